@@ -1,0 +1,189 @@
+"""What every game offers to dealers, bots and screens.
+
+A game is immutable public state: face-up cards and the sizes of the hidden piles. It says what it needs
+next, a player's choice or an operation on the hidden piles, and a dealer sees to it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol, TypeVar
+
+from engine.cards import Card, Cards
+
+Seat = int
+Pile = int
+"""A hidden pile: a seat's number for its hand, or DECK."""
+DECK: Pile = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    players: int
+    first: Seat | None = None
+    """With a first player named, turns go in seat order from there; otherwise the order is flipped for."""
+    house_rules: tuple[str, ...] = ()
+
+
+class Move(NamedTuple):
+    kind: str
+    cards: Cards = ()
+    """Exactly the cards that this move takes out of the hidden pile `Choose.source`, in order."""
+    args: tuple[int | str, ...] = ()
+    """All else that it names: piles, seats, face-up cards, a claim. Always public."""
+
+
+class Event(NamedTuple):
+    """Something that happened. Each game lists its kinds; these are common to all.
+
+    From every game:
+        turn      `seat` begins turn `number`, counted from 1
+        over      the game ends; `seats` won, and `word` says how
+    From both dealers:
+        shuffled  the deck of `number` cards was shuffled, after `cards` went into it
+        drew      `seat` drew `cards`
+        looked    `seat` looked at the pile `other`, which holds `cards`
+        passed    `seat` moved `cards` unseen from the pile `other` to the pile `number`
+    From the signed log alone:
+        mixed     `seat` shuffled the deck of `number` cards, and its proof was checked
+        dropped   `seat` left the table; `word` is resigned, cheated or silent
+        opened    `seat` revealed its seed, and ended holding `cards`
+    """
+
+    kind: str
+    seat: Seat | None = None
+    cards: Cards = ()
+    other: int | None = None
+    number: int | None = None
+    word: str | None = None
+    seats: tuple[Seat, ...] = ()
+    replaced: Cards = ()
+    """Face-up cards that were covered or put out."""
+    piles: tuple[int, ...] = ()
+    """Face-up places that `cards` went to."""
+    audience: tuple[Seat, ...] | None = None
+    """The seats that may see `cards`; None for everyone."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choose:
+    """`seat` makes a move. Unless `source` is its own hand, the dealer first shows it that pile."""
+
+    seat: Seat
+    ask: str
+    source: Pile
+    unseen_to: Pile | None = None
+    """Where the move's cards go face down (for the deck: under it, in order). None lays them face up."""
+
+
+@dataclass(frozen=True, slots=True)
+class Flip:
+    """The joint coin puts range(count) in an order, which is the outcome. Only for setting up."""
+
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Shuffle:
+    """Face-up cards go into the deck, which starts out empty, and it is shuffled. Follows every search."""
+
+    add: Cards = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Deal:
+    """The top cards go to these seats, one each, in order. The deck must hold enough."""
+
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TurnUp:
+    """The top cards leave the deck, which must hold enough. They are the outcome."""
+
+    count: int
+
+
+@dataclass(frozen=True, slots=True)
+class Show:
+    """A hand is shown to all, and kept. Its cards, rising, are the outcome."""
+
+    seat: Seat
+
+
+@dataclass(frozen=True, slots=True)
+class Shed:
+    """Cards leave, face up, the hand that the operation just before has shown."""
+
+    seat: Seat
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    """Face-up cards go into a hand."""
+
+    seat: Seat
+    cards: Cards
+
+
+@dataclass(frozen=True, slots=True)
+class Over:
+    winners: tuple[Seat, ...]
+
+
+Need = Choose | Flip | Shuffle | Deal | TurnUp | Show | Shed | Take | Over
+Summary = int | str | bool | None | tuple["Summary", ...]
+S = TypeVar("S")
+
+
+class Game(Protocol[S]):
+    name: str
+    title: str
+    rules_version: int
+    min_players: int
+    max_players: int
+    house_rules: Mapping[str, str]
+    """Each house rule's name, and its effect in a sentence."""
+
+    def start(self, setup: Setup) -> S: ...
+
+    def need(self, state: S) -> Need: ...
+
+    def dealt(self, state: S, outcome: tuple[int, ...]) -> tuple[S, Sequence[Event]]:
+        """Go on after a deck operation. The outcome is empty unless the operation says otherwise."""
+
+    def moves(self, state: S, source: Cards) -> Sequence[Move]:
+        """The legal moves, in a fixed order, given the cards of `Choose.source`, rising."""
+
+    def refusal(self, state: S, move: Move) -> str | None:
+        """Why the public state forbids a move, if it does. Never raises, whatever a peer put in the move.
+
+        Whether the source holds `move.cards` is the dealer's business. Cards that pass unseen are HIDDEN.
+        """
+
+    def denies(self, state: S, move: Move) -> frozenset[Card]:
+        """Cards of which an allowed move swears that the mover holds none. Such a move has no cards."""
+
+    def play(self, state: S, move: Move) -> tuple[S, Sequence[Event]]:
+        """Go on after an allowed move. Cards that pass unseen are HIDDEN."""
+
+    def leave(self, state: S, seats: tuple[Seat, ...]) -> tuple[S, Sequence[Event]]:
+        """Go on without some seats, from any state before the end; at least one stays.
+
+        What was needed has not been done. The dealer shuffles the leavers' hands into the deck.
+        """
+
+    def sizes(self, state: S) -> tuple[int, tuple[int, ...]]:
+        """How many cards are in the deck, and in each seat's hand."""
+
+    def face_up(self, state: S) -> Cards:
+        """Every card that is in no hidden pile."""
+
+    def summary(self, state: S) -> Summary:
+        """The public state, as hashed into the log. Its form is fixed for each rules version."""
+
+    def describe(self, event: Event, names: Sequence[str]) -> str | None:
+        """One of the game's own events in plain words, or None if it needs no telling."""
+
+
+AnyGame = Game[Any]

@@ -1,0 +1,75 @@
+"""What one seat knows. Screens and bots get this and nothing else."""
+
+from collections.abc import Container, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from engine.cards import HIDDEN, Card, Cards, name
+from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
+
+
+class IllegalMove(ValueError):
+    """A move that the rules refuse. The message is the reason, for the player."""
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    game: AnyGame
+    state: Any
+    seat: Seat | None
+    """None for a spectator."""
+    hand: Cards
+    choice: Choose | None
+    """What this seat may choose right now, if anything."""
+    source: Cards
+    """The cards that it chooses from: its hand, or the pile that it is being shown."""
+    history: tuple[Event, ...]
+
+    def moves(self) -> Sequence[Move]:
+        return self.game.moves(self.state, self.source) if self.choice else ()
+
+    def refusal(self, move: Move) -> str | None:
+        """Why this seat may not make a move, if it may not."""
+        if self.choice is None:
+            return "It is not your turn."
+        where = {self.seat: "your hand", DECK: "the deck"}.get(self.choice.source, "their hand")
+        for card in move.cards:
+            if card not in self.source:
+                return f"{name(card)} is not in {where}."
+            if move.cards.count(card) > 1:
+                return f"There is only one {name(card)}."
+        public = in_public(self.choice, move)
+        if reason := self.game.refusal(self.state, public):
+            return reason
+        if held := sorted(self.game.denies(self.state, public).intersection(self.hand)):
+            return f"Not while you hold {name(held[0])}, which you can play."
+        return None
+
+
+def make_view(
+    game: AnyGame,
+    state: Any,
+    seat: Seat | None,
+    hand: Iterable[Card],
+    shown: Iterable[Card] | None,
+    history: Iterable[Event],
+) -> View:
+    """A seat's view. `shown` is the source of its choice, or None until the dealer is ready for one.
+
+    Hidden piles come out sorted, so that their order tells nothing.
+    """
+    need = game.need(state)
+    choice = need if isinstance(need, Choose) and need.seat == seat and shown is not None else None
+    source = tuple(sorted(shown)) if choice and shown is not None else ()
+    return View(game, state, seat, tuple(sorted(hand)), choice, source, tuple(history))
+
+
+def in_public(choice: Choose, move: Move) -> Move:
+    """A move as the table sees it."""
+    return move if choice.unseen_to is None else move._replace(cards=(HIDDEN,) * len(move.cards))
+
+
+def as_seen_by(event: Event, seats: Container[Seat | None]) -> Event:
+    if event.audience is None or any(seat in seats for seat in event.audience):
+        return event
+    return event._replace(cards=(HIDDEN,) * len(event.cards))

@@ -1,0 +1,1 @@
+"""The secret deck, the signed log and the network."""

@@ -1,0 +1,1 @@
+"""Verifying and replaying logs, with no secret and no network."""

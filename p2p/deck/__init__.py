@@ -1,0 +1,1 @@
+"""The secret deck: ElGamal cards, their proofs, and the dealer made of them. No I/O."""

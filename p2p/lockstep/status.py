@@ -1,0 +1,67 @@
+"""One game as a screen may know it: an immutable picture, made by `Node.status`."""
+
+from dataclasses import dataclass
+
+from engine.cards import Cards
+from engine.game import Seat
+from engine.view import View
+
+
+@dataclass(frozen=True, slots=True)
+class SeatStatus:
+    name: str
+    key: bytes
+    local: bool
+    """Played by this process: the user's own seat, or a bot's."""
+    silent_s: int | None
+    """For how long nothing has come from it by any path; None while it is heard."""
+    out: str | None
+    """Why it was dropped, if it was: resigned, cheated or silent."""
+    resigned: bool
+    cheat: str | None
+    """What its own signature proves against it, in plain words."""
+    out_of_step: bool
+    """Its latest entry was refused for a wrong state hash, so it counts as silent."""
+    opened: Cards | None
+    """The hand that it ended with, once it has opened."""
+
+
+@dataclass(frozen=True, slots=True)
+class DropStatus:
+    """A live proposal to go on without some seats."""
+
+    leavers: tuple[Seat, ...]
+    backers: tuple[Seat, ...]
+    awaited: tuple[Seat, ...]
+    """Those who would stay, and have yet to back it or to vote."""
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    winners: tuple[Seat, ...]
+    head: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class GameStatus:
+    game_id: bytes
+    house_rules: tuple[str, ...]
+    seats: tuple[SeatStatus, ...]
+    view: View
+    position: tuple[int, int]
+    """The number of drops, and the step. A move is made for one position."""
+    task: str
+    """What the step is for; `p2p.log.words.TASKS` puts each in plain words."""
+    awaited: tuple[Seat, ...]
+    """Who has yet to write this step."""
+    shuffled_by: tuple[Seat, ...]
+    """Who has shuffled the deck, with a checked proof, in the round under way or else the latest."""
+    proofs_checked: int
+    droppable: tuple[Seat, ...]
+    """Seats that the others are a majority without."""
+    drops: tuple[DropStatus, ...]
+    result: Result | None
+    closed: bool
+    """Nothing more will be written: everyone has acknowledged the result, and opened or declined."""
+    trouble: str | None
+    """Why this process signs nothing for now: a full disk, or a log that is behind."""

@@ -1,0 +1,1 @@
+"""The signed log, and the one machine that judges it for players, spectators and verifiers. No I/O."""

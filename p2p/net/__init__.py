@@ -1,0 +1,1 @@
+"""Channel, mesh, discovery and the session that runs them. Only this layer knows trio."""

@@ -1,0 +1,1 @@
+"""What is kept on disk: identity, settings, seats and logs."""

@@ -1,0 +1,1 @@
+"""Gathering players, and an evening of games between them. No sockets."""

@@ -1,0 +1,204 @@
+"""What passes between a session and its screen: a plan to begin, then snapshots out and commands in."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from engine.game import Move, Seat
+from p2p.lockstep.status import GameStatus
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How this process takes part, at whatever table."""
+
+    name: str
+    auto: str | None = None
+    """The level of a bot that plays this seat. The session then asks nothing, and ends with the game."""
+    pace_s: float = 0.8
+    log: Path | None = None
+    keep_secret: bool = False
+    drop_after_s: float | None = None
+    interface: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    game: str
+    players: int | None = None
+    """All seats, bots included. None leaves the table open up to the game's limit."""
+    bots: int = 0
+    level: str = "normal"
+    table: str | None = None
+    first: str | None = None
+    house_rules: tuple[str, ...] = ()
+    port: int | None = None
+    code: str | None = None
+    first_to: int | None = None
+    offline: bool = False
+    """Bots only: no socket is opened, and the game starts at once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    target: str | None = None
+    """A table's name or HOST:PORT. None waits for the only table nearby."""
+    code: str | None = None
+    watch: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    log: Path | None = None
+    """None is the latest unfinished game."""
+
+
+Plan = Host | Join | Resume
+
+
+@dataclass(frozen=True, slots=True)
+class Nearby:
+    """A table that answered."""
+
+    table: str
+    game: str
+    address: str
+    private: bool
+    playing: bool
+    seated: int
+    seats: int
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    name: str
+    key: bytes
+    fingerprint: str
+    me: bool = False
+    opener: bool = False
+    bot: str | None = None
+    connected: bool = True
+    new_key: bool = False
+    """This name was met before, with another key."""
+    ready: bool = True
+    """Wants the next game. True on sitting down; after a game, once they ask for a rematch."""
+    wins: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Lobby:
+    table: str
+    game: str
+    house_rules: tuple[str, ...]
+    seats: int
+    members: tuple[Member, ...]
+    """Latecomers are listed at once, and play from the next game."""
+    spectators: int = 0
+    addresses: tuple[str, ...] = ()
+    """HOST:PORT to read out, the likeliest first."""
+    code: str | None = None
+    first: str | None = None
+    first_to: int | None = None
+    games_played: int = 0
+    champions: tuple[str, ...] = ()
+    """Who has won the match, once someone has reached `first_to`."""
+    can_rematch: bool = True
+    """False when there is no opener to gather another game: they left, or this game was resumed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Chat, a nudge, or a word from the session itself. Serials rise, so a screen can tell what is new."""
+
+    serial: int
+    kind: Literal["chat", "nudge", "notice", "refused"]
+    text: str
+    name: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    phase: Literal["searching", "connecting", "lobby", "game", "ended"]
+    """The phase stays `game` after a result, until the next game starts or the user leaves."""
+    nearby: tuple[Nearby, ...] = ()
+    """While searching. With more than one, the session waits for `Pick`."""
+    needs_code: bool = False
+    """The table is private, and the code is missing or wrong: the session waits for `Pick`."""
+    advice: str | None = None
+    """Why nothing is found or reached, and what to try."""
+    lobby: Lobby | None = None
+    game: GameStatus | None = None
+    log: Path | None = None
+    lines: tuple[Line, ...] = field(default=())
+    error: str | None = None
+    """Why the session ended, unless it ended well."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    address: str | None = None
+    code: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """The opener starts a game with those who are ready."""
+
+
+@dataclass(frozen=True, slots=True)
+class AddBot:
+    level: str
+
+
+@dataclass(frozen=True, slots=True)
+class TurnAway:
+    """The opener removes a member or a bot, between games."""
+
+    key: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Configure:
+    """The opener sets the terms of the next game."""
+
+    game: str
+    house_rules: tuple[str, ...]
+    first_to: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rematch:
+    """Be ready for the next game, which starts by itself once all who are connected are."""
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    """Ring the bell of whoever is being waited for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    move: Move
+    position: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    """Propose, or agree, to go on without these seats. None at all takes it back."""
+
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    """End the session. An unfinished game is saved for `resume`, unless the user resigns it."""
+
+    resign: bool = False
+
+
+Command = Pick | Start | AddBot | TurnAway | Configure | Rematch | Say | Nudge | Play | Drop | Leave
