@@ -1,0 +1,120 @@
+"""Where things are stored, and how: versioned JSON, replaced in one step, for its owner's eyes only."""
+
+import contextlib
+import errno
+import json
+import os
+import tempfile
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypeVar
+
+import platformdirs
+
+from p2p.errors import Trouble
+
+FORMAT = 1
+MAX_FILE_BYTES = 4 * 2**20
+
+T = TypeVar("T")
+
+
+class Damaged(Trouble):
+    """A stored file is there, but this version cannot make sense of it."""
+
+
+def data_folder() -> Path:
+    return _chosen_home() or platformdirs.user_data_path("dealerless", appauthor=False)
+
+
+def config_folder() -> Path:
+    return _chosen_home() or platformdirs.user_config_path("dealerless", appauthor=False)
+
+
+def _chosen_home() -> Path | None:
+    chosen = os.environ.get("DEALERLESS_HOME")
+    return Path(chosen).expanduser().absolute() if chosen else None
+
+
+@contextlib.contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Make the path's folder, and put a failure to write there in plain words."""
+    try:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise Trouble(f"Cannot write {path}: the disk is full. Free some space and try again.") from error
+        blocked = isinstance(error, FileExistsError | NotADirectoryError)
+        cause = (
+            "a file stands where a folder should be" if blocked else (error.strerror or str(error)).lower()
+        )
+        cure = " DEALERLESS_HOME can name another folder." if path.is_relative_to(data_folder()) else ""
+        raise Trouble(f"Cannot write {path}: {cause}.{cure}") from error
+
+
+def write(path: Path, fields: Mapping[str, object]) -> None:
+    with writing(path):
+        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        try:
+            with open(handle, "w", encoding="utf-8") as file:
+                json.dump({"format": FORMAT, **fields}, file, indent=1)
+                file.flush()
+                os.fsync(handle)
+            os.replace(draft, path)
+        finally:
+            Path(draft).unlink(missing_ok=True)
+        _sync_folder(path.parent)
+
+
+def read(path: Path) -> dict[str, Any] | None:
+    """A stored file's fields, or None if there is no such file."""
+    try:
+        with path.open("rb") as file:
+            fields = json.loads(file.read(MAX_FILE_BYTES))
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise Trouble(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+    except (ValueError, RecursionError) as error:
+        raise Damaged(f"{path} is damaged.") from error
+    if not isinstance(fields, dict) or type(fields.get("format")) is not int:
+        raise Damaged(f"{path} is damaged.")
+    if fields.pop("format") > FORMAT:
+        raise Damaged(f"{path} is from a newer Dealerless. Update this one.")
+    return fields
+
+
+def read_or_nothing(path: Path) -> dict[str, Any]:
+    """For what a game can do without."""
+    try:
+        return read(path) or {}
+    except Trouble:
+        return {}
+
+
+def update(path: Path, fields: Mapping[str, object]) -> None:
+    """Write some fields and keep the rest. A file that makes no sense is set aside, not lost."""
+    try:
+        before = read(path) or {}
+    except Damaged:
+        before = {}
+        with writing(path):
+            path.replace(path.with_suffix(".unreadable"))
+    write(path, {**before, **fields})
+
+
+def checked(value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise ValueError(f"expected {kind.__name__}")
+    return value
+
+
+def _sync_folder(folder: Path) -> None:
+    """Make a rename outlast a power cut. Windows cannot open a folder, and needs no such step."""
+    with contextlib.suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)

@@ -1,0 +1,48 @@
+"""The names that the user has played with, and the keys that went with them."""
+
+import unicodedata
+from collections.abc import Iterable
+from pathlib import Path
+
+from filelock import FileLock
+
+from p2p.store import home
+
+MAX_NAMES = 1000
+MAX_KEYS_PER_NAME = 16
+LOCK_TIMEOUT_S = 5
+
+
+class People:
+    """Those who were known when this was made, so that a warning lasts for a whole sitting."""
+
+    def __init__(self) -> None:
+        self._keys = _load()
+
+    def has_new_key(self, name: str, key: bytes) -> bool:
+        known = self._keys.get(_folded(name))
+        return known is not None and key.hex() not in known
+
+
+def remember(met: Iterable[tuple[str, bytes]]) -> None:
+    with home.writing(_path()), FileLock(_path().with_suffix(".lock"), timeout=LOCK_TIMEOUT_S):
+        known = _load()
+        for name, key in met:
+            keys = [*known.pop(_folded(name), []), key.hex()]
+            known[_folded(name)] = list(dict.fromkeys(keys))[-MAX_KEYS_PER_NAME:]
+        home.update(_path(), {"people": dict(list(known.items())[-MAX_NAMES:])})
+
+
+def _load() -> dict[str, list[str]]:
+    stored = home.read_or_nothing(_path()).get("people")
+    if not isinstance(stored, dict):
+        return {}
+    return {name: list(map(str, keys)) for name, keys in stored.items() if isinstance(keys, list)}
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
+def _path() -> Path:
+    return home.data_folder() / "people.json"
