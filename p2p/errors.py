@@ -7,3 +7,7 @@ class Trouble(Exception):
 
 class Invalid(Exception):
     """Bytes from a peer or a file break the protocol. The message says how."""
+
+
+class Unreadable(Trouble):
+    """It is no log, or it comes from a newer version."""

@@ -1,0 +1,83 @@
+"""A new deck after a drop, when the old one is locked under a key that has left.
+
+Those who stay shuffle all the unseen cards, and add copies of their hands. Each multiplies them all by
+a secret, so that decrypting gives tags: equal for equal cards, and naming none. Held cards are struck out.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from engine.game import Move, Seat
+from p2p import wire
+from p2p.deck import group
+from p2p.deck.cipher import Ciphers, in_the_open, pile_of, points_of, read_pile, write_pile
+from p2p.deck.group import BASE, each, mul
+from p2p.deck.linear import Multiples, Rekeyed, rekey
+from p2p.deck.rounds import InTurn, Mixing, Sharing
+from p2p.deck.table import Checked, Progress, Table, Task
+from p2p.deck.transcript import Context, Prover, secret_scalars, transcript
+
+
+def begin(table: Table) -> "Remixing":
+    return Remixing(table, in_the_open(sorted(table.unseen), table.joint_key), 0)
+
+
+class Remixing(Mixing):
+    name = "rebuild-shuffle"
+
+    def after_all(self, pile: Ciphers) -> Progress:
+        return Progress(Copying(self.table, pile))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Copying(Task[Ciphers]):
+    name = "rebuild-copy"
+    unseen: Ciphers
+
+    def write(self, me: Prover, move: Move | None) -> object:
+        return rekey(me, self.table.joint_key, self.table.hands[me.at.seat])
+
+    def check(self, at: Context, payload: object) -> Checked[Ciphers]:
+        hand, (encoded, proof) = self.table.hands[at.seat], wire.array(payload, "a hand's copy", 2)
+        copies = read_pile(encoded, len(hand))
+        Rekeyed(self.table.keys[at.seat], self.table.joint_key, hand, copies).check(at, proof)
+        return Checked(copies, ("handover",))
+
+    def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
+        held = tuple(card for seat in self.writers for card in values[seat])
+        return Progress(Blinding(self.table, self.unseen + held, 0, self.unseen))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Blinding(InTurn):
+    name = "rebuild-blind"
+    unseen: Ciphers
+
+    def write(self, me: Prover, move: Move | None) -> object:
+        (factor,) = secret_scalars(
+            me.seed, "blind", transcript("blind-input", me.at, write_pile(self.pile)), 1
+        )
+        before = points_of(self.pile)
+        claim = Multiples("blind", mul(factor, BASE), before, each(lambda point: mul(factor, point), before))
+        return claim.key, b"".join(claim.results), claim.prove(me, factor)
+
+    def check(self, at: Context, payload: object) -> Checked[Ciphers]:
+        fields, before = wire.array(payload, "a blinding", 3), points_of(self.pile)
+        # The identity is refused here, and so is a factor of zero.
+        (key,), after = group.read_points(fields[0], 1), group.read_points(fields[1], len(before))
+        Multiples("blind", key, before, after).check(at, fields[2], "it did not blind all the cards alike")
+        return Checked(pile_of(after), ("blinding",))
+
+    def after_all(self, pile: Ciphers) -> Progress:
+        return Progress(Tagging(self.table, pile, (None,) * len(pile), self.unseen))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tagging(Sharing):
+    name = "rebuild-tag"
+    unseen: Ciphers
+
+    def stripped(self, pile: Ciphers) -> Progress:
+        held = {tag.b for tag in pile[len(self.unseen) :]}
+        deck = tuple(card for card, tag in zip(self.unseen, pile, strict=False) if tag.b not in held)
+        return Progress(replace(self.table, deck=deck, searched=False))

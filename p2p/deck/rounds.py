@@ -1,0 +1,133 @@
+"""Rounds in which the whole table takes part: shuffling the deck, and publishing shares of its cards."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from engine import dealing
+from engine.cards import Cards
+from engine.game import Choose, Event, Move, Seat
+from p2p import wire
+from p2p.deck import group, shuffle
+from p2p.deck.choice import Choice
+from p2p.deck.cipher import Cipher, Ciphers, cards_by_point
+from p2p.deck.group import Point, each, mul, sub
+from p2p.deck.linear import Multiples
+from p2p.deck.table import Checked, Progress, Task, Told, hidden
+from p2p.deck.transcript import Context, Prover
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class InTurn(Task[Ciphers]):
+    """Each seat in turn transforms a pile."""
+
+    pile: Ciphers
+    done: int
+    """How many seats have had their turn."""
+
+    @property
+    def writers(self) -> tuple[Seat, ...]:
+        return (self.table.staying[self.done],)
+
+    def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
+        (pile,) = values.values()
+        if self.done + 1 < len(self.table.staying):
+            return Progress(replace(self, pile=pile, done=self.done + 1))
+        return self.after_all(pile)
+
+    @abstractmethod
+    def after_all(self, pile: Ciphers) -> Progress: ...
+
+
+class Mixing(InTurn):
+    def write(self, me: Prover, move: Move | None) -> object:
+        return shuffle.make(me, self.table.joint_key, self.pile)[1]
+
+    def check(self, at: Context, payload: object) -> Checked[Ciphers]:
+        done = shuffle.check(at, self.table.joint_key, self.pile, payload)
+        return Checked(done.after, ("deck shuffle",), done)
+
+    def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
+        then, told = super().finish(values)
+        return Progress(then, (Told(Event("mixed", self.writers[0], number=len(self.pile))), *told))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shuffling(Mixing):
+    name = "shuffle"
+    added: Cards
+
+    def after_all(self, pile: Ciphers) -> Progress:
+        table = replace(self.table, deck=pile, unseen=self.table.unseen.union(self.added), searched=False)
+        return table.dealt((), Told(dealing.shuffled(self.added, len(pile))))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sharing(Task[tuple[Point, ...]]):
+    """Every seat strips its share from each card but those that it is to read, which stay under its key."""
+
+    pile: Ciphers
+    readers: tuple[Seat | None, ...]
+    """For each card, who reads it; None for everyone."""
+
+    @cached_property
+    def writers(self) -> tuple[Seat, ...]:
+        return tuple(seat for seat in self.table.staying if self._due(seat))
+
+    def write(self, me: Prover, move: Move | None) -> object:
+        shares = each(lambda place: mul(me.secret, self.pile[place].a), self._due(me.at.seat))
+        return b"".join(shares), self._claim(me.at.seat, tuple(shares)).prove(me, me.secret)
+
+    def check(self, at: Context, payload: object) -> Checked[tuple[Point, ...]]:
+        encoded, proof = wire.array(payload, "shares", 2)
+        shares = group.read_points(encoded, len(self._due(at.seat)))
+        self._claim(at.seat, shares).check(at, proof, "its shares are not proved to come from its key")
+        return Checked(shares, ("share",))
+
+    def finish(self, values: Mapping[Seat, tuple[Point, ...]]) -> Progress:
+        pile = list(self.pile)
+        for seat, shares in values.items():
+            for place, share in zip(self._due(seat), shares, strict=True):
+                pile[place] = Cipher(pile[place].a, sub(pile[place].b, share))
+        return self.stripped(tuple(pile))
+
+    @abstractmethod
+    def stripped(self, pile: Ciphers) -> Progress: ...
+
+    def _due(self, seat: Seat) -> list[int]:
+        return [place for place, reader in enumerate(self.readers) if reader != seat]
+
+    def _claim(self, seat: Seat, shares: tuple[Point, ...]) -> Multiples:
+        return Multiples("share", self.table.keys[seat], [self.pile[p].a for p in self._due(seat)], shares)
+
+
+class Dealing(Sharing):
+    name = "deal"
+
+    def stripped(self, pile: Ciphers) -> Progress:
+        table, told = replace(self.table, deck=self.table.deck[len(pile) :]), []
+        for seat in dict.fromkeys(self.readers):
+            assert seat is not None
+            drawn = tuple(card for reader, card in zip(self.readers, pile, strict=True) if reader == seat)
+            table = table.with_pile(seat, table.hands[seat] + drawn)
+            told.append(Told(dealing.drew(seat, hidden(len(drawn))), ((seat, drawn),)))
+        return table.dealt((), *told)
+
+
+class TurningUp(Sharing):
+    name = "turn-up"
+
+    def stripped(self, pile: Ciphers) -> Progress:
+        cards = tuple(cards_by_point()[card.b] for card in pile)
+        return replace(self.table, deck=self.table.deck[len(pile) :]).with_face_up(cards).dealt(cards)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Searching(Sharing):
+    name = "search"
+    choose: Choose
+
+    def stripped(self, pile: Ciphers) -> Progress:
+        looked = Told(dealing.looked(self.choose, hidden(len(pile))), ((self.choose.seat, pile),))
+        return Progress(Choice(self.table, self.choose, pile, self.pile), (looked,))

@@ -1,0 +1,266 @@
+"""One process in one game: it judges what comes in, signs what is due, saves it, and only then sends it."""
+
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from engine.game import Move, Seat
+from engine.view import IllegalMove, View
+from p2p.deck.ceremony import Closed, Open
+from p2p.deck.choice import Choice
+from p2p.errors import Invalid, Trouble
+from p2p.lockstep import author, voting
+from p2p.lockstep.gossip import Gossip, Message
+from p2p.lockstep.journal import File
+from p2p.lockstep.keyring import Keyring, LocalSeat
+from p2p.lockstep.picture import Painter
+from p2p.lockstep.presence import SILENT_AFTER_S, Presence
+from p2p.lockstep.status import GameStatus
+from p2p.lockstep.storage import Storage
+from p2p.log.machine import Machine, Verdict
+from p2p.log.proposal import Proposal
+from p2p.log.records import BACK, Ballot, Bundle, Entry, Record, Vote
+from p2p.log.terms import Terms
+
+BEHIND = "This log is older than what your seat has already signed. Waiting for another player to fill it in."
+
+
+class Node:
+    """Not thread-safe. Call `advance` until it is False after anything else, and send `outbox` as you go."""
+
+    def __init__(self, keyring: Keyring, log: File | None, now_s: float) -> None:
+        self.terms = keyring.terms
+        self.seats = tuple(keyring.seats.values())
+        self.machine = Machine(self.terms)
+        self.drop_after_s: float | None = None
+        self._keyring = keyring
+        self._storage = Storage(self.machine, keyring, log)
+        self._storage.save()
+        self._presence = Presence(self.terms, self.seats, now_s)
+        self._gossip = Gossip(self.machine, self._presence)
+        self._painter = Painter(self.machine, self.seats)
+        self._missing: list[Record] = [r for r in keyring.signed.values() if r not in self.machine]
+        """Signed by us, and not in the log, which must be an older copy."""
+        self._unwanted: frozenset[Seat] = frozenset()
+        self._resigning: set[Seat] = set()
+        self._out_of_step: dict[Seat, tuple[bytes, float]] = {}
+        self._disk_trouble: str | None = None
+        self._own_fault: str | None = None
+        self._idle = False
+
+    @classmethod
+    def begin(cls, terms: Terms, seats: Sequence[LocalSeat], log: File, keys: File, now_s: float) -> "Node":
+        with _disk_errors():
+            return cls(Keyring.create(terms, seats, keys), log, now_s)
+
+    @classmethod
+    def resume(cls, log: File, keys: File, now_s: float) -> "Node":
+        with _disk_errors():
+            return cls(Keyring.load(keys), log, now_s)
+
+    @classmethod
+    def watch(cls, terms: Terms, log: File | None, now_s: float) -> "Node":
+        with _disk_errors():
+            return cls(Keyring(terms, (), None), log, now_s)
+
+    def connect(self, link: Hashable, key: bytes) -> None:
+        self._gossip.connect(link, key)
+
+    def disconnect(self, link: Hashable) -> None:
+        self._gossip.links.pop(link, None)
+
+    def receive(self, link: Hashable, message: object) -> None:
+        """Raises Invalid if the link should be closed."""
+        self._idle = False
+        self._gossip.receive(link, message, self._storage.saved)
+
+    def outbox(self) -> list[tuple[Hashable, Message]]:
+        leaving = not self.machine.resigned.keys().isdisjoint(self.machine.tip.table.staying)
+        ending = leaving or self.machine.tip.ending is not None
+        return list(self._gossip.outbox(self._storage.saved, idle=self._idle, ending=ending))
+
+    def tick(self, now_s: float) -> None:
+        self._presence.tick(now_s)
+        self._gossip.tick()
+        if self._disk_trouble:
+            self._save()
+
+    def advance(self) -> bool:
+        """Sign or judge one record. False when there is nothing to do."""
+        self._idle = bool(self._disk_trouble) or not (self._sign_next() or self._take_next())
+        return not self._idle
+
+    def choice(self) -> View | None:
+        seat = self._due()
+        choosing = seat is not None and isinstance(self.machine.tip.task, Choice)
+        return self._painter.view(seat, choosing=True) if choosing else None
+
+    def play(self, move: Move) -> None:
+        view = self.choice()
+        if view is None or view.seat is None:
+            raise IllegalMove(self._trouble() or "It is not your turn.")
+        if reason := view.refusal(move):
+            raise IllegalMove(reason)
+        with self._signing():
+            self._commit(author.entry(self.machine, self._keyring, view.seat, move))
+
+    def resign(self, seat: Seat) -> None:
+        self._resigning.add(seat)
+
+    def want_dropped(self, seats: Iterable[Seat]) -> None:
+        self._unwanted = frozenset(seats)
+
+    def status(self, seat: Seat | None) -> GameStatus:
+        seats = range(len(self.terms.players))
+        return self._painter.status(
+            self._painter.view(seat, choosing=seat is not None and seat == self._due()),
+            {other: self._silent_s(other) for other in seats},
+            {other for other in seats if self._stuck_s(other) is not None},
+            self._trouble(),
+        )
+
+    def delivered(self) -> bool:
+        pending = any(map(self._may_resign, self._resigning))
+        count = len(self.machine.kept)
+        return not pending and all(link.confirmed >= count for link in self._gossip.links.values())
+
+    @property
+    def secrets_needed(self) -> bool:
+        tip = self.machine.tip
+        if self._storage.saved < len(self.machine.kept):
+            return True
+        done = self.machine.filed if isinstance(tip.task, Open) else {}
+        return not isinstance(tip.task, Closed) and any(seat not in done for seat in self._playing())
+
+    def _playing(self) -> list[Seat]:
+        staying = self.machine.tip.table.staying
+        return [seat for seat in self._keyring.seats if seat in staying and seat not in self.machine.resigned]
+
+    def _trouble(self) -> str | None:
+        behind = any(record.drops >= self.machine.tip.drops for record in self._missing)
+        return self._disk_trouble or self._own_fault or (BEHIND if behind else None)
+
+    def _due(self) -> Seat | None:
+        """A seat of ours that should write the next entry."""
+        if self._trouble() or voting.binding(self.machine, self._keyring.seats):
+            return None
+        awaited = set(self.machine.tip.task.writers).difference(self.machine.filed)
+        return next((seat for seat in self._playing() if seat in awaited), None)
+
+    def _may_resign(self, seat: Seat) -> bool:
+        return seat in self._playing() and self.machine.tip.ending is None
+
+    def _sign_next(self) -> bool:
+        if self._trouble():
+            return False
+        with self._signing():
+            if record := self._next_record():
+                self._commit(record)
+                return True
+        return False
+
+    def _next_record(self) -> Record | None:
+        machine, wanted = self.machine, voting.wish(self.machine, self._silent())
+        for seat in self._playing():
+            # A seat on its way out first frees whoever may be counting on its vote.
+            resigning = seat in self._resigning and self._may_resign(seat)
+            if ballot := voting.next_ballot(machine, seat, None if resigning else wanted):
+                return author.ballot(machine, self._keyring, seat, *ballot)
+            if resigning:
+                return self._keyring.sign(seat, "resign", machine.tip.drops)
+        due = self._due()
+        if due is None or isinstance(machine.tip.task, Choice):
+            return None
+        return author.entry(machine, self._keyring, due)
+
+    @contextmanager
+    def _signing(self) -> Iterator[None]:
+        try:
+            yield
+        except Invalid as fault:
+            self._own_fault = f"Your own next record failed its check ({fault}), so it was not sent."
+
+    def _commit(self, record: Record) -> None:
+        if self.machine.offer(record) is not Verdict.KEPT:
+            raise Invalid("the log does not take it")
+        self._save()
+
+    def _save(self) -> None:
+        try:
+            with _disk_errors():
+                self._storage.save()
+        except Trouble as trouble:
+            self._disk_trouble = f"{trouble} Nothing is sent until it is saved; you can also resume later."
+        else:
+            self._disk_trouble = None
+
+    def _take_next(self) -> bool:
+        bound = voting.binding(self.machine, self._keyring.seats)
+        sources = [
+            (self._missing, set[bytes]()),
+            *((link.held, link.has) for link in self._gossip.links.values()),
+        ]
+        for held, peer_has in sources:
+            for record in list(held):
+                verdict = Verdict.KNOWN if record in self.machine else self._offer(record, bound)
+                if verdict is not Verdict.EARLY:
+                    held.remove(record)
+                if verdict in (Verdict.KEPT, Verdict.KNOWN) and record in self.machine:
+                    peer_has.add(record.raw)
+                if verdict is Verdict.KEPT:
+                    self._save()
+                    return True
+        return False
+
+    def _offer(self, record: Record, bound: Proposal | None) -> Verdict:
+        if bound and _would_move(record, bound):
+            return Verdict.EARLY
+        unknown_step = isinstance(record, Bundle) and record.id not in self.machine.steps
+        if unknown_step and record.id not in self._gossip.wanted():
+            return Verdict.EARLY
+        try:
+            verdict = self.machine.offer(record)
+        except Invalid:
+            return Verdict.STALE
+        if (
+            verdict is Verdict.OUT_OF_STEP
+            and isinstance(record, Entry)
+            and self._stuck_s(record.seat) is None
+        ):
+            self._out_of_step[record.seat] = record.previous, self._presence.now_s
+        return verdict
+
+    def _stuck_s(self, seat: Seat) -> float | None:
+        """For how long the step has waited since this seat answered it with a wrong state hash."""
+        head, since_s = self._out_of_step.get(seat, (None, 0.0))
+        stuck = head == self.machine.tip.head and seat not in self.machine.filed
+        return self._presence.now_s - since_s if stuck else None
+
+    def _silent_s(self, seat: Seat) -> float | None:
+        unheard_s = self._presence.unheard_s(seat)
+        return unheard_s if unheard_s >= SILENT_AFTER_S else self._stuck_s(seat)
+
+    def _silent(self) -> set[Seat]:
+        """The seats that we would drop for silence or stalling."""
+        seats = set(self._unwanted)
+        if self.drop_after_s is not None:
+            waits = ((seat, self._silent_s(seat)) for seat in self.machine.tip.table.staying)
+            seats.update(seat for seat, wait_s in waits if wait_s is not None and wait_s >= self.drop_after_s)
+        return seats.difference(self._keyring.seats)
+
+
+def _would_move(record: Record, bound: Proposal) -> bool:
+    """Could it take the log past the step that our vote named, other than by the drop that we voted for?"""
+    if isinstance(record, Vote):
+        return record.proposal != bound
+    return isinstance(record, Entry) or (
+        isinstance(record, Ballot) and record.kind == BACK and record.drops > bound.drops
+    )
+
+
+@contextmanager
+def _disk_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        where = f" in {error.filename}" if error.filename else ""
+        raise Trouble(f"Cannot keep the game{where}: {error.strerror or error}.") from error

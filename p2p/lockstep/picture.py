@@ -1,0 +1,87 @@
+"""Making the status that screens see from a machine's state."""
+
+from collections.abc import Container, Iterable, Mapping
+
+from engine.game import Event, Seat
+from engine.view import View
+from p2p.deck.ceremony import Closed
+from p2p.deck.rounds import Mixing
+from p2p.lockstep import voting
+from p2p.lockstep.keyring import LocalSeat
+from p2p.lockstep.status import DropStatus, GameStatus, Result, SeatStatus
+from p2p.log.machine import Machine
+from p2p.log.polls import Poll
+from p2p.log.viewer import Viewer
+
+
+class Painter:
+    def __init__(self, machine: Machine, seats: Iterable[LocalSeat]) -> None:
+        self._machine = machine
+        # One viewer for each seat: a bot and a person in one process do not see each other's cards.
+        self._viewers: dict[Seat | None, Viewer] = {own.seat: Viewer({own.seat: own.seed}) for own in seats}
+        self._viewers[None] = Viewer({})
+        self._opened = Viewer(machine.seeds)
+
+    def view(self, seat: Seat | None, *, choosing: bool) -> View:
+        tip = self._machine.tip
+        return self._viewers[seat].view(tip, seat, choosing=choosing, extra=self._openings())
+
+    def _openings(self) -> tuple[Event, ...]:
+        return self._opened.openings(self._machine.tip)
+
+    def status(
+        self,
+        view: View,
+        silent_s: Mapping[Seat, float | None],
+        out_of_step: Container[Seat],
+        trouble: str | None,
+    ) -> GameStatus:
+        machine, tip, terms = self._machine, self._machine.tip, self._machine.terms
+        opened = {event.seat: event.cards for event in self._openings()}
+        seats = tuple(
+            SeatStatus(
+                name=terms.names[seat],
+                key=player.key,
+                local=seat in self._viewers,
+                silent_s=None if (wait_s := silent_s[seat]) is None else int(wait_s),
+                out=dict(tip.gone).get(seat),
+                resigned=seat in machine.resigned,
+                cheat=machine.cheats.get(seat),
+                out_of_step=seat in out_of_step,
+                opened=opened.get(seat),
+            )
+            for seat, player in enumerate(terms.players)
+        )
+        staying = tip.table.staying
+        return GameStatus(
+            game_id=terms.id,
+            house_rules=terms.house_rules,
+            seats=seats,
+            view=view,
+            position=(tip.drops, tip.number),
+            task=tip.task.name,
+            awaited=tuple(seat for seat in tip.task.writers if seat not in machine.filed),
+            shuffled_by=staying[: tip.task.done] if isinstance(tip.task, Mixing) else _last_shufflers(view),
+            proofs_checked=machine.proofs_checked,
+            droppable=staying if len(staying) > 2 and tip.number > 0 else (),
+            drops=tuple(map(_drop_status, voting.live_polls(machine))),
+            result=Result(*tip.ending) if tip.ending else None,
+            closed=isinstance(tip.task, Closed),
+            trouble=trouble,
+        )
+
+
+def _last_shufflers(view: View) -> tuple[Seat, ...]:
+    seats: list[Seat] = []
+    for event in reversed(view.history):
+        if event.kind == "mixed" and event.seat is not None:
+            seats.insert(0, event.seat)
+        elif seats:
+            break
+    return tuple(seats)
+
+
+def _drop_status(poll: Poll) -> DropStatus:
+    done = poll.votes if poll.backers.issuperset(poll.members) else poll.backers
+    awaited = tuple(seat for seat in poll.members if seat not in done)
+    return DropStatus(tuple(seat for seat, _ in poll.proposal.leavers), tuple(sorted(poll.backers)), awaited)

@@ -1,0 +1,65 @@
+"""Keeping a machine's log on disk, and getting it back after a crash."""
+
+import io
+
+from p2p.errors import Invalid, Trouble
+from p2p.lockstep.journal import File, Journal
+from p2p.lockstep.keyring import Keyring
+from p2p.log import records
+from p2p.log.framing import LOG_HEADING, MAX_LOG_BYTES, Torn, frame, read_frames
+from p2p.log.machine import Machine
+
+
+class Storage:
+    def __init__(self, machine: Machine, keyring: Keyring, file: File | None) -> None:
+        """Takes up whatever sound records the file has, and drops a torn or damaged tail."""
+        self._machine = machine
+        self._keyring = keyring
+        self._journal: Journal | None = None
+        self._queued = 0 if file is None else self._load(file)
+        self._must_sync = True
+        self.saved = 0
+        """How many records are in the log, and synced if they are ours. Only these may be sent."""
+
+    def _load(self, file: File) -> int:
+        terms, kept = self._machine.terms, self._machine.kept
+        data, start = file.read(), LOG_HEADING + frame(terms.encode())
+        if not data.startswith(start):
+            if not start.startswith(data.rstrip(b"\0")):
+                raise Trouble(f"{file.name} is not the log of this game, or its beginning is damaged.")
+            file.cut(0)
+            self._journal = Journal(file, 0)
+            self._journal.add([terms.encode()], LOG_HEADING)
+            return 0
+
+        count, size, torn = 0, len(start), False
+        try:
+            for raw in read_frames(io.BytesIO(data[size:])):
+                self._machine.offer(records.read(raw, terms))
+                if count >= len(kept) or kept[count].raw != raw:
+                    break
+                count, size = count + 1, size + len(frame(raw))
+        except Invalid as error:
+            torn = isinstance(error, Torn)
+        if size < len(data):
+            file.cut(size, keep_copy=not torn)
+        file.sync()
+        self._journal = Journal(file, size)
+        return count
+
+    def save(self) -> None:
+        """Raises OSError or Trouble, and may then be called again."""
+        kept = self._machine.kept
+        if self._journal:
+            self._journal.add([record.raw for record in kept[self._queued :]])
+        ours = [self._keyring.remember(record) for record in kept[self.saved :]]
+        self._queued = len(kept)
+        self._must_sync |= any(ours) or self._machine.tip.ending is not None
+        if self._journal:
+            if self._journal.size > MAX_LOG_BYTES:
+                raise Trouble(f"The log has reached its limit of {MAX_LOG_BYTES} bytes.")
+            self._journal.flush(sync=self._must_sync)
+        # The log goes first, so that it is never behind the keys' memory.
+        if self._keyring.journal:
+            self._keyring.journal.flush(sync=True)
+        self._must_sync, self.saved = False, len(kept)

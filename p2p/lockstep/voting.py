@@ -1,0 +1,63 @@
+"""What an honest seat signs about drops.
+
+It backs one proposal at a time, and refuses it before backing another. Seats that want the same drop arrive
+at the same proposal by themselves, so nobody has to lead.
+"""
+
+import itertools
+from collections.abc import Collection, Iterable
+
+from engine.game import Seat
+from p2p.deck.ceremony import Closed, Open
+from p2p.log.machine import Machine
+from p2p.log.polls import Poll
+from p2p.log.proposal import CHEATED, RESIGNED, SILENT, Proposal
+from p2p.log.records import BACK, REFUSE, VOTE
+
+
+def live_polls(machine: Machine) -> list[Poll]:
+    return [poll for poll in machine.polls.since(machine.tip.drops) if not poll.refusals]
+
+
+def binding(machine: Machine, seats: Collection[Seat]) -> Proposal | None:
+    """The live proposal for which one of these seats has voted. Until it is settled they stand still."""
+    return next((poll.proposal for poll in live_polls(machine) if any(s in poll.votes for s in seats)), None)
+
+
+def releases(machine: Machine, seat: Seat) -> list[bytes]:
+    """The refusals that freed this seat from its votes, for its entries to enclose."""
+    polls = machine.polls.since(machine.tip.drops)
+    return [next(iter(poll.refusals.values())).raw for poll in polls if seat in poll.votes and poll.refusals]
+
+
+def wish(machine: Machine, silent: Iterable[Seat]) -> Proposal | None:
+    """The drop to work for: all who resigned or cheated, and the silent too if a majority would be left."""
+    tip = machine.tip
+    if tip.number == 0 or isinstance(tip.task, Closed):
+        return None
+    proven = dict.fromkeys(machine.resigned, RESIGNED) | dict.fromkeys(machine.cheats, CHEATED)
+    unproven = {} if isinstance(tip.task, Open) else dict.fromkeys(silent, SILENT)
+    for grounds in (unproven | proven, proven):
+        leavers = tuple((seat, grounds[seat]) for seat in tip.table.staying if seat in grounds)
+        numbered = (Proposal(tip.drops, number, tip.gone, leavers) for number in itertools.count())
+        proposal = next(p for p in numbered if not machine.polls.get(p).refusals)
+        if leavers and proposal.has_quorum(len(machine.terms.players)):
+            return proposal
+    return None
+
+
+def next_ballot(machine: Machine, seat: Seat, wanted: Proposal | None) -> tuple[str, Proposal] | None:
+    if binding(machine, (seat,)):
+        return None
+    for poll in live_polls(machine):
+        if seat in poll.backers:
+            if poll.proposal != wanted:
+                return REFUSE, poll.proposal
+            return (VOTE, poll.proposal) if poll.backers.issuperset(poll.members) else None
+    if (
+        wanted
+        and seat in machine.polls.get(wanted).members
+        and machine.polls.has_room(BACK, seat, wanted.drops)
+    ):
+        return BACK, wanted
+    return None

@@ -1,0 +1,241 @@
+"""The one judge of a game's records, for players, spectators, `verify` and `replay`.
+
+It holds no secret and does no I/O. The records that it keeps, in the order that it kept them, are the log:
+given to another machine, they bring it to the same state.
+"""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+from typing import Any
+
+from engine.game import Seat
+from p2p.deck.ceremony import Open
+from p2p.deck.table import Checked
+from p2p.errors import Invalid
+from p2p.log import records
+from p2p.log.evidence import Testimony, contradiction
+from p2p.log.polls import Poll, Polls
+from p2p.log.proposal import CHEATED, RESIGNED, Proposal
+from p2p.log.records import BACK, REFUSE, Ballot, Bundle, Conflict, Entry, Record, Resignation, Signed, Vote
+from p2p.log.steps import Step, common_prefix, resume_point
+from p2p.log.terms import Terms
+
+
+class Verdict(Enum):
+    KEPT = auto()
+    """It was applied, or it is evidence against its author."""
+    KNOWN = auto()
+    EARLY = auto()
+    """It rests on something that has not come. It may be offered again."""
+    STALE = auto()
+    """It can never matter."""
+    OUT_OF_STEP = auto()
+    """Its author sees another state after the same log. That may be our bug, so nobody is blamed."""
+
+
+class Machine:
+    def __init__(self, terms: Terms) -> None:
+        self.terms = terms
+        self.kept: list[Record] = []
+        self.line = [Step.first(terms)]
+        """The branch that the game is on."""
+        self.steps = {terms.id: self.line[0]}
+        self.filed: dict[Seat, tuple[Entry, Checked[Any]]] = {}
+        """The entries of the unfinished step."""
+        self.polls = Polls(len(terms.players))
+        self.testimony = Testimony()
+        self.resigned: dict[Seat, int] = {}
+        """Each seat that has resigned, and the number of drops when it did."""
+        self.cheats: dict[Seat, str] = {}
+        self.seeds: dict[Seat, bytes] = {}
+        self.proofs_checked = 0
+        self._ids: set[bytes] = set()
+        self._sound: dict[bytes, Checked[Any]] = {}
+
+    @property
+    def tip(self) -> Step:
+        return self.line[-1]
+
+    def __contains__(self, record: Record) -> bool:
+        return record.id in self._ids
+
+    def offer(self, record: Record) -> Verdict:
+        """Raises Invalid only for an envelope with wrong contents, which is its sender's doing."""
+        if record in self:
+            return Verdict.KNOWN
+        if isinstance(record, Conflict):
+            reason = contradiction(*record.pair)
+            if reason is None:
+                raise Invalid("two records that are said to conflict do not")
+            return self._convict(record, record.pair[0].seat, reason)
+        if isinstance(record, Bundle):
+            return self._attach(record)
+        assert isinstance(record, Signed)
+        return self._take(record)
+
+    def vet(self, step: Step, entry: Entry) -> Checked[Any]:
+        """Judge an entry, once, without applying it."""
+        if entry.id not in self._sound:
+            self._sound[entry.id] = step.judge(entry)
+            self.proofs_checked += len(self._sound[entry.id].proofs)
+        return self._sound[entry.id]
+
+    def _take(self, record: Signed) -> Verdict:
+        other = self.testimony.against(record)
+        # A vote and a refusal each have their effect even when they convict their author.
+        if other and (other.slot == record.slot or not isinstance(record, Ballot)):
+            return self.offer(records.conflict(other, record))
+        try:
+            if isinstance(record, Entry):
+                return self._take_entry(record)
+            if isinstance(record, Resignation):
+                return self._take_resignation(record)
+            assert isinstance(record, Ballot)
+            return self._take_ballot(record, other)
+        except Invalid as fault:
+            what = f"an entry for step {record.step}" if isinstance(record, Entry) else "a ballot"
+            return self._convict(record, record.seat, f"signed {what} that was refused: {fault}")
+
+    def _take_entry(self, entry: Entry) -> Verdict:
+        step = self.steps.get(entry.previous)
+        if step is None:
+            return Verdict.EARLY
+        if entry.state != step.state_hash:
+            return Verdict.OUT_OF_STEP
+        checked = self.vet(step, entry)
+        if step is not self.tip:
+            ahead = step.drops >= self.tip.drops and common_prefix(step, self.tip) is self.tip
+            return Verdict.EARLY if ahead else Verdict.STALE
+        self._keep(entry)
+        del self._sound[entry.id]
+        self.filed[entry.seat] = entry, checked
+        if isinstance(step.task, Open) and checked.value is not None:
+            self.seeds[entry.seat] = checked.value
+        if len(self.filed) == len(step.task.writers):
+            self._go_to(step.after_entries(self.filed))
+        return Verdict.KEPT
+
+    def _take_resignation(self, resignation: Resignation) -> Verdict:
+        if resignation.drops > self.tip.drops:
+            return Verdict.EARLY
+        self.resigned[resignation.seat] = resignation.drops
+        return self._keep(resignation)
+
+    def _take_ballot(self, ballot: Ballot, contradicted: Signed | None) -> Verdict:
+        self.polls.check(ballot)
+        if not self.polls.has_room(ballot.kind, ballot.seat, ballot.drops):
+            return Verdict.STALE
+        if ballot.kind != REFUSE:
+            if not self._grounded(ballot.proposal):
+                return Verdict.EARLY
+            if ballot.kind == BACK and ballot.drops == self.tip.drops + 1:
+                self._follow(ballot)
+        if ballot.drops > self.tip.drops or self.tip.number == 0:
+            return Verdict.EARLY
+        if isinstance(ballot, Vote) and self._named(ballot) is None:
+            return Verdict.EARLY
+        if ballot.kind == BACK and (ballot.drops, ballot.proposal.gone) != (self.tip.drops, self.tip.gone):
+            return Verdict.STALE
+
+        self._keep(ballot)
+        poll = self.polls.add(ballot)
+        if contradicted:
+            self.offer(records.conflict(contradicted, ballot))
+        if not poll.refusals:
+            self._decide(poll)
+        return Verdict.KEPT
+
+    def _decide(self, poll: Poll) -> None:
+        votes = poll.certificate
+        # If every voter has played on regardless, the votes were made up afterwards.
+        if votes and poll.proposal.drops == self.tip.drops and not all(map(self.testimony.against, votes)):
+            self._go_to(self._drop(votes))
+
+    def _follow(self, backing: Ballot) -> None:
+        """Carry out a refused drop after all, if this ballot shows that a voter got the votes first.
+
+        That takes a member who both voted and refused. Without such a witness the refusal stands, or the
+        two-faced member could keep its vote back and undo the game with it later.
+        """
+        for poll in self.polls.since(self.tip.drops):
+            vote = poll.votes.get(backing.seat)
+            if (
+                vote
+                and poll.proposal.out == backing.proposal.gone
+                and backing.seat not in poll.refusals
+                and self.testimony.latest_step(vote.seat, vote.drops) <= vote.step
+            ):
+                self._decide(poll)
+
+    def _grounded(self, proposal: Proposal) -> bool:
+        """Does the log hold the resignations and the evidence that the proposal cites?"""
+        resigned = {seat for seat, drops in self.resigned.items() if drops <= proposal.drops}
+        proven = {RESIGNED: resigned, CHEATED: set(self.cheats)}
+        return all(ground not in proven or seat in proven[ground] for seat, ground in proposal.leavers)
+
+    def _named(self, vote: Vote) -> Step | None:
+        step = self.steps.get(vote.head)
+        if step and (step.number, step.drops, step.gone) != (vote.step, vote.drops, vote.proposal.gone):
+            raise Invalid("it votes to go on from a step that does not exist")
+        if step and step.number == 0:
+            raise Invalid("it votes to go on from terms that not everyone has signed")
+        return step
+
+    def _drop(self, votes: Sequence[Vote]) -> Step:
+        return resume_point({vote.seat: self.steps[vote.head] for vote in votes}).after_drop(votes)
+
+    def _attach(self, bundle: Bundle) -> Verdict:
+        if bundle.id in self.steps:
+            return Verdict.STALE
+        if any(head not in self.steps for head in heads_under(bundle)):
+            return Verdict.EARLY
+        seats = tuple(part.seat for part in bundle.parts)
+        entries = [part for part in bundle.parts if isinstance(part, Entry)]
+        votes = [part for part in bundle.parts if isinstance(part, Vote)]
+        if len(entries) == len(seats):
+            parent = self.steps[entries[0].previous]
+            signed = {(entry.previous, entry.state) for entry in entries}
+            if seats != parent.task.writers or signed != {(parent.head, parent.state_hash)}:
+                raise Invalid("a bundle is not one whole step")
+            step = parent.after_entries({entry.seat: (entry, self.vet(parent, entry)) for entry in entries})
+        elif len(votes) == len(seats) and len({vote.proposal for vote in votes}) == 1:
+            if seats != self.polls.get(votes[0].proposal).members:
+                raise Invalid("a bundle is not one whole drop")
+            for vote in votes:
+                self.polls.check(vote)
+                self._named(vote)
+            if not self._grounded(votes[0].proposal):
+                return Verdict.EARLY
+            step = self._drop(votes)
+        else:
+            raise Invalid("a bundle mixes records of different kinds")
+        self.steps[step.head] = step
+        return self._keep(bundle)
+
+    def _go_to(self, made: Step) -> None:
+        step = self.steps.setdefault(made.head, made)
+        fork = common_prefix(step, self.tip)
+        self.line[fork.number + 1 :] = reversed(list(step.back_to(fork)))
+        self.filed = {}
+
+    def _convict(self, evidence: Record, seat: Seat, reason: str) -> Verdict:
+        if seat in self.cheats:
+            return Verdict.STALE
+        self.cheats[seat] = reason
+        return self._keep(evidence)
+
+    def _keep(self, record: Record) -> Verdict:
+        self.kept.append(record)
+        self._ids.add(record.id)
+        if isinstance(record, Signed):
+            self.testimony.add(record)
+        return Verdict.KEPT
+
+
+def heads_under(record: Record) -> set[bytes]:
+    """The steps that must be known before a record can be judged."""
+    if isinstance(record, Bundle):
+        return set().union(*map(heads_under, record.parts))
+    if isinstance(record, Vote):
+        return {record.head}
+    return {record.previous} if isinstance(record, Entry) else set()

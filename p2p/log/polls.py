@@ -1,0 +1,58 @@
+"""The ballots on each proposal to drop seats."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from engine.game import Seat
+from p2p.errors import Invalid
+from p2p.log.proposal import MAX_PROPOSALS, Proposal
+from p2p.log.records import BACK, Ballot, Vote
+
+
+@dataclass(eq=False)
+class Poll:
+    proposal: Proposal
+    members: tuple[Seat, ...]
+    backers: set[Seat] = field(default_factory=set)
+    votes: dict[Seat, Vote] = field(default_factory=dict)
+    refusals: dict[Seat, Ballot] = field(default_factory=dict)
+
+    @property
+    def certificate(self) -> list[Vote] | None:
+        """Every member's vote, in seat order."""
+        return [self.votes[seat] for seat in self.members] if len(self.votes) == len(self.members) else None
+
+
+class Polls:
+    def __init__(self, players: int) -> None:
+        self._players = players
+        self._polls: dict[Proposal, Poll] = {}
+        self._counts: Counter[tuple[str, Seat, int]] = Counter()
+
+    def get(self, proposal: Proposal) -> Poll:
+        return self._polls.get(proposal) or Poll(proposal, proposal.members(self._players))
+
+    def since(self, drops: int) -> list[Poll]:
+        """Those on what the next drop should be, after this many."""
+        return [poll for poll in self._polls.values() if poll.proposal.drops == drops]
+
+    def has_room(self, kind: str, seat: Seat, drops: int) -> bool:
+        return self._counts[kind, seat, drops] < MAX_PROPOSALS
+
+    def check(self, ballot: Ballot) -> None:
+        """Refuse a ballot that could count in no log at all."""
+        if ballot.seat not in ballot.proposal.members(self._players):
+            raise Invalid("it has a say on a drop that would leave it out")
+        if not ballot.proposal.has_quorum(self._players):
+            raise Invalid("it would drop a seat without a majority")
+
+    def add(self, ballot: Ballot) -> Poll:
+        poll = self._polls.setdefault(ballot.proposal, self.get(ballot.proposal))
+        self._counts[ballot.kind, ballot.seat, ballot.drops] += 1
+        if isinstance(ballot, Vote):
+            poll.votes[ballot.seat] = ballot
+        elif ballot.kind == BACK:
+            poll.backers.add(ballot.seat)
+        else:
+            poll.refusals[ballot.seat] = ballot
+        return poll

@@ -1,0 +1,124 @@
+"""The log as a tree of complete steps. It has one branch unless a seat was two-faced or a drop went back."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any
+
+from engine.game import Event, Seat
+from p2p import wire
+from p2p.deck import dealer
+from p2p.deck.cipher import write_pile
+from p2p.deck.table import Checked, Table, Task, Told
+from p2p.deck.transcript import Context
+from p2p.errors import Invalid
+from p2p.hashing import digest
+from p2p.log.proposal import Out
+from p2p.log.records import Entry, Signed, Vote, head_after
+from p2p.log.terms import Terms
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step:
+    """The log after `number` complete steps, and so the position at which step `number` is written."""
+
+    game: bytes
+    parent: "Step | None"
+    head: bytes
+    number: int
+    drops: int
+    gone: Out
+    parts: tuple[Signed, ...]
+    """The entries, or a drop's votes, that led here from the parent."""
+    proofs: tuple[str, ...]
+    task: Task[Any]
+    told: tuple[Told, ...]
+    ending: "tuple[tuple[Seat, ...], bytes] | None"
+    """The winners, and the head of the step that ended the game."""
+
+    @classmethod
+    def first(cls, terms: Terms) -> "Step":
+        return cls(terms.id, None, terms.id, 0, 0, (), (), (), *dealer.start(terms.rules, terms.setup), None)
+
+    @property
+    def table(self) -> Table:
+        return self.task.table
+
+    @cached_property
+    def state_hash(self) -> bytes:
+        table = self.table
+        piles = [write_pile(pile) for pile in (table.deck, *table.hands)]
+        return digest("state", self.task.name, self.task.writers, table.game.summary(table.state), piles)
+
+    def context(self, seat: Seat) -> Context:
+        return Context(self.game, self.drops, self.number, self.head, seat)
+
+    def judge(self, entry: Entry) -> Checked[Any]:
+        """Check an entry that signs this head and this state."""
+        if (entry.drops, entry.step) != (self.drops, self.number):
+            raise Invalid("its position does not fit the log that it signed")
+        if entry.seat not in self.task.writers:
+            raise Invalid("it was written out of turn")
+        if entry.task != self.task.name:
+            raise Invalid(f"the step calls for '{self.task.name}', and it is something else")
+        return self.task.check(self.context(entry.seat), wire.unpack(entry.payload))
+
+    def after_entries(self, filed: Mapping[Seat, tuple[Entry, Checked[Any]]]) -> "Step":
+        entries, checks = zip(*(filed[seat] for seat in self.task.writers), strict=True)
+        stage = dealer.complete(self.task, dict(zip(self.task.writers, checks, strict=True)))
+        proofs = tuple(proof for checked in checks for proof in checked.proofs)
+        return self._child(entries, self.drops, self.gone, proofs, stage)
+
+    def after_drop(self, votes: Sequence[Vote]) -> "Step":
+        proposal = votes[0].proposal
+        leavers = {seat: ground for seat, ground in proposal.out if seat in self.table.staying}
+        task, told = dealer.drop(self.table, tuple(leavers), proposal.drops + 1)
+        dropped = (Told(Event("dropped", seat, word=ground)) for seat, ground in leavers.items())
+        return self._child(votes, proposal.drops + 1, proposal.out, (), dealer.Stage(task, (*dropped, *told)))
+
+    def _child(
+        self, parts: Sequence[Signed], drops: int, gone: Out, proofs: tuple[str, ...], stage: dealer.Stage
+    ) -> "Step":
+        head, winners = head_after(parts), dealer.winners(stage.task.table)
+        ending = self.ending or (None if winners is None else (winners, head))
+        return Step(self.game, self, head, self.number + 1, drops, gone, tuple(parts), proofs, *stage, ending)
+
+    def back_to(self, ancestor: "Step | None") -> Iterator["Step"]:
+        """This step and those before it, up to but without the ancestor."""
+        step: Step | None = self
+        while step is not None and step is not ancestor:
+            yield step
+            step = step.parent
+
+
+def common_prefix(one: Step, other: Step) -> Step:
+    while one is not other:
+        later, other = (one, other) if one.number >= other.number else (other, one)
+        assert later.parent is not None
+        one = later.parent
+    return one
+
+
+def resume_point(named: Mapping[Seat, Step]) -> Step:
+    """Where the log goes on after a drop, given the step that each voter named.
+
+    That is the highest, or the common prefix of those that conflict. A voter who wrote on a branch that
+    conflicts with the one that it names is not believed: or a loser could pull the game back at will.
+    """
+    believed = [
+        step for seat, step in named.items() if not any(_wrote_on(o, seat, step) for o in named.values())
+    ]
+    steps = believed or list(named.values())
+    tips = [
+        step for step in steps if not any(o is not step and common_prefix(o, step) is step for o in steps)
+    ]
+    return reduce(common_prefix, tips)
+
+
+def _wrote_on(other: Step, seat: Seat, own: Step) -> bool:
+    fork = common_prefix(other, own)
+
+    def signed(step: Step) -> set[bytes]:
+        return {part.id for past in step.back_to(fork) for part in past.parts if part.seat == seat}
+
+    return fork is not own and not signed(other) <= signed(own)

@@ -1,0 +1,86 @@
+"""The real disk behind a game's log and keys."""
+
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+
+class AppendFile:
+    """Nothing is created until the first write. A secret file can be read by its owner alone."""
+
+    def __init__(self, path: Path, *, secret: bool) -> None:
+        self.path = path
+        self.name = str(path)
+        self._secret = secret
+        self._file: io.FileIO | None = None
+        self._folder_synced = False
+
+    def read(self) -> bytes:
+        try:
+            return self.path.read_bytes()
+        except FileNotFoundError:
+            return b""
+
+    def append(self, data: bytes) -> None:
+        with self._open() as file:
+            rest = memoryview(data)
+            while rest:
+                rest = rest[file.write(rest) :]
+
+    def sync(self) -> None:
+        with self._open() as file:
+            sync(file.fileno())
+        if not self._folder_synced:
+            sync_folder(self.path.parent)
+            self._folder_synced = True
+
+    def cut(self, size: int, *, keep_copy: bool = False) -> None:
+        if keep_copy:
+            names = (self.path.with_name(f"{self.path.name}.damaged-{n}") for n in range(1, 1000))
+            shutil.copy(
+                self.path, next((name for name in names if not name.exists()), f"{self.path}.damaged")
+            )
+        with self._open() as file:
+            file.truncate(size)
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+            self._file = None
+
+    @contextmanager
+    def _open(self) -> Iterator[io.FileIO]:
+        try:
+            if self._file is None:
+                self.path.parent.mkdir(mode=0o700 if self._secret else 0o777, parents=True, exist_ok=True)
+                mode = 0o600 if self._secret else 0o666
+                self._file = io.FileIO(self.path, "a", opener=lambda path, flags: os.open(path, flags, mode))
+            yield self._file
+        except OSError as error:
+            error.filename = error.filename or self.name
+            raise
+
+
+def sync(descriptor: int) -> None:
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, plain fsync leaves the data in the drive's cache. Some file systems offer nothing more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(descriptor)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make a new file's name last. Windows and some file systems cannot, and need not."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
