@@ -44,6 +44,7 @@ class PlainDealer:
         self.hands = hands
         self.chance = chance
         self.events: list[Event] = []
+        self._seen: dict[Seat | None, list[Event]] = {}
         self.need = self._run()
 
     @classmethod
@@ -56,7 +57,8 @@ class PlainDealer:
     def view(self, seat: Seat | None) -> View:
         hand = () if seat is None else self.hands[seat]
         shown = self.pile(self.need.source) if isinstance(self.need, Choose) else None
-        history = (as_seen_by(event, (seat,)) for event in self.events)
+        history = self._seen.setdefault(seat, [])
+        history += [as_seen_by(event, (seat,)) for event in self.events[len(history) :]]
         return make_view(self.game, self.state, seat, hand, shown, history)
 
     def play(self, move: Move) -> None:

@@ -1,0 +1,1 @@
+"""Dvorak Poker, by mp122984. The rules are in rules.md."""

@@ -1,0 +1,1 @@
+"""Pokeruno, by Christine Mi and Yuecheng Zhou. The rules are in rules.md."""

@@ -1,0 +1,150 @@
+"""What may be put on the five piles, and which hand it makes."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from engine.cards import ALL_CARDS, Card, Cards, colour, is_joker, name, rank, suit
+from engine.hands import FLUSH, HANDS, HIGH_CARD, STRAIGHT, STRAIGHT_FLUSH, is_part, kind, strength
+
+PILES = 5
+Piles = tuple[int, ...]
+Claims = tuple[str, ...]
+
+
+class Effect(NamedTuple):
+    discard: int = 0
+    give: int = 0
+    other_draws: int = 0
+    skip: bool = False
+    reset: bool = False
+
+
+EFFECTS = {
+    "high-card": Effect(),
+    "pair": Effect(other_draws=1),
+    "two-pair": Effect(other_draws=2),
+    "three-of-a-kind": Effect(skip=True),
+    "straight": Effect(discard=2),
+    "flush": Effect(give=2, reset=True),
+    "full-house": Effect(give=1, reset=True),
+    "four-of-a-kind": Effect(discard=3, reset=True),
+    "straight-flush": Effect(discard=2, give=2, reset=True),
+}
+
+
+def _matches(card: Card, top: Card) -> bool:
+    if is_joker(top):
+        return is_joker(card) or colour(card) == colour(top)
+    return is_joker(card) or rank(card) == rank(top) or suit(card) == suit(top)
+
+
+COVERS = tuple(frozenset(card for card in ALL_CARDS if _matches(card, top)) for top in ALL_CARDS)
+"""For each card, those that may cover it."""
+
+
+def playable(board: Cards) -> frozenset[Card]:
+    return frozenset().union(*(COVERS[top] for top in board))
+
+
+def is_good_start(board: Cards) -> bool:
+    return kind(strength(board)) == HIGH_CARD
+
+
+def put(board: Cards, cards: Cards, piles: Piles) -> tuple[Cards, Cards]:
+    """The board after cards go down in order, and the card that each covered."""
+    tops, covered = list(board), []
+    for card, pile in zip(cards, piles, strict=True):
+        covered.append(tops[pile])
+        tops[pile] = card
+    return tuple(tops), tuple(covered)
+
+
+def misfit(board: Cards, cards: Cards, piles: Piles, separate: bool) -> str | None:
+    """Why cards may not go on these piles, if they may not."""
+    if not 1 <= len(cards) <= 2:
+        return "Play one card or two."
+    if len(piles) != len(cards) or not all(0 <= pile < PILES for pile in piles):
+        return "Each card goes on one of the piles 1 to 5."
+    if separate and len(set(piles)) < len(piles):
+        return "At this table, two cards must go on two different piles."
+    for card, top in zip(cards, put(board, cards, piles)[1], strict=True):
+        if card not in COVERS[top]:
+            needs = f"a {colour(top)} card or a joker" if is_joker(top) else "the same rank or suit"
+            return f"{name(card)} cannot go on {name(top)}: that takes {needs}."
+    return None
+
+
+def claims(board: Cards, cards: Cards, piles: Piles) -> Claims:
+    """The hands that a play may claim, best first."""
+    showing = dict(zip(piles, cards, strict=True))
+    old = [top for pile, top in enumerate(board) if pile not in showing and not is_joker(top)]
+    new = [card for card in showing.values() if not is_joker(card)]
+    blanks = PILES - len(showing) - len(old)
+    kinds = set()
+    for stand_ins in _stand_ins(old + new, len(showing) - len(new)):
+        value = strength(old + new + stand_ins, blanks)
+        kinds.add(kind(value) if any(is_part(card, value) for card in new + stand_ins) else HIGH_CARD)
+    if STRAIGHT_FLUSH in kinds:
+        kinds |= {STRAIGHT, FLUSH}
+    return tuple(HANDS[hand] for hand in sorted(kinds, reverse=True))
+
+
+def _stand_ins(showing: list[Card], jokers: int) -> Iterator[list[Card]]:
+    """Cards that jokers may stand for: of any ranks, and both for and against a possible flush."""
+    if not jokers:
+        yield []
+        return
+    main = showing[0] & 3
+    others = [other for other in range(4) if other != main]
+    suited = all(card & 3 == main for card in showing)
+    for suits in ([*others, main], [main, *others])[: 1 + suited]:
+        free = [[4 * r + s for s in suits if 4 * r + s not in showing] for r in range(13)]
+        for ranks in combinations_with_replacement(range(13), jokers):
+            cards = [card for r in set(ranks) for card in free[r][: ranks.count(r)]]
+            if len(cards) == jokers:
+                yield cards
+
+
+# Claims depend only on the ranks that stay, the ranks played, and whether one suit can run through them all.
+# A shape is those in one number: three bits to count each rank, and the lowest bit for the suit.
+_OLD = tuple(2 << 3 * rank(card) for card in ALL_CARDS)
+_NEW = tuple(old << 42 for old in _OLD)
+_OLD_SUIT = tuple(0 if is_joker(card) else 1 << (card & 3) for card in ALL_CARDS)
+_NEW_SUIT = tuple(suits or 0b1111 for suits in _OLD_SUIT)
+_OTHER_PILES = [[[k for k in range(PILES) if k not in (i, j)] for j in range(PILES)] for i in range(PILES)]
+_claims_by_shape: dict[int, Claims] = {}
+
+
+def plays(board: Cards, hand: Sequence[Card], separate: bool) -> list[tuple[Cards, Piles, Claims]]:
+    """Every play, with its claims. Cards for two piles are listed once, the lower pile first."""
+    known = _claims_by_shape
+    return [
+        (cards, piles, known.get(shape) or known.setdefault(shape, claims(board, cards, piles)))
+        for cards, piles, shape in _shapes(board, hand, separate)
+    ]
+
+
+def _shapes(board: Cards, hand: Sequence[Card], separate: bool) -> Iterator[tuple[Cards, Piles, int]]:
+    total = sum([_OLD[top] for top in board])
+    fits = [[card for card in hand if card in COVERS[top]] for top in board]
+    suits = [_OLD_SUIT[top] for top in board]
+    for i, firsts in enumerate(fits):
+        if not firsts:
+            continue
+        rest = total - _OLD[board[i]]
+        a, b, c, d = suits[:i] + suits[i + 1 :]
+        shared = a & b & c & d
+        for first in firsts:
+            yield (first,), (i,), rest + _NEW[first] + (shared & _NEW_SUIT[first] > 0)
+            for second in () if separate else hand:
+                if second in COVERS[first] and second != first:
+                    yield (first, second), (i, i), rest + _NEW[second] + (shared & _NEW_SUIT[second] > 0)
+        for j in range(i + 1, PILES):
+            x, y, z = _OTHER_PILES[i][j]
+            ranks, shared, piles = rest - _OLD[board[j]], suits[x] & suits[y] & suits[z], (i, j)
+            for second in fits[j]:
+                for first in firsts:
+                    if first != second:
+                        suited = shared & _NEW_SUIT[first] & _NEW_SUIT[second] > 0
+                        yield (first, second), piles, ranks + _NEW[first] + _NEW[second] + suited

@@ -1,0 +1,189 @@
+"""Pokeruno's choices in plain words, previews of plays, and typed moves."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from engine.cards import Card, Cards, name, parse_cards, plain_spelling
+from engine.game import Move
+from engine.phrases import cards_in_words, count_of, either, listed, spoken
+from engine.pokeruno.board import COVERS, EFFECTS, PILES, Claims, Piles, claims, misfit, playable, put
+from engine.pokeruno.game import piles_and_claim, wins
+from engine.pokeruno.state import State
+from engine.seating import after
+from engine.view import IllegalMove, View
+
+_PLACING = re.compile(
+    r"(\w+?)(?: ?(?:@|>|:|-| on | to | ) ?(?:pile )?(\d+)\b| ?(?:@|>| on ) ?(\w+))?(?: and | |$)"
+)
+
+
+class Preview(NamedTuple):
+    board: Cards
+    """The five cards that would show."""
+    claims: Claims
+    """The hands that may be claimed, best first."""
+    effects: tuple[str, ...]
+    """What each claim would do, in words."""
+    moves: tuple[Move, ...]
+    """The move for each claim."""
+
+
+def preview(state: State, cards: Cards, piles: Piles, names: Sequence[str]) -> Preview:
+    """What a play would do. Piles count from 0. Raises IllegalMove, saying why, if it does not fit."""
+    if reason := misfit(state.board, cards, piles, state.separate_piles):
+        raise IllegalMove(reason)
+    hands = claims(state.board, cards, piles)
+    other = names[after(state.seat, state.order, state.left)]
+    effects = tuple(
+        "you win"
+        if wins(state.hands[state.seat] - len(cards), hand)
+        else effect_words(hand, other, len(cards))
+        for hand in hands
+    )
+    moves = tuple(Move("play", cards, (*piles, hand)) for hand in hands)
+    return Preview(put(state.board, cards, piles)[0], hands, effects, moves)
+
+
+def legal_piles(state: State, card: Card, first: tuple[Card, int] | None = None) -> Piles:
+    """Where a card may go; `first` is the card and pile already chosen this turn, if any."""
+    cards, piles = ((first[0],), (first[1],)) if first else ((), ())
+    return tuple(
+        pile
+        for pile in range(PILES)
+        if not misfit(state.board, (*cards, card), (*piles, pile), state.separate_piles)
+    )
+
+
+def effect_words(hand: str, other: str = "the next player", cards_played: int = 1) -> str:
+    effect = EFFECTS[hand]
+    parts = [
+        (cards_played == 2, "you draw 1"),
+        (effect.discard, f"you discard up to {effect.discard}"),
+        (effect.give, f"you give {other} {effect.give}"),
+        (effect.other_draws, f"{other} draws {effect.other_draws}"),
+        (effect.skip, f"{other} misses a turn"),
+        (effect.reset, "the board is reset"),
+    ]
+    return ", ".join(text for applies, text in parts if applies) or "no effect"
+
+
+def prompt(view: View, names: Sequence[str]) -> str:
+    state: State = view.state
+    step = state.steps[0]
+    if step.name == "discard":
+        return f"Discard up to {count_of(step.number)} under the deck."
+    if step.name == "give":
+        return f"Give {names[step.seats[0]]} {count_of(step.number)}."
+    if view.choice and playable(state.board).isdisjoint(view.hand):
+        return "Nothing fits: draw a card." if state.deck else "Nothing fits and the deck is empty: pass."
+    return "Play one card or two, matching rank or suit."
+
+
+def rules_now(view: View) -> str:
+    state: State = view.state
+    if state.steps[0].name == "discard":
+        return "Discards go face down under the deck, in the order that you choose. You may discard none."
+    if state.steps[0].name == "give":
+        return "You choose the cards to give. Only you and the receiver see them."
+    piles = "on two different piles" if state.separate_piles else "on two piles or on one"
+    return "\n".join(
+        [
+            "Be the first with no cards, or hold the fewest when the deck runs out.",
+            f"Cover one or two of the five cards, {piles}, matching rank or suit. After two, you draw one. "
+            "If nothing fits, draw until something does.",
+            "A joker goes on anything and is wild for that turn. Only its colour, or a joker, covers it.",
+            "The five cards showing make a poker hand, which counts if a card that you played is part of it:",
+            *(f"  {hand.replace('-', ' ')}: {effect_words(hand)}" for hand in list(EFFECTS)[1:]),
+        ]
+    )
+
+
+def examples(view: View) -> str:
+    step = view.state.steps[0]
+    if step.name == "play":
+        return "Type a card and its pile, like 5h@3, or two, like 5h@3 9c@1. If nothing fits, type draw."
+    return f"Type the cards to {step.name}, like 5h 9c{', or none' if step.name == 'discard' else ''}."
+
+
+def move_words(view: View, move: Move, names: Sequence[str]) -> str:
+    state: State = view.state
+    match move.kind:
+        case "play":
+            piles, claim = piles_and_claim(move)
+            seen = preview(state, move.cards, piles, names)
+            puts = listed(
+                [f"{name(card)} on pile {pile + 1}" for card, pile in zip(move.cards, piles, strict=True)]
+            )
+            made = "" if claim == "high-card" else f" for {spoken(claim)}"
+            return f"Play {puts}{made}: {seen.effects[seen.claims.index(claim)]}"
+        case "discard":
+            return f"Discard {cards_in_words(move.cards)}"
+        case "give":
+            return f"Give {names[state.steps[0].seats[0]]} {cards_in_words(move.cards)}"
+    return "Draw a card" if move.kind == "draw" else "Pass"
+
+
+def typed(view: View, move: Move, names: Sequence[str]) -> str:
+    if move.kind in ("draw", "pass"):
+        return move.kind
+    if move.kind != "play":
+        return f"{move.kind} {cards_in_words(move.cards)}"
+    piles, claim = piles_and_claim(move)
+    words = [f"{name(card)}@{pile + 1}" for card, pile in zip(move.cards, piles, strict=True)]
+    return " ".join(words + [claim] * (len(claims(view.state.board, move.cards, piles)) > 1))
+
+
+def parse(view: View, text: str, names: Sequence[str]) -> Move:
+    """A play that names no claim takes the best."""
+    state: State = view.state
+    ask, text = state.steps[0].name, plain_spelling(text)
+    if ask != "play":
+        text = text.removeprefix(ask).strip()
+        return Move(ask, () if text in ("none", "nothing", "pass", "done", "0") else parse_cards(text))
+    if text in ("draw", "d", "pass"):
+        return Move("pass" if text == "pass" else "draw")
+    text, claim = _split_claim(text.removeprefix("play "))
+    cards, piles = parse_play(state.board, text)
+    for card in cards:
+        if card not in view.hand:
+            raise IllegalMove(f"{name(card)} is not in your hand.")
+    return Move("play", cards, (*piles, claim or preview(state, cards, piles, names).claims[0]))
+
+
+def parse_play(board: Cards, text: str) -> tuple[Cards, Piles]:
+    """Cards and their piles, from `5h@3 9c@1`, `5h 3`, `5h on 5d`, or `5h` if only one pile fits."""
+    text, tops = plain_spelling(text), list(board)
+    spelled, piles = [], []
+    while text:
+        if not (found := _PLACING.match(text)) or len(cards := parse_cards(found[1])) != 1:
+            raise ValueError("Write each card with its pile, like 5h@3.")
+        pile = _pile(tops, cards[0], found[2], found[3])
+        if 0 <= pile < PILES:
+            tops[pile] = cards[0]
+        spelled.append(found[1])
+        piles.append(pile)
+        text = text[found.end() :]
+    return parse_cards(" ".join(spelled)), tuple(piles)
+
+
+def _pile(tops: list[Card], card: Card, number: str | None, on: str | None) -> int:
+    if number:
+        return int(number[:9]) - 1
+    if on:
+        if (top := parse_cards(on)[0]) not in tops:
+            raise ValueError(f"{name(top)} is not showing.")
+        return tops.index(top)
+    fits = [pile for pile, top in enumerate(tops) if card in COVERS[top]]
+    if not fits:
+        raise ValueError(f"{name(card)} fits no pile.")
+    if len(fits) > 1:
+        raise ValueError(f"Say which pile: {either([f'{name(card)}@{pile + 1}' for pile in fits])}.")
+    return fits[0]
+
+
+def _split_claim(text: str) -> tuple[str, str | None]:
+    for hand in sorted(EFFECTS, key=len, reverse=True):
+        if text.replace("-", " ").endswith(" " + hand.replace("-", " ")):
+            return text[: -len(hand)].strip(), hand
+    return text, None
