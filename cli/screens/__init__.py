@@ -1,0 +1,1 @@
+"""All that a person sees. `run.py` is the way in."""

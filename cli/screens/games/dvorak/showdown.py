@@ -1,0 +1,65 @@
+"""The Showdown, best hand first, so that the result explains itself."""
+
+from collections.abc import Sequence
+
+from cli.screens.games.dvorak.felt import standing
+from cli.screens.kit.canvas import Area
+from cli.screens.kit.cards import CHIP, LARGE, SMALL, Mark, draw_row
+from cli.screens.kit.text import wrap
+from cli.screens.table.scene import Scene
+from cli.screens.table.seats import draw_name
+from engine.cards import Card
+from engine.dvorak.scoring import Hand, standings
+from engine.dvorak.state import State
+from engine.dvorak.words import hand_words
+from engine.game import Seat
+from engine.phrases import listed
+from engine.words import describe
+
+NAME_COLUMNS = 14
+
+
+def draw_ending(area: Area, scene: Scene) -> None:
+    state: State = scene.view.state
+    ranking = standings(state)
+    over = next(event for event in reversed(scene.view.history) if event.kind == "over")
+    names = scene.words.stand_ins
+    reason = (
+        _why(ranking, over.seats, names)
+        if over.word == "showdown"
+        else describe(scene.view.game, over, names)
+    )
+    lines = wrap(scene.words(reason or ""), area.width - 4)
+    room = area.height - len(lines) - 2
+    size = LARGE if area.width > 80 and LARGE.rows * len(ranking) <= room else SMALL
+    size = size if size.rows * len(ranking) <= room else CHIP
+    spare = room - size.rows * len(ranking)
+    area = area.part(1, max(0, spare // 2), area.width - 2)
+    area.put(1, 0, "Showdown" if over.word == "showdown" else "The game is over", "accent")
+    from_river: dict[Card, Mark] = dict.fromkeys(state.river, "lit")
+    if state.river:
+        area.right(0, "* from the River" if size == CHIP else "heavy edge: from the River", "quiet")
+    names_width = NAME_COLUMNS if area.width < 80 else 2 * NAME_COLUMNS
+    for at, (seat, hand) in enumerate(ranking):
+        place = area.part(0, 1 + at * size.rows, height=size.rows)
+        line = place.row(size.rows // 2)
+        draw_name(line.part(width=names_width - 1), scene, seat, seat)
+        cards = place.part(names_width - 1)
+        draw_row(cards, hand.cards if hand else state.banks[seat] + state.river, size, from_river)
+        x = names_width + 5 * (size.columns + (size == LARGE))
+        line.put(x, 0, standing(state, seat) if hand else "no hand", "accent" if seat in over.seats else "")
+    area.part(1, 1 + len(ranking) * size.rows + (spare >= 0)).write(lines)
+
+
+def _why(ranking: Sequence[tuple[Seat, Hand | None]], winners: Sequence[Seat], names: Sequence[str]) -> str:
+    (winner, best), (second, next_best) = ranking[:2]
+    assert best
+    if len(winners) > 1:
+        return f"{listed([names[seat] for seat in winners])} have equal hands: suits never break a tie."
+    if next_best is None:
+        return f"Only {names[winner]} has the five cards for a hand."
+    if best.rabbit and not next_best.rabbit:
+        return f"A 2 was played, so {names[winner]}'s lone pair of twos beats every other hand."
+    if best.name == next_best.name:
+        return f"{names[winner]} and {names[second]} both have {hand_words(best)}; {names[winner]}'s cards are higher."
+    return f"{names[winner]} wins: {hand_words(best)} beats {hand_words(next_best)}."

@@ -1,0 +1,122 @@
+"""Cards drawn as cards, in three sizes, and as words in a line."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from cli.screens.kit.canvas import DOUBLE, HEAVY, ROUND, Area
+from cli.screens.kit.text import Line, Span
+from engine.cards import BLACK_JOKER, HIDDEN, RANKS, RED_JOKER, Card
+
+Mark = Literal["", "cursor", "lit", "idle"]
+"""Under the cursor; picked, or worth a look; of no use now. Each has its own border, for want of colour."""
+
+
+class Size(NamedTuple):
+    columns: int
+    rows: int
+
+
+CHIP = Size(4, 1)
+SMALL = Size(5, 3)
+MEDIUM = Size(7, 4)
+LARGE = Size(7, 5)
+HUGE = Size(11, 7)
+
+_SUITS = (("♣", "clubs"), ("♦", "diamonds"), ("♥", "hearts"), ("♠", "spades"))
+_EDGES: Mapping[Mark, str] = {"": ROUND, "cursor": DOUBLE, "lit": HEAVY, "idle": "    ·:"}
+_CORNER_COLUMNS = 3
+"""What must show of a covered card for it to be read."""
+
+
+def label(card: Card) -> Span:
+    rank, suit, style = _face(card)
+    return Span(rank if card in (BLACK_JOKER, RED_JOKER, HIDDEN) else rank + suit, style)
+
+
+def labels(cards: Iterable[Card]) -> Line:
+    return [span for card in cards for span in (Span(" "), label(card))][1:]
+
+
+def in_order(cards: Iterable[Card], by: str) -> list[Card]:
+    """Rising, by `rank` or by `suit`; jokers last."""
+    return sorted(cards, key=lambda card: (card >= BLACK_JOKER, card % 4 if by == "suit" else 0, card))
+
+
+def draw_card(area: Area, card: Card, mark: Mark = "") -> None:
+    """Fill the area with a card."""
+    if area.height == 1:
+        _draw_chip(area, card, mark)
+        return
+    if card == HIDDEN:
+        inside = area.filled("back").framed(style="")
+        inside.write(["░" * inside.width] * inside.height)
+        return
+    rank, suit, style = _face(card)
+    inside = area.filled(f"face {mark}").framed(edge=_EDGES[mark], style="")
+    if inside.height == 1:
+        inside.centre(0, [label(card)])
+        return
+    inside.write([rank, suit], style)
+    if card >= BLACK_JOKER:
+        inside.centre(inside.height - 1, "JOKER", style)
+    else:
+        inside.right(inside.height - 1, rank if inside.height > 2 else "", style)
+    if inside.height > 3:
+        inside.centre(inside.height // 2, suit, style)
+
+
+def draw_gap(area: Area) -> None:
+    """A place for a card."""
+    if area.height == 1:
+        area.put(1, 0, "·", "quiet")
+    else:
+        area.framed()
+
+
+def draw_row(
+    area: Area,
+    cards: Sequence[Card],
+    size: Size,
+    marks: Mapping[Card, Mark] | None = None,
+    on_click: Callable[[Card], object] | None = None,
+) -> list[tuple[Card, Area]]:
+    """Cards side by side, overlapping if they must, and scrolling with the cursor if even that is too wide.
+
+    With a row to spare in the area, the card under the cursor is raised. Returns where each card shows.
+    """
+    marks = marks or {}
+    room = area.width - size.columns
+    tightest = size.columns if size.rows < MEDIUM.rows else _CORNER_COLUMNS
+    step = max(tightest, min(size.columns + (size.rows > SMALL.rows), room // max(1, len(cards) - 1)))
+    if step * (len(cards) - 1) > room:
+        count = max(1, (room - 2) // step + 1)
+        cursor = next((at for at, card in enumerate(cards) if marks.get(card) == "cursor"), 0)
+        first = max(0, min(cursor - count // 2, len(cards) - count))
+        area.put(0, area.height // 2, "◄" if first else "", "accent")
+        area.right(area.height // 2, "►" if first + count < len(cards) else "", "accent")
+        area, cards = area.inset(1), cards[first : first + count]
+    places = []
+    for at, card in enumerate(cards):
+        mark = marks.get(card, "")
+        raised = mark == "cursor" and size != CHIP
+        place = area.part(at * step, area.height - size.rows - raised, *size)
+        draw_card(place, card, mark)
+        if on_click:
+            place.on_click(partial(on_click, card))
+        places.append((card, place))
+    return places
+
+
+def _draw_chip(area: Area, card: Card, mark: Mark) -> None:
+    """Three columns of card, and one between cards, where the mark goes."""
+    area.put(0, 0, {"cursor": "►", "lit": "*"}.get(mark, ""), "accent")
+    area.part(1).filled("back" if card == HIDDEN else f"face {mark}").right(0, [label(card)])
+
+
+def _face(card: Card) -> tuple[str, str, str]:
+    if card == HIDDEN:
+        return "??", "", ""
+    if card >= BLACK_JOKER:
+        return ("RJ", "★", "hearts") if card == RED_JOKER else ("BJ", "★", "spades")
+    return (RANKS[card // 4].replace("T", "10"), *_SUITS[card % 4])

@@ -1,0 +1,128 @@
+"""Before and between games: who sits here, how to join them, and chat."""
+
+from functools import partial
+
+from cli.screens import forms, words
+from cli.screens.kit.canvas import Area
+from cli.screens.kit.dialogs import Question
+from cli.screens.kit.keys import Key, key
+from cli.screens.kit.menu import Item
+from cli.screens.kit.screen import draw_title
+from cli.screens.kit.text import Line, Span, cut, padded, width, wrap, wrap_all
+from cli.screens.page import Page
+from cli.screens.rulebook import rulebook
+from engine.bots import LEVELS
+from engine.games import GAMES
+from engine.phrases import count_of
+from p2p.table.model import AddBot, Lobby, Member, Rematch, Start, TurnAway
+
+WIDE_COLUMNS = 120
+SEATS_COLUMNS = 80
+
+
+class LobbyPage(Page):
+    @property
+    def lobby(self) -> Lobby:
+        assert self.visit.snapshot.lobby
+        return self.visit.snapshot.lobby
+
+    def draw(self, area: Area) -> None:
+        lobby = self.lobby
+        watching = f"{lobby.spectators} watching" if lobby.spectators else ""
+        body = draw_title(area, lobby.table, words.terms(lobby), watching)
+        wide = body.width >= WIDE_COLUMNS
+        main = body.part(width=SEATS_COLUMNS + 4 if wide else None, height=body.height - 1)
+        invitation = wrap_all(words.invitation(lobby), main.width - 4)
+        top = len(invitation) + 2 if invitation else 0
+        main.part(height=top).filled("felt").inset(2, 1).write(invitation)
+        rows = max(len(lobby.members), min(lobby.seats, len(lobby.members) + 2)) + 3
+        self._draw_seats(
+            main.part(y=top, height=rows).framed(f"Seats: {len(lobby.members)} of {lobby.seats}")
+        )
+        chat = body.part(main.width, height=main.height) if wide else main.part(y=top + rows)
+        if wide:
+            about = main.part(y=top + rows).framed("How to play").inset(1)
+            about.write(wrap_all(words.primer(lobby.game, lobby.house_rules), about.width))
+        self._draw_chat(chat.framed("Chat").inset(1))
+        body.put(1, body.height - 1, self.visit.flash or self._next_step())
+
+    def keys(self) -> list[Key]:
+        lobby, me, keys = self.lobby, words.own_member(self.lobby), []
+        if words.may_start(self.lobby):
+            keys.append(key("enter", "start the game", partial(self.visit.send, Start())))
+        if me and not me.ready and lobby.can_rematch:
+            keys.append(key("r", "I'm ready", partial(self.visit.send, Rematch())))
+        if me and me.opener:
+            if len(lobby.members) < lobby.seats:
+                keys.append(key("b", "add a bot", self._ask_level))
+            if len(lobby.members) > 1:
+                keys.append(key("x", "remove a player", self._ask_who))
+            keys.append(
+                key("o", "options", partial(self.open, partial(forms.next_game, lobby, self.visit.send)))
+            )
+        return keys
+
+    def more_keys(self) -> list[Key]:
+        back = [key("escape", "back to the game", self.visit.show_table)] if self.visit.snapshot.game else []
+        return [
+            *back,
+            *self.chat_keys(),
+            key(
+                "?",
+                "how to play",
+                partial(self.open, partial(rulebook, self.lobby.game, self.lobby.house_rules, ())),
+            ),
+            key("q", "leave", self.visit.leave),
+        ]
+
+    def _next_step(self) -> Line:
+        if words.may_start(self.lobby):
+            return [Span(" Ready ", "badge"), Span(" Press Enter to start, or wait for more players.")]
+        return [Span(words.lobby_wait(self.lobby), "strong")]
+
+    def _draw_seats(self, area: Area) -> None:
+        members = self.lobby.members
+        names = min(22, max(10, *(width(member.name) for member in members)))
+        area.put(names + 6, 0, "fingerprint: the same on their screen?", "quiet")
+        for y, member in enumerate(members, 1):
+            x = area.put(1, y, f"{y}  ", "quiet")
+            x = area.put(x, y, padded(member.name, names), "strong")
+            area.put(x + 2, y, "" if member.bot else member.fingerprint, "quiet")
+            note = self._note(member)
+            area.inset(1).right(y, [Span(cut(f" {note.text}", area.width - names - 6), note.style)])
+        for y in range(len(members) + 1, area.height):
+            area.put(1, y, f"{y}  free", "quiet")
+
+    def _note(self, member: Member) -> Span:
+        notes = words.member_notes(member)
+        if self.lobby.games_played:
+            notes.append(count_of(member.wins, "win"))
+        return Span(", ".join(notes), "bad" if member.new_key or not member.connected else "")
+
+    def _draw_chat(self, area: Area) -> None:
+        said = [words.said(line) for line in self.visit.lines[-area.height :]]
+        lines = [row for text in said for row in wrap(text, area.width, 2)]
+        area.write(
+            lines[-area.height :]
+            or [[Span("Press c to say something.", "quiet")] if words.own_member(self.lobby) else ""]
+        )
+
+    def _ask_level(self) -> None:
+        items = [
+            Item(
+                level[0],
+                level,
+                partial(self.visit.send, AddBot(level)),
+                forms.LEVEL_HELP[level].split(".")[0],
+            )
+            for level in LEVELS
+        ]
+        self.open(partial(Question, f"Add a bot to play {GAMES[self.lobby.game].title}", [], items))
+
+    def _ask_who(self) -> None:
+        items = [
+            Item(str(number)[: number < 10], member.name, partial(self.visit.send, TurnAway(member.key)))
+            for number, member in enumerate(self.lobby.members, 1)
+            if not member.me
+        ]
+        self.open(partial(Question, "Who should leave the table?", [], items))

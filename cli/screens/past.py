@@ -1,0 +1,85 @@
+"""Past games and standings."""
+
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from cli.screens.kit.canvas import Action, Area
+from cli.screens.kit.keys import Key, key
+from cli.screens.kit.menu import Item, Menu
+from cli.screens.kit.screen import Screen, draw_title
+from cli.screens.kit.text import Span, cut, padded
+from cli.screens.words import game_title
+from engine.phrases import count_of, listed
+from p2p.store.games import PastGame, standings
+
+
+def opponents(game: PastGame) -> str:
+    return listed([name for name in game.players if name != game.me])
+
+
+def outcome(game: PastGame) -> Span:
+    if game.outcome == "finished":
+        if game.me in game.winners:
+            return Span("you won" if len(game.winners) == 1 else "you shared the win", "good")
+        return Span(f"{listed(game.winners)} won" if game.winners else "nobody won")
+    if game.outcome != "unfinished":
+        return Span("you resigned" if game.outcome == "resigned" else "you were dropped")
+    if game.silent:
+        return Span(f"abandoned: {listed(game.silent)} went silent", "accent")
+    return Span("unfinished", "accent")
+
+
+def when(game: PastGame) -> str:
+    return time.strftime("%d %b %H:%M", time.localtime(game.time))
+
+
+class PastGames(Screen):
+    def __init__(
+        self,
+        games: Sequence[PastGame],
+        replay: Callable[[PastGame], object],
+        resume: Callable[[PastGame], object],
+        back: Action,
+    ) -> None:
+        self.games = games
+        self.standings = standings(games)
+        self.replay = replay
+        self.resume = resume
+        self.back = back
+        self.menu = Menu()
+
+    def draw(self, area: Area) -> None:
+        body = draw_title(area, "Past games", count_of(len(self.games), "game")).inset(1)
+        if not self.games:
+            body.centre(body.height // 2, "Your games will be listed here, each with its replay.", "quiet")
+            return
+        rows = min(len(self.standings), body.height // 3) + 3
+        games = body.part(y=1, height=body.height - rows - 1).framed("Games")
+        self.menu.draw(games, self._items(games.width))
+        table = body.part(y=body.height - rows).framed("Standings").inset(2)
+        table.put(0, 0, f"{'':26}{'won':>5}{'played':>9}{'went silent':>14}", "quiet")
+        for y, row in enumerate(self.standings, 1):
+            table.put(0, y, f"{padded(row.name, 26)}{row.wins:5}{row.played:9}{row.abandoned or '':14}")
+
+    def keys(self) -> list[Key]:
+        items = self._items(0)
+        keys = self.menu.keys(items, "replay")
+        if items and (game := self.games[self.menu.at(items)]).resumable:
+            keys.append(key("r", "resume", partial(self.resume, game)))
+        return [*keys, key("escape", "back", self.back), key("q", "", self.back)]
+
+    def _items(self, columns: int) -> list[Item]:
+        names = columns // 2 - 22
+        return [
+            Item(
+                "",
+                [
+                    Span(f"{when(game)}  ", "quiet"),
+                    Span(f"{game_title(game.game):13}{padded(opponents(game), names)} "),
+                    Span(cut(outcome(game).text, columns - names - 30), outcome(game).style),
+                ],
+                partial(self.replay, game),
+            )
+            for game in self.games
+        ]

@@ -1,0 +1,24 @@
+"""The user's settings, as the screens change them."""
+
+import contextlib
+from dataclasses import replace
+from typing import Any
+
+from p2p.errors import Trouble
+from p2p.store import settings
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self.now = settings.load()
+
+    def change_sort(self) -> str:
+        """Sort hands the other way, and say so."""
+        self.change(sort="suit" if self.now.sort == "rank" else "rank")
+        return f"Your hand is sorted by {self.now.sort}."
+
+    def change(self, **values: Any) -> None:
+        self.now = replace(self.now, **values)
+        # A setting that cannot be stored still holds for this run, and is no reason to stop a game.
+        with contextlib.suppress(Trouble):
+            settings.save(replace(settings.load(), **values))

@@ -1,0 +1,91 @@
+"""After a game: how it was won, the opened hands, the score, and what next."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cli.screens import forms, words
+from cli.screens.kit.canvas import Area
+from cli.screens.kit.keys import Key, key
+from cli.screens.kit.text import Line, Span, Text, cut, wrap_all
+from cli.screens.table.hand import draw_opened
+from cli.screens.table.layout import Layout
+from cli.screens.table.replay import open_replay
+from engine.phrases import listed
+from p2p.table.model import Lobby, Rematch, Start
+
+if TYPE_CHECKING:
+    from cli.screens.table.live import TablePage
+
+
+class Ending:
+    def __init__(self, page: "TablePage") -> None:
+        self.page = page
+        self.visit = page.visit
+
+    def draw(self, layout: Layout) -> None:
+        scene = self.page.scene
+        self.page.face.draw_ending(layout.felt.filled("felt"), scene)
+        self._draw_hands(layout.hand)
+        layout.message.write(wrap_all(self._message(layout.message.width), layout.message.width))
+
+    def keys(self) -> list[Key]:
+        lobby, keys = self.visit.snapshot.lobby, []
+        me = words.own_member(lobby)
+        if lobby and me and lobby.can_rematch:
+            if not me.ready:
+                label = "new match" if lobby.champions else "rematch"
+                keys.append(key("r", label, partial(self.visit.send, Rematch())))
+            elif words.may_start(lobby):
+                keys.append(key("s", "start now", partial(self.visit.send, Start())))
+            if me.opener:
+                form = partial(forms.next_game, lobby, self.visit.send)
+                keys.append(key("g", "change game", partial(self.page.open, form)))
+            keys.append(key("t", "seats", self.visit.show_lobby))
+        if self.visit.snapshot.log:
+            keys.append(key("v", "replay", self._replay))
+        return keys
+
+    def _draw_hands(self, area: Area) -> None:
+        area.put(1, 0, "Hands at the end", "quiet")
+        draw_opened(area.part(y=1), self.page.scene, range(len(self.page.scene.names)))
+
+    def _message(self, columns: int) -> list[Text]:
+        lobby = self.visit.snapshot.lobby
+        headline = [Span(f" {words.verdict(self.page.status, self.page.scene.names)} ", "badge")]
+        if lobby is None or not lobby.games_played:
+            return [headline, self.visit.flash]
+        state = words.match_state(lobby)
+        headline.append(Span(f"  {state}", "accent" if lobby.champions else "quiet"))
+        return [
+            headline,
+            [Span(cut(words.score(lobby), 2 * columns - 24), "strong")],
+            self.visit.flash or _next(lobby),
+        ]
+
+    def _replay(self) -> None:
+        assert self.visit.snapshot.log
+        open_replay(self.visit.stage, self.page, self.visit.snapshot.log, self.visit.show_table)
+
+
+def _next(lobby: Lobby) -> Line:
+    me = words.own_member(lobby)
+    if not lobby.can_rematch:
+        return [Span("This table has closed: its opener is not here.", "quiet")]
+    if me is None:
+        return [Span("Stay, and you will see the next game.", "quiet")]
+    people = [member for member in lobby.members if member.connected and not member.bot and not member.me]
+    game = words.game_title(lobby.game)
+    if me.ready:
+        return [
+            Span(
+                f"Next: {game}. Waiting for {listed([m.name for m in people if not m.ready]) or 'more players'}."
+            )
+        ]
+    if keen := [member.name for member in people if member.ready]:
+        return [
+            Span(
+                f"{listed(keen)} {'are' if keen[1:] else 'is'} ready for {game}. Press r to join in.",
+                "accent",
+            )
+        ]
+    return [Span(f"Press r for another game of {game}.")]

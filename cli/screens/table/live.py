@@ -1,0 +1,276 @@
+"""The table of a game that is being played or watched."""
+
+import random
+from functools import partial
+from typing import TYPE_CHECKING
+
+from cli.screens import words
+from cli.screens.games import face
+from cli.screens.kit.canvas import Area
+from cli.screens.kit.dialogs import Pager, Question
+from cli.screens.kit.entry import Entry
+from cli.screens.kit.keys import Key, key, stepper
+from cli.screens.kit.menu import Item
+from cli.screens.kit.screen import draw_title
+from cli.screens.kit.text import Line, Span, Text, wrap_all
+from cli.screens.page import Page
+from cli.screens.rulebook import rulebook
+from cli.screens.table import fairness, trouble
+from cli.screens.table.ending import Ending
+from cli.screens.table.layout import Layout, draw_note
+from cli.screens.table.picker import Controls, Picker
+from cli.screens.table.scene import Scene, scene_of
+from cli.screens.table.story import Story
+from cli.screens.table.typed import move_entry
+from engine import bots
+from engine.game import Move
+from engine.phrases import listed
+from p2p.lockstep.status import GameStatus
+from p2p.store.settings import Settings
+from p2p.table import model
+from p2p.table.model import Drop, Nudge, Play
+
+if TYPE_CHECKING:
+    from cli.screens.visit import Visit
+
+HINT_LEVEL = "hard"
+
+
+class TablePage(Page):
+    def __init__(self, visit: "Visit", status: GameStatus) -> None:
+        super().__init__(visit)
+        self.status = status
+        self.face = face(status.view.game.name)
+        self.story = Story()
+        self.ending = Ending(self)
+        self.controls = Controls(self.play, self.warn, self.open, self._switch)
+        self.scene = self._scene()
+        self.picker = Picker(self.scene, self.controls)
+        self.choosing_at: tuple[int, int] | None = None
+        """The position that the picker is for; None when there is nothing to choose."""
+        self.sent_at: tuple[int, int] | None = None
+        self.hinted_at: tuple[int, int] | None = None
+        self.nudged_at: tuple[int, int] | None = None
+        self.moved_last = False
+        self.tipping = (
+            status.view.seat is not None and status.view.game.name not in self._settings().tips_seen
+        )
+
+    def refresh(self) -> None:
+        before, self.status = self.status, self.visit.snapshot.game or self.status
+        self.scene = self.picker.scene = self._scene()
+        status = self.status
+        due = status.position if status.view.choice and status.position != self.sent_at else None
+        if due != self.choosing_at:
+            self._begin_choice(due)
+        if self.scene.chooser not in (None, status.view.seat):
+            self.moved_last = False
+        if status.result and not before.result:
+            self.close_dialog()
+            self.visit.flash = []
+            if self.tipping:
+                self.visit.preferences.change(tips_seen=(*self._settings().tips_seen, status.view.game.name))
+
+    def hear(self, line: model.Line) -> None:
+        if line.kind == "refused":
+            self.sent_at = None
+            self.refresh()
+        else:
+            self.story.add_aside(self.scene, words.said(line))
+
+    def play(self, move: Move) -> None:
+        if self.choosing_at is None:
+            return
+        if reason := self.status.view.refusal(move):
+            self.warn(reason)
+            return
+        self.sent_at, self.moved_last = self.choosing_at, True
+        self.visit.send(Play(move, self.sent_at))
+        self._begin_choice(None)
+
+    def warn(self, reason: str) -> None:
+        self.visit.flash = self.scene.words(reason, "bad")
+
+    def draw(self, area: Area) -> None:
+        scene, status = self.scene, self.status
+        body = draw_title(area, status.view.game.title, self._detail(), fairness.seal(status))
+        layout = Layout.of(body, self.face.felt_rows(len(scene.names)))
+        side = layout.side
+        if status.result:
+            self.ending.draw(layout)
+        else:
+            if scene.turn:
+                self.face.draw_felt(layout.felt.filled("felt"), scene, self.picker)
+                if status.view.seat is not None:
+                    self.picker.draw_hand(layout.hand)
+            else:
+                fairness.draw_first_shuffle(layout.felt, status, scene.names)
+            layout.message.write(wrap_all(self._message(), layout.message.width))
+            side = self._draw_note(side)
+        self.story.draw(side, scene)
+
+    def keys(self) -> list[Key]:
+        if self.status.result:
+            return self.ending.keys()
+        keys = self.picker.keys()
+        if self.choosing_at is None and self._waiting_for_people():
+            keys.append(key("n", "nudge", self._nudge))
+        if trouble.backing(self.status):
+            keys.append(key("x", "take back", partial(self.visit.send, Drop(()))))
+        elif self._to_drop():
+            keys.append(key("x", "drop", self._ask_drop))
+        if self.choosing_at is None and self.status.view.seat is not None:
+            keys.append(key("m", "mute the bell" if self._settings().bell else "bell on my turn", self._mute))
+        return keys
+
+    def more_keys(self) -> list[Key]:
+        keys = []
+        if self.choosing_at:
+            typed = partial(self.open, partial(move_entry, self.scene, self.play))
+            keys += [key("h", "hint", self._hint), key("/", "type", typed), key(":", "", typed)]
+        if self.status.view.hand and not self.status.result:
+            keys.append(key("o", "sort", self._sort))
+        return [
+            *keys,
+            *self.chat_keys(),
+            key("l", "history", self._show_history),
+            key("f", "fairness", self._show_fairness),
+            key("?", "rules", self._show_rules),
+            key("q", "leave" if self.status.result else "quit", self._ask_quit),
+            stepper("wheel-up", "wheel-down", "", self.story.scroll, 2),
+            stepper("pageup", "pagedown", "", self.story.scroll, 10),
+        ]
+
+    def _switch(self, picker: Picker) -> None:
+        self.picker = picker
+
+    def _settings(self) -> Settings:
+        return self.visit.preferences.now
+
+    def _scene(self) -> Scene:
+        return scene_of(self.status, sort=self._settings().sort, ascii=self.visit.stage.ascii)
+
+    def _begin_choice(self, position: tuple[int, int] | None) -> None:
+        self.choosing_at = position
+        self.picker = (self.face.picker if position else Picker)(self.scene, self.controls)
+        chatting = isinstance(self.dialog, Entry) and not self.dialog.complete
+        if not chatting and not isinstance(self.dialog, Pager | Lasting):
+            self.close_dialog()
+        if position:
+            self.story.back = 0
+            if not self.moved_last:
+                self.visit.ring()
+
+    def _detail(self) -> str:
+        lobby, turn = self.visit.snapshot.lobby, self.scene.turn
+        parts = [
+            "watching" if self.status.view.seat is None else "",
+            f"turn {turn.number}" if turn else "",
+            words.score(lobby) if lobby and lobby.games_played and not self.status.result else "",
+        ]
+        return " · ".join(filter(None, parts))
+
+    def _message(self) -> list[Text]:
+        flash = [self.visit.flash] if self.visit.flash else []
+        if self.choosing_at:
+            prompt = [Span(" Your move ", "badge"), Span(" "), *self.picker.prompt()]
+            return [prompt, *flash, *self.picker.preview()]
+        if alert := self._alert():
+            return [[Span(f" {alert.title} ", "alarm"), Span(f" {alert.what}")], alert.remedy, *flash]
+        waiting: list[Text] = [fairness.waiting(self.status, self.scene.names)]
+        if self.status.task in fairness.SHUFFLING:
+            waiting.append(fairness.progress(self.status))
+        return [*waiting, *flash]
+
+    def _draw_note(self, side: Area) -> Area:
+        if not self.choosing_at:
+            return side
+        if alert := self._alert():
+            return draw_note(side, alert.title, f"{alert.what} {alert.remedy}", "bad")
+        me = self.status.view.seat
+        turns = sum(event.kind == "turn" and event.seat == me for event in self.status.view.history)
+        if self.tipping and 0 < turns <= len(self.face.TIPS):
+            return draw_note(
+                side, f"Tip {turns} of {len(self.face.TIPS)}", self.face.TIPS[turns - 1], "accent"
+            )
+        return side
+
+    def _alert(self) -> trouble.Alert | None:
+        return trouble.alert(self.status, self.scene.names, "press x", "press q")
+
+    def _waiting_for_people(self) -> bool:
+        remote = any(not self.status.seats[seat].local for seat in self.status.awaited)
+        return remote and self.status.task == "move" and self.visit.has_company
+
+    def _to_drop(self) -> tuple[int, ...]:
+        return trouble.to_drop(self.status, stalling=self.nudged_at == self.status.position)
+
+    def _nudge(self) -> None:
+        self.nudged_at = self.status.position
+        self.visit.send(Nudge())
+        who = listed([self.scene.names[seat] for seat in self.status.awaited])
+        self.visit.flash = [Span(f"You rang for {who}.", "quiet")]
+
+    def _mute(self) -> None:
+        self.visit.preferences.change(bell=not self._settings().bell)
+
+    def _sort(self) -> None:
+        self.visit.flash = [Span(self.visit.preferences.change_sort(), "quiet")]
+        self.scene = self.picker.scene = self._scene()
+
+    def _hint(self) -> None:
+        view, position = self.status.view, self.choosing_at
+        self.visit.flash = [Span("Thinking of a hint…", "quiet")]
+        if self.hinted_at == position:
+            return
+        self.hinted_at = position
+
+        def think() -> None:
+            move = bots.choose(HINT_LEVEL, view, random.Random(len(view.history)))
+            self.visit.stage.post(partial(show, move))
+
+        def show(move: Move) -> None:
+            self.hinted_at = None
+            if self.choosing_at == position:
+                self.picker.suggest(move)
+                self.visit.flash = [Span("Hint: ", "accent"), *self.scene.in_words(move)]
+
+        self.visit.stage.spawn(think)
+
+    def _show_history(self) -> None:
+        lines: list[Line] = [entry.text for entry in self.story.newest_first(self.scene)]
+        self.open(partial(Pager, {"History": lines[::-1] or ["Nothing yet."]}, from_end=True))
+
+    def _show_fairness(self) -> None:
+        self.open(partial(Pager, {"Why this game is fair": fairness.receipt(self.status, self.scene.names)}))
+
+    def _show_rules(self) -> None:
+        view = self.status.view
+        now = self.scene.rules_now() if self.scene.turn and not self.status.result else []
+        self.open(partial(rulebook, view.game.name, self.status.house_rules, now))
+
+    def _ask_drop(self) -> None:
+        seats = self._to_drop()
+        names = listed([self.scene.names[seat] for seat in seats])
+        items = [
+            Item("w", "Keep waiting", self.close_dialog),
+            Item("y", "Yes, go on without them", partial(self.visit.send, Drop(seats))),
+        ]
+        self.open(partial(Lasting, f"Go on without {names}?", [trouble.DROP_EFFECT], items))
+
+    def _ask_quit(self) -> None:
+        me = self.status.view.seat
+        if self.status.result or me is None or self.status.seats[me].out:
+            self.visit.leave()
+            return
+        items = [
+            Item("s", "Save and leave", self.visit.leave, "resume it later"),
+            Item("r", "Resign", partial(self.visit.leave, resign=True), "you lose this game"),
+            Item("k", "Keep playing", self.close_dialog),
+        ]
+        wait = ["If you save, the others wait for you, or may vote to go on."] * self.visit.has_company
+        self.open(partial(Lasting, "Leave this game?", wait, items))
+
+
+class Lasting(Question):
+    """A question that is not about the move, and so stays open when the turn changes."""

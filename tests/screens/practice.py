@@ -1,0 +1,184 @@
+"""The screens with no terminal and no network: a stage that only paints, and a table on the plain dealer."""
+
+import random
+from dataclasses import replace
+
+from cli.screens.preferences import Preferences
+from cli.screens.visit import Visit
+from engine import bots
+from engine.game import Choose, Setup
+from engine.games import GAMES
+from engine.plain import PlainDealer
+from p2p.lockstep.status import GameStatus, Result, SeatStatus
+from p2p.table.model import Join, Line, Lobby, Member, Play, Snapshot
+from p2p.table.words import fingerprint
+
+NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal")
+
+
+class Stage:
+    def __init__(self, size=(80, 24), ascii=False):
+        self.size = size
+        self.ascii = ascii
+        self.screen = None
+        self.bells = 0
+        self.exited = False
+        self.timers = []
+        self.jobs = []
+
+    def show(self, screen):
+        self.screen = screen
+
+    def exit(self):
+        self.exited = True
+
+    def bell(self):
+        self.bells += 1
+
+    def post(self, action):
+        action()
+
+    def later(self, seconds, action):
+        self.timers.append(action)
+
+    def spawn(self, work):
+        self.jobs.append(work)
+
+    def work(self):
+        while self.jobs:
+            self.jobs.pop(0)()
+
+    @property
+    def canvas(self):
+        return self.screen.paint(*self.size, ascii=self.ascii)
+
+    @property
+    def text(self):
+        return self.canvas.text()
+
+    def press(self, *keys):
+        for key in keys:
+            self.screen.press(key)
+
+    def type(self, text):
+        self.press(*text)
+
+    def click(self, text, last=False):
+        canvas = self.canvas
+        places = [
+            (x, y)
+            for y, row in enumerate(canvas.grid)
+            for x in range(len(row))
+            if row[x].text and "".join(cell.text for cell in row[x : x + 2 * len(text)]).startswith(text)
+        ]
+        assert places, f"{text!r} is not in:\n{canvas.text()}"
+        canvas.click(*places[-last])
+
+
+def members(names):
+    keys = [bytes([seat]) * 32 for seat in range(len(names))]
+    return tuple(
+        Member(name, key, fingerprint(key), me=not seat, opener=not seat)
+        for seat, (name, key) in enumerate(zip(names, keys, strict=True))
+    )
+
+
+class Practice(Stage):
+    """The user sits in seat 0. The other seats move only in `others_play`."""
+
+    def __init__(self, dealer, names=NAMES, **stage):
+        super().__init__(**stage)
+        self.dealer = dealer
+        self.names = names[: len(dealer.hands)]
+        self.sent = []
+        self.lines = ()
+        self.lobby = Lobby("Ann's table", dealer.game.name, (), len(self.names), members(self.names))
+        self.visit = Visit(self, Preferences(), Join(), self.send, lambda _: self.exit())
+        self.steps = 1
+        self.publish()
+
+    @property
+    def status(self):
+        need = self.dealer.need
+        choosing = isinstance(need, Choose)
+        seats = tuple(
+            SeatStatus(m.name, m.key, m.me, None, None, False, None, False, None if choosing else tuple(hand))
+            for m, hand in zip(members(self.names), self.dealer.hands, strict=True)
+        )
+        everyone = tuple(range(len(seats)))
+        return GameStatus(
+            b"game",
+            (),
+            seats,
+            self.dealer.view(0),
+            (0, self.steps),
+            "move" if choosing else "closed",
+            (need.seat,) if choosing else (),
+            everyone,
+            7,
+            everyone if len(seats) > 2 else (),
+            (),
+            None if choosing else Result(need.winners, b"head"),
+            not choosing,
+            None,
+        )
+
+    def publish(self, seats=None, **changes):
+        """`seats` maps a seat to changes in its status."""
+        status = self.status
+        changed = tuple(replace(seat, **(seats or {}).get(n, {})) for n, seat in enumerate(status.seats))
+        game = replace(status, seats=changed, **changes)
+        self.visit.update(Snapshot("game", lobby=self.lobby, game=game, lines=self.lines))
+
+    def hear(self, kind, text, name=None):
+        self.lines += (Line(len(self.lines), kind, text, name),)
+        self.publish()
+
+    def send(self, command):
+        self.sent.append(command)
+        if isinstance(command, Play):
+            self.dealer.play(command.move)
+            self.steps += 1
+
+    @property
+    def played(self):
+        return [command.move for command in self.sent if isinstance(command, Play)]
+
+    def others_play(self):
+        rng = random.Random(self.steps)
+        while isinstance(need := self.dealer.need, Choose) and need.seat != 0:
+            self.dealer.play(bots.choose("easy", self.dealer.view(need.seat), rng))
+            self.steps += 1
+            self.publish()
+        self.publish()
+
+
+def deal(game, players=2, seed=0):
+    return PlainDealer.start(GAMES[game], Setup(players, first=0), random.Random(seed))
+
+
+def position(game, wanted, players=2):
+    """A dealer at the first moment, in seeded random games, at which seat 0's view is as wanted."""
+    for seed in range(2000):
+        dealer, rng = deal(game, players, seed), random.Random(seed)
+        for _ in range(200):
+            if not isinstance(dealer.need, Choose):
+                break
+            view = dealer.view(dealer.need.seat)
+            if view.seat == 0 and wanted(view):
+                return dealer
+            dealer.play_legal(rng.choice(view.moves()))
+    raise AssertionError("no game came to such a position")
+
+
+def asking(game, ask, players=2):
+    return position(
+        game, lambda view: view.choice.ask == ask and len(view.moves()) > 2 - (ask == "declare"), players
+    )
+
+
+def finished(game, players=2, seed=0):
+    dealer, rng = deal(game, players, seed), random.Random(seed)
+    while isinstance(dealer.need, Choose):
+        dealer.play_legal(rng.choice(dealer.view(dealer.need.seat).moves()))
+    return dealer

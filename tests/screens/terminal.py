@@ -1,0 +1,141 @@
+"""The real program in a pseudo-terminal, seen through an emulator."""
+
+import os
+import select
+import struct
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pyte
+
+ROOT = Path(__file__).parents[2]
+HAS_PTY = hasattr(os, "openpty")
+PATIENCE_S = 90
+KEYS = {
+    "enter": "\r",
+    "tab": "\t",
+    "escape": "\x1b",
+    "backspace": "\x7f",
+    "up": "\x1b[A",
+    "down": "\x1b[B",
+    "right": "\x1b[C",
+    "left": "\x1b[D",
+    "home": "\x1b[H",
+    "end": "\x1b[F",
+    "c-c": "\x03",
+}
+# prompt_toolkit ends every frame by resetting the attributes, so a screen is never judged half drawn.
+END_OF_FRAME = (b"\x1b[0m", b"\x07", b"\n")
+
+
+class Program:
+    def __init__(self, *args, size=(80, 24), env=None, module="cli"):
+        import termios
+
+        self.screen = pyte.Screen(*size)
+        self.raw = b""
+        self._stream = pyte.ByteStream(self.screen)
+        self._master, self._slave = os.openpty()
+        self._set_size(*size)
+        self.modes_before = termios.tcgetattr(self._slave)
+        inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
+        terminal = {
+            "TERM": "xterm-256color",
+            "PYTHONIOENCODING": "utf-8",
+            "DEALERLESS_INTERFACE": "127.0.0.1",
+        }
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", module, *map(str, args)],
+            stdin=self._slave,
+            stdout=self._slave,
+            stderr=self._slave,
+            cwd=ROOT,
+            env=inherited | terminal | {name: str(value) for name, value in (env or {}).items()},
+            start_new_session=True,
+        )
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.process.kill()
+        self.process.wait()
+        os.close(self._master)
+        os.close(self._slave)
+
+    @property
+    def text(self):
+        rows = (self.screen.buffer[y] for y in range(self.screen.lines))
+        return "\n".join("".join(row[x].data for x in range(self.screen.columns)).rstrip() for row in rows)
+
+    @property
+    def modes(self):
+        import termios
+
+        return termios.tcgetattr(self._slave)
+
+    def press(self, *keys):
+        for key in keys:
+            os.write(self._master, KEYS.get(key, key).encode())
+
+    def find(self, text):
+        """The column and row at which some text begins."""
+        for y in range(self.screen.lines):
+            cells = [self.screen.buffer[y][x].data for x in range(self.screen.columns)]
+            for x, cell in enumerate(cells):
+                if cell and "".join(cells[x:]).startswith(text):
+                    return x, y
+        raise AssertionError(f"{text!r} is not in:\n{self.text}")
+
+    def click(self, text):
+        self.expect(text)
+        x, y = self.find(text)
+        self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
+
+    def resize(self, columns, rows):
+        import signal
+
+        self.screen.resize(rows, columns)
+        self._set_size(columns, rows)
+        self.process.send_signal(signal.SIGWINCH)
+
+    def until(self, condition):
+        deadline = time.monotonic() + PATIENCE_S
+        while self.read(0) or not (self.raw.endswith(END_OF_FRAME) and condition()):
+            assert time.monotonic() < deadline, f"Still waiting, with:\n{self.text}"
+            if not self.read(0.05) and self.process.poll() is not None and not self.read(0):
+                assert condition(), f"The program ended, with:\n{self.text}"
+                return
+
+    def expect(self, *texts):
+        """Wait until one of these shows."""
+        self.until(lambda: any(text in self.text for text in texts))
+
+    def expect_no(self, text):
+        self.until(lambda: text not in self.text)
+
+    def answer(self, *keys):
+        """Press keys, and wait until something changes."""
+        before = self.text
+        self.press(*keys)
+        self.until(lambda: self.text != before)
+
+    def wait(self):
+        self.until(lambda: self.process.poll() is not None)
+        return self.process.returncode
+
+    def read(self, timeout_s):
+        if not select.select([self._master], [], [], timeout_s)[0]:
+            return False
+        data = os.read(self._master, 1 << 16)
+        self.raw += data
+        self._stream.feed(data)
+        return True
+
+    def _set_size(self, columns, rows):
+        import fcntl
+        import termios
+
+        fcntl.ioctl(self._master, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
