@@ -33,6 +33,7 @@ class PastGame:
     """Who was dropped for silence, or was not heard when the user left an unfinished game."""
     settled: bool = False
     """This seat has nothing left to tell the others."""
+    keep_secret: bool = False
     offline: bool = False
     code: str | None = None
     port: int | None = None
@@ -121,6 +122,7 @@ def _decode(fields: dict[str, Any]) -> PastGame:
         winners=texts("winners"),
         silent=texts("silent"),
         settled=checked(fields["settled"], bool),
+        keep_secret=checked(fields["keep_secret"], bool),
         offline=checked(fields["offline"], bool),
         code=None if fields["code"] is None else text("code"),
         port=None if fields["port"] is None else checked(fields["port"], int),

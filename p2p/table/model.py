@@ -20,6 +20,12 @@ class Options:
     keep_secret: bool = False
     drop_after_s: float | None = None
     interface: str | None = None
+    no_screen: bool = False
+    """For a spectator, what `auto` is for a player."""
+
+    @property
+    def unattended(self) -> bool:
+        return self.auto is not None or self.no_screen
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +57,8 @@ class Join:
 class Resume:
     log: Path | None = None
     """None is the latest unfinished game."""
+    key: bytes | None = None
+    """Which seat, if this home folder has several in that game. None is any that is free."""
 
 
 Plan = Host | Join | Resume

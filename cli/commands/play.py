@@ -1,0 +1,23 @@
+"""`dealerless play`: against bots, with the real protocol and log but no sockets."""
+
+import argparse
+from dataclasses import replace
+
+from cli.sitting import arguments
+from cli.sitting.run import sit_down
+from engine.games import GAMES
+from p2p.errors import Trouble
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    arguments.add_terms(parser, bots=1)
+    arguments.add_player(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    game = GAMES[args.game]
+    if args.bots >= game.max_players:
+        raise Trouble(
+            f"{game.title} takes at most {game.max_players} players: you and {game.max_players - 1} bots."
+        )
+    return sit_down(replace(arguments.terms(args), offline=True), arguments.player(args), args)

@@ -1,0 +1,63 @@
+"""`dealerless resume`: return to an unfinished game."""
+
+import argparse
+import shutil
+from pathlib import Path
+
+from cli.output import emit, say
+from cli.sitting import arguments, events
+from cli.sitting.run import sit_down
+from p2p.audit.report import verify
+from p2p.audit.source import read_log
+from p2p.errors import Trouble
+from p2p.store import home, saved
+from p2p.store.logs import LogNames
+from p2p.table.model import Resume
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "saved",
+        nargs="?",
+        type=Path,
+        metavar="LOG",
+        help="the game's log; by default, the latest unfinished game",
+    )
+    arguments.add_player(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    options = arguments.player(args)
+    log = args.saved or (args.log if args.log and args.log.exists() else None)
+    log = log and log.expanduser().absolute()
+    seats = saved.seats_of(log)
+    if log and all(seat.settled for seat in seats) and _report_result(log, as_json=args.json):
+        return 0
+    if seats and args.log and args.log.expanduser().absolute() != log:
+        seat = next((seat for seat in seats if seat.me == options.name), seats[0])
+        return sit_down(Resume(_carry_on_in(args.log, seat.log), seat.key), options, args)
+    return sit_down(Resume(log), options, args)
+
+
+def _report_result(log: Path, *, as_json: bool) -> bool:
+    report = verify(read_log(log))
+    if report.status == "invalid":
+        raise Trouble(f"{log} is not a sound log. {report.reason}")
+    if report.terms is None or report.head is None:
+        return False
+    names = report.terms.names
+    line = events.result(report.terms.game, names, [names[seat] for seat in report.winners], report.head, log)
+    if as_json:
+        emit(line)
+    else:
+        say(f"That game is over. {events.in_words(line)}")
+    return True
+
+
+def _carry_on_in(asked: Path, log: Path) -> Path:
+    if asked.expanduser().resolve() == log.resolve():
+        return log
+    copy = LogNames(asked).take("")
+    with home.writing(copy):
+        shutil.copyfile(log, copy)
+    return copy

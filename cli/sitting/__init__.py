@@ -1,0 +1,1 @@
+"""What the commands that sit at a table share."""

@@ -1,0 +1,92 @@
+"""What a seat with no screen tells whoever is looking: where the table is, and who is waited for and why."""
+
+from collections.abc import Callable, Iterator
+
+from engine.games import GAMES
+from p2p.lockstep.status import GameStatus
+from p2p.log.words import TASKS
+from p2p.table.model import Lobby, Snapshot
+
+_OUT = {
+    "resigned": "{} resigned.",
+    "cheated": "{} was dropped for cheating.",
+    "silent": "{} was dropped by vote.",
+}
+
+
+class Commentary:
+    """Says each thing when it becomes true, and not again while it stays so."""
+
+    def __init__(self, tell: Callable[[str], None], *, may_drop: bool) -> None:
+        self._tell, self._may_drop = tell, may_drop
+        self._standing: list[str] = []
+        self._silent: set[str] = set()
+        self._serial = 0
+
+    def __call__(self, snapshot: Snapshot) -> None:
+        for line in snapshot.lines:
+            if line.serial > self._serial:
+                self._serial = line.serial
+                self._tell(f"<{line.name}> {line.text}" if line.kind == "chat" else line.text)
+        if snapshot.phase == "ended":
+            return
+        status = snapshot.game
+        seats = [seat for seat in status.seats if not seat.out] if status else []
+        for seat in seats:
+            if seat.name in self._silent and seat.silent_s is None:
+                self._tell(f"{seat.name} is back.")
+        self._silent = {seat.name for seat in seats if seat.silent_s is not None}
+        facts = list(self._facts(snapshot))
+        for fact in facts:
+            if fact not in self._standing:
+                self._tell(fact)
+        self._standing = facts
+
+    def _facts(self, snapshot: Snapshot) -> Iterator[str]:
+        if snapshot.phase == "searching":
+            yield "Looking for a table."
+        if snapshot.advice:
+            yield snapshot.advice
+        if snapshot.game:
+            yield from self._of_game(snapshot.game)
+        elif snapshot.lobby:
+            yield from _of_lobby(snapshot.lobby)
+        if snapshot.game and snapshot.game.closed and snapshot.lobby and snapshot.lobby.first_to:
+            present = [member for member in snapshot.lobby.members if member.connected]
+            if len(present) < 2 and not snapshot.lobby.champions:
+                yield "Waiting for someone to join, so that the match can go on."
+
+    def _of_game(self, status: GameStatus) -> Iterator[str]:
+        yield f"{status.view.game.title}: {', '.join(seat.name for seat in status.seats)}."
+        if status.trouble:
+            yield status.trouble
+        for number, seat in enumerate(status.seats):
+            if seat.cheat:
+                yield f"{seat.name} cheated: {seat.cheat}"
+            if seat.out:
+                yield _OUT.get(seat.out, "{} left.").format(seat.name)
+            elif seat.silent_s is not None and number in status.awaited:
+                why = "their program disagrees with ours" if seat.out_of_step else "they cannot be reached"
+                hint = " With --drop-after, the rest can go on without them."
+                may_vote = number in status.droppable and not (self._may_drop or status.result)
+                yield f"Waiting for {seat.name} ({TASKS[status.task]}): {why}.{hint if may_vote else ''}"
+        for drop in status.drops:
+            if any(not status.seats[seat].resigned for seat in drop.leavers):
+                names = ", ".join(status.seats[seat].name for seat in drop.leavers)
+                yield f"A vote is under way to drop {names}."
+
+
+def _of_lobby(lobby: Lobby) -> Iterator[str]:
+    opener = next((member for member in lobby.members if member.opener), None)
+    free = lobby.seats - sum(member.connected for member in lobby.members)
+    if opener and opener.me:
+        if lobby.addresses:
+            yield f"{lobby.table} is open for {GAMES[lobby.game].title} at {', '.join(lobby.addresses)}."
+        if lobby.code:
+            yield f"Its code is: {lobby.code}"
+    elif opener:
+        yield f"At {lobby.table}, opened by {opener.name} ({opener.fingerprint})."
+    if free > 0 and opener and opener.me:
+        yield f"Waiting for {free} more player{'s' * (free > 1)}."
+    elif opener and not opener.me:
+        yield f"Waiting for {opener.name}'s next game to start."

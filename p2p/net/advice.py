@@ -1,0 +1,69 @@
+"""Why players cannot see or reach each other, and what to try."""
+
+import errno
+import platform
+import socket
+import sys
+
+import trio
+
+from p2p.errors import Invalid, Trouble
+from p2p.net.addresses import Address, interfaces, is_loopback
+
+BY_ADDRESS = "Their lobby shows an address, which you can give to `dealerless join`."
+
+
+def nothing_found(interface: str | None) -> str:
+    known = [it for it in interfaces() if not is_loopback(it.ip)]
+    if is_loopback(interface):
+        return f"No table found. The interface is {interface}, so only tables on this machine can show."
+    if not known:
+        return "No table found, and this machine is on no network. Connect to the same Wi-Fi as your friends."
+    causes = "Guest Wi-Fi can hide laptops from each other; a phone's hotspot seldom does."
+    if virtual := [it.name for it in known if it.virtual]:
+        causes += f" If {virtual[0]} is a VPN, pause it."
+    return _joined(
+        "No table found. Has a friend opened one on this network?", BY_ADDRESS, causes, platform_hint()
+    )
+
+
+def unreachable(address: Address, error: BaseException) -> str:
+    cause = error.__cause__ if isinstance(error, trio.BrokenResourceError) and error.__cause__ else error
+    if isinstance(cause, Trouble):
+        return f"{address}: {cause}"
+    if isinstance(cause, Invalid):
+        return f"Something answers at {address}, but {cause}. Check the port."
+    if isinstance(cause, socket.gaierror):
+        return (
+            f"No machine is known by the name {address.host}. Use the address that the table's lobby shows."
+        )
+    if isinstance(cause, ConnectionRefusedError):
+        return f"No table is open at {address}. Check the address and port that the lobby shows."
+    if isinstance(cause, trio.BrokenResourceError | ConnectionError):
+        return f"{address} hung up. Its table may be closing."
+    if getattr(cause, "errno", None) in (errno.EHOSTUNREACH, errno.ENETUNREACH, errno.EPERM, errno.EACCES):
+        return _joined(
+            f"There is no route to {address}. Are you both on one network, with no VPN or guest Wi-Fi?",
+            platform_hint(),
+        )
+    return _joined(
+        f"{address} does not answer. If a firewall there blocks calls, let Python through it, "
+        "or open the table yourself: those who join need accept no calls.",
+        platform_hint(),
+    )
+
+
+def platform_hint() -> str:
+    if sys.platform == "darwin":
+        return "On macOS, allow your terminal under System Settings > Privacy & Security > Local Network."
+    if sys.platform == "win32":
+        return "On Windows, mark the network as Private, and allow Python through the firewall."
+    if "microsoft" in platform.release().lower():
+        return (
+            "WSL hides behind a NAT: set networkingMode=mirrored in .wslconfig, or play from Windows itself."
+        )
+    return ""
+
+
+def _joined(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,223 @@
+"""One connection: the version line, the table's sign, the Noise handshake, identities, then messages."""
+
+import re
+from dataclasses import astuple, dataclass
+from typing import Any
+
+import trio
+from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
+
+from p2p import wire
+from p2p.errors import Invalid, Trouble
+from p2p.log.signing import Signer, check_key, check_signature
+from p2p.log.terms import TABLE_ID_BYTES
+from p2p.net.noise import MAX_MESSAGE_BYTES, TAG_BYTES, CipherState, Handshake
+from p2p.table.notes import MAX_SEATS, MAX_TABLE_CHARS, flag
+from p2p.table.words import normal_code
+from p2p.text import tidy
+
+OLDEST_PROTOCOL = NEWEST_PROTOCOL = 1
+STATION_BYTES = 8
+MAX_LINE_BYTES = 32
+MAX_EARLY_BYTES = 512
+"""For anything that comes before the peer is admitted."""
+MAX_FRAME_BYTES = 2**20 + 1024
+SILENCE_TIMEOUT_S = 10
+
+LINK_ERRORS = (Invalid, OSError, trio.BrokenResourceError, trio.ClosedResourceError, trio.TooSlowError)
+
+_PIECE_BYTES = MAX_MESSAGE_BYTES - TAG_BYTES
+_LINE = re.compile(rb"dealerless (\d{1,6}) (\d{1,6})\n")
+
+
+class WrongVersion(Trouble):
+    """The two programs share no protocol."""
+
+
+class WrongCode(Trouble):
+    """The table is private, and the code is missing or wrong."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sign:
+    """What a listener tells anyone who calls. It is only a claim until the handshake has covered it."""
+
+    table_id: bytes
+    station: bytes
+    """Random for each process, to tell one process at several addresses from several processes."""
+    table: str
+    game: str
+    private: bool
+    playing: bool
+    gathering: bool
+    """This process opened the table, and gives out its seats."""
+    seated: int
+    seats: int
+
+    def encode(self) -> bytes:
+        return wire.pack(astuple(self))
+
+    @classmethod
+    def decode(cls, data: bytes) -> "Sign":
+        fields = wire.array(wire.unpack(data), "a sign", 9)
+        return cls(
+            wire.blob(fields[0], "a table id", TABLE_ID_BYTES),
+            wire.blob(fields[1], "a station", STATION_BYTES),
+            tidy(wire.string(fields[2], "a table's name", MAX_TABLE_CHARS), MAX_TABLE_CHARS),
+            tidy(wire.string(fields[3], "a game")),
+            flag(fields[4]),
+            flag(fields[5]),
+            flag(fields[6]),
+            wire.integer(fields[7], "the seated", high=MAX_SEATS),
+            wire.integer(fields[8], "the seats", high=MAX_SEATS),
+        )
+
+
+def stretch(code: str, table_id: bytes) -> bytes:
+    """The pre-shared key. It takes 32 MiB and about a tenth of a second, so call it off the trio thread."""
+    scrypt = Scrypt(salt=b"dealerless/1/code" + table_id, length=32, n=2**15, r=8, p=1)
+    return scrypt.derive(normal_code(code).encode())
+
+
+class Channel:
+    """The listener calls `show_sign`, the dialler `read_sign`; then both `encrypt`, and exchange proofs.
+
+    The listener speaks first at each stage. So a dialler sends nothing to a service that is not a table, and
+    knows whom it has reached before it chooses its own key.
+    """
+
+    def __init__(self, stream: trio.abc.Stream, *, dialled: bool) -> None:
+        self.stream, self.dialled = stream, dialled
+        self.max_frame_bytes = MAX_EARLY_BYTES
+        self.received_bytes = 0
+        self._buffer = bytearray()
+        self._plain = bytearray()
+        self._prologue = b""
+        self._hash = b""
+        self._sending: CipherState
+        self._receiving: CipherState
+
+    async def show_sign(self, sign: Sign) -> None:
+        greeting = _version_line() + _framed(sign.encode())
+        await self.stream.send_all(greeting)
+        line = await self._read_line()
+        self._prologue = greeting + line
+        _check_version(line)
+
+    async def read_sign(self) -> Sign:
+        line = await self._read_line()
+        try:
+            _check_version(line)
+        except WrongVersion:
+            await self.stream.send_all(_version_line())  # So that the listener can say so too.
+            raise
+        sign = await self._read_packet(MAX_EARLY_BYTES)
+        self._prologue = line + _framed(sign) + _version_line()
+        return Sign.decode(sign)
+
+    async def encrypt(self, psk: bytes | None) -> None:
+        noise = Handshake(self.dialled, self._prologue, psk)
+        if self.dialled:
+            await self.stream.send_all(_version_line() + _framed(noise.write()))
+            noise.read(await self._read_packet(MAX_EARLY_BYTES))
+            await self.stream.send_all(_framed(noise.write()))
+            await self._fill(2)
+            if psk and self._buffer.startswith(_framed(b"")):
+                raise WrongCode("That is not this table's code.")
+        else:
+            noise.read(await self._read_packet(MAX_EARLY_BYTES))
+            await self.stream.send_all(_framed(noise.write()))
+            last = await self._read_packet(MAX_EARLY_BYTES)
+            try:
+                noise.read(last)
+            except Invalid:
+                await self.stream.send_all(_framed(b""))
+                raise
+        self._hash = noise.h
+        self._sending, self._receiving = noise.split()
+
+    async def prove(self, signer: Signer, station: bytes) -> None:
+        signature = signer.sign("channel", _role(self.dialled), self._hash)
+        await self.send(wire.pack((signer.key, signature, station)))
+
+    async def check_proof(self) -> tuple[bytes, bytes]:
+        """The peer's key and station."""
+        key, signature, station = wire.array(await self.receive(), "a proof of identity", 3)
+        check_key(wire.blob(key, "a key", 32))
+        check_signature(
+            key, wire.blob(signature, "a signature", 64), "channel", _role(not self.dialled), self._hash
+        )
+        return key, wire.blob(station, "a station", STATION_BYTES)
+
+    async def send(self, *frames: bytes) -> None:
+        """Send packed messages. Only one task may do so."""
+        data = b"".join(len(frame).to_bytes(4, "big") + frame for frame in frames)
+        pieces = (data[start : start + _PIECE_BYTES] for start in range(0, len(data), _PIECE_BYTES))
+        await self.stream.send_all(b"".join(_framed(self._sending.encrypt(piece)) for piece in pieces))
+
+    async def receive(self) -> Any:
+        size = int.from_bytes(await self._read_plain(4), "big")
+        if size > self.max_frame_bytes:
+            raise Invalid(f"a frame of {size} bytes is over the limit of {self.max_frame_bytes}")
+        return wire.unpack(await self._read_plain(size))
+
+    async def _read_plain(self, size: int) -> bytes:
+        while len(self._plain) < size:
+            limit = min(MAX_MESSAGE_BYTES, 4 + self.max_frame_bytes + TAG_BYTES)
+            piece = self._receiving.decrypt(await self._read_packet(limit))
+            if not piece:
+                raise Invalid("a transport message is empty")
+            self._plain += piece
+        return _take(self._plain, size)
+
+    async def _read_packet(self, limit: int) -> bytes:
+        await self._fill(2)
+        size = int.from_bytes(_take(self._buffer, 2), "big")
+        if size > limit:
+            raise Invalid(f"a packet of {size} bytes is over the limit of {limit}")
+        await self._fill(size)
+        self.received_bytes += 2 + size
+        return _take(self._buffer, size)
+
+    async def _read_line(self) -> bytes:
+        while b"\n" not in self._buffer[:MAX_LINE_BYTES] and len(self._buffer) < MAX_LINE_BYTES:
+            await self._fill(len(self._buffer) + 1)
+        line = _take(self._buffer, self._buffer.find(b"\n", 0, MAX_LINE_BYTES) + 1)
+        if not _LINE.fullmatch(line):
+            raise Invalid("it is not a Dealerless table")
+        return line
+
+    async def _fill(self, size: int) -> None:
+        await trio.lowlevel.checkpoint()
+        while len(self._buffer) < size:
+            with trio.fail_after(SILENCE_TIMEOUT_S):
+                data = await self.stream.receive_some()
+            if not data:
+                raise trio.BrokenResourceError("the connection was closed")
+            self._buffer += data
+
+
+def _version_line() -> bytes:
+    return f"dealerless {OLDEST_PROTOCOL} {NEWEST_PROTOCOL}\n".encode()
+
+
+def _check_version(line: bytes) -> None:
+    oldest, newest = map(int, line.split()[1:])
+    if oldest > NEWEST_PROTOCOL:
+        raise WrongVersion(f"They have a newer Dealerless (protocol {oldest}). You need to update yours.")
+    if newest < OLDEST_PROTOCOL:
+        raise WrongVersion(f"They have an older Dealerless (protocol {newest}). They need to update theirs.")
+
+
+def _role(dialled: bool) -> str:
+    return "dialler" if dialled else "listener"
+
+
+def _framed(packet: bytes) -> bytes:
+    return len(packet).to_bytes(2, "big") + packet
+
+
+def _take(buffer: bytearray, size: int) -> bytes:
+    taken = bytes(buffer[:size])
+    del buffer[:size]
+    return taken

@@ -1,0 +1,95 @@
+"""mDNS and DNS-SD. What it finds is only ever a hint of where to dial."""
+
+import contextlib
+import logging
+import secrets
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import trio
+
+from p2p.net.addresses import Address, own_ips
+
+if TYPE_CHECKING:
+    from p2p.net.mdns import Advert, Responder
+
+INTERFACE_POLL_S = 2
+RETRY_S = 10
+MAX_SERVICES = 128
+
+
+class Discovery:
+    """Browses, and announces once asked to. zeroconf has a thread of its own; all else is on trio's."""
+
+    def __init__(self, interface: str | None, changed: Callable[[], None]) -> None:
+        self.changed = changed
+        self.ips = own_ips(interface)
+        self.trouble: str | None = None
+        self.started = trio.Event()
+        self._interface = interface
+        self._found: dict[str, tuple[bytes, tuple[Address, ...]]] = {}
+        self._advert: Advert | None = None
+        self._responder: Responder | None = None
+        self._wake = trio.Event()
+
+    def addresses(self, table_id: bytes | None = None) -> list[Address]:
+        found = self._found.values()
+        return [address for table, addresses in found if table_id in (None, table) for address in addresses]
+
+    def announce(self, table_id: bytes, table: str, port: int) -> None:
+        self._advert = (table_id, table, port)
+        self._wake.set()
+
+    async def run(self) -> None:
+        token = trio.lowlevel.current_trio_token()
+
+        def report(name: str, table_id: bytes, addresses: tuple[Address, ...]) -> None:
+            with contextlib.suppress(trio.RunFinishedError):
+                token.run_sync_soon(self._note, name, table_id, addresses)
+
+        try:
+            while True:
+                self._wake = trio.Event()
+                before = (self.ips, self.trouble)
+                await trio.to_thread.run_sync(self._keep_up, report)
+                self.started.set()
+                if before != (self.ips, self.trouble):
+                    self.changed()
+                with trio.move_on_after(RETRY_S if self.trouble else INTERFACE_POLL_S):
+                    await self._wake.wait()
+        finally:
+            with trio.CancelScope(shield=True):
+                await trio.to_thread.run_sync(self._stop)
+
+    def _keep_up(self, report: Callable[[str, bytes, tuple[Address, ...]], None]) -> None:
+        """zeroconf does not notice new addresses, so on each change it starts afresh, under a new name."""
+        from p2p.net import mdns  # Importing zeroconf is slow, and offline games never need it.
+
+        logging.getLogger("zeroconf").setLevel(logging.CRITICAL)  # It would write over the screen.
+        ips = own_ips(self._interface)
+        if ips != self.ips:
+            self._stop()
+            self.ips = ips
+        try:
+            self._responder = self._responder or mdns.Responder(ips, report)
+            if self._advert:
+                self._responder.announce(self._advert, secrets.token_hex(4))
+            self.trouble = None
+        except mdns.ERRORS as error:
+            self._stop()
+            self.trouble = mdns.explain(error)
+
+    def _stop(self) -> None:
+        responder, self._responder = self._responder, None
+        if responder:
+            responder.close()
+
+    def _note(self, name: str, table_id: bytes, addresses: tuple[Address, ...]) -> None:
+        if self._found.get(name) == (table_id, addresses):
+            return
+        self._found.pop(name, None)
+        if addresses:
+            self._found[name] = (table_id, addresses)
+        if len(self._found) > MAX_SERVICES:
+            del self._found[next(iter(self._found))]
+        self.changed()

@@ -1,0 +1,84 @@
+"""An authenticated connection at work: a bounded send queue, pings, and a reader that cannot be flooded."""
+
+import contextlib
+from collections.abc import Awaitable, Callable
+from typing import Any
+
+import trio
+
+from p2p import wire
+from p2p.net.channel import LINK_ERRORS, MAX_FRAME_BYTES, Channel
+from p2p.net.tasks import Signal
+from p2p.table.allowance import Allowance
+
+PING_AFTER_S = 2
+MAX_QUEUED_BYTES = 8 * 2**20
+PLAYER_MESSAGES_PER_S = 500
+GUEST_MESSAGES_PER_S = 100
+BYTES_PER_MESSAGE = 4096
+"""A longer message counts as several."""
+BURST_S = 4
+
+_PING = wire.pack(("ping",))
+
+
+class Link:
+    def __init__(self, channel: Channel, key: bytes, station: bytes, rank: int) -> None:
+        self.key, self.station, self.rank = key, station, rank
+        self._channel = channel
+        self._queue: list[bytes] = []
+        self._queued_bytes = 0
+        self._finishing = False
+        self._queued = Signal()
+        self._scope = trio.CancelScope()
+
+    def send(self, message: tuple[object, ...]) -> None:
+        """A peer that leaves too much unread loses the link, and catches up when it has made a new one."""
+        if self._scope.cancel_called:
+            return
+        self._queue.append(wire.pack(message))
+        self._queued_bytes += len(self._queue[-1])
+        if self._queued_bytes > MAX_QUEUED_BYTES:
+            self.close()
+        self._queued.fire()
+
+    def close(self) -> None:
+        self._scope.cancel()
+
+    def finish(self) -> None:
+        """Send what is queued, and let the peer close: closing first could lose what it has not read."""
+        self._finishing = True
+        self._queued.fire()
+
+    async def run(
+        self,
+        receive: Callable[["Link", tuple[Any, ...]], Awaitable[None]],
+        is_player: Callable[[bytes], bool],
+    ) -> None:
+        self._channel.max_frame_bytes = MAX_FRAME_BYTES
+        rates = {True: PLAYER_MESSAGES_PER_S, False: GUEST_MESSAGES_PER_S}
+        allowances = {player: Allowance(rate, BURST_S * rate) for player, rate in rates.items()}
+        with self._scope:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._write)
+                with contextlib.suppress(*LINK_ERRORS):
+                    while True:
+                        before = self._channel.received_bytes
+                        message = wire.array(await self._channel.receive(), "a message")
+                        if message != ("ping",):
+                            await receive(self, message)
+                        cost = 1 + (self._channel.received_bytes - before) / BYTES_PER_MESSAGE
+                        await trio.sleep(allowances[is_player(self.key)].delay_s(trio.current_time(), cost))
+                self.close()
+
+    async def _write(self) -> None:
+        # After a failure here the reader goes on, to take what the peer sent before it went.
+        with contextlib.suppress(*LINK_ERRORS):
+            while self._queue or not self._finishing:
+                with trio.move_on_after(PING_AFTER_S):
+                    await self._queued.until(lambda: self._queue or self._finishing)
+                frames, self._queue = self._queue, []
+                await self._channel.send(*frames or [_PING])
+                self._queued_bytes -= sum(map(len, frames))
+            if isinstance(self._channel.stream, trio.abc.HalfCloseableStream):
+                await self._channel.stream.send_eof()

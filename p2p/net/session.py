@@ -1,0 +1,228 @@
+"""A whole sitting, from a plan to its end. This is all that a screen or a script needs of the network."""
+
+import contextlib
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import trio
+from filelock import BaseFileLock
+
+from p2p.errors import Trouble
+from p2p.log.signing import Signer
+from p2p.net import parting, sockets
+from p2p.net.addresses import Address, chosen_interface, literal_address
+from p2p.net.channel import stretch
+from p2p.net.discovery import Discovery
+from p2p.net.mesh import Mesh
+from p2p.net.outlet import Outlet
+from p2p.net.seeking import Seeker
+from p2p.net.tasks import Mailbox
+from p2p.net.visit import Visit
+from p2p.store import identity, saved
+from p2p.store.games import PastGame
+from p2p.store.keeper import Keeper, Venue
+from p2p.store.logs import LogNames
+from p2p.table.gathering import Gathering
+from p2p.table.model import Command, Host, Join, Leave, Options, Plan, Resume, Snapshot
+from p2p.table.notes import SALT_BYTES, Role, table_id
+from p2p.table.table import Guest, Table
+from p2p.table.words import normal_code
+from p2p.text import tidy
+
+
+@dataclass(frozen=True, slots=True)
+class _Arrival:
+    """What each kind of plan comes down to."""
+
+    signer: Signer
+    role: Role
+    table_id: bytes
+    venue: Venue
+    psk: bytes | None = None
+    hints: tuple[Address, ...] = ()
+    gathering: Gathering | None = None
+    resumed: Keeper | None = None
+
+
+class Session:
+    def __init__(self, plan: Plan, options: Options, publish: Callable[[Snapshot], None]) -> None:
+        self._plan, self._options = plan, replace(options, name=tidy(options.name) or "Player")
+        self._outlet = Outlet(publish)
+        self._commands: Mailbox[Command] = Mailbox()
+        self._cleanup = contextlib.ExitStack()
+        self._discovery: Discovery | None = None
+
+    def send(self, command: Command) -> None:
+        """From any thread, at any time."""
+        self._commands.put(command)
+
+    def run(self) -> None:
+        trio.run(self.run_in_trio)
+
+    async def run_in_trio(self) -> None:
+        error: str | None = (
+            "Dealerless stopped unexpectedly. An unfinished game is saved for `dealerless resume`."
+        )
+        try:
+            with self._cleanup:
+                async with trio.open_nursery() as nursery:
+                    await self._sit(nursery)
+                    nursery.cancel_scope.cancel()
+            error = None
+        except* Trouble as troubles:
+            first: BaseException = troubles
+            while isinstance(first, BaseExceptionGroup):
+                first = first.exceptions[0]
+            error = str(first)
+        finally:
+            self._outlet.end(error)
+
+    async def _sit(self, nursery: trio.Nursery) -> None:
+        plan = self._plan
+        logs = LogNames(None if isinstance(plan, Resume) else self._options.log)
+        match plan:
+            case Host():
+                arrival: _Arrival | None = await self._open(plan)
+            case Join():
+                arrival = await self._join(plan, nursery)
+            case Resume():
+                arrival = await self._return(plan)
+        if arrival:
+            await self._stay(await self._arrive(arrival, logs, nursery))
+
+    async def _open(self, plan: Host) -> _Arrival:
+        if plan.offline:
+            if plan.bots < 1:
+                raise Trouble("A game against bots needs at least one.")
+            plan = replace(plan, players=plan.bots + 1, code=None)
+        if plan.code is not None and not normal_code(plan.code):
+            raise Trouble("A code needs some letters or digits.")
+        signer, salt = identity.identity(), secrets.token_bytes(SALT_BYTES)
+        self._hold(identity.lock_seat(table_id(signer.key, salt), signer.key))
+        eager = plan.offline or self._options.unattended
+        gathering = Gathering(plan, signer.key, self._options.name, salt, starts_when_full=eager)
+        venue = Venue(gathering.roster.table, plan.code, plan.port, offline=plan.offline)
+        psk = await _psk(plan.code, gathering.table_id)
+        return _Arrival(signer, "open", gathering.table_id, venue, psk, gathering=gathering)
+
+    async def _join(self, plan: Join, nursery: trio.Nursery) -> _Arrival | None:
+        if not plan.watch:
+            identity.identity()  # If it is damaged, say so before any waiting.
+        discovery = self._discover(nursery)
+        contact = await Seeker(plan, self._options, discovery, self._outlet).seek(self._commands)
+        if contact is None:
+            return None
+        table, hints = contact.sign.table_id, (contact.address,)
+        venue = Venue(contact.sign.table, contact.code)
+        if plan.watch:
+            return _Arrival(Signer(secrets.token_bytes(32)), "watch", table, venue, contact.psk, hints)
+        if claimed := saved.claim(saved.unfinished_at(table)):
+            self._outlet.tell("notice", "You have a seat in an unfinished game here, and return to it.")
+            arrival = await self._reopen(*claimed)
+            return replace(arrival, hints=(*hints, *arrival.hints))
+        signer, lock = identity.free_identity(table, besides=contact.key)
+        self._hold(lock)
+        return _Arrival(signer, "sit", table, venue, contact.psk, hints)
+
+    async def _return(self, plan: Resume) -> _Arrival:
+        self._outlet.show(Snapshot("connecting"))
+        seats = [seat for seat in saved.seats_of(plan.log) if plan.key in (None, seat.key)]
+        if not seats:
+            raise Trouble(
+                f"You have no seat in {plan.log}. Resume it on the machine that played it, as the same user."
+            )
+        if all(seat.settled for seat in seats):
+            raise Trouble("Your part in that game is over. `dealerless replay` shows it.")
+        seats.sort(key=lambda seat: seat.me != self._options.name)
+        claimed = saved.claim([seat for seat in seats if not seat.settled])
+        if claimed is None:
+            raise Trouble(f"Another process is playing {seats[0].me}'s seat in that game already.")
+        return await self._reopen(*claimed)
+
+    async def _reopen(self, seat: PastGame, lock: BaseFileLock) -> _Arrival:
+        self._hold(lock)
+        keeper = await trio.to_thread.run_sync(
+            Keeper.resume, seat, self._options.keep_secret, trio.current_time()
+        )
+        self._cleanup.callback(keeper.close)
+        assert keeper.own
+        self._options = replace(self._options, name=seat.me)
+        venue = Venue(seat.table, seat.code, seat.port, seat.addresses, seat.offline)
+        hints = tuple(filter(None, map(literal_address, seat.addresses)))
+        psk = await _psk(seat.code, seat.table_id)
+        return _Arrival(keeper.own.signer, "sit", seat.table_id, venue, psk, hints, resumed=keeper)
+
+    async def _arrive(self, arrival: _Arrival, logs: LogNames, nursery: trio.Nursery) -> Visit:
+        venue, listener = arrival.venue, None
+        discovery = None if venue.offline else self._discover(nursery)
+        options = self._options
+        if discovery and arrival.role != "watch":
+            asked, liked = (venue.port, None) if arrival.gathering else (None, venue.port)
+            listener = await sockets.listen(options.interface, asked, liked)
+            venue = replace(venue, port=listener.socket.getsockname()[1])
+
+        looks_on = arrival.role == "watch" or not options.unattended
+        guest = Guest(arrival.signer, options.name, arrival.role, looks_on, options.keep_secret)
+        table = Table(guest, arrival.table_id, arrival.gathering, self._outlet.tell, time.time)
+        visit = Visit(nursery, table, venue, options, logs, self._outlet)
+        if arrival.resumed:
+            visit.resume(arrival.resumed)
+        if discovery:
+            dial = partial(sockets.dial, interface=options.interface)
+            mesh = Mesh(nursery, visit, arrival.signer, arrival.table_id, arrival.psk, dial)
+            visit.go_online(mesh, discovery, list(arrival.hints))
+            if listener and venue.port:
+                mesh.serve(listener)
+                discovery.announce(arrival.table_id, venue.table, venue.port)
+        nursery.start_soon(visit.run)
+        return visit
+
+    async def _stay(self, visit: Visit) -> None:
+        resign = False
+
+        async def obey() -> None:
+            nonlocal resign
+            while not isinstance(command := await self._commands.get(), Leave):
+                visit.obey(command)
+                await visit.settled.wait()  # Each command meets the table as the one before it left it.
+            resign = command.resign
+
+        endings: list[Callable[[], Awaitable[None]]] = [
+            obey,
+            partial(visit.settled.until, lambda: visit.table.ended),
+        ]
+        if self._options.unattended:
+            endings += [partial(parting.play_through, visit), partial(parting.give_up_in_time, visit)]
+        await _first_of(endings)
+        ended = visit.table.ended
+        await parting.leave(visit, resign=resign)
+        if ended:
+            raise Trouble(ended)
+
+    def _discover(self, nursery: trio.Nursery) -> Discovery:
+        if self._discovery is None:
+            self._options = replace(self._options, interface=chosen_interface(self._options.interface))
+            self._discovery = Discovery(self._options.interface, lambda: None)
+            nursery.start_soon(self._discovery.run)
+        return self._discovery
+
+    def _hold(self, lock: BaseFileLock | None) -> None:
+        if lock:
+            self._cleanup.callback(lock.release)
+
+
+async def _psk(code: str | None, table: bytes) -> bytes | None:
+    return await trio.to_thread.run_sync(stretch, code, table) if code else None
+
+
+async def _first_of(tasks: list[Callable[[], Awaitable[None]]]) -> None:
+    async def run(task: Callable[[], Awaitable[None]]) -> None:
+        await task()
+        nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        for task in tasks:
+            nursery.start_soon(run, task)

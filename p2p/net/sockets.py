@@ -1,0 +1,57 @@
+"""Listening and dialling, on every interface or on the chosen one alone."""
+
+import errno
+import os
+import socket
+from collections.abc import Iterable
+
+import trio
+
+from p2p.errors import Trouble
+from p2p.net.addresses import DEFAULT_PORT, EVERY_INTERFACE, Address, is_ip, is_loopback, may_dial
+from p2p.net.channel import Channel, Sign
+
+CONNECT_TIMEOUT_S = 3
+BACKLOG = 512
+
+
+async def listen(interface: str | None, port: int | None, liked: int | None = None) -> trio.SocketListener:
+    """Listen on the port that the user asked for; or else on one that is liked, the default, or any."""
+    ports: Iterable[int] = [port] if port is not None else [liked or DEFAULT_PORT, 0]
+    for candidate in ports:
+        sock = trio.socket.socket()
+        try:
+            if os.name != "nt":  # There, it would let two listeners share a port.
+                sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            await sock.bind((interface or EVERY_INTERFACE, candidate))
+            sock.listen(BACKLOG)
+            return trio.SocketListener(sock)
+        except (OSError, OverflowError) as error:
+            sock.close()
+            failure = error
+    if getattr(failure, "errno", None) == errno.EADDRINUSE:
+        raise Trouble(f"Port {port} is taken by another program. Choose another, or leave out --port.")
+    where = f"port {port}" if port else interface or "any interface"
+    raise Trouble(f"Cannot listen on {where}: {getattr(failure, 'strerror', failure)}.")
+
+
+async def dial(address: Address, interface: str | None) -> tuple[Channel, Sign]:
+    """Connect, and read the table's sign. Every outgoing connection is made here."""
+    if not may_dial(address, interface):
+        raise Trouble(
+            f"{address} is out of reach: on the interface {interface}, nothing leaves this machine."
+        )
+    sock = trio.socket.socket()
+    try:
+        with trio.fail_after(CONNECT_TIMEOUT_S * (1 if is_ip(address.host) else 3)):
+            if interface and not is_loopback(address.host):
+                await sock.bind((interface, 0))
+            try:
+                await sock.connect(address)
+            except UnicodeError as error:
+                raise socket.gaierror(socket.EAI_NONAME, "not a host name") from error
+            channel = Channel(trio.SocketStream(sock), dialled=True)  # SocketStream sets TCP_NODELAY.
+            return channel, await channel.read_sign()
+    except BaseException:
+        sock.close()
+        raise

@@ -1,0 +1,71 @@
+"""Small tools for trio tasks."""
+
+import contextlib
+from collections import deque
+from collections.abc import Awaitable, Callable, Hashable, Iterable
+from typing import Generic, TypeVar
+
+import trio
+
+T = TypeVar("T")
+K = TypeVar("K", bound=Hashable)
+
+
+class Signal:
+    """Wakes all who wait, each time that it is fired."""
+
+    def __init__(self) -> None:
+        self._event = trio.Event()
+
+    def fire(self) -> None:
+        self._event.set()
+        self._event = trio.Event()
+
+    async def wait(self) -> None:
+        await self._event.wait()
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        await trio.lowlevel.checkpoint()
+        while not condition():
+            await self.wait()
+
+
+class Mailbox(Generic[T]):
+    """Carries items to a trio task from any thread or signal handler, even before trio runs."""
+
+    def __init__(self) -> None:
+        self._items: deque[T] = deque()
+        self._arrival = Signal()
+        self._token: trio.lowlevel.TrioToken | None = None
+
+    def put(self, item: T) -> None:
+        self._items.append(item)
+        if self._token:
+            with contextlib.suppress(trio.RunFinishedError):
+                self._token.run_sync_soon(self._arrival.fire)
+
+    async def get(self) -> T:
+        self._token = trio.lowlevel.current_trio_token()
+        await self._arrival.until(lambda: self._items)
+        return self._items.popleft()
+
+
+class TaskSet(Generic[K]):
+    """One running task for each key of a changing set."""
+
+    def __init__(self, nursery: trio.Nursery, task: Callable[[K], Awaitable[None]]) -> None:
+        self._nursery, self._task = nursery, task
+        self._scopes: dict[K, trio.CancelScope] = {}
+
+    def keep(self, keys: Iterable[K]) -> None:
+        wanted = dict.fromkeys(keys)
+        for key in self._scopes.keys() - wanted.keys():
+            self._scopes.pop(key).cancel()
+        for key in wanted:
+            if key not in self._scopes:
+                self._scopes[key] = trio.CancelScope()
+                self._nursery.start_soon(self._run, key, self._scopes[key])
+
+    async def _run(self, key: K, scope: trio.CancelScope) -> None:
+        with scope:
+            await self._task(key)

@@ -1,0 +1,258 @@
+"""One process's part in a table, around and between its games. No I/O, no clock."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from p2p.errors import Trouble, Unreadable
+from p2p.lockstep.keyring import LocalSeat
+from p2p.lockstep.status import GameStatus
+from p2p.log.signing import Signer
+from p2p.log.terms import NONCE_BYTES, Terms
+from p2p.table.chat import Chat, Tell
+from p2p.table.gathering import Gathering
+from p2p.table.model import AddBot, Command, Configure, Nudge, Rematch, Say, Start, TurnAway
+from p2p.table.notes import MAX_ADDRESSES, MAX_LISTED, Here, Note, Role, Roster
+from p2p.table.noticeboard import Noticeboard
+
+OPENER_LOST_AFTER_S = 30
+UNDEALT = ("agree", "commit")
+"""Until these steps are over, nobody can know anything of the cards, so calling a game off gains nothing."""
+
+_REFUSALS = {
+    "full": "The table is full. You can still look on with `dealerless watch`.",
+    "turned-away": "The table's opener turned you away.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Begin:
+    """Take part in a game: with no seats, as a spectator."""
+
+    terms: Terms
+    seats: tuple[LocalSeat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class CallOff:
+    game_id: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Guest:
+    """Who this process is at the table."""
+
+    signer: Signer
+    name: str
+    role: Role
+    looks_on: bool = True
+    """Follows games in which it has no seat."""
+    keep_secret: bool = False
+
+
+class Table:
+    """Feed it what happens, call `update`, then carry out its orders and send `board.outbox()`."""
+
+    def __init__(
+        self,
+        guest: Guest,
+        table_id: bytes,
+        gathering: Gathering | None,
+        tell: Tell,
+        unix_s: Callable[[], float],
+    ) -> None:
+        self.guest, self.id, self.gathering = guest, table_id, gathering
+        self.key = guest.signer.key
+        self.board = Noticeboard(guest.signer, table_id, self.is_player, int(unix_s() * 1000))
+        self.roster: Roster | None = None
+        self.opener: bytes | None = None
+        self.terms: Terms | None = None
+        self.status: GameStatus | None = None
+        """Of the game that `terms` names, once there is one."""
+        self.addresses: tuple[str, ...] = ()
+        self.ended: str | None = None
+        """Why there is no use in staying."""
+        self._here = Here(guest.name, guest.role, guest.role != "watch", secrets.token_bytes(NONCE_BYTES))
+        self._chat = Chat(self.board, tell)
+        self._tell, self._unix_s = tell, unix_s
+        self._orders: list[Begin | CallOff] = []
+        self._opener_seen_s: float | None = None
+
+    def is_player(self, key: bytes) -> bool:
+        seated = self.terms is not None and self.terms.seat_of(key) is not None
+        return seated or (self.roster is not None and self.roster.place(key) is not None)
+
+    def present(self, now_s: float) -> dict[bytes, Here]:
+        return {self.key: self._here, **self.board.present(now_s)}
+
+    def has_opener(self, now_s: float) -> bool:
+        here = self.present(now_s).get(self.opener or b"")
+        return here is not None and here.role == "open"
+
+    @property
+    def is_busy(self) -> bool:
+        """Is this process's own seat in a game that has not ended?"""
+        seat = self.terms.seat_of(self.key) if self.terms else None
+        if seat is None or self.status is None:
+            return seat is not None
+        return not (self.status.result or self.status.seats[seat].out)
+
+    def resume(self, terms: Terms) -> None:
+        self.terms = terms
+        self._here = self._here._replace(ready=False, game=terms.id)
+
+    def offer(self, sender: bytes, terms: Terms) -> None:
+        """A peer names its game. At a table that has lost its opener, that is how a newcomer learns of it."""
+        if not (self.roster or self.terms) and terms.table == self.id and terms.seat_of(sender) is not None:
+            self._look_on(terms)
+
+    def receive(self, sender: bytes, note: Note, now_s: float) -> None:
+        """Raises Invalid."""
+        try:
+            content = self.board.receive(sender, note, now_s)
+        except Unreadable as error:
+            if not self.is_busy:
+                self.ended = str(error)
+            return
+        if isinstance(content, Roster):
+            self._take_roster(note.author, content)
+        elif isinstance(content, str):
+            self._chat.heard(self.name_of(note.author), content)
+        elif note.kind == "nudge" and content and self.key in content and self.is_player(note.author):
+            self._chat.nudged(self.name_of(note.author))
+
+    def obey(self, command: Command, now_s: float) -> None:
+        try:
+            match command:
+                case Say(text):
+                    self._chat.say(self.name_of(self.key), text, now_s)
+                case Nudge():
+                    self._chat.nudge(self.status if self.is_busy else None, now_s)
+                case Rematch():
+                    self._get_ready(now_s)
+                case Start():
+                    self._as_opener().ask_to_start()
+                    self._get_ready(now_s)
+                case AddBot(level):
+                    self._as_opener().add_bot(level)
+                case TurnAway(key):
+                    self._as_opener().turn_away(key)
+                case Configure():
+                    self._as_opener().configure(command)
+        except Trouble as trouble:
+            self._tell("refused", str(trouble), None)
+
+    def leave(self) -> None:
+        self._here = self._here._replace(leaving=True, ready=False)
+
+    def update(self, now_s: float) -> list[Begin | CallOff]:
+        if self.gathering and not self._here.leaving:
+            self._gather(self.gathering, now_s)
+        if self.roster and not self._here.leaving:
+            self._follow(self.roster)
+            self._miss_opener(now_s)
+        linked = tuple(sorted(filter(self.is_player, self.board.links)))[:MAX_LISTED]
+        self._here = self._here._replace(addresses=self.addresses[:MAX_ADDRESSES], linked=linked)
+        self.board.keep_posted("here", self._here, now_s)
+        orders, self._orders = self._orders, []
+        return orders
+
+    def name_of(self, key: bytes) -> str:
+        if self.roster and (place := self.roster.place(key)):
+            return place.name
+        if self.terms and (seat := self.terms.seat_of(key)) is not None:
+            return self.terms.names[seat]
+        here = self._here if key == self.key else self.board.heard().get(key)
+        return f"(watching) {here.name if here else 'Someone'}"
+
+    def _as_opener(self) -> Gathering:
+        if self.gathering is None:
+            raise Trouble("Only the table's opener can do that.")
+        return self.gathering
+
+    def _get_ready(self, now_s: float) -> None:
+        if self.guest.role == "watch":
+            raise Trouble("You are watching. To play, join the table.")
+        if self.is_busy:
+            raise Trouble("Not until this game is over.")
+        if not self.has_opener(now_s):
+            raise Trouble("The table's opener has left. Open a new table to play again.")
+        self._here = self._here._replace(ready=True)
+
+    def _gather(self, gathering: Gathering, now_s: float) -> None:
+        present = self.present(now_s)
+        if self.status:
+            gathering.follow(self.status, present, now_s)
+        gathering.admit(present)
+        self._post_roster(gathering.roster, now_s)
+        if gathering.is_due(present, now_s):
+            gathering.propose(present, now_s, int(self._unix_s()))
+            self._post_roster(gathering.roster, now_s)
+
+    def _post_roster(self, roster: Roster, now_s: float) -> None:
+        self.board.keep_posted("roster", roster.body(), now_s)
+        self._take_roster(self.key, roster)
+
+    def _take_roster(self, opener: bytes, roster: Roster) -> None:
+        shown, self.roster, self.opener = self.roster, roster, opener
+        self._here = self._here._replace(seen=roster.outline())
+        self._heed_call_off(roster)
+        for key, nonce, reason in roster.refusals:
+            if (key, nonce) == (self.key, self._here.nonce) and not self.is_busy:
+                self.ended = _REFUSALS.get(reason, "The table's opener has no seat for you.")
+        terms = roster.playing
+        seat = terms.seat_of(self.key) if terms else None
+        if terms and seat is not None and terms.players[seat].nonce == self._here.nonce:
+            # A nonce serves once, whatever comes of it. Changing it without signing declines the terms.
+            self._here = self._here._replace(nonce=secrets.token_bytes(NONCE_BYTES))
+            if self._here.ready and shown and shown.shows(terms) and roster.shows(terms):
+                self._sign(terms, roster)
+            else:
+                self._tell(
+                    "notice", "The proposed game was not the one in the lobby, so you did not sign.", None
+                )
+
+    def _sign(self, terms: Terms, roster: Roster) -> None:
+        signers = {self.key: self.guest.signer, **(self.gathering.bots if self.gathering else {})}
+        levels = {place.key: place.bot for place in roster.places if place.key != self.key}
+        secret = {self.key: self.guest.keep_secret}
+        seats = tuple(
+            LocalSeat(seat, signers[key], secrets.token_bytes(32), levels.get(key), secret.get(key, False))
+            for seat, (key, *_) in enumerate(terms.players)
+            if key in signers
+        )
+        self._here = self._here._replace(ready=False, game=terms.id)
+        self._begin(terms, seats)
+
+    def _follow(self, roster: Roster) -> None:
+        self._heed_call_off(roster)
+        over = self.terms is None or (self.status is not None and self.status.result is not None)
+        if roster.playing and roster.playing != self.terms and over:
+            self._look_on(roster.playing)
+
+    def _heed_call_off(self, roster: Roster) -> None:
+        status = self.status
+        if status and status.game_id in roster.called_off and status.task in UNDEALT and not status.trouble:
+            self._here = self._here._replace(ready=self._here.ready or self.is_busy)
+            self._orders.append(CallOff(status.game_id))
+            self.terms = self.status = None
+            self._tell("notice", "Not everyone signed the terms, so the game did not start.", None)
+
+    def _look_on(self, terms: Terms) -> None:
+        if self.guest.looks_on and terms.seat_of(self.key) is None:
+            self._begin(terms, ())
+
+    def _begin(self, terms: Terms, seats: tuple[LocalSeat, ...]) -> None:
+        self.terms, self.status = terms, None
+        self._orders.append(Begin(terms, seats))
+
+    def _miss_opener(self, now_s: float) -> None:
+        """Once a game has begun, the opener is just another player."""
+        if self.has_opener(now_s) or self._opener_seen_s is None:
+            self._opener_seen_s = now_s
+        last_word = self.board.heard().get(self.opener or b"")
+        closed = last_word is not None and last_word.leaving and self.terms is None
+        unbegun = self.terms is None or (self.status is not None and self.status.task == "agree")
+        if closed or (unbegun and now_s - self._opener_seen_s > OPENER_LOST_AFTER_S):
+            how = "has closed the table" if closed else "opened the table, and cannot be reached any more"
+            self.ended = self.ended or f"{self.name_of(self.opener or b'')} {how}."
