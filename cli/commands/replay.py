@@ -1,0 +1,63 @@
+"""`dealerless replay`: step through a log on the screen, or print it."""
+
+import argparse
+import sys
+
+from cli.commands.verify import EXIT_CODES
+from cli.output import emit, say, tell
+from cli.receipt import HEADLINES
+from cli.screens import look
+from engine.game import Seat
+from engine.phrases import listed
+from engine.words import describe
+from p2p.audit.export import event_data
+from p2p.audit.replay import Replay
+from p2p.audit.source import STANDARD_INPUT, read_log
+from p2p.errors import Trouble, Unreadable
+from p2p.text import tidy
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("log", metavar="LOG", help="a log, or - for standard input")
+    parser.add_argument("--seat", metavar="NAME", help="show only what this player saw")
+    parser.add_argument("--json", action="store_true", help="print one object for each event")
+    look.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    try:
+        replay = Replay(read_log(args.log))
+    except Unreadable as why:
+        tell(f"dealerless: {args.log}: {why}")
+        return EXIT_CODES["unreadable"]
+    report, terms = replay.report, replay.terms
+    seat = None if args.seat is None else _find_seat(args.seat, terms.names)
+    code = EXIT_CODES["invalid"] if report.status == "invalid" else 0
+
+    if (
+        not (args.json or args.plain or args.log == STANDARD_INPUT)
+        and sys.stdout.isatty()
+        and sys.stdin.isatty()
+    ):
+        from cli.screens.run import step_through
+
+        return step_through(replay, seat, look.Look.from_args(args)) or code
+
+    write = tell if args.json else say
+    write(f"{terms.rules.title}: {listed(list(terms.names))}.")
+    write(" ".join(filter(None, ("Verified:", HEADLINES[report.status], report.reason))))
+    if seat is not None and seat not in report.opened:
+        write(f"{terms.names[seat]} did not open, so their cards stay hidden.")
+    for event in replay.events(seat):
+        if args.json:
+            emit(event_data(terms.rules, event, terms.names))
+        elif text := describe(terms.rules, event, terms.names):
+            say(f"\n{text}" if event.kind in ("turn", "over") else f"  {text}")
+    return code
+
+
+def _find_seat(typed: str, names: tuple[str, ...]) -> Seat:
+    for seat, name in enumerate(names):
+        if name.casefold() == tidy(typed).casefold():
+            return seat
+    raise Trouble(f"Nobody called {typed!r} played. The players are {listed(list(names))}.")

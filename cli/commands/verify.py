@@ -1,0 +1,121 @@
+"""`dealerless verify`: check logs, one by one and against each other."""
+
+import argparse
+import itertools
+import os
+import shutil
+import sys
+import textwrap
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+
+from cli.explain import explain
+from cli.output import emit, say, tell
+from cli.receipt import receipt
+from p2p.audit.compare import Outline, disagreement
+from p2p.audit.export import Verification, verification
+from p2p.audit.report import Report, verify_stream
+from p2p.audit.source import STANDARD_INPUT, logs_in, open_log
+from p2p.errors import Unreadable
+
+EXIT_CODES = {"valid": 0, "invalid": 1, "unreadable": 2, "unfinished": 3}
+WORST_FIRST = ("invalid", "unreadable", "unfinished", "valid")
+PROGRESS_EVERY_S = 0.2
+MAX_WIDTH = 110
+
+
+@dataclass
+class _Checked:
+    path: str
+    verdict: Verification
+    outline: Outline | None
+    disagrees_with: list[str] = field(default_factory=list)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "logs", nargs="+", metavar="LOG", help="a log, a folder of them, or - for standard input"
+    )
+    parser.add_argument("--explain", action="store_true", help="walk through the deal")
+    parser.add_argument("--json", action="store_true", help="print one object for each log")
+
+
+def run(args: argparse.Namespace) -> int:
+    paths = [path for given in args.logs for path in _expand(given)]
+    write = tell if args.json else say
+    checked = []
+    for index, path in enumerate(paths):
+        report = _verify(path, f"Checking log {index + 1} of {len(paths)}")
+        outline = Outline.of(report.machine) if report.machine and len(paths) > 1 else None
+        checked.append(_Checked(path, verification(report), outline))
+        if not args.json:
+            _write(say, [*[""] * (index > 0), "(standard input)" if path == STANDARD_INPUT else path])
+            _write(say, receipt(report))
+        if args.explain and report.machine and report.status != "invalid":
+            _write(write, explain(report.machine))
+
+    for one, other in itertools.combinations(checked, 2):
+        _write(write, _compare(one, other))
+    statuses = [item.verdict.status for item in checked]
+    if args.json:
+        for item in checked:
+            emit({**asdict(item.verdict), "log": item.path, "disagrees_with": item.disagrees_with})
+    elif len(checked) > 1:
+        counts = (f"{statuses.count(status)} {status}" for status in EXIT_CODES if status in statuses)
+        say(f"\n{len(checked)} logs: {', '.join(counts)}.")
+    if any(item.disagrees_with for item in checked):
+        return EXIT_CODES["invalid"]
+    return EXIT_CODES[min(statuses, key=WORST_FIRST.index)]
+
+
+def _expand(given: str) -> list[str]:
+    is_folder = given != STANDARD_INPUT and os.path.isdir(given)
+    return ([str(path) for path in logs_in(Path(given))] if is_folder else []) or [given]
+
+
+def _verify(path: str, label: str) -> Report:
+    shown_at_s, width = time.monotonic(), 0
+
+    def progress(step: int) -> None:
+        nonlocal shown_at_s, width
+        if time.monotonic() - shown_at_s > PROGRESS_EVERY_S and sys.stderr.isatty():
+            line = f"{label}: step {step}"
+            shown_at_s, width = time.monotonic(), len(line)
+            print(line, end="\r", file=sys.stderr, flush=True)
+
+    try:
+        with open_log(path) as stream:
+            return verify_stream(stream, progress)
+    except Unreadable as why:
+        return Report("unreadable", str(why))
+    finally:
+        if width:
+            print(" " * width, end="\r", file=sys.stderr, flush=True)
+
+
+def _compare(one: _Checked, other: _Checked) -> list[str]:
+    if not (one.outline and other.outline) or one.outline.game != other.outline.game:
+        return []
+    if (blamed := disagreement(one.outline, other.outline)) is None:
+        return []
+    names = one.verdict.players
+    proof = " ".join(f"{names[seat]} {did}." for seat, did in blamed.items())
+    reason = f"Two logs of this game DISAGREE. {proof or 'Their signatures do not show who is at fault.'}"
+    for item, rival in ((one, other), (other, one)):
+        item.disagrees_with.append(rival.path)
+        culprit = item.verdict.culprit or next((names[seat] for seat in blamed), None)
+        item.verdict = replace(item.verdict, culprit=culprit, reason=reason)
+    return ["", reason, f"  {one.path}", f"  {other.path}"]
+
+
+def _write(write: Callable[[str], None], lines: Iterable[str]) -> None:
+    width = min(shutil.get_terminal_size((MAX_WIDTH, 24)).columns, MAX_WIDTH)
+    for line in lines:
+        indent = " " * (4 if line.startswith(" ") else 0)
+        write(
+            textwrap.fill(
+                line, width, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+            )
+        )

@@ -1,0 +1,108 @@
+"""Running a log through the machine, and the verdict on it."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import BinaryIO, Literal
+
+from engine.game import Seat
+from p2p.errors import Invalid, Unreadable
+from p2p.log import records
+from p2p.log.framing import Torn, read_frames, read_heading
+from p2p.log.machine import Machine, Verdict
+from p2p.log.records import Conflict
+from p2p.log.terms import Terms
+from p2p.log.words import TASKS
+
+Status = Literal["valid", "invalid", "unreadable", "unfinished"]
+
+_MISFITS = {
+    Verdict.KNOWN: "it stands in the log twice",
+    Verdict.EARLY: "it rests on something that is not in the log before it",
+    Verdict.STALE: "it has no place in this game",
+    Verdict.OUT_OF_STEP: "its state hash is wrong; either program may be at fault, so nobody is blamed",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Report:
+    status: Status
+    reason: str | None
+    machine: Machine | None = None
+    """As the sound part of the log leaves it."""
+
+    @property
+    def terms(self) -> Terms | None:
+        return self.machine.terms if self.machine else None
+
+    @property
+    def winners(self) -> tuple[Seat, ...]:
+        return self._ending[0] if self._ending else ()
+
+    @property
+    def head(self) -> bytes | None:
+        return self._ending[1] if self._ending else None
+
+    @property
+    def culprit(self) -> Seat | None:
+        return next(iter(self.machine.cheats), None) if self.machine else None
+
+    @property
+    def opened(self) -> tuple[Seat, ...]:
+        return tuple(sorted(self.machine.seeds)) if self.machine else ()
+
+    @property
+    def _ending(self) -> tuple[tuple[Seat, ...], bytes] | None:
+        return self.machine.tip.ending if self.machine and self.status != "invalid" else None
+
+
+def verify(data: bytes) -> Report:
+    return verify_stream(io.BytesIO(data))
+
+
+def verify_stream(stream: BinaryIO, progress: Callable[[int], None] = lambda step: None) -> Report:
+    machine: Machine | None = None
+    count = 0
+    try:
+        read_heading(stream)
+        for raw in read_frames(stream):
+            if machine is None:
+                machine = Machine(Terms.decode(raw))
+            else:
+                count = _feed(machine, raw, count)
+                progress(machine.tip.number)
+    except Unreadable as why:
+        return Report("unreadable", str(why))
+    except Torn:
+        return _conclude(machine, torn=True)
+    except Invalid as why:
+        where = f"The record at step {machine.tip.number}" if machine else "The table's terms record"
+        return Report("invalid", f"{where} is refused: {why}.", machine)
+    return _conclude(machine, torn=False)
+
+
+def _feed(machine: Machine, raw: bytes, count: int) -> int:
+    """Offer the next record, after `count` kept ones have been read. Returns the new count."""
+    record = records.read(raw, machine.terms)
+    # The machine writes out a conflict by itself, straight after the ballot that completes it.
+    if isinstance(record, Conflict) and [kept.raw for kept in machine.kept[count:]] == [raw]:
+        return count + 1
+    count = len(machine.kept)
+    if (verdict := machine.offer(record)) is not Verdict.KEPT:
+        raise Invalid(_MISFITS[verdict])
+    return count + 1
+
+
+def _conclude(machine: Machine | None, *, torn: bool) -> Report:
+    if machine is None:
+        return Report("unfinished", "The log is cut off before the table's terms.")
+    tip, names = machine.tip, machine.terms.names
+    reasons = [f"{names[seat]} {did.rstrip('.')}." for seat, did in machine.cheats.items()]
+    if tip.ending is None and any(seat in tip.table.staying for seat in machine.cheats):
+        return Report("invalid", " ".join(reasons), machine)
+    if torn:
+        reasons.append(f"The log is cut off in the middle of a record, at step {tip.number}.")
+    elif tip.ending is None:
+        awaited = ", ".join(names[seat] for seat in tip.task.writers if seat not in machine.filed)
+        reasons.append(f"The log stops at step {tip.number} ({TASKS[tip.task.name]}), waiting for {awaited}.")
+    return Report("unfinished" if torn or tip.ending is None else "valid", " ".join(reasons) or None, machine)
