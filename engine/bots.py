@@ -1,11 +1,10 @@
 """Bots. Each gets a seat's view and a source of chance, and nothing else."""
 
-from functools import cache
-from importlib import import_module
 from random import Random
-from typing import Protocol, cast
+from typing import Protocol
 
 from engine.game import Move
+from engine.parts import part
 from engine.view import View
 
 LEVELS = ("easy", "normal", "hard")
@@ -23,10 +22,5 @@ def choose(level: str, view: View, rng: Random) -> Move:
     """A legal move for a view that has a choice to make. The same view and seed give the same move."""
     if level == "easy":
         return rng.choice(view.moves())
-    bots = _bots(view.game.name)
+    bots: _Bots = part(view.game, "bots")
     return {"normal": bots.normal, "hard": bots.hard}[level](view, rng)
-
-
-@cache
-def _bots(game: str) -> _Bots:
-    return cast(_Bots, import_module(f"engine.{game}.bots"))

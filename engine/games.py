@@ -1,4 +1,4 @@
-"""The games, by name. Each is a package with `game`, `words`, `bots` and `rules.md` in it."""
+"""The games, by name. Each is a package with a `game`, a `rules.md`, and the parts named in parts.py."""
 
 from collections.abc import Mapping
 

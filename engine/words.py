@@ -1,12 +1,11 @@
 """Games in plain words, for screens: events, rules, choices, and moves both written out and typed."""
 
 from collections.abc import Sequence
-from functools import cache
-from importlib import import_module
 from typing import Protocol, cast
 
 from engine.cards import HIDDEN, plain_spelling
 from engine.game import DECK, AnyGame, Choose, Event, Move
+from engine.parts import part
 from engine.phrases import cards_in_words, count_of, listed
 from engine.view import IllegalMove, View
 
@@ -136,9 +135,4 @@ def _loosely(text: str) -> str:
 
 
 def _words(view: View) -> _Words:
-    return _module(view.game.name)
-
-
-@cache
-def _module(game: str) -> _Words:
-    return cast(_Words, import_module(f"engine.{game}.words"))
+    return cast(_Words, part(view.game, "words"))

@@ -1,19 +1,72 @@
 """Dvorak Poker's bots."""
 
+from math import exp
 from random import Random
 
-from engine.dvorak.tactics import Judgement
-from engine.game import Move
+from engine.belief import Belief, Worlds
+from engine.cards import Card, rank
+from engine.dvorak.choices import moves
+from engine.dvorak.state import State
+from engine.dvorak.tactics import KEEP, Judgement
+from engine.game import DECK, Choose, Event, Move, Seat
+from engine.lookahead import Playout, best_move
 from engine.view import View
+
+EFFORT = 1600
+"""Moves that `hard` plays in its mind for each choice."""
+CANDIDATES = 6
+_QUICK_MOVES = 50
 
 
 def normal(view: View, rng: Random) -> Move:
     """The move that rules of thumb rate highest."""
+    return _ranked(view, rng)[0][0]
+
+
+def hard(view: View, rng: Random, effort: int = EFFORT) -> Move:
+    """The best of the likely moves, looking a few turns ahead."""
+    ranked = _ranked(view, rng)[:CANDIDATES]
+    if len(ranked) == 1:
+        return ranked[0][0]
+    candidates = [(move, 0.1 * rating) for move, rating in ranked]
+    playout = Playout(_quick_move, len(view.state.playing) + 2, _chance_of_winning)
+    return best_move(view, Worlds(view, note), playout, candidates, effort, rng)
+
+
+def note(belief: Belief, event: Event) -> None:
+    """What this game's own events tell of the hidden cards."""
+    match event:
+        case Event("thing" | "action" | "swapped", int(seat)) | Event("discarded", int(seat), word="hand"):
+            belief.exit(seat, event.cards)
+        case Event("took", int(seat)):
+            belief.enter(seat, event.cards)
+        case Event("showed", int(seat)):
+            belief.see(seat, event.cards)
+        case Event("found"):
+            belief.exit(DECK, event.cards)
+        case Event("turned"):
+            belief.turn_up(event.cards)
+
+
+def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
     assert view.seat is not None
-    moves = view.moves()
-    ratings = Judgement(view.state, view.seat, view.hand).rate(moves)
-    best = max(ratings)
-    return rng.choice([move for move, rating in zip(moves, ratings, strict=True) if rating == best])
+    options = view.moves()
+    rated = list(zip(options, Judgement(view.state, view.seat, view.hand).rate(options), strict=True))
+    rng.shuffle(rated)
+    return sorted(rated, key=lambda entry: -entry[1])
 
 
-hard = normal
+def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
+    """What `normal` would do, though of Cloud Nine's hundreds of swaps it weighs only the smallest."""
+    options = moves(state, tuple(source))[:_QUICK_MOVES]
+    ratings = Judgement(state, choice.seat, tuple(hand)).rate(options)
+    return options[ratings.index(max(ratings))]
+
+
+def _chance_of_winning(state: State, seat: Seat, hand: list[Card]) -> float:
+    """The lead in Bank points, with something for the Actions in hand and for having the move."""
+    judgement = Judgement(state, seat, tuple(hand))
+    rivals_hold = sum([state.hands[rival] for rival in judgement.rivals]) / len(judgement.rivals)
+    actions = 0.7 * sum([KEEP[rank(card)] for card in hand]) - 1.4 * rivals_hold
+    edge = judgement.mine - judgement.best_rival + actions + (4 if state.seat == seat else -4)
+    return 1 / (1 + exp(-edge / 14))

@@ -34,7 +34,7 @@ _KIND_POINTS = (0, 6, 13, 19, 26, 31, 36, 42, 48, 53, 60)
 _CARD_POINTS = 8
 """For each card toward five."""
 _NO_HAND_POINTS = -100
-_KEEP = (0.5, 1.5, 3, 0.5, 0.5, 0.5, 2, 1, 1.5, 2, 3.5, 6, 2, 7)
+KEEP = (0.5, 1.5, 3, 0.5, 0.5, 0.5, 2, 1, 1.5, 2, 3.5, 6, 2, 7)
 """What a card of each rank is worth in the hand, for its Action."""
 _LEAD_TO_DECLARE = 4
 
@@ -101,7 +101,7 @@ class Judgement:
         return sum([other >> 2 == card >> 2 for other in self.hand if other != card])
 
     def _keep(self, card: Card) -> float:
-        return _KEEP[rank(card)] + 2 * self._mates(card) + 0.4 * self._banking((*self.bank, card))
+        return KEEP[rank(card)] + 2 * self._mates(card) + 0.4 * self._banking((*self.bank, card))
 
     def _play(self, move: Move) -> float:
         if move.kind == "pass":
@@ -113,10 +113,10 @@ class Judgement:
             gain = self._banking((*self.bank, card))
             if self.showdown:
                 return gain
-            return gain + 3 * self._mates(card) * (len(self.bank) < BANK_SIZE) - 0.6 * _KEEP[rank(card)]
+            return gain + 3 * self._mates(card) * (len(self.bank) < BANK_SIZE) - 0.6 * KEEP[rank(card)]
         if self.showdown:
             return self._action(card)
-        gain = self._action(card) - 0.5 * _KEEP[rank(card)] - 2 * self._mates(card)
+        gain = self._action(card) - 0.5 * KEEP[rank(card)] - 2 * self._mates(card)
         # A card that would improve the Bank is better spent there.
         gain -= max(0, self._banking((*self.bank, card)) - _CARD_POINTS * (len(self.bank) < BANK_SIZE)) / 2
         # Cards are best fetched before the Thing is chosen.
@@ -190,8 +190,7 @@ class Judgement:
             for other, value in self.rivals.items()
             if (count := len(state.banks[other]) + len(state.river)) >= 4
         ]
-        rounds = state.turn / len(state.order)
-        return mine - max(threats, default=0) - _LEAD_TO_DECLARE + 0.25 * rounds
+        return mine - max(threats, default=0) - _LEAD_TO_DECLARE + state.turn / 8
 
     def _answer(self, ask: str, move: Move) -> float:
         state = self.state
@@ -215,5 +214,5 @@ class Judgement:
                 return self._king(named)
             case "river":
                 return self._everyone(without(state.river, named))
-        kept = sum([_KEEP[rank(card)] for card in named]) - sum([_KEEP[rank(card)] for card in move.cards])
+        kept = sum([KEEP[rank(card)] for card in named]) - sum([KEEP[rank(card)] for card in move.cards])
         return self._banking(without(self.bank, named) + move.cards) + 0.2 * kept * (ask == "swap")

@@ -64,6 +64,9 @@ def misfit(board: Cards, cards: Cards, piles: Piles, separate: bool) -> str | No
     """Why cards may not go on these piles, if they may not."""
     if not 1 <= len(cards) <= 2:
         return "Play one card or two."
+    for card in cards:
+        if (cards + board).count(card) > 1:
+            return f"There is only one {name(card)}."
     if len(piles) != len(cards) or not all(0 <= pile < PILES for pile in piles):
         return "Each card goes on one of the piles 1 to 5."
     if separate and len(set(piles)) < len(piles):

@@ -1,45 +1,106 @@
 """Pokeruno's bots."""
 
+from collections.abc import Sequence
+from functools import cache
+from math import exp
 from random import Random
 
-from engine.cards import Cards, is_joker, rank, suit
-from engine.game import Move
-from engine.pokeruno.board import EFFECTS
+from engine.belief import Belief, Worlds
+from engine.cards import Card, is_joker, rank, suit
+from engine.game import Choose, Event, Move, Seat
+from engine.lookahead import Playout, best_move
+from engine.pokeruno.board import EFFECTS, Claims, playable, plays
 from engine.pokeruno.game import wins
+from engine.pokeruno.state import State
 from engine.view import View
 
+EFFORT = 1600
+"""Moves that `hard` plays in its mind for each choice."""
+CANDIDATES = 24
+
 # What a hand gains at once, in cards. A gift counts twice, and a missed turn is worth about one card.
-GAINS = {
+_GAINS = {
     hand: effect.discard + 2 * effect.give + effect.other_draws + effect.skip
     for hand, effect in EFFECTS.items()
 }
 _WIN = 100
+_JOKER_COST = 0.4
 
 
 def normal(view: View, rng: Random) -> Move:
-    """The best immediate gain, keeping jokers when that costs nothing; it sheds all that it may."""
-    moves = view.moves()
-    if moves[0].kind == "play":
-        scores = [(_gain(move, len(view.hand)), -sum(map(is_joker, move.cards))) for move in moves]
-    else:
-        scores = [(len(move.cards), -_use(move.cards, view.hand)) for move in moves]
-    best = max(scores)
-    return rng.choice([move for move, score in zip(moves, scores, strict=True) if score == best])
+    """The best immediate gain, keeping jokers when that costs nothing."""
+    return _ranked(view, rng)[0][0]
 
 
-hard = normal
+def hard(view: View, rng: Random, effort: int = EFFORT) -> Move:
+    """The best of the likely moves, looking a few turns ahead."""
+    ranked = _ranked(view, rng)[:CANDIDATES]
+    if len(ranked) == 1 or ranked[0][1] > _WIN / 2:
+        return ranked[0][0]
+    candidates = [(move, 0.1 * rating) for move, rating in ranked]
+    playout = Playout(_quick_move, len(view.state.playing) + 1, _chance_of_winning)
+    return best_move(view, Worlds(view, note), playout, candidates, effort, rng)
 
 
-def _gain(move: Move, held: int) -> int:
-    """One card or two, the hand ends one smaller."""
-    claim = str(move.args[-1])
-    return _WIN if wins(held - len(move.cards), claim) else GAINS[claim]
+def note(belief: Belief, event: Event) -> None:
+    """What this game's own events tell of the hidden cards."""
+    match event:
+        case Event("played", int(seat)):
+            belief.exit(seat, event.cards)
+        case Event("stuck", int(seat)):
+            belief.lacks(seat, playable(event.cards))
+        case Event("reset"):
+            belief.turn_up(event.cards)
 
 
-def _use(cards: Cards, hand: Cards) -> int:
-    """Jokers are worth keeping, and then cards that go with others in the hand."""
-    return sum(
-        20 if is_joker(card) else 2 * (rank(card) == rank(other)) + (suit(card) == suit(other))
-        for card in cards
-        for other in hand
-    )
+def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
+    """The moves with what each gains at once: the best first, and equals in random order."""
+    rated = [(move, _rating(move, view.hand)) for move in view.moves()]
+    rng.shuffle(rated)
+    return sorted(rated, key=lambda entry: -entry[1])
+
+
+def _rating(move: Move, hand: Sequence[Card]) -> float:
+    if move.kind == "play":
+        return _gain(str(move.args[-1]), len(hand) - len(move.cards)) - _JOKER_COST * sum(
+            map(is_joker, move.cards)
+        )
+    return len(move.cards) - 0.01 * sum([_use(card, hand) for card in move.cards])
+
+
+def _gain(claim: str, cards_left: int) -> int:
+    """One card or two, a play leaves the hand one smaller, so only its effect counts."""
+    return _WIN if wins(cards_left, claim) else _GAINS[claim]
+
+
+def _use(card: Card, hand: Sequence[Card]) -> int:
+    """Jokers are most worth keeping, and then cards that go with others in the hand."""
+    if is_joker(card):
+        return 40
+    return sum([2 * (rank(card) == rank(other)) + (suit(card) == suit(other)) for other in hand])
+
+
+@cache
+def _best_claim(claims: Claims, cards_left: int) -> tuple[int, str]:
+    return max((_gain(claim, cards_left), claim) for claim in claims)
+
+
+def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
+    """Much what `normal` would do, without listing every move."""
+    if choice.ask != "play":
+        return Move(
+            choice.ask, tuple(sorted(hand, key=lambda card: _use(card, hand))[: state.steps[0].number])
+        )
+    best, move, held = -1.0, Move("draw" if state.deck else "pass"), len(hand)
+    for cards, piles, claims in plays(state.board, hand, state.separate_piles):
+        gain, claim = _best_claim(claims, held - len(cards))
+        if gain > best and (rating := gain - _JOKER_COST * sum(map(is_joker, cards))) > best:
+            best, move = rating, Move("play", cards, (*piles, claim))
+    return move
+
+
+def _chance_of_winning(state: State, seat: Seat, hand: list[Card]) -> float:
+    """A lead in cards, the move and jokers all help, and count for more as the deck runs down."""
+    lead = min(state.hands[other] for other in state.playing if other != seat) - len(hand)
+    edge = lead + (1.5 if state.seat == seat else -1.5) + 1.5 * sum(map(is_joker, hand))
+    return 1 / (1 + exp(-edge / (1.5 + state.deck / 15)))

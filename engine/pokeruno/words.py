@@ -154,24 +154,24 @@ def parse(view: View, text: str, names: Sequence[str]) -> Move:
 def parse_play(board: Cards, text: str) -> tuple[Cards, Piles]:
     """Cards and their piles, from `5h@3 9c@1`, `5h 3`, `5h on 5d`, or `5h` if only one pile fits."""
     text, tops = plain_spelling(text), list(board)
-    spelled, piles = [], []
+    played, piles = [], []
     while text:
         if not (found := _PLACING.match(text)) or len(cards := parse_cards(found[1])) != 1:
             raise ValueError("Write each card with its pile, like 5h@3.")
         pile = _pile(tops, cards[0], found[2], found[3])
         if 0 <= pile < PILES:
             tops[pile] = cards[0]
-        spelled.append(found[1])
+        played.append(cards[0])
         piles.append(pile)
         text = text[found.end() :]
-    return parse_cards(" ".join(spelled)), tuple(piles)
+    return tuple(played), tuple(piles)
 
 
 def _pile(tops: list[Card], card: Card, number: str | None, on: str | None) -> int:
     if number:
         return int(number[:9]) - 1
     if on:
-        if (top := parse_cards(on)[0]) not in tops:
+        if (top := parse_cards(on)[-1]) not in tops:
             raise ValueError(f"{name(top)} is not showing.")
         return tops.index(top)
     fits = [pile for pile, top in enumerate(tops) if card in COVERS[top]]

@@ -1,0 +1,77 @@
+"""Choosing a move by playing each on in sampled deals, and dropping the worse half round by round."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from engine.belief import Worlds
+from engine.cards import Card
+from engine.game import Choose, Move, Over, Seat
+from engine.plain import PlainDealer
+from engine.view import View
+
+
+class Playout(NamedTuple):
+    """How a game is played on in the mind."""
+
+    policy: Callable[[Any, Choose, list[Card], list[Card]], Move]
+    """A quick move, from what its maker would know: the state, the choice, their hand and the source."""
+    turns: int
+    """Stop once so many more turns have begun."""
+    estimate: Callable[[Any, Seat, list[Card]], float]
+    """A seat's chance of winning a stopped game, from the state and its hand."""
+
+
+def best_move(
+    view: View,
+    worlds: Worlds,
+    playout: Playout,
+    candidates: Sequence[tuple[Move, float]],
+    effort: int,
+    rng: Random,
+) -> Move:
+    """The best of some moves. Each has a head start, in wins, that counts for less as playouts mount up.
+
+    `effort` is about how many moves are played in all. Candidates meet the same deals, so luck cancels out.
+    """
+    wins = dict(candidates)
+    rounds = (len(wins) - 1).bit_length()
+    for _ in range(rounds):
+        spent = 0
+        while spent < effort // rounds:
+            deck, hands = worlds.sample(rng)
+            seed = rng.getrandbits(32)
+            for move in wins:
+                dealer = PlainDealer(view.game, view.state, deck[:], [hand[:] for hand in hands], _Luck(seed))
+                result, moves = _play_on(dealer, move, playout)
+                wins[move] += result
+                spent += moves
+        better = sorted(wins, key=lambda move: -wins[move])[: (len(wins) + 1) // 2]
+        wins = {move: wins[move] for move in better}
+    return next(iter(wins))
+
+
+class _Luck:
+    """Shuffles that put cards in much the same order for one seed, even when a few cards differ."""
+
+    def __init__(self, seed: int) -> None:
+        self.seed = seed
+
+    def shuffle(self, items: list[int], /) -> None:
+        self.seed += 1
+        items.sort(key=Random(self.seed).randbytes(54).__getitem__)
+
+
+def _play_on(dealer: PlainDealer, move: Move, playout: Playout) -> tuple[float, int]:
+    """The mover's share of the win, and how many moves it took to find out."""
+    assert isinstance(dealer.need, Choose)
+    seat, last_turn, moves = dealer.need.seat, dealer.state.turn + playout.turns, 0
+    while True:
+        dealer.play_legal(move)
+        moves += 1
+        need: Choose | Over = dealer.need
+        if isinstance(need, Over):
+            return (seat in need.winners) / max(1, len(need.winners)), moves
+        if dealer.state.turn >= last_turn:
+            return playout.estimate(dealer.state, seat, dealer.hands[seat]), moves
+        move = playout.policy(dealer.state, need, dealer.hands[need.seat], dealer.pile(need.source))

@@ -1,0 +1,93 @@
+"""Positions set up card by card, and played by typing."""
+
+from random import Random
+
+from engine import words
+from engine.cards import ALL_CARDS, names, parse_cards, without
+from engine.dvorak import state as dvorak
+from engine.dvorak.game import run
+from engine.dvorak.table import Table
+from engine.games import GAMES
+from engine.pokeruno import state as pokeruno
+from tests.engine.referee import Referee
+
+NAMES = ["Ann", "Bob", "Cy", "Di"]
+
+
+class Position(Referee):
+    def do(self, *lines):
+        for line in lines:
+            self.play(words.parse_move(self.view(self.need.seat), line, NAMES))
+        return self
+
+    def hand(self, seat):
+        return set(names(self.hands[seat]).split())
+
+    def bank(self, seat):
+        return set(names(self.state.banks[seat]).split())
+
+    def offered(self):
+        view = self.view(self.need.seat)
+        return {words.typed(view, move, NAMES) for move in view.moves()}
+
+    def story(self, seat=None):
+        return [
+            line for event in self.view(seat).history if (line := words.describe(self.game, event, NAMES))
+        ]
+
+    @property
+    def asks(self):
+        return self.need.seat, self.need.ask
+
+
+def cards(text):
+    return set(text.split())
+
+
+def _deck(top, used, rest):
+    """The deck and the cards left over. With `rest`, all cards not otherwise used lie under `top`."""
+    top = parse_cards(top)
+    assert len({*top, *used}) == len(top) + len(used), "a card is used twice"
+    spare = without(ALL_CARDS, (*top, *used))
+    return (list(top + spare), ()) if rest else (list(top), spare)
+
+
+def pokeruno_turn(board, *hands, deck="", rest=True, separate=False):
+    """Ann is about to play."""
+    held, tops = [list(parse_cards(hand)) for hand in hands], parse_cards(board)
+    pile, covered = _deck(deck, (*tops, *(card for hand in held for card in hand)), rest)
+    order, steps = tuple(range(len(hands))), (pokeruno.Step("play"),)
+    state = pokeruno.State(
+        tuple(map(len, held)), order, separate, steps, turn=1, board=tops, covered=covered, deck=len(pile)
+    )
+    return Position(GAMES["pokeruno"], state, pile, held, Random(0))
+
+
+def dvorak_turn(*hands, banks=(), river="", deck="", rest=True, aces="", start=False, **fields):
+    """Ann has drawn and is about to play; or with `start`, her turn begins. She has set `aces` aside.
+
+    Without `rest`, the spare cards are discards; if it is None, they are in a last player's hand.
+    """
+    held = [list(parse_cards(hand)) for hand in hands] + [[]] * (rest is None)
+    banked = tuple(parse_cards(bank) for bank in (*banks, *[""] * len(held))[: len(held)])
+    aside = (parse_cards(aces), *[()] * (len(held) - 1))
+    used = [card for pile in (*held, *banked, *aside, parse_cards(river)) for card in pile]
+    pile, spare = _deck(deck, used, rest)
+    if rest is None:
+        held[-1], spare = list(spare), ()
+    steps = ("offer", "next-turn") if start else ("play", "hand-limit", "next-turn")
+    state = dvorak.State(
+        tuple(map(len, held)),
+        banked,
+        aside,
+        tuple(range(len(held))),
+        False,
+        tuple(map(dvorak.Step, steps)),
+        turn=1,
+        may_bank=not start,
+        may_act=not start,
+        deck=len(pile),
+        river=parse_cards(river),
+        discards=spare,
+    )
+    return Position(GAMES["dvorak"], run(Table(state._replace(**fields)))[0], pile, held, Random(0))
