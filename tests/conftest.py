@@ -12,3 +12,12 @@ def home(tmp_path, monkeypatch):
     folder = tmp_path / "home"
     monkeypatch.setenv("DEALERLESS_HOME", str(folder))
     return folder
+
+
+@pytest.fixture
+def toy():
+    """The test runs on a fast stand-in for the curve."""
+    from tests.support.toy import toy_group
+
+    with toy_group():
+        yield

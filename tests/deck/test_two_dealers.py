@@ -40,7 +40,7 @@ class Rigged:
 
 
 def compare(sitting, leave_after=None):
-    """Play on the secret deck, then again on the plain dealer, comparing every seat's view at every choice."""
+    """Play on the secret deck, then on the plain dealer, comparing all views at every choice."""
     seats, script, leaver = range(len(sitting.seats)), [], None
     while not sitting.until(lambda s: s.tip.task.name == "move" or s.tip.ending).tip.ending:
         if len(script) == leave_after:

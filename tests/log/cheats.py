@@ -1,4 +1,4 @@
-"""A catalogue of cheats. Each plays a real game up to some point, and then correctly signs a dishonest record.
+"""A catalogue of cheats. Each plays a real game for a while, and then correctly signs a dishonest record.
 
 A cheat returns the sitting and the records; their author is the culprit.
 """
