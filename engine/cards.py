@@ -65,7 +65,8 @@ def parse_cards(text: str) -> Cards:
     cards: list[Card] = []
     for word in plain_spelling(text).split():
         if _SPELLING.sub("", word):
-            raise ValueError(f"'{word[:20]}' is not a card. Write cards like As, 10h, 7d, 2c, BJ or RJ.")
+            shown = "".join(letter if letter.isprintable() else "?" for letter in word[:20])
+            raise ValueError(f"'{shown}' is not a card. Write cards like As, 10h, 7d, 2c, BJ or RJ.")
         for spelling in _SPELLING.findall(word):
             card = _BY_NAME[spelling.replace("10", "t")]
             if card in cards:

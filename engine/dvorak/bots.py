@@ -7,7 +7,7 @@ from engine.belief import Belief, Worlds
 from engine.cards import Card, rank
 from engine.dvorak.choices import moves
 from engine.dvorak.state import State
-from engine.dvorak.tactics import KEEP, Judgement
+from engine.dvorak.tactics import KEEP, PATIENCE_TURNS, Judgement
 from engine.game import DECK, Choose, Event, Move, Seat
 from engine.lookahead import Playout, best_move
 from engine.view import View
@@ -26,7 +26,7 @@ def normal(view: View, rng: Random) -> Move:
 def hard(view: View, rng: Random, effort: int = EFFORT) -> Move:
     """The best of the likely moves, looking a few turns ahead."""
     ranked = _ranked(view, rng)[:CANDIDATES]
-    if len(ranked) == 1:
+    if len(ranked) == 1 or (view.state.turn > PATIENCE_TURNS and view.state.declarer is None):
         return ranked[0][0]
     candidates = [(move, 0.1 * rating) for move, rating in ranked]
     playout = Playout(_quick_move, len(view.state.playing) + 2, _chance_of_winning)

@@ -37,6 +37,8 @@ _NO_HAND_POINTS = -100
 KEEP = (0.5, 1.5, 3, 0.5, 0.5, 0.5, 2, 1, 1.5, 2, 3.5, 6, 2, 7)
 """What a card of each rank is worth in the hand, for its Action."""
 _LEAD_TO_DECLARE = 4
+PATIENCE_TURNS = 120
+"""After this, bots only bank and declare. A deck worn down to the Kings would keep them robbing for ever."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -106,6 +108,8 @@ class Judgement:
     def _play(self, move: Move) -> float:
         if move.kind == "pass":
             return 0
+        if move.kind != "thing" and self.state.turn > PATIENCE_TURNS and not self.showdown:
+            return -1
         if move.kind == "ace":
             return self._ace(int(move.args[0]), int(move.args[1])) - (0 if self.showdown else 4)
         card = move.cards[0]

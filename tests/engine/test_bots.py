@@ -7,6 +7,7 @@ import pytest
 from engine import bots, simulation
 from engine.belief import Belief, Worlds
 from engine.cards import ALL_CARDS, parse_cards
+from engine.dvorak.tactics import PATIENCE_TURNS
 from engine.game import DECK, Choose, Event, Setup
 from engine.games import GAMES
 from engine.parts import part
@@ -138,3 +139,8 @@ def test_hard_does_not_declare_into_a_king_that_it_has_seen():
     game.do("action Ts", "Bob red", "pass")
     assert bots.choose("normal", game.view(0), Random(0)).kind == "showdown"
     assert bots.choose("hard", game.view(0), Random(0)).kind == "draw"
+
+
+def test_bots_break_out_of_a_round_of_kings():
+    dealer = simulation.play(simulation.Series("dvorak", ("normal",) * 8, 2026), 1)
+    assert PATIENCE_TURNS < dealer.state.turn < 2 * PATIENCE_TURNS

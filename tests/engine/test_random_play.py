@@ -149,7 +149,7 @@ def test_every_move_can_be_read_and_typed(name):
             try:
                 move = words.parse_move(view, garbled, NAMES)
             except IllegalMove as error:
-                assert str(error).endswith(".")
+                assert str(error).endswith(".") and str(error).isprintable()
             dealer.play(move)
         assert words.rules_now(dealer.view(0)) and not words.prompt(dealer.view(0), NAMES)
 
