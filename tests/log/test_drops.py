@@ -181,7 +181,8 @@ def test_ballots_that_do_not_fit_the_log_do_not_count():
     sitting.until("move")
     assert offer(sitting.ballot(0, "refuse", silent(2)._replace(drops=1))) is Verdict.EARLY
     assert offer(sitting.ballot(0, "back", silent(2)._replace(gone=((4, "silent"),)))) is Verdict.STALE
-    assert offer(resignation := sitting.sign(3, "resign", 1)) is Verdict.EARLY
+    resignation = sitting.sign(3, "resign", 1)
+    assert offer(resignation) is Verdict.EARLY
     before = sitting.tip
     sitting.drop(4).keep(resignation)
     assert offer(sitting.ballot(0, "back", silent(2))) is Verdict.STALE

@@ -24,8 +24,8 @@ TESTS = [
     "tests/lockstep",
 ]
 CHECK = re.compile(
-    r"raise (Invalid|Unreadable|Torn)\(|return Verdict\.(EARLY|STALE|OUT_OF_STEP|KNOWN)|return Report\(.invalid"
-    r"|[\w.]*(\([^=]*\)\.)?_?check\w*\(|wire\.\w+\(|self\._named\("
+    r"raise (Invalid|Unreadable|Torn)\(|return Verdict\.(EARLY|STALE|OUT_OF_STEP|KNOWN)"
+    r"|return Report\(.invalid|[\w.]*(\([^=]*\)\.)?_?check\w*\(|wire\.\w+\(|self\._named\("
 )
 SWITCH = """
 import os
