@@ -1,7 +1,6 @@
 """`dealerless` alone: the home screen."""
 
 import argparse
-import os
 
 from cli.screens import look
 from cli.screens.run import home
@@ -10,12 +9,7 @@ from p2p.table.model import Options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     look.add_arguments(parser)
-    parser.add_argument(
-        "--interface",
-        metavar="ADDRESS",
-        default=os.environ.get("DEALERLESS_INTERFACE"),
-        help="listen and discover at this address alone",
-    )
+    parser.add_argument("--interface", metavar="ADDRESS", help="listen and discover there alone")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from cli.screens import forms, past, words
+from cli.screens import forms, past
 from cli.screens.finding import address_prompt, table_items
 from cli.screens.kit.canvas import Area
 from cli.screens.kit.cards import LARGE, SMALL, draw_row
@@ -16,8 +16,6 @@ from cli.screens.kit.text import Span, cut, wrap_all
 from cli.screens.link import Link, Lookout
 from cli.screens.preferences import Preferences
 from cli.screens.rulebook import rulebook
-from cli.screens.table.replay import open_replay
-from cli.screens.visit import visit_table
 from engine.cards import parse_cards
 from engine.games import GAMES
 from p2p.store.games import PastGame, past_games
@@ -27,7 +25,8 @@ from p2p.text import MAX_NAME_CHARS, tidy
 
 EMBLEM = parse_cards("Ac Ad Ah As")
 COLUMNS = 96
-ROWS = 28
+ROWS = 26
+BANNER_ROWS = LARGE.rows + 2
 
 
 class Home(Screen):
@@ -54,34 +53,44 @@ class Home(Screen):
         self.tables, self.advice = tables, advice
 
     def draw(self, area: Area) -> None:
+        if isinstance(self.dialog, Pager):
+            return
         page = area.middle(COLUMNS, ROWS)
-        self._draw_banner(page.part(height=LARGE.rows + 2))
+        self._draw_banner(page.part(height=BANNER_ROWS))
+        if self.dialog:
+            return
         own, items = self._own_items(), self._items()
-        left = page.part(1, LARGE.rows + 3, page.width * 2 // 5, len(own) + 4)
-        self.menu.draw(left.framed("Play").inset(0, 1), items, slice(len(own)))
-        right = page.part(
-            left.width + 2, LARGE.rows + 3, page.width - left.width - 3, page.height - LARGE.rows - 4
-        )
+        panels = page.part(0, BANNER_ROWS + 1, height=page.height - BANNER_ROWS - 2)
+        left = panels.part(width=page.width * 2 // 5 + 1).framed("Play").inset(0, 1)
+        self.menu.draw(left, items, slice(len(own)))
+        if unfinished := self._unfinished():
+            text = wrap_all([f"Unfinished: {past.title(unfinished)}"], left.width - 4)
+            left.part(2, len(own)).write(text, "quiet")
+        right = panels.part(left.width + 3)
         nearby = right.framed("Tables nearby").inset(0, 1)
         self.menu.draw(nearby, items, slice(len(own), None))
-        looking = [] if self.tables else ["Looking for tables on this network…", ""]
-        notes = wrap_all([*looking, *(self.advice or "").split("\n")], nearby.width - 2)
-        nearby.part(1, len(self.tables) + bool(self.tables)).write(notes, "quiet")
-        if len(notes) > nearby.height:
+        looking = [] if self.tables else ["Looking for tables on this network…"]
+        notes = wrap_all([*looking, "", *(self.advice or "").split("\n")], nearby.width - 2)
+        nearby.part(1, len(self.tables)).write(notes, "quiet")
+        if self.advice and len(notes) + len(self.tables) > nearby.height:
             right.inset(2).right(right.height - 1, [Span(" w", "key"), Span(" reads on ")])
-        if unfinished := self._unfinished():
-            text = f"Unfinished: {words.game_title(unfinished.game)} with {past.opponents(unfinished)}"
-            page.part(2, left.y - page.y + left.height).write(wrap_all([text], left.width - 2)[:2], "quiet")
+
+    def dialog_area(self, area: Area) -> Area:
+        return area if isinstance(self.dialog, Pager) else area.middle(COLUMNS, ROWS).part(y=BANNER_ROWS - 1)
 
     def keys(self) -> list[Key]:
         why = partial(self.open, partial(Pager, {"Why is no table listed?": (self.advice or "").split("\n")}))
+        join = [key("1", "join", partial(self._approach, self.tables[0]))] if self.tables else []
         return [
             *self.menu.keys(self._items()),
+            *join,
             *([key("w", "why no tables?", why)] if self.advice else []),
             key("q", "quit", self.stage.exit),
         ]
 
     def sit(self, plan: Plan) -> None:
+        from cli.screens.visit import visit_table  # The first frame does not wait for the tables.
+
         self.lookout.stop()
         self.tables, self.advice = (), None
         options = replace(self.options, name=self.preferences.now.name or default_name())
@@ -114,7 +123,7 @@ class Home(Screen):
             Item("o", "Open a table for friends", partial(self.open, partial(forms.with_friends, self.sit))),
             Item("j", "Join by address", partial(self.open, address)),
             *(
-                [Item("r", "Resume your game", partial(self.sit, Resume(unfinished.log)))]
+                [Item("r", "Resume your game", partial(self.sit, Resume(unfinished.log, unfinished.key)))]
                 if unfinished
                 else []
             ),
@@ -139,11 +148,16 @@ class Home(Screen):
         self.open(partial(Question, table.table, [state], items))
 
     def _show_past(self) -> None:
+        from cli.screens.table.replay import open_replay
+
         def replay(game: PastGame) -> None:
             open_replay(self.stage, page, game.log, partial(self.stage.show, page))
 
         page = past.PastGames(
-            self.games, replay, lambda game: self.sit(Resume(game.log)), partial(self.stage.show, self)
+            self.games,
+            replay,
+            lambda game: self.sit(Resume(game.log, game.key)),
+            partial(self.stage.show, self),
         )
         self.stage.show(page)
 

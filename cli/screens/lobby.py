@@ -31,19 +31,18 @@ class LobbyPage(Page):
         watching = f"{lobby.spectators} watching" if lobby.spectators else ""
         body = draw_title(area, lobby.table, words.terms(lobby), watching)
         wide = body.width >= WIDE_COLUMNS
-        main = body.part(width=SEATS_COLUMNS + 4 if wide else None, height=body.height - 1)
-        invitation = wrap_all(words.invitation(lobby), main.width - 4)
+        main = body.part(width=SEATS_COLUMNS if wide else None, height=body.height - 1)
+        advice = self.visit.snapshot.advice
+        invitation = wrap_all([*words.invitation(lobby), *([advice] if advice else [])], main.width - 4)
         top = len(invitation) + 2 if invitation else 0
         main.part(height=top).filled("felt").inset(2, 1).write(invitation)
         rows = max(len(lobby.members), min(lobby.seats, len(lobby.members) + 2)) + 3
         self._draw_seats(
             main.part(y=top, height=rows).framed(f"Seats: {len(lobby.members)} of {lobby.seats}")
         )
-        chat = body.part(main.width, height=main.height) if wide else main.part(y=top + rows)
+        self._draw_chat(main.part(y=top + rows).framed("Chat").inset(1))
         if wide:
-            about = main.part(y=top + rows).framed("How to play").inset(1)
-            about.write(wrap_all(words.primer(lobby.game, lobby.house_rules), about.width))
-        self._draw_chat(chat.framed("Chat").inset(1))
+            self._draw_primer(body.part(main.width + 1, height=main.height))
         body.put(1, body.height - 1, self.visit.flash or self._next_step())
 
     def keys(self) -> list[Key]:
@@ -82,8 +81,8 @@ class LobbyPage(Page):
 
     def _draw_seats(self, area: Area) -> None:
         members = self.lobby.members
-        names = min(22, max(10, *(width(member.name) for member in members)))
-        area.put(names + 6, 0, "fingerprint: the same on their screen?", "quiet")
+        names = min(18, max(10, *(width(member.name) for member in members)))
+        area.put(names + 6, 0, "fingerprint, to compare aloud", "quiet")
         for y, member in enumerate(members, 1):
             x = area.put(1, y, f"{y}  ", "quiet")
             x = area.put(x, y, padded(member.name, names), "strong")
@@ -94,10 +93,17 @@ class LobbyPage(Page):
             area.put(1, y, f"{y}  free", "quiet")
 
     def _note(self, member: Member) -> Span:
-        notes = words.member_notes(member)
+        notes = words.member_notes(member, self.lobby)
         if self.lobby.games_played:
             notes.append(count_of(member.wins, "win"))
         return Span(", ".join(notes), "bad" if member.new_key or not member.connected else "")
+
+    def _draw_primer(self, area: Area) -> None:
+        inside = area.framed("How to play").inset(1)
+        lines = wrap_all(words.primer(self.lobby.game, self.lobby.house_rules), inside.width)
+        inside.write(lines)
+        if len(lines) > inside.height:
+            area.inset(2).right(area.height - 1, [Span(" ?", "key"), Span(" reads on ")])
 
     def _draw_chat(self, area: Area) -> None:
         said = [words.said(line) for line in self.visit.lines[-area.height :]]

@@ -1,6 +1,5 @@
 """What every page of a visit to a table has."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 from cli.screens.kit.entry import Entry
@@ -23,8 +22,14 @@ class Page(Screen):
         self.visit.flash = []
         super().press(name)
 
+    @property
+    def chat(self) -> Entry | None:
+        """The line of chat that is being typed."""
+        return self.dialog if isinstance(self.dialog, Entry) and not self.dialog.complete else None
+
+    def open_chat(self, text: str = "") -> None:
+        self.dialog = entry = Entry("Say", "send", lambda text: self.visit.send(Say(text)), self.close_dialog)
+        entry.field.set(text)
+
     def chat_keys(self) -> list[Key]:
-        if not self.visit.has_company:
-            return []
-        entry = partial(Entry, "Say", "send", lambda text: self.visit.send(Say(text)))
-        return [key("c", "chat", partial(self.open, entry))]
+        return [key("c", "chat", self.open_chat)] if self.visit.has_company else []

@@ -18,6 +18,10 @@ def opponents(game: PastGame) -> str:
     return listed([name for name in game.players if name != game.me])
 
 
+def title(game: PastGame) -> str:
+    return f"{game_title(game.game)} with {opponents(game)}"
+
+
 def outcome(game: PastGame) -> Span:
     if game.outcome == "finished":
         if game.me in game.winners:
@@ -70,14 +74,14 @@ class PastGames(Screen):
         return [*keys, key("escape", "back", self.back), key("q", "", self.back)]
 
     def _items(self, columns: int) -> list[Item]:
-        names = columns // 2 - 22
+        room = columns * 2 // 5 - 1
         return [
             Item(
                 "",
                 [
                     Span(f"{when(game)}  ", "quiet"),
-                    Span(f"{game_title(game.game):13}{padded(opponents(game), names)} "),
-                    Span(cut(outcome(game).text, columns - names - 30), outcome(game).style),
+                    Span(f"{padded(title(game), room)} "),
+                    Span(cut(outcome(game).text, columns - room - 17), outcome(game).style),
                 ],
                 partial(self.replay, game),
             )

@@ -1,5 +1,6 @@
 """The rules as pages: those that apply now, how to play, and all of them."""
 
+import re
 from collections.abc import Sequence
 
 from cli.screens import words
@@ -13,9 +14,18 @@ from engine.words import rules_text
 def rulebook(game: str, house_rules: Sequence[str], now: Sequence[Text], close: Action) -> Pager:
     pages: dict[str, Sequence[Text]] = {"Right now": now} if now else {}
     pages["How to play"] = words.primer(game, house_rules)
-    pages["All the rules"] = [_styled(line) for line in rules_text(GAMES[game]).splitlines()]
+    pages["All the rules"] = _unwrapped(rules_text(GAMES[game]))
     return Pager(pages, close)
 
 
-def _styled(line: str) -> Text:
-    return [Span(line.lstrip("# "), "accent")] if line.startswith("#") else line
+def _unwrapped(markdown: str) -> list[Text]:
+    """Paragraphs, to be wrapped afresh for the window."""
+    paragraphs: list[Text] = []
+    for line in re.sub(r"(?<=\S)\n(?![-|#\n]|\d\. ) *", " ", markdown).splitlines():
+        if line.startswith("#"):
+            paragraphs.append([Span(line.lstrip("# "), "accent")])
+        elif not line.startswith("|"):
+            paragraphs.append(line)
+        elif re.search(r"\w", line):
+            paragraphs.append(line.replace("|", " ").rstrip())
+    return paragraphs

@@ -7,8 +7,9 @@ from contextlib import contextmanager
 
 @contextmanager
 def caught(handle: Callable[[int], None]) -> Iterator[None]:
-    """While inside, those of SIGTERM and SIGHUP that this system has are handled instead of fatal."""
-    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    """While inside, the signals that ask a program to stop are handled instead, unless they are ignored."""
+    known = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    numbers = [number for number in known if signal.getsignal(number) not in (signal.SIG_IGN, None)]
     before = {number: signal.signal(number, lambda number, _: handle(number)) for number in numbers}
     try:
         yield

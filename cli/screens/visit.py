@@ -13,7 +13,7 @@ from cli.screens.page import Page
 from cli.screens.preferences import Preferences
 from cli.screens.table.live import TablePage
 from p2p.table import model
-from p2p.table.model import Command, Host, Leave, Options, Plan, Snapshot
+from p2p.table.model import Command, Leave, Options, Plan, Snapshot
 
 MAX_LINES = 500
 
@@ -42,8 +42,7 @@ class Visit:
 
     @property
     def has_company(self) -> bool:
-        offline = isinstance(self.plan, Host) and self.plan.offline
-        return not offline and words.own_member(self.snapshot.lobby) is not None
+        return not words.is_offline(self.plan) and words.own_member(self.snapshot.lobby) is not None
 
     def update(self, snapshot: Snapshot) -> None:
         if snapshot.phase == "ended":
@@ -64,6 +63,10 @@ class Visit:
                 self.ring()
 
     def show(self, page: Page) -> None:
+        # Otherwise the rest of a sentence would be taken for commands.
+        if chat := self.page.chat:
+            self.page.close_dialog()
+            page.open_chat(chat.field.text)
         self.page = page
         self.stage.show(page)
 
@@ -92,7 +95,8 @@ class Visit:
                 self.show(self.table)
             return
         self.table = None
-        wanted = LobbyPage if lobby and self.snapshot.phase == "lobby" else FindingPage
+        gathering = lobby and self.snapshot.phase == "lobby" and not words.is_offline(self.plan)
+        wanted = LobbyPage if gathering else FindingPage
         if not isinstance(self.page, wanted):
             self.show(wanted(self))
 

@@ -8,10 +8,11 @@ from engine.games import GAMES
 from engine.phrases import count_of, listed
 from p2p.lockstep.status import GameStatus
 from p2p.table import model
-from p2p.table.model import Join, Lobby, Member, Nearby, Plan, Resume, Snapshot
+from p2p.table.model import Host, Join, Lobby, Member, Nearby, Plan, Resume, Snapshot
 from p2p.text import distinct, printable
 
 ASK_CODE = "Type the words that the table's lobby shows."
+NO_NEXT_GAME = "There is no next game at this table. To play again, open a new one."
 
 
 def game_title(game: str) -> str:
@@ -72,14 +73,14 @@ def invitation(lobby: Lobby) -> list[Text]:
     return lines
 
 
-def member_notes(member: Member) -> list[str]:
+def member_notes(member: Member, lobby: Lobby) -> list[str]:
     notes = {
         "you": member.me,
         "opener": member.opener,
         f"{member.bot} bot": member.bot,
-        "known name, new key!": member.new_key,
+        "new key!": member.new_key,
         "away": not member.connected,
-        "not ready": member.connected and not member.ready,
+        "not ready": member.connected and not member.ready and lobby.games_played,
     }
     return [note for note, applies in notes.items() if applies]
 
@@ -87,7 +88,7 @@ def member_notes(member: Member) -> list[str]:
 def lobby_wait(lobby: Lobby) -> str:
     opener = next((member for member in lobby.members if member.opener), None)
     if not lobby.can_rematch:
-        return "The table's opener has left, so there is no next game."
+        return NO_NEXT_GAME
     if opener and not opener.me:
         return (
             f"Waiting for {opener.name} to start the next game."
@@ -122,7 +123,7 @@ def verdict(status: GameStatus, names: Sequence[str]) -> str:
 
 def match_state(lobby: Lobby) -> str:
     if lobby.champions:
-        return f"{listed(lobby.champions)} {'share' if lobby.champions[1:] else 'wins'} the match!"
+        return f"{listed(lobby.champions)} {'share' if lobby.champions[1:] else 'wins'} the match"
     goal = f", first to {lobby.first_to}" if lobby.first_to else ""
     return f"After {count_of(lobby.games_played, 'game')}{goal}"
 
@@ -155,6 +156,11 @@ def farewell(snapshot: Snapshot, *, resigned: bool) -> list[str]:
 
 def own_member(lobby: Lobby | None) -> Member | None:
     return next((member for member in lobby.members if member.me), None) if lobby else None
+
+
+def is_offline(plan: Plan) -> bool:
+    """Against bots alone, where the first game starts by itself."""
+    return isinstance(plan, Host) and plan.offline
 
 
 def may_start(lobby: Lobby) -> bool:

@@ -63,16 +63,16 @@ class Stage:
     def type(self, text):
         self.press(*text)
 
-    def click(self, text, last=False):
+    def click(self, text):
         canvas = self.canvas
         places = [
             (x, y)
-            for y, row in enumerate(canvas.grid)
+            for y, row in enumerate(canvas.cells)
             for x in range(len(row))
-            if row[x].text and "".join(cell.text for cell in row[x : x + 2 * len(text)]).startswith(text)
+            if row[x] and "".join(row[x : x + 2 * len(text)]).startswith(text)
         ]
         assert places, f"{text!r} is not in:\n{canvas.text()}"
-        canvas.click(*places[-last])
+        canvas.click(*places[0])
 
 
 def members(names):
@@ -157,28 +157,24 @@ def deal(game, players=2, seed=0):
     return PlainDealer.start(GAMES[game], Setup(players, first=0), random.Random(seed))
 
 
-def position(game, wanted, players=2):
-    """A dealer at the first moment, in seeded random games, at which seat 0's view is as wanted."""
+def random_move(dealer, rng, avoid=None):
+    moves = dealer.game.moves(dealer.state, tuple(sorted(dealer.pile(dealer.need.source))))
+    dealer.play_legal(rng.choice([move for move in moves if move.kind != avoid]))
+
+
+def asking(game, ask, players=2, choices=2):
+    """A dealer at the first moment, in seeded random games, at which seat 0 has this choice to make."""
     for seed in range(2000):
         dealer, rng = deal(game, players, seed), random.Random(seed)
-        for _ in range(200):
-            if not isinstance(dealer.need, Choose):
-                break
-            view = dealer.view(dealer.need.seat)
-            if view.seat == 0 and wanted(view):
+        while isinstance(need := dealer.need, Choose) and dealer.state.turn < 200:
+            if (need.seat, need.ask) == (0, ask) and len(dealer.view(0).moves()) >= choices:
                 return dealer
-            dealer.play_legal(rng.choice(view.moves()))
-    raise AssertionError("no game came to such a position")
-
-
-def asking(game, ask, players=2):
-    return position(
-        game, lambda view: view.choice.ask == ask and len(view.moves()) > 2 - (ask == "declare"), players
-    )
+            random_move(dealer, rng, avoid="showdown")
+    raise AssertionError(f"no game came to {ask}")
 
 
 def finished(game, players=2, seed=0):
     dealer, rng = deal(game, players, seed), random.Random(seed)
     while isinstance(dealer.need, Choose):
-        dealer.play_legal(rng.choice(dealer.view(dealer.need.seat).moves()))
+        random_move(dealer, rng)
     return dealer

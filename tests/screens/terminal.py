@@ -12,7 +12,7 @@ import pyte
 
 ROOT = Path(__file__).parents[2]
 HAS_PTY = hasattr(os, "openpty")
-PATIENCE_S = 90
+PATIENCE_S = 60
 KEYS = {
     "enter": "\r",
     "tab": "\t",

@@ -1,8 +1,9 @@
 """A grid of characters that knows their width, and what a click on each should do."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from operator import itemgetter
 
 from cli.screens.kit.text import Line, Span, Text, cells, in_ascii, spans, width
 
@@ -11,35 +12,40 @@ Action = Callable[[], object]
 ROUND = "╭╮╰╯─│"
 HEAVY = "┏┓┗┛━┃"
 DOUBLE = "╔╗╚╝═║"
+_RIMS = ("▄", "▀")
 
 
 class Canvas:
-    def __init__(self, columns: int, rows: int, *, ascii: bool = False) -> None:
+    def __init__(self, columns: int, rows: int, *, ascii: bool = False, colour: bool = True) -> None:
         self.ascii = ascii
-        self.grid = [[Span(" ")] * columns for _ in range(rows)]
+        self.colour = colour
+        self.cells = [[" "] * columns for _ in range(rows)]
+        """The right half of a wide character is empty."""
+        self.styles = [[""] * columns for _ in range(rows)]
         self.targets: list[tuple[Area, Action]] = []
         self.whole = Area(self, 0, 0, columns, rows)
 
-    def set(self, x: int, y: int, cell: Span) -> None:
-        row = self.grid[y]
-        # Half of a wide character cannot be shown, so the half that would be left over is blanked.
-        if x + 1 < len(row) and not row[x + 1].text:
-            row[x + 1] = Span(" ", row[x + 1].style)
-        if cell.text and not row[x].text:
-            row[x - 1] = Span(" ", row[x - 1].style)
-        row[x] = cell
+    def set(self, x: int, y: int, run: Sequence[str], style: str) -> None:
+        row, end = self.cells[y], x + len(run)
+        # Half of a wide character cannot be shown, so a half that would be left over is blanked.
+        if not row[x]:
+            row[x - 1] = " "
+        if end < len(row) and not row[end]:
+            row[end] = " "
+        row[x:end] = run
+        self.styles[y][x:end] = [style] * len(run)
 
     def lines(self) -> list[Line]:
         return [
             [
-                Span("".join(cell.text for cell in run), style)
-                for style, run in groupby(row, lambda c: c.style)
+                Span("".join(cell for _, cell in run), style)
+                for style, run in groupby(zip(*row, strict=True), itemgetter(0))
             ]
-            for row in self.grid
+            for row in zip(self.styles, self.cells, strict=True)
         ]
 
     def text(self) -> str:
-        return "\n".join("".join(cell.text for cell in row).rstrip() for row in self.grid)
+        return "\n".join("".join(row).rstrip() for row in self.cells)
 
     def click(self, x: int, y: int) -> None:
         for area, action in reversed(self.targets):
@@ -85,10 +91,11 @@ class Area:
     def put(self, x: int, y: int, text: Text, style: str = "") -> int:
         """Write one line. Returns the column after it."""
         for piece, own in spans(text, f"{self.style} {style}".strip()):
-            for cell in cells(piece):
-                if 0 <= y < self.height and 0 <= x < self.width:
-                    self._set(x, y, cell, own)
-                x += 1
+            whole = cells(piece)
+            start, end = max(0, -x), min(len(whole), self.width - x)
+            if 0 <= y < self.height and start < end:
+                self.canvas.set(self.x + x + start, self.y + y, self._cut(whole, start, end), own)
+            x += len(whole)
         return x
 
     def centre(self, y: int, text: Text, style: str = "") -> None:
@@ -113,12 +120,20 @@ class Area:
             self.inset(2).put(0, 0, f" {title} ", "strong")
         return self.inset(1, 1)
 
+    def recede(self) -> "Area":
+        """Make what is drawn here a grey backdrop."""
+        for y in range(self.y, self.y + self.height):
+            self.canvas.set(0, y, [" " if cell in _RIMS else cell for cell in self.canvas.cells[y]], "quiet")
+        return self
+
     def on_click(self, action: Action) -> None:
         self.canvas.targets.append((self, action))
 
-    def _set(self, x: int, y: int, cell: str, style: str) -> None:
+    def _cut(self, whole: Sequence[str], start: int, end: int) -> list[str]:
+        run = list(whole[start:end])
         if self.canvas.ascii:
-            cell = in_ascii(cell)
-        elif (x == 0 and not cell) or (x == self.width - 1 and len(cells(cell)) > 1):
-            cell = " "
-        self.canvas.set(self.x + x, self.y + y, Span(cell, style))
+            return list(map(in_ascii, run))
+        run[0] = run[0] or " "
+        if end < len(whole) and not whole[end]:
+            run[-1] = " "
+        return run

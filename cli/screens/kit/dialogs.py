@@ -9,15 +9,15 @@ from cli.screens.kit.field import Field
 from cli.screens.kit.keys import Key, key, stepper
 from cli.screens.kit.menu import Item, Menu
 from cli.screens.kit.screen import Screen
-from cli.screens.kit.text import Line, Text, unstyled, width, wrap
+from cli.screens.kit.text import Text, width, wrap, wrap_all
 
 TEXT_COLUMNS = 60
 
 
 def box(area: Area, title: str, columns: int, rows: int) -> Area:
     """Clear a framed place in the middle, and return its inside, which has this size if there is room."""
-    margin = area.part(y=1).middle(columns + 8, rows + 4).filled()
-    inside = margin.inset(1).framed(title)
+    band = area.part(y=1).recede().middle(area.width, rows + 4).filled()
+    inside = band.middle(columns + 6, band.height).framed(title, style="accent")
     return inside.inset(2, 1 if inside.height >= rows + 2 else 0)
 
 
@@ -30,7 +30,7 @@ class Question(Screen):
         self.menu = Menu()
 
     def draw(self, area: Area) -> None:
-        lines = _paragraphs([*self.text, ""] if self.text else [], TEXT_COLUMNS + 10)[
+        lines = wrap_all([*self.text, ""] if self.text else [], TEXT_COLUMNS + 10)[
             : area.height - 3 - len(self.items)
         ]
         inside = box(area, self.title, max([TEXT_COLUMNS, *map(width, lines)]), len(lines) + len(self.items))
@@ -100,7 +100,7 @@ class Pager(Screen):
     def draw(self, area: Area) -> None:
         title, paragraphs = self.pages[0]
         columns = min(area.width - 8, 92)
-        lines = _paragraphs(paragraphs, columns)
+        lines = wrap_all(paragraphs, columns)
         inside = box(area, title, columns, len(lines))
         self.rows, self.scrolls = inside.height, len(lines) > inside.height
         self.top = max(0, min(self.top, len(lines) - inside.height))
@@ -192,12 +192,3 @@ class Form(Screen):
 def _both(first: Action, second: Action) -> None:
     first()
     second()
-
-
-def _paragraphs(paragraphs: Sequence[Text], columns: int) -> list[Line]:
-    return [line for text in paragraphs for line in wrap(text, columns, _hanging(unstyled(text)))]
-
-
-def _hanging(text: str) -> int:
-    """How far to indent the rest of a paragraph, so that an item of a list stays under its own start."""
-    return len(text) - len(text.lstrip(" -"))

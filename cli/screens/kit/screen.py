@@ -39,6 +39,10 @@ class Screen:
     def draw(self, area: Area) -> None:
         raise NotImplementedError
 
+    def dialog_area(self, area: Area) -> Area:
+        """Where a dialog goes. It leaves the first row, usually a title, as it is."""
+        return area
+
     def keys(self) -> list[Key]:
         """The upper row of the key bar: for what is being done now."""
         return []
@@ -67,17 +71,18 @@ class Screen:
         elif len(name) == 1:
             focus.type(name)
 
-    def paint(self, columns: int, rows: int, *, ascii: bool = False) -> Canvas:
-        canvas = Canvas(columns, rows, ascii=ascii)
+    def paint(self, columns: int, rows: int, *, ascii: bool = False, colour: bool = True) -> Canvas:
+        canvas = Canvas(columns, rows, ascii=ascii, colour=colour)
         if columns < MIN_COLUMNS or rows < MIN_ROWS:
             advice = f"This window is {columns}x{rows}. Make it {MIN_COLUMNS}x{MIN_ROWS} or larger"
             canvas.whole.write(wrap(f"{advice}, or press Ctrl-C and start again with --plain.", columns))
             return canvas
+        area = canvas.whole.part(height=rows - KEY_ROWS)
         layer: Screen | None = self
         while layer:
             canvas.targets.clear()
-            layer.draw(canvas.whole.part(height=rows - KEY_ROWS))
-            layer = layer.dialog
+            layer.draw(area)
+            area, layer = layer.dialog_area(area), layer.dialog
         draw_keys(canvas.whole.row(rows - 2), self.focus().keys())
         draw_keys(canvas.whole.row(rows - 1), self.focus().more_keys())
         return canvas

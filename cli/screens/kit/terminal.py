@@ -38,6 +38,7 @@ class Terminal(UIControl):
 
     def __init__(self, look: Look) -> None:
         self.ascii = look.ascii
+        self._colour = look.colour
         self.signalled: int | None = None
         self._screen = Screen()
         self._canvas = Canvas(0, 0)
@@ -88,7 +89,7 @@ class Terminal(UIControl):
         self._after_frame.append(threading.Thread(target=self._work, args=(work,), daemon=True).start)
 
     def create_content(self, width: int, height: int) -> UIContent:
-        self._canvas = self._screen.paint(width, height, ascii=self.ascii)
+        self._canvas = self._screen.paint(width, height, ascii=self.ascii, colour=self._colour)
         lines: list[StyleAndTextTuples] = [
             [("class:" + ",".join(style.split()) if style else "", text) for text, style in line]
             for line in self._canvas.lines()

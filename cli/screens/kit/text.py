@@ -13,10 +13,11 @@ from p2p.text import printable
 MAX_MARKS = 2
 """Accents on one letter. A taller stack would spill into the line above."""
 
+_LEAD = re.compile(r" *- |  \S.{0,20}?  +|  +")
 _ASCII = dict(
     zip(
-        "♣♦♥♠★╭╮╰╯─│╔╗╚╝═║┏┓┗┛━┃►◄▲▼·•…✓░█\N{EN DASH}—",
-        "cdhs*..''-|####=#++++=|><^v-*~+:#--",
+        "♣♦♥♠★╭╮╰╯─│╔╗╚╝═║┏┓┗┛━┃►◄▲▼·•…✓■░█\N{EN DASH}—",
+        "cdhs*..''-|####=#++++=|><^v-*~+#:#--",
         strict=True,
     )
 )
@@ -39,7 +40,7 @@ def spans(text: Text, style: str = "") -> Line:
 
 
 def unstyled(text: Text) -> str:
-    return "".join(span.text for span in spans(text))
+    return text if isinstance(text, str) else "".join(span.text for span in text)
 
 
 @lru_cache(maxsize=4096)
@@ -56,6 +57,7 @@ def cells(text: str) -> tuple[str, ...]:
     return tuple(found)
 
 
+@lru_cache(maxsize=1024)
 def in_ascii(cell: str) -> str:
     """The nearest ASCII character to what a column holds."""
     letter = _ASCII.get(cell) or unicodedata.normalize("NFKD", cell)[:1]
@@ -63,7 +65,7 @@ def in_ascii(cell: str) -> str:
 
 
 def width(text: Text) -> int:
-    return sum(len(cells(span.text)) for span in spans(text))
+    return len(cells(text)) if isinstance(text, str) else sum(len(cells(span.text)) for span in text)
 
 
 def cut(text: str, columns: int) -> str:
@@ -104,7 +106,12 @@ def wrap(text: Text, columns: int, indent: int = 0) -> list[Line]:
 
 
 def wrap_all(paragraphs: Iterable[Text], columns: int) -> list[Line]:
-    return [line for paragraph in paragraphs for line in wrap(paragraph, columns)]
+    """An item of a list, or a row of a two-column table, wraps under its own text."""
+    lines = []
+    for paragraph in paragraphs:
+        lead = _LEAD.match(unstyled(paragraph))
+        lines += wrap(paragraph, columns, width(lead[0]) if lead else 0)
+    return lines
 
 
 def _split(text: str, columns: int) -> tuple[str, str]:

@@ -24,7 +24,7 @@ class EndOfInput:
 
 
 News = str | EndOfInput | Snapshot | Exception | None
-"""A line that was typed, the end of them, a snapshot, a fault in the session, or only a reason to look round."""
+"""A line, the end of them, a snapshot, a fault in the session, or only a reason to look round."""
 
 
 class Console:

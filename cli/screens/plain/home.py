@@ -123,7 +123,7 @@ class PlainHome:
             self.write(f"{row.name}: won {row.wins} of {row.played}{silent}.")
         listing: list[tuple[str, PastGame | None]] = [
             (
-                f"{past.when(game)}, {words.game_title(game.game)} with {past.opponents(game)}: {past.outcome(game).text}",
+                f"{past.when(game)}, {past.title(game)}: {past.outcome(game).text}",
                 game,
             )
             for game in games[:GAMES_LISTED]

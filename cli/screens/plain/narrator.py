@@ -13,6 +13,7 @@ from cli.screens.table.picker import NO_CONTROLS
 from cli.screens.table.scene import Scene, scene_of
 from cli.screens.table.story import told
 from engine.game import Move
+from engine.phrases import listed
 from p2p.lockstep.status import GameStatus
 from p2p.table.model import Lobby, Plan, Snapshot
 
@@ -26,6 +27,8 @@ class Narrator:
         self.preferences = preferences
         self.plan = plan
         self._said: dict[str, object] = {}
+        self.leaving = False
+        """The user has asked to leave, and is offered nothing more."""
         self._serial = -1
         self._events = 0
 
@@ -40,7 +43,7 @@ class Narrator:
         """Returns whether the session refused something."""
         if snapshot.phase in ("searching", "connecting"):
             self._follow_search(snapshot)
-        elif snapshot.phase == "lobby" and snapshot.lobby:
+        elif snapshot.phase == "lobby" and snapshot.lobby and not words.is_offline(self.plan):
             self._follow_lobby(snapshot.lobby)
         if snapshot.game:
             self._follow_game(snapshot.game, snapshot.lobby)
@@ -71,12 +74,9 @@ class Narrator:
         self.write(f"Type a number, or a move such as `{scene.as_typed(moves[0])}`.{more}")
 
     def tell_seats(self, lobby: Lobby) -> None:
-        for member in lobby.members:
-            notes = [
-                *words.member_notes(member),
-                *([] if member.bot else [f"fingerprint {member.fingerprint}"]),
-            ]
-            self.write(f"  {member.name} ({', '.join(notes)})")
+        self.write(f"Seats: {len(lobby.members)} of {lobby.seats}.")
+        for line in _seats(lobby):
+            self.write(line)
 
     def _is_new(self, topic: str, value: object) -> bool:
         before, self._said[topic] = self._said.get(topic), value
@@ -104,8 +104,7 @@ class Narrator:
         if self._is_new("invitation", invitation := words.invitation(lobby)):
             for line in invitation:
                 self.write(line)
-        if self._is_new("seats", lobby.members):
-            self.write(f"Seats: {len(lobby.members)} of {lobby.seats}.")
+        if self._is_new("seats", _seats(lobby)):
             self.tell_seats(lobby)
             self.write("Type `start` to begin." if words.may_start(lobby) else words.lobby_wait(lobby))
 
@@ -114,10 +113,11 @@ class Narrator:
         if self._is_new("game", status.game_id):
             self._said = {"game": status.game_id}
             self._events = 0
-            self.write(
-                f"{game.title}: {', '.join(scene.names)}. {face(game.name).PITCH} `help` lists what you can type."
-            )
+            self.write(f"{game.title}: {listed(scene.names)}.")
+            self.write(f"{face(game.name).PITCH} Type `rules` or `help` at any time.")
         self._follow_events(scene)
+        if self.leaving:
+            return
         alert = trouble.alert(status, scene.names, "type `drop`", "type `quit`")
         if self._is_new("alert", alert and (alert.title, alert.remedy)) and alert:
             self.write(f"{alert.title}: {alert.what} {alert.remedy}")
@@ -152,3 +152,11 @@ class Narrator:
         for at, event in enumerate(scene.view.history[len(history) :], len(history)):
             if self._is_new(f"opened {event.seat}", True):
                 self.write(told(scene, scene.view.history, at) or "")
+
+
+def _seats(lobby: Lobby) -> list[str]:
+    lines = []
+    for member in lobby.members:
+        fingerprint = [] if member.bot else [f"fingerprint {member.fingerprint}"]
+        lines.append(f"  {member.name} ({', '.join([*words.member_notes(member, lobby), *fingerprint])})")
+    return lines

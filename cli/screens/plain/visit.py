@@ -13,8 +13,8 @@ from cli.screens.plain.console import Console, EndOfInput
 from cli.screens.plain.narrator import Narrator
 from cli.screens.preferences import Preferences
 from cli.screens.signals import caught
-from cli.screens.words import may_start
-from p2p.table.model import Leave, Options, Pick, Plan, Play, Snapshot
+from cli.screens.words import is_offline, may_start
+from p2p.table.model import Leave, Options, Pick, Plan, Play, Snapshot, Start
 
 MAX_SPARE_LINES = 10_000
 
@@ -38,7 +38,7 @@ class PlainVisit:
         self.played: tuple[bytes, tuple[int, int]] | None = None
         self.picked: Snapshot | None = None
         self.rematch_of: bytes | None = None
-        self.started = False
+        self.started = is_offline(plan)
         self.spare_lines = 0
         self.leaving = False
 
@@ -62,7 +62,7 @@ class PlainVisit:
                     self._try_held()
 
     def leave(self, *, resign: bool = False) -> None:
-        self.leaving = True
+        self.leaving = self.narrator.leaving = True
         self.link.send(Leave(resign))
 
     def _run_session(self) -> None:
@@ -144,6 +144,12 @@ class PlainVisit:
             if self.spare_lines > MAX_SPARE_LINES:
                 self.leave()
             return
+        lobby = self.snapshot.lobby
+        full = lobby and len(lobby.members) == lobby.seats and may_start(lobby)
+        if full and not (self.console.typed or self.started or self.snapshot.game):
+            # A pipe that has gone on to its moves will not say `start`.
+            self.started = True
+            self.link.send(Start())
         status = choice(self)
         moves = self.narrator.moves(status)
         if not line.isdecimal():

@@ -4,9 +4,8 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from cli.screens import forms, words
-from cli.screens.kit.canvas import Area
 from cli.screens.kit.keys import Key, key
-from cli.screens.kit.text import Line, Span, Text, cut, wrap_all
+from cli.screens.kit.text import Line, Span, Text, cut, width, wrap_all
 from cli.screens.table.hand import draw_opened
 from cli.screens.table.layout import Layout
 from cli.screens.table.replay import open_replay
@@ -25,7 +24,7 @@ class Ending:
     def draw(self, layout: Layout) -> None:
         scene = self.page.scene
         self.page.face.draw_ending(layout.felt.filled("felt"), scene)
-        self._draw_hands(layout.hand)
+        draw_opened(layout.hand, scene, range(len(scene.names)))
         layout.message.write(wrap_all(self._message(layout.message.width), layout.message.width))
 
     def keys(self) -> list[Key]:
@@ -45,22 +44,17 @@ class Ending:
             keys.append(key("v", "replay", self._replay))
         return keys
 
-    def _draw_hands(self, area: Area) -> None:
-        area.put(1, 0, "Hands at the end", "quiet")
-        draw_opened(area.part(y=1), self.page.scene, range(len(self.page.scene.names)))
-
     def _message(self, columns: int) -> list[Text]:
-        lobby = self.visit.snapshot.lobby
-        headline = [Span(f" {words.verdict(self.page.status, self.page.scene.names)} ", "badge")]
+        lobby, scene = self.visit.snapshot.lobby, self.page.scene
+        headline = [
+            Span(f" {words.verdict(self.page.status, scene.names)} ", "badge"),
+            Span(f" {scene.ending()}"),
+        ]
         if lobby is None or not lobby.games_played:
             return [headline, self.visit.flash]
-        state = words.match_state(lobby)
-        headline.append(Span(f"  {state}", "accent" if lobby.champions else "quiet"))
-        return [
-            headline,
-            [Span(cut(words.score(lobby), 2 * columns - 24), "strong")],
-            self.visit.flash or _next(lobby),
-        ]
+        state = Span(f"{words.match_state(lobby)}: ", "accent" if lobby.champions else "")
+        score = Span(cut(words.score(lobby), 2 * columns - 10 - width([state])), "strong")
+        return [headline, [state, score], self.visit.flash or _next(lobby)]
 
     def _replay(self) -> None:
         assert self.visit.snapshot.log
@@ -70,17 +64,14 @@ class Ending:
 def _next(lobby: Lobby) -> Line:
     me = words.own_member(lobby)
     if not lobby.can_rematch:
-        return [Span("This table has closed: its opener is not here.", "quiet")]
+        return [Span(words.NO_NEXT_GAME, "quiet")]
     if me is None:
         return [Span("Stay, and you will see the next game.", "quiet")]
     people = [member for member in lobby.members if member.connected and not member.bot and not member.me]
     game = words.game_title(lobby.game)
     if me.ready:
-        return [
-            Span(
-                f"Next: {game}. Waiting for {listed([m.name for m in people if not m.ready]) or 'more players'}."
-            )
-        ]
+        awaited = listed([member.name for member in people if not member.ready]) or "more players"
+        return [Span(f"Next: {game}. Waiting for {awaited}.")]
     if keen := [member.name for member in people if member.ready]:
         return [
             Span(

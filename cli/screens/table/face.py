@@ -20,7 +20,7 @@ class Face(Protocol):
     """One for each of a newcomer's first turns."""
 
     def felt_rows(self, players: int) -> int:
-        """The least height that `draw_felt` needs."""
+        """The height that `draw_felt` would like before the hand's cards grow."""
 
     def draw_felt(self, area: Area, scene: Scene, picker: Picker) -> None:
         """All that lies face up, and the seats."""

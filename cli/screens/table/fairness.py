@@ -71,7 +71,7 @@ def receipt(status: GameStatus, names: Sequence[str]) -> list[Text]:
         [Span("Checked here so far: ", "strong"), Span(f"{count_of(status.proofs_checked, 'proof')}.")],
         [Span("Latest shuffle: ", "strong"), Span(f"by {shufflers}." if shufflers else "none yet.")],
         *(
-            [Span(f"{names[n]} cheated: ", "bad"), Span(s.cheat)]
+            [Span("Cheat: ", "bad"), Span(f"{names[n]} {s.cheat}")]
             for n, s in enumerate(status.seats)
             if s.cheat
         ),

@@ -7,6 +7,7 @@ from cli.screens.kit.cards import HUGE, LARGE, MEDIUM
 from cli.screens.kit.text import Text, wrap
 
 MESSAGE_ROWS = 4
+ROOMY_ROWS = 27
 MAX_TABLE_COLUMNS = 120
 MAX_FELT_ROWS = 30
 
@@ -19,15 +20,16 @@ class Layout(NamedTuple):
 
     @classmethod
     def of(cls, body: Area, felt_rows: int) -> "Layout":
-        rows = min(body.height - MESSAGE_ROWS, MAX_FELT_ROWS + HUGE.rows + 1)
+        gap = int(body.height >= ROOMY_ROWS)
+        rows = min(body.height - MESSAGE_ROWS - gap, MAX_FELT_ROWS + HUGE.rows + 1)
         columns = min(MAX_TABLE_COLUMNS, body.width * 7 // 10 - 1)
         spare = rows - felt_rows
         hand = 1 + (HUGE if spare > 2 * HUGE.rows else LARGE if spare > LARGE.rows else MEDIUM).rows
         return cls(
             felt=body.part(0, 0, columns, rows - hand),
             hand=body.part(0, rows - hand, columns, hand),
-            side=body.part(columns + 1, 0, height=rows),
-            message=body.part(1, rows, body.width - 2, MESSAGE_ROWS),
+            side=body.part(columns + 1, 0, body.width - columns - 1 - gap, rows),
+            message=body.part(1, rows + gap, body.width - 2, MESSAGE_ROWS),
         )
 
 

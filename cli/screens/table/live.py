@@ -8,7 +8,6 @@ from cli.screens import words
 from cli.screens.games import face
 from cli.screens.kit.canvas import Area
 from cli.screens.kit.dialogs import Pager, Question
-from cli.screens.kit.entry import Entry
 from cli.screens.kit.keys import Key, key, stepper
 from cli.screens.kit.menu import Item
 from cli.screens.kit.screen import draw_title
@@ -34,6 +33,7 @@ if TYPE_CHECKING:
     from cli.screens.visit import Visit
 
 HINT_LEVEL = "hard"
+LEGEND = "A + marks a card that is new since your last turn; so does the heavy line in the history."
 
 
 class TablePage(Page):
@@ -50,6 +50,7 @@ class TablePage(Page):
         """The position that the picker is for; None when there is nothing to choose."""
         self.sent_at: tuple[int, int] | None = None
         self.hinted_at: tuple[int, int] | None = None
+        self.hint: Move | None = None
         self.nudged_at: tuple[int, int] | None = None
         self.moved_last = False
         self.tipping = (
@@ -66,7 +67,8 @@ class TablePage(Page):
         if self.scene.chooser not in (None, status.view.seat):
             self.moved_last = False
         if status.result and not before.result:
-            self.close_dialog()
+            if isinstance(self.dialog, Lasting):
+                self.close_dialog()
             self.visit.flash = []
             if self.tipping:
                 self.visit.preferences.change(tips_seen=(*self._settings().tips_seen, status.view.game.name))
@@ -103,9 +105,11 @@ class TablePage(Page):
                 self.face.draw_felt(layout.felt.filled("felt"), scene, self.picker)
                 if status.view.seat is not None:
                     self.picker.draw_hand(layout.hand)
+                else:
+                    layout.hand.centre(2, "You check every move, and see no hand.", "quiet")
             else:
                 fairness.draw_first_shuffle(layout.felt, status, scene.names)
-            layout.message.write(wrap_all(self._message(), layout.message.width))
+            layout.message.write(wrap_all(self.message(), layout.message.width))
             side = self._draw_note(side)
         self.story.draw(side, scene)
 
@@ -127,7 +131,13 @@ class TablePage(Page):
         keys = []
         if self.choosing_at:
             typed = partial(self.open, partial(move_entry, self.scene, self.play))
-            keys += [key("h", "hint", self._hint), key("/", "type", typed), key(":", "", typed)]
+            if self.hint:
+                keys.append(key("y", "do it", partial(self.play, self.hint)))
+            keys += [
+                key("h", "" if self.hint else "hint", self._hint),
+                key("/", "type", typed),
+                key(":", "", typed),
+            ]
         if self.status.view.hand and not self.status.result:
             keys.append(key("o", "sort", self._sort))
         return [
@@ -151,10 +161,9 @@ class TablePage(Page):
         return scene_of(self.status, sort=self._settings().sort, ascii=self.visit.stage.ascii)
 
     def _begin_choice(self, position: tuple[int, int] | None) -> None:
-        self.choosing_at = position
+        self.choosing_at, self.hint = position, None
         self.picker = (self.face.picker if position else Picker)(self.scene, self.controls)
-        chatting = isinstance(self.dialog, Entry) and not self.dialog.complete
-        if not chatting and not isinstance(self.dialog, Pager | Lasting):
+        if not self.chat and not isinstance(self.dialog, Pager | Lasting):
             self.close_dialog()
         if position:
             self.story.back = 0
@@ -170,11 +179,12 @@ class TablePage(Page):
         ]
         return " · ".join(filter(None, parts))
 
-    def _message(self) -> list[Text]:
+    def message(self) -> list[Text]:
         flash = [self.visit.flash] if self.visit.flash else []
         if self.choosing_at:
             prompt = [Span(" Your move ", "badge"), Span(" "), *self.picker.prompt()]
-            return [prompt, *flash, *self.picker.preview()]
+            preview = [line for line in self.picker.preview() if line != self.visit.flash[1:]]
+            return [prompt, *flash, *preview]
         if alert := self._alert():
             return [[Span(f" {alert.title} ", "alarm"), Span(f" {alert.what}")], alert.remedy, *flash]
         waiting: list[Text] = [fairness.waiting(self.status, self.scene.names)]
@@ -208,8 +218,6 @@ class TablePage(Page):
     def _nudge(self) -> None:
         self.nudged_at = self.status.position
         self.visit.send(Nudge())
-        who = listed([self.scene.names[seat] for seat in self.status.awaited])
-        self.visit.flash = [Span(f"You rang for {who}.", "quiet")]
 
     def _mute(self) -> None:
         self.visit.preferences.change(bell=not self._settings().bell)
@@ -232,8 +240,9 @@ class TablePage(Page):
         def show(move: Move) -> None:
             self.hinted_at = None
             if self.choosing_at == position:
+                self.hint = move
                 self.picker.suggest(move)
-                self.visit.flash = [Span("Hint: ", "accent"), *self.scene.in_words(move)]
+                self.visit.flash = [Span("Hint (y does it): ", "accent"), *self.scene.in_words(move)]
 
         self.visit.stage.spawn(think)
 
@@ -247,7 +256,9 @@ class TablePage(Page):
     def _show_rules(self) -> None:
         view = self.status.view
         now = self.scene.rules_now() if self.scene.turn and not self.status.result else []
-        self.open(partial(rulebook, view.game.name, self.status.house_rules, now))
+        self.open(
+            partial(rulebook, view.game.name, self.status.house_rules, [*now, "", LEGEND] if now else [])
+        )
 
     def _ask_drop(self) -> None:
         seats = self._to_drop()

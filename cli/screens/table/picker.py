@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import partial
 
 from cli.screens.kit.canvas import Action, Area
-from cli.screens.kit.cards import Mark, in_order
+from cli.screens.kit.cards import Mark, in_order, labels
 from cli.screens.kit.keys import Key, key, stepper
 from cli.screens.kit.screen import Screen
-from cli.screens.kit.text import Line, Text
+from cli.screens.kit.text import Line, Span, Text
 from cli.screens.table.hand import draw_hand
 from cli.screens.table.scene import Scene
 from engine.cards import Card, Cards
@@ -104,8 +104,9 @@ class CardsPicker(Picker):
         return self.move() if self.picked or self.cursor is None else self.moves.get(frozenset({self.cursor}))
 
     def preview(self) -> list[Text]:
-        move = self.tentative()
-        return [self.scene.in_words(move)] if move else []
+        if move := self.tentative():
+            return [self.scene.in_words(move)]
+        return [[Span("Picked so far: "), *labels(self.picked)]] if self.picked else []
 
     def keys(self) -> list[Key]:
         move = self.move()
@@ -148,11 +149,17 @@ class CardsPicker(Picker):
         while self.picked and not self._may_add(card):
             self.picked.pop(0)
         self.picked.append(card)
+        self.cursor = self._next_after(card)
+
+    def _next_after(self, card: Card) -> Card | None:
+        """A card that would make a legal move; else the confirmation; else any card that may help."""
         cards = self.cards()
-        onward = cards[cards.index(card) :] + cards
-        self.cursor = next(
-            (other for other in onward if other not in self.picked and self._may_add(other)), None
-        )
+        at = cards.index(card)
+        onward = [
+            other for other in cards[at:] + cards[:at] if other not in self.picked and self._may_add(other)
+        ]
+        completing = [other for other in onward if frozenset({*self.picked, other}) in self.moves]
+        return next(iter(completing if completing or self.move() else onward), None)
 
     def _may_add(self, card: Card) -> bool:
         wanted = {*self.picked, card}

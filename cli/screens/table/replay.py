@@ -95,9 +95,7 @@ class ReplayPage(Screen):
         if self.seat in scene.hands:
             picker.draw_hand(layout.hand)
         else:
-            draw_opened(
-                layout.hand.part(y=1), scene, range(len(self.names)) if self.seat is None else [self.seat]
-            )
+            draw_opened(layout.hand, scene, range(len(self.names)) if self.seat is None else [self.seat])
         self._draw_moves(layout.side, scene)
         self._draw_timeline(layout.message.row(3), scene)
         layout.message.part(height=3).write(wrap_all(self._message(scene), layout.message.width))
@@ -109,7 +107,7 @@ class ReplayPage(Screen):
             stepper("wheel-up", "wheel-down", "", lambda by: self.go(self.index + by)),
             stepper("up", "down", "turn", self._skip),
             stepper("pageup", "pagedown", "", self._skip, 10),
-            stepper("home", "end", "ends", self.go, self.last),
+            stepper("home", "end", "first, last", self.go, self.last),
             key("g", "go to", self._ask_turn),
             key(" ", "pause" if self.playing else "autoplay", self._toggle),
             speed,

@@ -58,6 +58,12 @@ class Scene:
         need = self.view.game.need(self.view.state)
         return need.winners if isinstance(need, Over) else None
 
+    def ending(self) -> str:
+        """How the game came to its end."""
+        over = next(event for event in reversed(self.view.history) if event.kind == "over")
+        how = (engine_words.describe(self.view.game, over, self.words.stand_ins) or "").partition(": ")[2]
+        return how[:1].upper() + how[1:]
+
     def prompt(self) -> Line:
         return self.words(engine_words.prompt(self.view, self.words.stand_ins))
 
@@ -92,6 +98,8 @@ def scene_of(status: GameStatus, *, sort: str, ascii: bool) -> Scene:
 def since_last_turn(history: Sequence[Event], seat: Seat | None) -> int:
     """Where a seat's last finished turn ended. For a spectator, where the last finished turn began."""
     turns = [at for at, event in enumerate(history) if event.kind == "turn"]
+    if turns and any(event.kind == "over" for event in history[turns[-1] :]):
+        return turns[-1]
     if seat is None:
         return turns[-2] if len(turns) > 1 else 0
     ends = [end for start, end in pairwise(turns) if history[start].seat == seat]

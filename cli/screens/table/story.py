@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from cli.screens.kit.canvas import Area
@@ -36,7 +37,8 @@ class Story:
             earlier = bisect_right(self.asides, at - 1, key=lambda aside: aside.at)
             yield from reversed(self.asides[earlier:said])
             said = earlier
-            if at >= 0 and (text := told(scene, history, at)):
+            # Opened hands are on the table for all to see.
+            if at >= 0 and history[at].kind != "opened" and (text := told(scene, history, at)):
                 yield Entry(at, text)
 
     def draw(self, area: Area, scene: Scene) -> None:
@@ -69,6 +71,10 @@ def told(scene: Scene, history: Sequence[Event], at: int) -> Line | None:
         while first and history[first - 1].kind == "mixed":
             first -= 1
         names = [scene.names[mix.seat] for mix in history[first : at + 1] if mix.seat is not None]
-        return [Span(f"{listed(names)} shuffled: {'proofs' if names[1:] else 'proof'} checked.", "good")]
+        again = len(names) > 2 and any(earlier.kind == "turn" for earlier in islice(history, first))
+        who = f"All {len(names)}" if again else listed(names)
+        return [Span(f"{who} shuffled: {'proofs' if names[1:] else 'proof'} checked.", "good")]
+    if event.kind == "shuffled" and at and history[at - 1].kind == "mixed" and not 0 < len(event.cards) <= 3:
+        return None
     sentence = words.describe(scene.view.game, event, scene.words.stand_ins)
     return scene.words(sentence) if sentence else None

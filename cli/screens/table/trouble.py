@@ -8,8 +8,8 @@ from engine.phrases import listed
 from p2p.lockstep.status import GameStatus
 
 DROP_EFFECT = (
-    "If all who stay agree, their cards go back into the deck, which is rebuilt and shuffled. "
-    "Your hand stays as it is, and stays secret. They cannot come back to this game."
+    "This takes the vote of everyone who stays. The leaver's cards go back into the deck, and there is no "
+    "way back into this game. Your own hand stays as it is, and stays secret."
 )
 
 
@@ -80,7 +80,7 @@ def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str
         )
     for number, seat in enumerate(status.seats):
         if seat.cheat and not seat.out:
-            what = f"{names[number]} cheated: {seat.cheat.rstrip('.')}."
+            what = f"{names[number]} {seat.cheat.rstrip('.')}."
             return Alert(
                 "Cheat", what, "It was refused, and the log holds the signed proof. They are being dropped."
             )

@@ -8,7 +8,7 @@ from engine.dvorak.titles import action_text
 
 __all__ = ["PITCH", "PRIMER", "TIPS", "draw_ending", "draw_felt", "felt_rows", "in_lines", "picker"]
 
-PITCH = "Build the best poker hand face up, while every card doubles as a trick to play on the others. For 2 to 8."
+PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
 PRIMER = (
     "Build the best poker hand from your Bank (your five face-up cards) and the River (shared by all). "
     "Each turn you draw one; then you may bank one card, and play one for its Action.",
@@ -17,7 +17,7 @@ PRIMER = (
     "Everyone gets one last play, you first, and the best hand wins.",
     "",
     *(
-        f"  {rank:6} {action_text(4 * at).replace('any of the clubs', 'a card of its suit')}"
+        f"  {rank:5}  {action_text(4 * at).replace('any of the clubs', 'a card of its suit')}"
         for at, rank in enumerate((*RANKS[:8], "10", *RANKS[9:], "joker"))
     ),
 )

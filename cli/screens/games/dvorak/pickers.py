@@ -12,7 +12,7 @@ from cli.screens.kit.text import Line, Span, Text, cut
 from cli.screens.table.hand import GUTTER, draw_hand
 from cli.screens.table.picker import CardsPicker, Controls, Picker
 from cli.screens.table.scene import Scene
-from engine.cards import BLACK_JOKER, Card, Cards, name
+from engine.cards import BLACK_JOKER, FOUR, Card, Cards, name, rank
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import State
 from engine.dvorak.titles import action_text, title
@@ -20,6 +20,7 @@ from engine.dvorak.words import hand_words, showdown_risks
 from engine.game import Move, Seat
 
 PASS = Move("pass")
+SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
 
 
 def picker(scene: Scene, controls: Controls) -> Picker:
@@ -63,14 +64,15 @@ class DeclarePicker(Picker):
         return [key("enter", "draw and play on", draw), key("d", "", draw), showdown, discards_key(self)]
 
     def _warn(self) -> None:
-        scene = self.scene
+        scene, state = self.scene, self.scene.view.state
+        hand = best_hand(state.banks[state.seat], state.river)
         risks = [scene.words(f"- {risk}") for risk in showdown_risks(scene.view, scene.words.stand_ins)]
-        text: list[Text] = ["Everyone gets one last play, you first. Then the best hand wins.", *risks]
+        text: list[Text] = [SHOWDOWN, *risks]
         items = [
             Item("y", "Declare it", partial(self.controls.play, Move("showdown"))),
             Item("n", "Not yet", lambda: None),
         ]
-        self.controls.open(partial(Question, "Before you declare", text, items))
+        self.controls.open(partial(Question, f"Declare with {hand_words(hand)}?", text, items))
 
 
 class TablePicker(CardsPicker):
@@ -133,6 +135,14 @@ class TurnPicker(Picker):
         marks: dict[Card, Mark] = dict.fromkeys(self.aces, "lit")
         return marks | {self.cursor: "cursor"}
 
+    def prompt(self) -> Line:
+        uses = ["bank a card"] * self.state.may_bank + ["play one for its Action"] * self.state.may_act
+        if self.state.declarer is not None:
+            return [Span("One last play: bank a card, or play one for its Action, or pass.")]
+        if len(uses) == 2:
+            return [Span("Bank one card and play one for its Action, in any order.")]
+        return [Span(f"You may still {uses[0].replace('one', 'a card')}, or end your turn.")]
+
     def preview(self) -> list[Text]:
         card, words = self.cursor, self.scene.words
         if card in self.aces:
@@ -142,20 +152,21 @@ class TurnPicker(Picker):
                 )
             ]
         action = [Span(f"Action, {title(card)}: ", "strong"), Span(action_text(card))]
-        if not self.state.may_act:
-            action = [Span("You have played your Action.", "quiet")]
         bank = Move("thing", (card,))
         banking = (
             [Span("Bank: ", "strong"), Span(f"{outlook(self.scene, bank)}")] if self.state.may_bank else []
         )
-        return [banking, action] if banking else [action]
+        return [line for line, due in ((banking, self.state.may_bank), (action, self.state.may_act)) if due]
 
     def keys(self) -> list[Key]:
         items = self._uses()
         end = "end turn" if self.state.declarer is None else "pass"
         return [
             stepper("left", "right", "card", self._step),
-            *(key(item.shortcut, str(item.label).lower(), item.action) for item in items),
+            *(
+                key(item.shortcut, str(item.label)[0].lower() + str(item.label)[1:], item.action)
+                for item in items
+            ),
             key("e", end, partial(self.controls.play, PASS)),
             discards_key(self),
             key(("enter", " "), "", self._ask),
@@ -275,6 +286,14 @@ class SearchPicker(StealPicker):
     def lying(self) -> Sequence[Card]:
         return in_order(self.scene.view.source, "suit")
 
+    def preview(self) -> list[Text]:
+        move = self.tentative()
+        if not move or not move.cards:
+            return super().preview()
+        banks = rank(self.scene.view.state.action) == FOUR
+        effect = outlook(self.scene, move) if banks else action_text(move.cards[0])
+        return [self.scene.in_words(move), effect, *super().preview()[1:]]
+
     def keys(self) -> list[Key]:
         return [stepper("up", "down", "suit" if self.offered else "", self._next_suit), *super().keys()]
 
@@ -289,7 +308,7 @@ class SearchPicker(StealPicker):
                 draw_card(place, card, marks.get(card, ""))
                 place.on_click(partial(self.click, card))
             else:
-                draw_gap(place.part(1))
+                draw_gap(place)
 
     def _next_suit(self, by: int) -> None:
         """Go to the nearest card in the next row that has any."""

@@ -31,24 +31,28 @@ def draw_ending(area: Area, scene: Scene) -> None:
     )
     lines = wrap(scene.words(reason or ""), area.width - 4)
     room = area.height - len(lines) - 2
-    size = LARGE if area.width > 80 and LARGE.rows * len(ranking) <= room else SMALL
-    size = size if size.rows * len(ranking) <= room else CHIP
-    spare = room - size.rows * len(ranking)
+    if area.width > 80 and (LARGE.rows + 1) * len(ranking) <= room:
+        size, step = LARGE, LARGE.rows + 1
+    else:
+        size = SMALL if SMALL.rows * len(ranking) <= room else CHIP
+        step = size.rows
+    spare = room - step * len(ranking)
     area = area.part(1, max(0, spare // 2), area.width - 2)
     area.put(1, 0, "Showdown" if over.word == "showdown" else "The game is over", "accent")
     from_river: dict[Card, Mark] = dict.fromkeys(state.river, "lit")
+    framed = size == LARGE or (size == SMALL and (area.canvas.ascii or not area.canvas.colour))
     if state.river:
-        area.right(0, "* from the River" if size == CHIP else "heavy edge: from the River", "quiet")
+        area.right(0, "heavy edge: from the River" if framed else "* from the River", "quiet")
     names_width = NAME_COLUMNS if area.width < 80 else 2 * NAME_COLUMNS
     for at, (seat, hand) in enumerate(ranking):
-        place = area.part(0, 1 + at * size.rows, height=size.rows)
+        place = area.part(0, 1 + at * step + (size == LARGE), height=size.rows)
         line = place.row(size.rows // 2)
         draw_name(line.part(width=names_width - 1), scene, seat, seat)
         cards = place.part(names_width - 1)
         draw_row(cards, hand.cards if hand else state.banks[seat] + state.river, size, from_river)
         x = names_width + 5 * (size.columns + (size == LARGE))
         line.put(x, 0, standing(state, seat) if hand else "no hand", "accent" if seat in over.seats else "")
-    area.part(1, 1 + len(ranking) * size.rows + (spare >= 0)).write(lines)
+    area.part(1, 1 + len(ranking) * step + (spare >= 0)).write(lines)
 
 
 def _why(ranking: Sequence[tuple[Seat, Hand | None]], winners: Sequence[Seat], names: Sequence[str]) -> str:
@@ -61,5 +65,6 @@ def _why(ranking: Sequence[tuple[Seat, Hand | None]], winners: Sequence[Seat], n
     if best.rabbit and not next_best.rabbit:
         return f"A 2 was played, so {names[winner]}'s lone pair of twos beats every other hand."
     if best.name == next_best.name:
-        return f"{names[winner]} and {names[second]} both have {hand_words(best)}; {names[winner]}'s cards are higher."
+        both = f"{names[winner]} and {names[second]} both have {hand_words(best)}"
+        return f"{both}, but {names[winner]}'s cards are higher."
     return f"{names[winner]} wins: {hand_words(best)} beats {hand_words(next_best)}."

@@ -4,16 +4,19 @@ from functools import partial
 
 from cli.screens.games.pokeruno.pickers import PlayPicker
 from cli.screens.kit.canvas import Area
-from cli.screens.kit.cards import HUGE, LARGE, SMALL, Mark, Size, draw_card, draw_gap, label
+from cli.screens.kit.cards import HUGE, LARGE, Mark, Size, draw_card, draw_gap, label
 from cli.screens.kit.text import Span, Text, width
 from cli.screens.table.picker import Picker
 from cli.screens.table.scene import Scene
 from cli.screens.table.seats import draw_name, seat_in_words
 from engine.cards import HIDDEN, Cards
 from engine.phrases import count_of
+from engine.pokeruno.board import EFFECTS
 from engine.pokeruno.state import State
 
 LABEL_ROWS = 2
+CRIB_COLUMNS = 48
+LOW_DECK = 6
 
 
 def felt_rows(players: int) -> int:
@@ -22,51 +25,59 @@ def felt_rows(players: int) -> int:
 
 def draw_felt(area: Area, scene: Scene, picker: Picker) -> None:
     play = picker if isinstance(picker, PlayPicker) else None
-    _draw_piles(_draw_seats(area, scene), scene, play)
+    if area.height >= len(EFFECTS) + HUGE.rows + LABEL_ROWS + 3 and area.width >= 2 * CRIB_COLUMNS - 10:
+        top = area.part(height=len(EFFECTS) + 1)
+        _draw_seats(top.part(width=area.width - CRIB_COLUMNS), scene, spacing=2)
+        _draw_crib(top.part(area.width - CRIB_COLUMNS, 1), play.claimed() if play else None)
+        _draw_piles(area.part(y=top.height), scene, play)
+    else:
+        _draw_piles(_draw_seats(area, scene), scene, play)
 
 
 def draw_ending(area: Area, scene: Scene) -> None:
-    _draw_piles(_draw_seats(area, scene), scene, None)
+    draw_felt(area, scene, Picker(scene))
 
 
 def in_lines(scene: Scene) -> list[Text]:
     state: State = scene.view.state
-    piles = [span for n, top in enumerate(state.board, 1) for span in (Span(f", {n}: "), label(top))]
+    piles = [span for n, top in enumerate(state.board, 1) for span in (Span(f", pile {n}: "), label(top))]
     return [
         *(f"{seat_in_words(scene, seat)}." for seat in state.playing),
-        [Span("Piles 1: "), *piles[1:], Span(f". Deck: {count_of(state.deck)}.")],
+        [Span("Pile 1: "), *piles[1:], Span(f". Deck: {count_of(state.deck)}.")],
     ]
 
 
-def _draw_seats(area: Area, scene: Scene) -> Area:
+def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
     """Returns the rest of the felt."""
     state: State = scene.view.state
     seats = state.order or range(len(scene.names))
-    roomy = area.height >= len(seats) * SMALL.rows + HUGE.rows + LABEL_ROWS + 3
-    rows = SMALL.rows if roomy else 1
-    top = int(area.height > felt_rows(len(seats)) + 1)
-    names = min(20, max(width(scene.name(seat)) for seat in seats)) + 3
+    top = int(area.height > felt_rows(len(seats)) + 1 or spacing > 1)
+    names = min(area.width - 25, 24, max(width(scene.name(seat)) for seat in seats)) + 3
     for at, seat in enumerate(seats):
-        place = area.part(1, top + at * rows, area.width - 2, rows)
-        line = place.row(rows // 2)
+        line = area.inset(1).row(top + at * spacing)
         draw_name(line.part(width=names), scene, seat, state.seat)
-        line.put(names + 1, 0, "" if seat in state.left else count_of(state.hands[seat]).rjust(8))
+        held = state.hands[seat]
+        x = line.put(names, 0, ("" if seat in state.left else count_of(held).ljust(7)).rjust(9)) + 2
         if note := scene.notes.get(seat):
-            line.put(names + 11, 0, note, "bad")
+            line.put(x, 0, note, "bad")
         else:
-            _draw_backs(place.part(names + 11), state.hands[seat])
-    return area.part(y=top + len(seats) * rows)
+            line.put(x, 0, ("■ " if 2 * held <= line.width - x else "■") * held, "quiet")
+    return area.part(y=top + len(seats) * spacing)
 
 
-def _draw_backs(area: Area, count: int) -> None:
-    if area.height == 1:
-        step = 2 if 2 * count <= area.width else 1
-        for at in range(count):
-            area.put(at * step, 0, "░", "back")
-        return
-    step = max(1, min(3, (area.width - SMALL.columns) // max(1, count - 1)))
-    for at in range(count):
-        draw_card(area.part(at * step, 0, *SMALL), HIDDEN)
+def _draw_crib(area: Area, claimed: str | None) -> None:
+    """What each hand does, where there is room for it."""
+    for y, (hand, effect) in enumerate(list(EFFECTS.items())[1:]):
+        parts = (
+            (effect.discard, f"discard {effect.discard}"),
+            (effect.give, f"give {effect.give}"),
+            (effect.other_draws, f"next player draws {effect.other_draws}"),
+            (effect.skip, "next player misses a turn"),
+            (effect.reset, "new board"),
+        )
+        does = ", ".join(words for applies, words in parts if applies)
+        mark, style = ("►", "accent") if hand == claimed else (" ", "quiet")
+        area.put(0, y, f"{mark} {hand.replace('-', ' '):16}{does}", style)
 
 
 def _draw_piles(area: Area, scene: Scene, play: PlayPicker | None) -> None:
@@ -98,4 +109,5 @@ def _draw_deck(area: Area, size: Size, cards: int) -> None:
         draw_card(area.part(height=size.rows), HIDDEN)
     else:
         draw_gap(area.part(height=size.rows))
-    area.centre(size.rows, f"deck {cards}", "quiet")
+    area.centre(size.rows, f"deck {cards}", "accent" if cards <= LOW_DECK else "quiet")
+    area.centre(size.rows + 1, "ending" if 0 < cards <= LOW_DECK else "", "accent")

@@ -2,12 +2,12 @@
 
 from functools import cached_property, partial
 
-from cli.screens.kit.cards import Mark
+from cli.screens.kit.cards import Mark, labels
 from cli.screens.kit.keys import Key, key, stepper
 from cli.screens.kit.text import Line, Span, Text
 from cli.screens.table.picker import CardsPicker, Controls, Picker
 from cli.screens.table.scene import Scene
-from engine.cards import Card, Cards, name
+from engine.cards import Card, Cards
 from engine.game import Move
 from engine.hands import HANDS
 from engine.pokeruno.board import PILES, Claims, Piles, claims, misfit, put
@@ -81,12 +81,13 @@ class PlayPicker(Picker):
         )
 
     def preview(self) -> list[Text]:
-        if self.cursor is None:
-            return [*self._claims_line(), self.scene.in_words(self._move())]
-        if self.pile is None:
-            return [self.scene.words(f"{name(self.cursor)} matches no pile.", "quiet")]
-        cards, piles = (*self.cards, self.cursor), (*self.piles, self.pile)
-        return [self.scene.in_words(Move("play", cards, (*piles, claims(self.state.board, cards, piles)[0])))]
+        if move := self._tentative():
+            return [*(self._claims_line() if self.cursor is None else ()), self.scene.in_words(move)]
+        return [[*labels([self.cursor] if self.cursor is not None else []), Span(" matches no pile.")]]
+
+    def claimed(self) -> str | None:
+        move = self._tentative()
+        return piles_and_claim(move)[1] if move else None
 
     def keys(self) -> list[Key]:
         keys = [key(str(pile + 1), "", partial(self._lay, pile)) for pile in range(PILES)]
@@ -144,6 +145,15 @@ class PlayPicker(Picker):
 
     def _move(self) -> Move:
         return Move("play", self.cards, (*self.piles, self.claim or self._claims()[0]))
+
+    def _tentative(self) -> Move | None:
+        """What is laid down, with the card under the cursor; None if that card fits nowhere."""
+        if self.cursor is None:
+            return self._move()
+        if self.pile is None:
+            return None
+        cards, piles = (*self.cards, self.cursor), (*self.piles, self.pile)
+        return Move("play", cards, (*piles, claims(self.state.board, cards, piles)[0]))
 
     def _claims_line(self) -> list[Text]:
         if len(offered := self._claims()) < 2:

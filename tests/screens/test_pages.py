@@ -1,0 +1,290 @@
+"""The table around the pickers, the lobby and the home screen, with no terminal."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from cli.screens.home import Home
+from cli.screens.preferences import Preferences
+from cli.screens.visit import Visit
+from engine import bots
+from p2p.lockstep.status import DropStatus
+from p2p.store import settings
+from p2p.store.games import PastGame
+from p2p.table import model
+from p2p.table.model import Drop, Host, Join, Leave, Lobby, Nearby, Options, Resume, Snapshot
+from tests.screens.practice import NAMES, Practice, Stage, asking, deal, finished, members
+
+
+def prose(table):
+    return " ".join(table.text.split())
+
+
+def waiting(players=3):
+    """Seat 0 has played, and another is choosing."""
+    table = Practice(deal("pokeruno", players))
+    while table.dealer.need.seat == 0:
+        table.press("enter")
+        table.publish()
+    return table
+
+
+def test_the_bell_rings_when_the_turn_comes_and_for_a_nudge_but_not_within_a_turn():
+    table = Practice(deal("dvorak"))
+    table.press("b")
+    table.publish()
+    assert table.bells == 1
+    table.press("e")
+    table.publish()
+    table.others_play()
+    assert table.bells == 2
+    table.hear("nudge", "Bob is waiting for you.", "Bob")
+    assert table.bells == 3
+
+
+def test_the_bell_can_be_muted_for_good():
+    table = waiting()
+    table.press("m")
+    table.others_play()
+    assert table.bells == 1
+    assert not settings.load().bell
+
+
+def test_a_hint_is_worked_out_off_the_screens_thread_by_the_hard_bot(monkeypatch):
+    table = Practice(deal("pokeruno"))
+    move = table.status.view.moves()[-1]
+    monkeypatch.setattr(bots, "choose", lambda level, view, rng: {"hard": move}[level])
+    table.press("h", "h")
+    assert "Thinking" in table.text
+    assert len(table.jobs) == 1
+    table.work()
+    assert "Hint" in table.text
+    assert not table.played
+    table.press("y")
+    assert table.played == [move]
+
+
+def test_a_hint_that_comes_too_late_is_dropped(monkeypatch):
+    monkeypatch.setattr(bots, "choose", lambda level, view, rng: view.moves()[0])
+    table = Practice(deal("pokeruno"))
+    table.press("h", "enter", "enter")
+    table.others_play()
+    table.work()
+    assert "Hint" not in table.text
+    assert "Thinking" not in table.text
+
+
+def test_a_move_is_sent_once_and_offered_again_if_the_session_refuses_it():
+    table = Practice(deal("pokeruno"))
+    table.visit.send = table.sent.append
+    table.press("enter", "enter", "enter", "enter")
+    table.publish()
+    assert len(table.played) == 1
+    table.hear("refused", "The disk is full.")
+    assert "Your move" in table.text
+    assert "The disk is full." in table.text
+
+
+def test_tips_show_in_the_first_game_of_each_kind_only():
+    table = Practice(deal("pokeruno"))
+    assert "Tip 1 of" in table.text
+    table.dealer = finished("pokeruno")
+    table.publish()
+    assert "Tip" not in Practice(deal("pokeruno")).text
+    assert "Tip 1 of" in Practice(deal("dvorak")).text
+
+
+def test_what_changed_since_my_last_turn_is_marked():
+    table = waiting(2)
+    table.size = (140, 40)
+    table.others_play()
+    assert "new" in table.text
+    assert "┃ Bob plays" in table.text
+    assert "│ Ann plays" in table.text
+
+
+def test_sorting_is_remembered():
+    Practice(deal("pokeruno")).press("o")
+    assert settings.load().sort == "suit"
+
+
+def test_the_rules_that_apply_now_come_first():
+    table = Practice(asking("pokeruno", "give"))
+    table.press("?")
+    assert "Only you and the receiver see them." in table.text
+    table.press("tab", "tab")
+    assert "Christine Mi" in table.text
+
+
+def test_a_shuffle_shows_its_progress():
+    table = waiting()
+    table.publish(task="shuffle", awaited=(1,), shuffled_by=(0,))
+    assert "Waiting for Bob: shuffling" in table.text
+    assert "1 of 3 checked" in table.text
+    table.publish(task="shuffle", awaited=(1,), shuffled_by=(0,), view=replace(table.status.view, history=()))
+    assert "Ann ✓ shuffled, proof checked" in prose(table)
+
+
+def test_a_lost_player_can_be_voted_out_only_by_a_majority():
+    table = waiting()
+    table.publish(seats={1: {"silent_s": 12}})
+    assert "Nothing from Bob for 12 s" in table.text
+    table.press("x", "y")
+    assert table.sent[-1] == Drop((1,))
+    table.publish(seats={1: {"silent_s": 12}, 2: {"silent_s": 12}})
+    assert "Too few are here" in table.text
+    assert "x drop" not in table.text
+
+
+def test_a_proposal_can_be_agreed_to_and_taken_back():
+    table = waiting()
+    table.publish(drops=(DropStatus((1,), (2,), (0,)),))
+    assert "Proposed by Cy: go on without Bob." in table.text
+    table.press("x", "y")
+    assert table.sent[-1] == Drop((1,))
+    table.publish(drops=(DropStatus((1,), (0,), (2,)),))
+    table.press("x")
+    assert table.sent[-1] == Drop(())
+
+
+def test_a_staller_can_be_dropped_after_a_nudge():
+    table = waiting()
+    assert "x drop" not in table.text
+    table.press("n", "x", "y")
+    assert table.sent[-2:] == [model.Nudge(), Drop(table.status.awaited)]
+
+
+def test_a_cheat_and_a_full_disk_are_explained():
+    table = waiting()
+    table.publish(seats={2: {"cheat": "signed a shuffle whose proof is false"}})
+    assert "Cy signed a shuffle whose proof is false." in table.text
+    assert "a cheat was caught" in table.text
+    table.publish(trouble="The disk is full.")
+    assert "The disk is full." in table.text
+
+
+@pytest.mark.parametrize(("keys", "sent"), [("qs", [Leave()]), ("qr", [Leave(resign=True)]), ("qk", [])])
+def test_quitting_in_mid_game_offers_to_save_or_resign(keys, sent):
+    table = Practice(deal("pokeruno"))
+    table.type(keys)
+    assert table.sent == sent
+
+
+def test_a_showdown_of_eight_explains_itself_at_80x24():
+    table = Practice(finished("dvorak", 8))
+    (winner,) = table.dealer.need.winners
+    rows = table.text.split("\n")
+    assert f"★ {NAMES[winner]}" in rows[2]
+    assert all(any(name in row[:14] for row in rows[2:10]) for name in NAMES)
+    assert f"{NAMES[winner]} wins: " in table.text or "cards are higher" in prose(table)
+
+
+def test_the_result_has_the_score_and_a_rematch_on_one_key():
+    table = Practice(finished("pokeruno"))
+    ann, bob = table.lobby.members
+    scores = (replace(ann, ready=False, wins=1), replace(bob, wins=2))
+    table.lobby = replace(table.lobby, members=scores, games_played=3, first_to=3)
+    table.publish()
+    assert "After 3 games, first to 3: Bob 2, Ann 1" in table.text
+    assert "Bob is ready" in table.text
+    table.press("g", "right", "enter", "r")
+    assert table.sent == [model.Configure("dvorak", (), 3), model.Rematch()]
+
+
+class Gathering(Stage):
+    def __init__(self, names=NAMES[:2], **lobby):
+        super().__init__()
+        self.sent = []
+        self.visit = Visit(self, Preferences(), Join(), self.sent.append, print)
+        self.lobby = Lobby("Den", "dvorak", (), 8, members(names), addresses=("10.0.0.5:4000",), **lobby)
+        self.visit.update(Snapshot("lobby", lobby=self.lobby))
+
+
+def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
+    lobby = Gathering(code="red-fox")
+    assert "dealerless join 10.0.0.5:4000" in lobby.text
+    assert "red-fox" in lobby.text
+    assert lobby.lobby.members[1].fingerprint in lobby.text
+    lobby.press("b", "h", "x", "2", "c", *"hi q", "enter", "enter")
+    bob = lobby.lobby.members[1].key
+    assert lobby.sent == [model.AddBot("hard"), model.TurnAway(bob), model.Say("hi q"), model.Start()]
+
+
+def test_a_full_lobby_fits_with_chat_and_a_new_key_is_flagged():
+    lobby = Gathering(NAMES, code="red-fox")
+    seats = (*lobby.lobby.members[:7], replace(lobby.lobby.members[7], name="W" * 24, new_key=True))
+    chat = (model.Line(0, "chat", "hello", "Bob"),)
+    lobby.visit.update(Snapshot("lobby", lobby=replace(lobby.lobby, members=seats), lines=chat))
+    assert "new key" in lobby.text
+    assert seats[7].fingerprint in lobby.text
+    assert "Bob: hello" in lobby.text
+
+
+def test_chat_that_is_being_typed_when_the_game_starts_stays_chat():
+    lobby = Gathering()
+    lobby.press("c", *"good l")
+    lobby.visit.update(Snapshot("game", lobby=lobby.lobby, game=Practice(deal("dvorak")).status))
+    lobby.press(*"uck qr", "enter")
+    assert lobby.sent == [model.Say("good luck qr")]
+
+
+def test_a_wrong_code_is_asked_for_again():
+    lobby = Gathering()
+    lobby.visit.update(Snapshot("connecting", needs_code=True))
+    lobby.press(*"red fox", "enter")
+    lobby.visit.update(Snapshot("connecting"))
+    lobby.visit.update(Snapshot("connecting", needs_code=True, advice="That code is wrong."))
+    assert "That code is wrong." in lobby.text
+    lobby.press(*"red box", "enter")
+    assert lobby.sent == [model.Pick(code="red fox"), model.Pick(code="red box")]
+
+
+def at_home(name="Ann"):
+    if name:
+        settings.save(settings.Settings(name=name))
+    stage = Stage()
+    stage.home = Home(stage, Preferences(), Options(""))
+    stage.home.arrive()
+    return stage
+
+
+def test_home_asks_for_a_name_once():
+    stage = at_home(None)
+    assert "What should the other players call you?" in stage.text
+    stage.press(*"Zoë", "enter")
+    assert "Hello, Zoë." in at_home(None).text
+
+
+def test_tables_nearby_update_live_and_an_empty_list_explains_itself():
+    stage = at_home()
+    stage.home.see((), "A VPN may hide the others.")
+    assert "A VPN may hide the others." in stage.text
+    stage.home.see((Nearby("Den", "dvorak", "10.0.0.5:4000", False, True, 3, 8),), None)
+    assert "Dvorak Poker, playing" in stage.text
+    stage.press("1", "w")
+    assert stage.home.link.plan == Join("10.0.0.5:4000", watch=True)
+
+
+def test_bots_are_two_keys_away_and_the_form_changes_the_plan():
+    stage = at_home()
+    stage.press("p", "right", "down", "right", "down", "right", "down", "right", "down", "right", "enter")
+    rules = ("seven-matches-bank",)
+    assert stage.home.link.plan == Host("dvorak", 3, 2, "hard", house_rules=rules, first_to=2, offline=True)
+
+
+def test_an_abandoned_game_says_who_went_silent_and_can_be_resumed():
+    log = Path("game.log")
+    PastGame(b"g", b"k", log, "pokeruno", NAMES[:2], "Ann", 1e9, b"t", "Den", silent=("Bob",)).save()
+    stage = at_home()
+    assert "Resume your game" in stage.text
+    stage.press("g")
+    assert "abandoned: Bob went silent" in stage.text
+    stage.press("r")
+    assert stage.home.link.plan == Resume(log, b"k")
+
+
+def test_a_small_window_says_what_it_needs():
+    stage = at_home()
+    stage.size = (60, 20)
+    assert "Make it 80x24" in stage.text

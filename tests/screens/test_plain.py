@@ -1,0 +1,73 @@
+"""The line-by-line mode, from a pipe."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from cli.screens import run as screens
+from cli.screens.kit import terminal
+from cli.screens.look import Look
+from p2p.audit.replay import Replay
+from p2p.store.games import past_games
+from tests.screens.terminal import PATIENCE_S, ROOT
+from tests.support.sitting import Sitting
+
+MOVES = "1\n" * 2000
+QUICK = ("--name", "Ann", "--pace", "0")
+
+
+def piped(lines, *args):
+    done = subprocess.run(
+        [sys.executable, "-m", "cli", *args],
+        input=lines.encode(),
+        capture_output=True,
+        cwd=ROOT,
+        timeout=PATIENCE_S,
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+    )
+    assert done.returncode == 0, done.stderr
+    assert b"\x1b" not in done.stdout
+    return done.stdout.decode(), done.stderr.decode()
+
+
+def test_a_whole_game_from_the_home_menu_and_the_lobby():
+    out, _ = piped("open\npokeruno\nAnn\nbot easy\nsay hello\nstart\nresign\n5\n2\n")
+    for expected in ("Bot (easy bot)", "Ann: hello", "Ann resigned.", "Bot: won 1 of 1.", "the log is valid"):
+        assert expected in out
+
+
+@pytest.mark.parametrize("game", ["pokeruno", "dvorak"])
+def test_a_whole_game_by_numbers(game):
+    out, _ = piped(f"bot\nstart\n{MOVES}", "host", game, *QUICK)
+    assert "shuffled: proofs checked." in out
+    assert "Game over: " in out
+    assert past_games()[0].outcome == "finished"
+
+
+def test_mistakes_are_explained_and_the_end_of_the_input_saves_the_game():
+    lines = "\ufeffnonsense\r\n\r\n0\r\nhint\r\nrules\r\nkick Nobody\r\n"
+    out, _ = piped(lines, "play", "pokeruno", "--first", "Ann", *QUICK)
+    for expected in ("'nonsense' is not a card", "numbered from 1", "Hint: `", "Be the first", "is saved"):
+        assert expected in out
+    assert past_games()[0].resumable
+
+
+def test_under_json_the_words_go_to_standard_error():
+    out, err = piped(MOVES, "play", "pokeruno", "--json", *QUICK)
+    assert json.loads(out.splitlines()[-1])["event"] == "result"
+    assert all(json.loads(line) for line in out.splitlines())
+    assert "Your move." in err
+
+
+def test_a_console_that_cannot_be_driven_falls_back_to_lines(monkeypatch, capsys):
+    def no_console():
+        raise OSError("Found xterm, while expecting a Windows console.")
+
+    monkeypatch.setattr(terminal, "create_output", no_console)
+    assert screens.step_through(Replay(Sitting().finish().log()), None, Look()) == 0
+    out, err = capsys.readouterr()
+    assert "line by line" in err
+    assert "Turn 1: " in out

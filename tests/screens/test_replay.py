@@ -1,0 +1,89 @@
+import pytest
+
+from cli.screens.kit.cards import label
+from cli.screens.table.replay import ReplayPage, open_replay
+from p2p.audit.replay import Replay
+from tests.screens.practice import Practice, Stage, deal
+from tests.support.sitting import Sitting
+
+
+@pytest.fixture(scope="module")
+def log():
+    return Sitting("pokeruno", 2, seed=3).finish().log()
+
+
+@pytest.fixture(scope="module")
+def replay(log):
+    return Replay(log)
+
+
+def showing(replay, seat=None):
+    stage = Stage((140, 40))
+    stage.show(ReplayPage(stage, replay, seat, stage.exit))
+    return stage
+
+
+def test_it_says_that_it_verified_and_steps_both_ways(replay):
+    stage = showing(replay)
+    start = stage.text
+    assert "verified: every signature and proof" in start
+    assert "Turn 1 of" in start
+    stage.press("right", "right")
+    assert stage.text != start
+    stage.press("left", "left", "left")
+    assert stage.text == start
+
+
+def test_it_jumps_by_turn_by_number_and_by_click(replay):
+    stage = showing(replay)
+    stage.press("down", "down", "down", "up")
+    assert "Turn 3 of" in stage.text
+    stage.press("g", *"999", "enter")
+    assert "Type a number from 1 to" in stage.text
+    stage.press("c-u", "5", "enter")
+    assert "Turn 5 of" in stage.text
+    stage.click("Turn 4: ")
+    assert "Turn 4 of" in stage.text
+    stage.canvas.click(138, 37)
+    assert stage.screen.index == len(replay) - 1
+    assert "★" in stage.text
+
+
+def test_autoplay_runs_to_the_end_and_any_step_stops_it(replay):
+    stage = showing(replay)
+    stage.press(" ", "left", " ")
+    before = stage.screen.index
+    stage.timers.pop(0)()
+    assert stage.screen.index == before
+    while stage.timers:
+        stage.timers.pop()()
+    assert stage.screen.index == len(replay) - 1
+    assert "autoplay" in stage.text
+
+
+def test_one_seats_view_hides_the_others_cards(replay):
+    stage = showing(replay)
+    theirs = replay.hands(stage.screen.index)[1]
+    dealt = " ".join(stage.text.split("Turn 1:")[0].split())
+    assert all(label(card).text in dealt for card in theirs)
+    stage.press("s")
+    assert "as North saw it" in stage.text
+    assert not any(label(card).text in stage.text.split("Turn 1:")[0] for card in theirs)
+
+
+def test_a_cut_off_log_replays_as_far_as_it_goes(log):
+    stage = showing(Replay(log[: len(log) * 2 // 3]))
+    stage.press("end")
+    assert "verified as far as it goes" in stage.text
+    assert "not opened" in stage.text
+    early = showing(Replay(log[:1500]))
+    early.press("right", "down", "up", "s", " ", "g", "1", "enter", "escape")
+    assert "The log" in early.text
+
+
+def test_a_missing_log_is_reported(tmp_path):
+    table = Practice(deal("pokeruno"))
+    open_replay(table, table.screen, tmp_path / "gone.log", table.exit)
+    assert "Checking every signature" in table.text
+    table.work()
+    assert "cannot be read" in table.text
