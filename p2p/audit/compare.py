@@ -1,13 +1,12 @@
 """Holding two logs of one game against each other."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
 from engine.game import Seat
 from p2p.log.evidence import Testimony, contradiction
 from p2p.log.machine import Machine
-from p2p.log.records import Bundle, Conflict, Entry, Record, Signed
+from p2p.log.records import Entry, Signed, signed_within
 
 
 class Outline(NamedTuple):
@@ -20,7 +19,7 @@ class Outline(NamedTuple):
 
     @classmethod
     def of(cls, machine: Machine) -> "Outline":
-        signed = tuple(_slim(part) for record in machine.kept for part in _parts(record))
+        signed = tuple(_slim(part) for record in machine.kept for part in signed_within(record))
         ending = machine.tip.ending
         return cls(machine.terms.id, ending[1] if ending else None, frozenset(machine.cheats), signed)
 
@@ -34,15 +33,6 @@ def disagreement(one: Outline, other: Outline) -> dict[Seat, str] | None:
         testimony.add(record)
     results_differ = None not in (one.head, other.head) and one.head != other.head
     return blamed if results_differ or blamed.keys() - one.cheats - other.cheats else None
-
-
-def _parts(record: Record) -> Iterator[Signed]:
-    if isinstance(record, Signed):
-        yield record
-    elif isinstance(record, Conflict):
-        yield from record.pair
-    elif isinstance(record, Bundle):
-        yield from record.parts
 
 
 def _slim(record: Signed) -> Signed:

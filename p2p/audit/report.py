@@ -84,8 +84,8 @@ def verify_stream(stream: BinaryIO, progress: Callable[[int], None] = lambda ste
 def _feed(machine: Machine, raw: bytes, count: int) -> int:
     """Offer the next record, after `count` kept ones have been read. Returns the new count."""
     record = records.read(raw, machine.terms)
-    # The machine writes out a conflict by itself, straight after the ballot that completes it.
-    if isinstance(record, Conflict) and [kept.raw for kept in machine.kept[count:]] == [raw]:
+    # The machine writes out a conflict by itself, straight after the record that completes it.
+    if isinstance(record, Conflict) and [kept.raw for kept in machine.kept[count : count + 1]] == [raw]:
         return count + 1
     count = len(machine.kept)
     if (verdict := machine.offer(record)) is not Verdict.KEPT:

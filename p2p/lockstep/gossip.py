@@ -7,10 +7,10 @@ from p2p.errors import Invalid
 from p2p.hashing import DIGEST_BYTES
 from p2p.lockstep.link import MAX_BATCH_RECORDS, Link
 from p2p.lockstep.presence import Presence
+from p2p.lockstep.wants import Wants
 from p2p.log import records
-from p2p.log.machine import Machine, heads_under
-from p2p.log.proposal import CHEATED
-from p2p.log.records import MAX_RECORD_BYTES, Ballot, Bundle, Entry, Record, Vote
+from p2p.log.machine import Machine
+from p2p.log.records import MAX_RECORD_BYTES, Bundle, Record
 
 STATUS_EVERY_TICKS = 2
 MAX_HEADS_WANTED = 16
@@ -23,6 +23,7 @@ class Gossip:
         self._machine = machine
         self._presence = presence
         self.links: dict[Hashable, Link] = {}
+        self.wants = Wants(machine, self.held)
         self._in_log: dict[bytes, bytes] = {}
         self._indexed = 0
         self._ticks = 0
@@ -65,7 +66,7 @@ class Gossip:
             raise Invalid("a batch of records is over its limit")
         if link.seat is not None and raws:
             # What we asked for is let in regardless: it may be all that the held records wait for.
-            room = link.has_room(self._machine.tip.drops)
+            room = self._make_room(link)
             if not room and end > 0:
                 return
             self._index()
@@ -75,38 +76,35 @@ class Gossip:
                     link.has.add(self._in_log[raw])
                 elif raw not in held:
                     record = records.read(raw, self._machine.terms)
-                    if room or record.id in self.wanted():
+                    if room or record.id in self.wants.heads():
                         link.held.append(record)
                         held.add(raw)
         link.note_batch(start, end, sum(map(len, raws)))
+
+    def held(self) -> list[Record]:
+        return [record for link in self.links.values() for record in link.held]
+
+    def _make_room(self, link: Link) -> bool:
+        """A full link does without what came before the last drop, and bundles, which can be asked for."""
+        if link.is_full:
+            wanted, drops = self.wants.heads(), self._machine.tip.drops
+            link.held = [
+                record
+                for record in link.held
+                if record.id in wanted or (record.drops >= drops and not isinstance(record, Bundle))
+            ]
+        return not link.is_full
 
     def _index(self) -> None:
         kept = self._machine.kept
         self._in_log.update((record.raw, record.raw) for record in kept[self._indexed :])
         self._indexed = len(kept)
 
-    def wanted(self) -> set[bytes]:
-        """Steps off our own branch that a vote leads through, or that evidence against a leaver rests on."""
-        held = [record for link in self.links.values() for record in link.held]
-        ballots = [record for record in held if isinstance(record, Ballot)]
-        accused = {seat for ballot in ballots for seat, why in ballot.proposal.leavers if why == CHEATED}
-        unproven = accused.difference(self._machine.cheats)
-        queue: list[Record] = [ballot for ballot in ballots if isinstance(ballot, Vote)]
-        queue += (record for record in held if isinstance(record, Entry) and record.seat in unproven)
-        bundles = {record.id: record for record in held if isinstance(record, Bundle)}
-        wanted: set[bytes] = set()
-        while queue:
-            for head in heads_under(queue.pop()):
-                if head not in self._machine.steps and head not in wanted:
-                    wanted.add(head)
-                    queue += [bundles[head]] if head in bundles else []
-        return wanted
-
     def outbox(self, saved: int, *, idle: bool, ending: bool) -> Iterator[tuple[Hashable, Message]]:
         """While the game is `ending`, everything is confirmed at once, so that peers can leave."""
         game, log = self._machine.terms.id, self._machine.kept
-        fetched = {record.id for link in self.links.values() for record in link.held}
-        wanted = sorted(self.wanted() - fetched)[:MAX_HEADS_WANTED] if idle and fetched else []
+        fetched = {record.id for record in self.held()}
+        wanted = sorted(self.wants.heads() - fetched)[:MAX_HEADS_WANTED] if idle and fetched else []
         for name, link in self.links.items():
             while batch := link.next_batch(log, saved, even_if_empty=ending or link.status_due):
                 yield name, ("records", game, *batch[:2], tuple(batch[2]))

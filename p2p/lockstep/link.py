@@ -81,12 +81,8 @@ class Link:
         self.sent = end
         return start, end, raws
 
-    def has_room(self, drops: int) -> bool:
-        if self._full():
-            self.held = [record for record in self.held if record.drops >= drops]
-        return not self._full()
-
-    def _full(self) -> bool:
+    @property
+    def is_full(self) -> bool:
         return len(self.held) >= MAX_HELD_RECORDS or sum(len(r.raw) for r in self.held) >= MAX_HELD_BYTES
 
     def note_batch(self, start: int, end: int, size: int) -> None:

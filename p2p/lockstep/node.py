@@ -215,7 +215,7 @@ class Node:
         if bound and _would_move(record, bound):
             return Verdict.EARLY
         unknown_step = isinstance(record, Bundle) and record.id not in self.machine.steps
-        if unknown_step and record.id not in self._gossip.wanted():
+        if unknown_step and record.id not in self._gossip.wants.heads():
             return Verdict.EARLY
         try:
             verdict = self.machine.offer(record)

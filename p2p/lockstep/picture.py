@@ -82,6 +82,6 @@ def _last_shufflers(view: View) -> tuple[Seat, ...]:
 
 
 def _drop_status(poll: Poll) -> DropStatus:
-    done = poll.votes if poll.backers.issuperset(poll.members) else poll.backers
+    done = poll.votes if poll.is_backed else poll.backers
     awaited = tuple(seat for seat in poll.members if seat not in done)
     return DropStatus(tuple(seat for seat, _ in poll.proposal.leavers), tuple(sorted(poll.backers)), awaited)

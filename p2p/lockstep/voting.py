@@ -4,19 +4,23 @@ It backs one proposal at a time, and refuses it before backing another. Seats th
 at the same proposal by themselves, so nobody has to lead.
 """
 
-import itertools
 from collections.abc import Collection, Iterable
 
 from engine.game import Seat
 from p2p.deck.ceremony import Closed, Open
 from p2p.log.machine import Machine
 from p2p.log.polls import Poll
-from p2p.log.proposal import CHEATED, RESIGNED, SILENT, Proposal
+from p2p.log.proposal import CHEATED, MAX_ATTEMPTS, RESIGNED, SILENT, Proposal
 from p2p.log.records import BACK, REFUSE, VOTE
+
+MAX_VOTES = 200
+"""Between two drops. Our entries enclose a refusal for each, and have a size limit."""
 
 
 def live_polls(machine: Machine) -> list[Poll]:
-    return [poll for poll in machine.polls.since(machine.tip.drops) if not poll.refusals]
+    return [
+        poll for poll in machine.polls.since(machine.tip.drops) if poll.proposal not in machine.polls.refusals
+    ]
 
 
 def binding(machine: Machine, seats: Collection[Seat]) -> Proposal | None:
@@ -26,8 +30,8 @@ def binding(machine: Machine, seats: Collection[Seat]) -> Proposal | None:
 
 def releases(machine: Machine, seat: Seat) -> list[bytes]:
     """The refusals that freed this seat from its votes, for its entries to enclose."""
-    polls = machine.polls.since(machine.tip.drops)
-    return [next(iter(poll.refusals.values())).raw for poll in polls if seat in poll.votes and poll.refusals]
+    voted = (poll.proposal for poll in machine.polls.since(machine.tip.drops) if seat in poll.votes)
+    return [next(iter(found.values())).raw for p in voted if (found := machine.polls.refusals.get(p))]
 
 
 def wish(machine: Machine, silent: Iterable[Seat]) -> Proposal | None:
@@ -39,9 +43,9 @@ def wish(machine: Machine, silent: Iterable[Seat]) -> Proposal | None:
     unproven = {} if isinstance(tip.task, Open) else dict.fromkeys(silent, SILENT)
     for grounds in (unproven | proven, proven):
         leavers = tuple((seat, grounds[seat]) for seat in tip.table.staying if seat in grounds)
-        numbered = (Proposal(tip.drops, number, tip.gone, leavers) for number in itertools.count())
-        proposal = next(p for p in numbered if not machine.polls.get(p).refusals)
-        if leavers and proposal.has_quorum(len(machine.terms.players)):
+        numbered = (Proposal(tip.drops, number, tip.gone, leavers) for number in range(MAX_ATTEMPTS))
+        proposal = next((p for p in numbered if p not in machine.polls.refusals), None)
+        if leavers and proposal and proposal.has_quorum(len(machine.terms.players)):
             return proposal
     return None
 
@@ -53,11 +57,8 @@ def next_ballot(machine: Machine, seat: Seat, wanted: Proposal | None) -> tuple[
         if seat in poll.backers:
             if poll.proposal != wanted:
                 return REFUSE, poll.proposal
-            return (VOTE, poll.proposal) if poll.backers.issuperset(poll.members) else None
-    if (
-        wanted
-        and seat in machine.polls.get(wanted).members
-        and machine.polls.has_room(BACK, seat, wanted.drops)
-    ):
-        return BACK, wanted
-    return None
+            return (VOTE, poll.proposal) if poll.is_backed else None
+    if wanted is None or seat not in machine.polls.get(wanted).members:
+        return None
+    has_room = machine.polls.has_room(seat, wanted) and len(releases(machine, seat)) < MAX_VOTES
+    return (BACK, wanted) if has_room else None

@@ -26,7 +26,7 @@ def contradiction(one: Signed, other: Signed) -> str | None:
 
 def _breaks(entry: Entry, vote: Vote) -> bool:
     """The voter may already have written the unfinished step; it writes a later one only once freed."""
-    return entry.step > vote.step and vote.proposal not in entry.freed
+    return entry.step > vote.step and not entry.is_freed_from(vote.proposal)
 
 
 class Testimony:
@@ -38,7 +38,8 @@ class Testimony:
         self._latest: dict[tuple[Seat, int], Entry] = {}
 
     def add(self, record: Signed) -> None:
-        self._slots.setdefault(record.slot, record)
+        if self._slots.setdefault(record.slot, record) is not record:
+            return
         author = record.seat, record.drops
         if isinstance(record, Vote):
             self._votes[author].append(record)
@@ -49,13 +50,10 @@ class Testimony:
         entry = self._latest.get((seat, drops))
         return entry.step if entry else -1
 
-    def in_slot_of(self, record: Signed) -> Signed | None:
-        return self._slots.get(record.slot)
-
     def against(self, record: Signed) -> Signed | None:
         """An earlier record that this one contradicts."""
         author = record.seat, record.drops
-        suspects = [self.in_slot_of(record)]
+        suspects = [self._slots.get(record.slot)]
         if isinstance(record, Entry):
             suspects += self._votes.get(author, [])
         elif isinstance(record, Ballot):

@@ -91,7 +91,7 @@ class Machine:
             if isinstance(record, Resignation):
                 return self._take_resignation(record)
             assert isinstance(record, Ballot)
-            return self._take_ballot(record, other)
+            return self._take_ballot(record)
         except Invalid as fault:
             what = f"an entry for step {record.step}" if isinstance(record, Entry) else "a ballot"
             return self._convict(record, record.seat, f"signed {what} that was refused: {fault}")
@@ -105,9 +105,11 @@ class Machine:
         checked = self.vet(step, entry)
         if step is not self.tip:
             ahead = step.drops >= self.tip.drops and common_prefix(step, self.tip) is self.tip
-            return Verdict.EARLY if ahead else Verdict.STALE
+            if ahead:
+                return Verdict.EARLY
+            del self._sound[entry.id]
+            return Verdict.STALE
         self._keep(entry)
-        del self._sound[entry.id]
         self.filed[entry.seat] = entry, checked
         if isinstance(step.task, Open) and checked.value is not None:
             self.seeds[entry.seat] = checked.value
@@ -121,35 +123,35 @@ class Machine:
         self.resigned[resignation.seat] = resignation.drops
         return self._keep(resignation)
 
-    def _take_ballot(self, ballot: Ballot, contradicted: Signed | None) -> Verdict:
+    def _take_ballot(self, ballot: Ballot) -> Verdict:
         self.polls.check(ballot)
-        if not self.polls.has_room(ballot.kind, ballot.seat, ballot.drops):
-            return Verdict.STALE
-        if ballot.kind != REFUSE:
-            if not self._grounded(ballot.proposal):
-                return Verdict.EARLY
-            if ballot.kind == BACK and ballot.drops == self.tip.drops + 1:
-                self._follow(ballot)
-        if ballot.drops > self.tip.drops or self.tip.number == 0:
-            return Verdict.EARLY
         if isinstance(ballot, Vote) and self._named(ballot) is None:
+            return Verdict.EARLY
+        if not self.polls.has_room(ballot.seat, ballot.proposal):
+            return Verdict.STALE
+        if ballot.kind != REFUSE and not self._grounded(ballot.proposal):
+            return Verdict.EARLY
+        if ballot.kind == BACK and ballot.drops == self.tip.drops + 1:
+            self._follow(ballot)
+        if ballot.drops > self.tip.drops or self.tip.number == 0:
             return Verdict.EARLY
         if ballot.kind == BACK and (ballot.drops, ballot.proposal.gone) != (self.tip.drops, self.tip.gone):
             return Verdict.STALE
-
         self._keep(ballot)
         poll = self.polls.add(ballot)
-        if contradicted:
-            self.offer(records.conflict(contradicted, ballot))
-        if not poll.refusals:
+        if ballot.proposal not in self.polls.refusals:
             self._decide(poll)
         return Verdict.KEPT
 
     def _decide(self, poll: Poll) -> None:
         votes = poll.certificate
         # If every voter has played on regardless, the votes were made up afterwards.
-        if votes and poll.proposal.drops == self.tip.drops and not all(map(self.testimony.against, votes)):
-            self._go_to(self._drop(votes))
+        if not votes or poll.proposal.drops != self.tip.drops or all(map(self.testimony.against, votes)):
+            return
+        step = self._drop(votes)
+        # Once all have acknowledged the result, seeds may be out, and there is no way back into the game.
+        if step.ending == self.tip.ending or not any(isinstance(past.task, Open) for past in self.line):
+            self._go_to(step)
 
     def _follow(self, backing: Ballot) -> None:
         """Carry out a refused drop after all, if this ballot shows that a voter got the votes first.
@@ -159,13 +161,17 @@ class Machine:
         """
         for poll in self.polls.since(self.tip.drops):
             vote = poll.votes.get(backing.seat)
-            if (
-                vote
-                and poll.proposal.out == backing.proposal.gone
-                and backing.seat not in poll.refusals
-                and self.testimony.latest_step(vote.seat, vote.drops) <= vote.step
-            ):
+            if vote and poll.proposal.out == backing.proposal.gone and self._stood_still(vote):
                 self._decide(poll)
+
+    def _stood_still(self, vote: Vote) -> bool:
+        """Could this voter have been waiting ever since it voted, knowing of no refusal?"""
+        parts = (part for step in self.steps[vote.head].back_to(None) for part in step.parts)
+        return (
+            vote.seat not in self.polls.refusals.get(vote.proposal, ())
+            and self.testimony.latest_step(vote.seat, vote.drops) <= vote.step
+            and not any(isinstance(part, Entry) and part.is_freed_from(vote.proposal) for part in parts)
+        )
 
     def _grounded(self, proposal: Proposal) -> bool:
         """Does the log hold the resignations and the evidence that the proposal cites?"""
@@ -204,7 +210,8 @@ class Machine:
             for vote in votes:
                 self.polls.check(vote)
                 self._named(vote)
-            if not self._grounded(votes[0].proposal):
+            # Only another telling of a drop that we made too. Any other could be made of votes long released.
+            if not any(step.carried_out == votes[0].proposal for step in self.line):
                 return Verdict.EARLY
             step = self._drop(votes)
         else:
@@ -216,20 +223,29 @@ class Machine:
         step = self.steps.setdefault(made.head, made)
         fork = common_prefix(step, self.tip)
         self.line[fork.number + 1 :] = reversed(list(step.back_to(fork)))
-        self.filed = {}
+        self.filed, self._sound = {}, {}
 
     def _convict(self, evidence: Record, seat: Seat, reason: str) -> Verdict:
+        """Evidence has no other effect: a sound record may still come in its place."""
         if seat in self.cheats:
             return Verdict.STALE
         self.cheats[seat] = reason
-        return self._keep(evidence)
+        self._append(evidence)
+        return Verdict.KEPT
 
     def _keep(self, record: Record) -> Verdict:
+        self._append(record)
+        for signed in records.signed_within(record):
+            if other := self.testimony.against(signed):
+                self.offer(records.conflict(other, signed))
+            self.testimony.add(signed)
+            if isinstance(signed, Ballot) and signed.kind == REFUSE:
+                self.polls.refuse(signed)
+        return Verdict.KEPT
+
+    def _append(self, record: Record) -> None:
         self.kept.append(record)
         self._ids.add(record.id)
-        if isinstance(record, Signed):
-            self.testimony.add(record)
-        return Verdict.KEPT
 
 
 def heads_under(record: Record) -> set[bytes]:

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 
 from engine.game import Seat
 from p2p.errors import Invalid
-from p2p.log.proposal import MAX_PROPOSALS, Proposal
+from p2p.log.proposal import Proposal
 from p2p.log.records import BACK, Ballot, Vote
+
+MAX_QUESTIONS = 32
+"""How many different sets of leavers one seat may be the first to name, between two drops."""
 
 
 @dataclass(eq=False)
@@ -15,7 +18,10 @@ class Poll:
     members: tuple[Seat, ...]
     backers: set[Seat] = field(default_factory=set)
     votes: dict[Seat, Vote] = field(default_factory=dict)
-    refusals: dict[Seat, Ballot] = field(default_factory=dict)
+
+    @property
+    def is_backed(self) -> bool:
+        return self.backers.issuperset(self.members)
 
     @property
     def certificate(self) -> list[Vote] | None:
@@ -27,7 +33,9 @@ class Polls:
     def __init__(self, players: int) -> None:
         self._players = players
         self._polls: dict[Proposal, Poll] = {}
-        self._counts: Counter[tuple[str, Seat, int]] = Counter()
+        self.refusals: dict[Proposal, dict[Seat, Ballot]] = {}
+        self._questions: set[Proposal] = set()
+        self._asked: Counter[tuple[Seat, int]] = Counter()
 
     def get(self, proposal: Proposal) -> Poll:
         return self._polls.get(proposal) or Poll(proposal, proposal.members(self._players))
@@ -36,8 +44,9 @@ class Polls:
         """Those on what the next drop should be, after this many."""
         return [poll for poll in self._polls.values() if poll.proposal.drops == drops]
 
-    def has_room(self, kind: str, seat: Seat, drops: int) -> bool:
-        return self._counts[kind, seat, drops] < MAX_PROPOSALS
+    def has_room(self, seat: Seat, proposal: Proposal) -> bool:
+        """No seat can use up another's room, nor keep itself from being dropped."""
+        return _question(proposal) in self._questions or self._asked[seat, proposal.drops] < MAX_QUESTIONS
 
     def check(self, ballot: Ballot) -> None:
         """Refuse a ballot that could count in no log at all."""
@@ -48,11 +57,18 @@ class Polls:
 
     def add(self, ballot: Ballot) -> Poll:
         poll = self._polls.setdefault(ballot.proposal, self.get(ballot.proposal))
-        self._counts[ballot.kind, ballot.seat, ballot.drops] += 1
+        if _question(ballot.proposal) not in self._questions:
+            self._questions.add(_question(ballot.proposal))
+            self._asked[ballot.seat, ballot.drops] += 1
         if isinstance(ballot, Vote):
             poll.votes[ballot.seat] = ballot
         elif ballot.kind == BACK:
             poll.backers.add(ballot.seat)
-        else:
-            poll.refusals[ballot.seat] = ballot
         return poll
+
+    def refuse(self, refusal: Ballot) -> None:
+        self.refusals.setdefault(refusal.proposal, {})[refusal.seat] = refusal
+
+
+def _question(proposal: Proposal) -> Proposal:
+    return proposal._replace(number=0)

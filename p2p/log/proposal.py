@@ -7,8 +7,8 @@ from p2p import wire
 from p2p.errors import Invalid
 
 RESIGNED, CHEATED, SILENT = "resigned", "cheated", "silent"
-MAX_PROPOSALS = 100
-"""How many one seat may back between two drops."""
+MAX_ATTEMPTS = 50
+"""How often the same leavers may be proposed between two drops."""
 
 Out = tuple[tuple[Seat, str], ...]
 """Seats in rising order, each with the ground for dropping it."""
@@ -40,7 +40,7 @@ def read_proposal(drops: int, fields: tuple[object, ...], players: int) -> Propo
     number, gone, leavers = fields
     proposal = Proposal(
         drops,
-        wire.integer(number, "a proposal's number"),
+        wire.integer(number, "a proposal's number", 0, MAX_ATTEMPTS - 1),
         _read_out(gone, players),
         _read_out(leavers, players),
     )

@@ -3,7 +3,7 @@
 Reading a record checks its form and its signatures. Whether it fits the game is the machine's business.
 """
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.game import Seat
@@ -39,10 +39,13 @@ class Entry(Signed):
     step: int
     previous: bytes
     state: bytes
-    freed: frozenset[Proposal]
-    """Proposals for which it encloses a refusal: the author may write although it voted for them."""
+    refusals: tuple["Ballot", ...]
+    """They show that the author may write, although it voted for their proposals."""
     task: str
     payload: bytes
+
+    def is_freed_from(self, proposal: Proposal) -> bool:
+        return any(refusal.proposal == proposal for refusal in self.refusals)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,6 +76,22 @@ class Bundle(Record):
     """A whole step of another branch, fetched because a vote leads through it. Its id is its head."""
 
     parts: tuple[Signed, ...]
+
+
+def signed_within(record: Record) -> Iterator[Signed]:
+    """Everything signed that a record holds, itself included."""
+    inner: Sequence[Signed] = ()
+    match record:
+        case Entry():
+            inner = record.refusals
+        case Conflict():
+            inner = record.pair
+        case Bundle():
+            inner = record.parts
+    if isinstance(record, Signed):
+        yield record
+    for part in inner:
+        yield from signed_within(part)
 
 
 def head_after(parts: Sequence[Signed]) -> bytes:
@@ -135,7 +154,7 @@ def _read_signed(value: object, terms: Terms, only: str | None = None) -> Signed
                 step,
                 wire.blob(previous, "the log's hash", DIGEST_BYTES),
                 wire.blob(state, "the state's hash", DIGEST_BYTES),
-                frozenset(_read_refusal(refusal, terms) for refusal in wire.array(refusals, "refusals")),
+                tuple(_read_refusal(refusal, terms) for refusal in wire.array(refusals, "refusals")),
                 wire.string(task, "a task"),
                 wire.blob(payload, "a payload"),
             )
@@ -149,9 +168,9 @@ def _read_signed(value: object, terms: Terms, only: str | None = None) -> Signed
     raise Invalid("it is no known kind of record")
 
 
-def _read_refusal(value: object, terms: Terms) -> Proposal:
+def _read_refusal(value: object, terms: Terms) -> Ballot:
     refusal = _read_signed(value, terms, only=REFUSE)
     assert isinstance(refusal, Ballot)
     if refusal.seat not in refusal.proposal.members(len(terms.players)):
         raise Invalid("it encloses a refusal by a seat that had no say")
-    return refusal.proposal
+    return refusal

@@ -13,7 +13,7 @@ from p2p.deck.table import Checked, Table, Task, Told
 from p2p.deck.transcript import Context
 from p2p.errors import Invalid
 from p2p.hashing import digest
-from p2p.log.proposal import Out
+from p2p.log.proposal import Out, Proposal
 from p2p.log.records import Entry, Signed, Vote, head_after
 from p2p.log.terms import Terms
 
@@ -43,6 +43,11 @@ class Step:
     @property
     def table(self) -> Table:
         return self.task.table
+
+    @property
+    def carried_out(self) -> Proposal | None:
+        """The proposal, if a drop led here."""
+        return next((part.proposal for part in self.parts if isinstance(part, Vote)), None)
 
     @cached_property
     def state_hash(self) -> bytes:
@@ -116,9 +121,11 @@ def resume_point(named: Mapping[Seat, Step]) -> Step:
 
 
 def _wrote_on(other: Step, seat: Seat, own: Step) -> bool:
+    """Only since the last drop: an honest seat may well have written on a branch that a drop voided."""
     fork = common_prefix(other, own)
 
-    def signed(step: Step) -> set[bytes]:
-        return {part.id for past in step.back_to(fork) for part in past.parts if part.seat == seat}
+    def written(step: Step) -> set[bytes]:
+        parts = (part for past in step.back_to(fork) for part in past.parts)
+        return {part.id for part in parts if part.seat == seat and part.drops == own.drops}
 
-    return fork is not own and not signed(other) <= signed(own)
+    return fork is not own and not written(other) <= written(own)

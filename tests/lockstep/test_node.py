@@ -231,3 +231,16 @@ def test_a_peer_that_confirms_nothing_is_sent_a_bounded_amount(monkeypatch):
     node = Circle(Sitting().finish(), [0]).nodes[0]
     node.connect("slow", bytes(32))
     assert 20_000 < sum(len(wire.pack(message)) for _ in range(5) for _, message in node.outbox()) < 40_000
+
+
+def test_a_vote_that_cannot_count_makes_us_fetch_nothing():
+    sitting = Sitting("pokeruno", 3).until("move")
+    (seat,) = sitting.due
+    honest = (seat + 1) % 3
+    side = records.bundle([sitting.entry(seat, sitting.payload(seat))])
+    vote = sitting.sign(
+        seat, "vote", 0, 0, (), (((seat + 2) % 3, "silent"),), sitting.tip.number + 1, side.id
+    )
+    circle = Circle(sitting, [honest])
+    circle.inject(seat, honest, side, vote)
+    assert circle.settle().log(honest) == sitting.log()

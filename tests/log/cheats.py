@@ -302,7 +302,7 @@ def false_position(field):
     return signed(sitting, seat, sitting.payload(seat), **{field: 1 if field == "drops" else 99})
 
 
-@cheat({"best attempt": "does not prove it", "no proof": "should be", "stray cards": "does not call for"})
+@cheat({"best attempt": "does not prove it", "no proof": "should be"})
 def false_cannot_play(how):
     def tempted(sitting):
         if not asked("play")(sitting):
@@ -313,7 +313,7 @@ def false_cannot_play(how):
 
     sitting, seat = found(tempted, "pokeruno")
     if how != "best attempt":
-        return signed(sitting, seat, ("draw", (), b"", b"x" * (how == "stray cards"), None, b""))
+        return signed(sitting, seat, ("draw", (), b"", b"", None, b""))
     me, table = sitting.prover(seat), sitting.tip.table
     allowed = sorted(table.unseen - playable(table.state.board))
     arranged, shuffled = shuffle.make(me, table.keys[seat], in_the_open(allowed, table.keys[seat]))
@@ -325,6 +325,12 @@ def false_cannot_play(how):
 def proof_on_a_move_that_needs_none():
     sitting, seat = at("move", "dvorak")
     return signed(sitting, seat, changed(sitting.payload(seat, Move("pass")), 5, bytes(64)))
+
+
+@cheat("does not call for")
+def cards_on_a_discard_of_none():
+    sitting, seat = found(asked("discard"), "pokeruno")
+    return signed(sitting, seat, changed(sitting.payload(seat, Move("discard")), 3, bytes(64)))
 
 
 def false_copies(me, key, new_key, before):

@@ -1,13 +1,18 @@
 """Where a drop resumes the game, and what it takes to make one."""
 
+from itertools import combinations
+from unittest import mock
+
 import pytest
 
 from p2p.audit.compare import Outline, disagreement
 from p2p.audit.report import verify
 from p2p.errors import Invalid
+from p2p.lockstep import voting
 from p2p.log import records
 from p2p.log.machine import Verdict
-from p2p.log.proposal import MAX_PROPOSALS, Proposal
+from p2p.log.polls import MAX_QUESTIONS
+from p2p.log.proposal import MAX_ATTEMPTS, Proposal
 from tests.support.circle import Circle
 from tests.support.sitting import Sitting, log_of
 
@@ -199,12 +204,93 @@ def test_an_entry_of_a_step_that_a_drop_abandoned_is_not_applied():
     assert sitting.drop(2).machine.offer(late) is Verdict.STALE
 
 
-def test_a_seat_has_a_limited_number_of_ballots_and_one_piece_of_evidence():
-    sitting = Sitting("pokeruno", 3).until("commit")
-    sitting.keep(*(sitting.ballot(0, "back", silent(2, number=n)) for n in range(MAX_PROPOSALS)))
+def test_ballots_are_limited_and_a_seat_at_its_limit_can_still_be_caught():
+    sitting = Sitting("dvorak", 8).until("commit")
+    questions = [silent(*seats) for seats in combinations(range(1, 8), 3)]
+    sitting.keep(*(sitting.ballot(0, "back", proposal) for proposal in questions[:MAX_QUESTIONS]))
     assert sitting.machine.offer(sitting.ballot(0, "back", silent(1))) is Verdict.STALE
-    sitting.keep(sitting.entry(1, "nonsense"))
-    assert sitting.machine.offer(sitting.entry(1, "more nonsense")) is Verdict.STALE
+    sitting.keep(sitting.ballot(2, "back", silent(1)), sitting.ballot(0, "back", silent(1)))
+    sitting.keep(sitting.sign(0, "vote", *silent(2), 99, sitting.tip.head))
+    assert list(sitting.machine.cheats) == [0]
+    assert sitting.machine.offer(sitting.entry(0, "nonsense")) is Verdict.STALE
+    with pytest.raises(Invalid, match="proposal's number"):
+        sitting.ballot(0, "back", silent(1, number=MAX_ATTEMPTS))
+
+
+def test_a_member_who_refuses_every_attempt_can_itself_be_dropped():
+    sitting = Sitting("dvorak", 5).until("move")
+    circle = Circle(sitting, [0, 1, 2])
+    for node in circle.nodes.values():
+        node.want_dropped([4])
+    for number in range(MAX_ATTEMPTS):
+        circle.settle().inject(3, 0, sitting.ballot(3, "refuse", silent(4, number=number)))
+    for node in circle.settle().nodes.values():
+        node.want_dropped([3, 4])
+    assert circle.settle().nodes[0].machine.tip.gone == silent(3, 4).leavers
+
+
+def test_an_invalid_vote_does_not_keep_out_the_sound_one_that_others_counted():
+    sitting = Sitting("pokeruno", 3).until("move")
+    sitting.keep(sitting.sign(1, "vote", *silent(2), 99, sitting.tip.head))
+    sitting.keep(*(sitting.ballot(seat, "vote", silent(2)) for seat in (0, 1)))
+    assert (sitting.tip.drops, list(sitting.machine.cheats)) == (1, [1])
+
+
+def test_released_votes_cannot_be_made_into_a_branch_after_a_later_drop():
+    sitting, late = refused_after_voting()
+    stale = sitting.machine.polls.get(silent(3)).votes
+    sitting.until("acknowledge").drop(3)
+    assert sitting.machine.offer(records.bundle([stale[0], late, stale[2]])) is Verdict.EARLY
+
+
+def test_a_voter_that_has_seen_the_refusal_is_no_witness():
+    """Or two of four could drop an honest seat with a vote that another was freed from long ago."""
+    sitting = Sitting("pokeruno", 4).until("move")
+    sitting.keep(sitting.ballot(0, "vote", silent(3)), sitting.ballot(1, "refuse", silent(3)))
+    sitting.until(lambda s: s.tip.number > 20)
+    sitting.keep(*(sitting.ballot(seat, "vote", silent(3)) for seat in (1, 2)))
+    assert sitting.machine.offer(next_backing(sitting, 2)) is Verdict.EARLY
+
+
+def test_no_drop_leads_back_into_a_game_whose_result_everyone_acknowledged():
+    sitting = Sitting("pokeruno", 3).until("acknowledge")
+    before, ending = sitting.tip.parent, sitting.tip.ending
+    # The last line of defence: forget the entries that would otherwise discredit these votes.
+    sitting.finish().machine.testimony = type(sitting.machine.testimony)()
+    sitting.keep(*(sitting.ballot(seat, "vote", silent(2), before) for seat in (0, 1)))
+    assert (sitting.tip.ending, sitting.tip.drops) == (ending, 0)
+
+
+def test_a_refusal_that_was_only_enclosed_kills_its_proposal_and_convicts_its_author():
+    true = Sitting("pokeruno", 3).until("move")
+    early, refusal = true.fork(), true.ballot(0, "refuse", silent(2))
+    with mock.patch.object(voting, "releases", lambda machine, seat: [refusal.raw] * (seat != 2)):
+        ending = true.until("acknowledge").tip.ending
+    votes = [early.ballot(seat, "vote", silent(2)) for seat in (0, 1)]
+    early.keep(*votes)
+    assert set(disagreement(Outline.of(true.machine), Outline.of(early.finish().machine))) == {0}
+    true.keep(*votes)
+    report = verify(true.log())
+    assert (report.machine.tip.ending, report.culprit) == (ending, 0)
+
+
+def test_entries_that_an_earlier_drop_voided_are_not_held_against_an_honest_voter():
+    one, other, liar, (honest, second, cheat) = forked(4)
+    votes = {
+        honest: one.ballot(honest, "vote", silent(liar)),
+        second: one.ballot(second, "vote", silent(liar)),
+    }
+    again = one.fork()
+    one.keep(*bundles(other, one.tip.number - 1))
+    one.keep(*votes.values(), other.ballot(cheat, "vote", silent(liar)))
+    again.keep(*votes.values(), again.ballot(cheat, "vote", silent(liar)))
+    top = one.until("move").tip
+    proposal = Proposal(1, 0, top.gone, ((second, "silent"),))
+    one.keep(records.bundle(again.tip.parts), again.ballot(cheat, "vote", proposal))
+    one.keep(one.ballot(honest, "vote", proposal))
+    assert one.tip.parent is top
+    assert set(one.machine.cheats) == {liar, cheat}
+    assert verify(one.log()).machine.tip.head == one.tip.head
 
 
 def test_a_bundle_must_be_one_whole_sound_step():

@@ -59,7 +59,9 @@ def _with_liars(world, releases):
             return releases(machine, seat)
         other = (seat + 1) % len(world.seats)
         return [
-            records.sign(host.local.signer, world.terms, "refuse", 0, tip.number, (), [(other, "silent")]).raw
+            records.sign(
+                host.local.signer, world.terms, "refuse", 0, tip.number % 50, (), [(other, "silent")]
+            ).raw
         ]
 
     return enclosed

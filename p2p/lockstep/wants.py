@@ -1,0 +1,50 @@
+"""Which steps off our own branch are worth fetching. A cheat can make up any number of them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
+
+from p2p.log.machine import Machine, heads_under
+from p2p.log.proposal import CHEATED
+from p2p.log.records import Ballot, Bundle, Entry, Record, Vote
+
+MAX_BRANCHES_PER_CAUSE = 4
+
+
+class Wants:
+    def __init__(self, machine: Machine, held: Callable[[], list[Record]]) -> None:
+        self._machine = machine
+        self._held = held
+        self._branches: dict[Hashable, set[bytes]] = defaultdict(set)
+
+    def heads(self) -> set[bytes]:
+        held = self._held()
+        bundles = {record.id: record for record in held if isinstance(record, Bundle)}
+        queue = [head for cause, head in self._leads(held) if self._may_follow(cause, head)]
+        wanted: set[bytes] = set()
+        while queue:
+            if (head := queue.pop()) not in self._machine.steps and head not in wanted:
+                wanted.add(head)
+                queue += heads_under(bundles[head]) if head in bundles else ()
+        return wanted
+
+    def _leads(self, held: list[Record]) -> Iterator[tuple[Hashable, bytes]]:
+        """Votes on a drop that all its members back, and entries that may be evidence against a leaver."""
+        machine = self._machine
+        ballots = [
+            record for record in held if isinstance(record, Ballot) and record.drops == machine.tip.drops
+        ]
+        accused = {seat for ballot in ballots for seat, why in ballot.proposal.leavers if why == CHEATED}
+        for record in held:
+            if (
+                isinstance(record, Vote)
+                and record in ballots
+                and machine.polls.get(record.proposal).is_backed
+            ):
+                yield record.slot, record.head
+            elif isinstance(record, Entry) and record.seat in accused and record.seat not in machine.cheats:
+                yield (record.seat, machine.tip.drops), record.previous
+
+    def _may_follow(self, cause: Hashable, head: bytes) -> bool:
+        if head not in self._machine.steps and len(self._branches[cause]) < MAX_BRANCHES_PER_CAUSE:
+            self._branches[cause].add(head)
+        return head in self._branches[cause]
