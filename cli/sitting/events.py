@@ -77,7 +77,7 @@ def in_words(line: Event) -> str:
     """A result, for people."""
     text = [verdict(line["winners"])]
     if "score" in line:
-        text.append("Score: " + ", ".join(f"{name} {wins}" for name, wins in line["score"].items()) + ".")
+        text.append("Score: " + ", ".join(f"{wins} for {name}" for name, wins in line["score"].items()) + ".")
     if line.get("champions"):
         text.append(f"The match goes to {' and '.join(line['champions'])}.")
     return "\n".join([" ".join(text), f"Head: {line['head']}", f"Log:  {line['log']}"])

@@ -1,5 +1,6 @@
 """This machine's addresses, those that people type, and which of them may be dialled. IPv4 only."""
 
+import functools
 import ipaddress
 import os
 import re
@@ -57,6 +58,7 @@ def parse_address(text: str) -> Address | None:
     return Address(LOOPBACK if host == "localhost" else host, port)
 
 
+@functools.lru_cache(maxsize=512)
 def literal_address(text: str) -> Address | None:
     """An address from a peer or a file: IP:PORT exactly, never a name to look up."""
     host, _, port = text.partition(":")

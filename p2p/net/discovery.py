@@ -11,10 +11,11 @@ import trio
 from p2p.net.addresses import Address, own_ips
 
 if TYPE_CHECKING:
-    from p2p.net.mdns import Advert, Responder
+    from p2p.net.mdns import Advert, Report, Responder
 
 INTERFACE_POLL_S = 2
 RETRY_S = 10
+ASK_AGAIN_S = 10
 MAX_SERVICES = 128
 
 
@@ -25,6 +26,8 @@ class Discovery:
         self.changed = changed
         self.ips = own_ips(interface)
         self.trouble: str | None = None
+        self.searching = True
+        """Someone has yet to be found, so it is worth asking again now and then."""
         self.started = trio.Event()
         self._interface = interface
         self._found: dict[str, tuple[bytes, tuple[Address, ...]]] = {}
@@ -47,11 +50,14 @@ class Discovery:
             with contextlib.suppress(trio.RunFinishedError):
                 token.run_sync_soon(self._note, name, table_id, addresses)
 
+        asked_at_s = trio.current_time()
         try:
             while True:
                 self._wake = trio.Event()
                 before = (self.ips, self.trouble)
-                await trio.to_thread.run_sync(self._keep_up, report)
+                if ask := self.searching and trio.current_time() - asked_at_s >= ASK_AGAIN_S:
+                    asked_at_s = trio.current_time()
+                await trio.to_thread.run_sync(self._keep_up, report, ask)
                 self.started.set()
                 if before != (self.ips, self.trouble):
                     self.changed()
@@ -61,7 +67,7 @@ class Discovery:
             with trio.CancelScope(shield=True):
                 await trio.to_thread.run_sync(self._stop)
 
-    def _keep_up(self, report: Callable[[str, bytes, tuple[Address, ...]], None]) -> None:
+    def _keep_up(self, report: "Report", ask: bool) -> None:
         """zeroconf does not notice new addresses, so on each change it starts afresh, under a new name."""
         from p2p.net import mdns  # Importing zeroconf is slow, and offline games never need it.
 
@@ -71,6 +77,8 @@ class Discovery:
             self._stop()
             self.ips = ips
         try:
+            if self._responder and ask:
+                self._responder.ask_again()
             self._responder = self._responder or mdns.Responder(ips, report)
             if self._advert:
                 self._responder.announce(self._advert, secrets.token_hex(4))

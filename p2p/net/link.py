@@ -23,8 +23,10 @@ _PING = wire.pack(("ping",))
 
 
 class Link:
-    def __init__(self, channel: Channel, key: bytes, station: bytes, rank: int) -> None:
+    def __init__(self, channel: Channel, key: bytes, station: bytes, rank: int, caller: str | None) -> None:
         self.key, self.station, self.rank = key, station, rank
+        self.caller = caller
+        """The address that it came from, unless we dialled."""
         self._channel = channel
         self._queue: list[bytes] = []
         self._queued_bytes = 0
@@ -54,7 +56,9 @@ class Link:
         self,
         receive: Callable[["Link", tuple[Any, ...]], Awaitable[None]],
         is_player: Callable[[bytes], bool],
+        all_guests: Allowance,
     ) -> None:
+        """Until the link closes. A peer that sends too fast is read more slowly, which holds it back."""
         self._channel.max_frame_bytes = MAX_FRAME_BYTES
         rates = {True: PLAYER_MESSAGES_PER_S, False: GUEST_MESSAGES_PER_S}
         allowances = {player: Allowance(rate, BURST_S * rate) for player, rate in rates.items()}
@@ -68,7 +72,10 @@ class Link:
                         if message != ("ping",):
                             await receive(self, message)
                         cost = 1 + (self._channel.received_bytes - before) / BYTES_PER_MESSAGE
-                        await trio.sleep(allowances[is_player(self.key)].delay_s(trio.current_time(), cost))
+                        player, now_s = is_player(self.key), trio.current_time()
+                        shared_s = 0 if player else all_guests.delay_s(now_s)
+                        if delay_s := max(shared_s, allowances[player].delay_s(now_s, cost)):
+                            await trio.sleep(delay_s)
                 self.close()
 
     async def _write(self) -> None:

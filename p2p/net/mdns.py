@@ -16,11 +16,14 @@ SERVICE = "_dealerless._tcp.local."
 MAX_ADDRESSES = 8
 MAX_LOOKUPS = 64
 LOOKUP_TIMEOUT_MS = 3000
+LOOP_TIMEOUT_S = 10
 MAX_LABEL_BYTES = 48
 ERRORS = (OSError, RuntimeError, zeroconf.Error)
 
 Advert = tuple[bytes, str, int]
 """A table's id and name, and the port."""
+Report = Callable[[str, bytes, tuple[Address, ...]], None]
+"""Takes a service's name, its table's id, and its addresses: none once it is gone."""
 
 
 class _LoopbackZeroconf(Zeroconf):
@@ -32,9 +35,9 @@ class _LoopbackZeroconf(Zeroconf):
 
 
 class Responder:
-    """Its methods block. `report` gets each service's name, table id and addresses: none once it is gone."""
+    """Its methods block, and `report` is called from zeroconf's thread."""
 
-    def __init__(self, ips: list[str], report: Callable[[str, bytes, tuple[Address, ...]], None]) -> None:
+    def __init__(self, ips: list[str], report: Report) -> None:
         self._ips, self._report = ips, report
         self._announced = False
         self._lookups: set[asyncio.Task[None]] = set()
@@ -60,12 +63,17 @@ class Responder:
         )
         # The name is random, so there is no need to spend a second probing for a clash.
         registering = self._zeroconf.async_register_service(info, cooperating_responders=True)
-        asyncio.run_coroutine_threadsafe(registering, self._loop).result(timeout=10)
+        asyncio.run_coroutine_threadsafe(registering, self._loop).result(timeout=LOOP_TIMEOUT_S)
         self._announced = True
+
+    def ask_again(self) -> None:
+        """A browser falls silent after its first few queries, so a lost announcement would stay lost."""
+        asyncio.run_coroutine_threadsafe(self._stop_browsing(), self._loop).result(timeout=LOOP_TIMEOUT_S)
+        self._loop.call_soon_threadsafe(self._browse)
 
     def close(self) -> None:
         with contextlib.suppress(*ERRORS):
-            asyncio.run_coroutine_threadsafe(self._stop_browsing(), self._loop).result(timeout=10)
+            asyncio.run_coroutine_threadsafe(self._stop_browsing(), self._loop).result(timeout=LOOP_TIMEOUT_S)
         with contextlib.suppress(*ERRORS):
             self._zeroconf.close()
 
@@ -77,7 +85,8 @@ class Responder:
 
     async def _stop_browsing(self) -> None:
         if self._browser:
-            await self._browser.async_cancel()
+            browser, self._browser = self._browser, None
+            await browser.async_cancel()
         for lookup in self._lookups:
             lookup.cancel()
         await asyncio.gather(*self._lookups, return_exceptions=True)

@@ -16,6 +16,7 @@ from p2p.net.channel import LINK_ERRORS, STATION_BYTES, Channel, Sign, WrongVers
 from p2p.net.door import Door
 from p2p.net.link import Link
 from p2p.net.tasks import Signal, TaskSet
+from p2p.table.allowance import Allowance
 
 HANDSHAKE_TIMEOUT_S = 10
 FIRST_RETRY_S = 0.2
@@ -23,6 +24,7 @@ LAST_RETRY_S = 3
 MAX_GUESTS = 24
 """Links to those who have no seat: spectators, and people asking for one."""
 MAX_GUESTS_PER_ADDRESS = 12
+ALL_GUESTS_MESSAGES_PER_S = 100
 GOODBYE_TIMEOUT_S = 1
 
 Dial = Callable[[Address], Awaitable[tuple[Channel, Sign]]]
@@ -63,7 +65,7 @@ class Mesh:
         self._nursery, self._owner, self._signer = nursery, owner, signer
         self._table_id, self._psk, self._dial = table_id, psk, dial
         self._door = Door()
-        self._callers: dict[Link, str] = {}
+        self._all_guests = Allowance(ALL_GUESTS_MESSAGES_PER_S, 4 * ALL_GUESTS_MESSAGES_PER_S)
         self._ranks = itertools.count(1)
         self._diallers = TaskSet(nursery, self._keep_dialling)
         self._changed = Signal()
@@ -102,7 +104,6 @@ class Mesh:
             except (Trouble, *LINK_ERRORS):
                 pass
             if link and self._adopt(link):
-                self._callers[link] = host
                 await self._run(link)
 
     async def _keep_dialling(self, address: Address) -> None:
@@ -156,7 +157,7 @@ class Mesh:
         if verdict != "keep":
             raise Invalid("its verdict is unknown")
         theirs = wire.integer(detail, "a link's number")
-        return Link(channel, key, station, ours if self._signer.key < key else theirs)
+        return Link(channel, key, station, ours if self._signer.key < key else theirs, host)
 
     def _refusal(self, key: bytes, host: str | None) -> str | None:
         if self._leaving:
@@ -166,7 +167,7 @@ class Mesh:
         if self._owner.is_player(key) or key in self.links:
             return None
         guests = [link for link in self.links.values() if not self._owner.is_player(link.key)]
-        neighbours = sum(self._callers.get(link, "") == host for link in guests)
+        neighbours = sum(host is not None and link.caller == host for link in guests)
         return "crowded" if len(guests) >= MAX_GUESTS or neighbours >= MAX_GUESTS_PER_ADDRESS else None
 
     def _adopt(self, link: Link) -> bool:
@@ -174,7 +175,7 @@ class Mesh:
         old = self.links.get(link.key)
         if old and old.station == link.station and old.rank > link.rank:
             return False
-        if self._refusal(link.key, None):  # Others may have come in during the handshake.
+        if self._refusal(link.key, link.caller):  # Others may have come in during the handshake.
             return False
         if old:
             self._remove(old)
@@ -184,14 +185,13 @@ class Mesh:
 
     def _remove(self, link: Link) -> None:
         link.close()
-        self._callers.pop(link, None)
         if self.links.get(link.key) is link:
             del self.links[link.key]
             self._owner.unlinked(link)
             self._changed.fire()
 
     async def _run(self, link: Link) -> None:
-        await link.run(self._owner.receive, self._owner.is_player)
+        await link.run(self._owner.receive, self._owner.is_player, self._all_guests)
         self._remove(link)
 
     async def _run_dialled(self, link: Link, channel: Channel) -> None:

@@ -181,6 +181,7 @@ class Visit:
         if self.mesh and self._discovery:
             known = [*self._hints, *self._players_addresses(), *self._discovery.addresses(table.id)]
             self.mesh.dial(address for address in known if may_dial(address, self._options.interface))
+            self._discovery.searching = table.misses_someone(now_s)
         self._show(now_s)
         self.settled.fire()
 

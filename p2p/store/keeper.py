@@ -96,8 +96,8 @@ class Keeper:
         own, winners = status.seats[self.own.seat], status.result.winners if status.result else ()
         gone: Outcome = "resigned" if own.resigned else "dropped" if own.out else "unfinished"
         acknowledged = status.task in ("open", "closed")
-        # A resignation matters until another player has it; a drop, until the bots here have no more to do.
-        left = all(seat.out or seat.resigned for seat in status.seats if seat.local) and delivered
+        # A resignation still needs telling until another player has it.
+        left = all(seat.out or (seat.resigned and delivered) for seat in status.seats if seat.local)
         entry = replace(
             self._entry,
             outcome="finished" if status.result else gone,

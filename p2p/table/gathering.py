@@ -118,7 +118,7 @@ class Gathering:
         self.roster = replace(self.roster, first=first, refusals=tuple(refusals[-MAX_LISTED:]))
 
     def is_due(self, present: Present, now_s: float) -> bool:
-        """Should a game be proposed now? Players check terms against the lobby, so they must have it first."""
+        """Should a game be proposed now? Players check its terms against the lobby, so that goes first."""
         roster, ready = self.roster, self._ready()
         needed = self.seated() if roster.games_played else roster.seats if self._starts_when_full else None
         possible = not roster.playing and len(ready) >= GAMES[roster.game].min_players

@@ -76,6 +76,7 @@ class Table:
         self._chat = Chat(self.board, tell)
         self._tell, self._unix_s = tell, unix_s
         self._orders: list[Begin | CallOff] = []
+        self._said_goodbye: set[bytes] = set()
         self._opener_seen_s: float | None = None
 
     def is_player(self, key: bytes) -> bool:
@@ -88,6 +89,11 @@ class Table:
     def has_opener(self, now_s: float) -> bool:
         here = self.present(now_s).get(self.opener or b"")
         return here is not None and here.role == "open"
+
+    def misses_someone(self, now_s: float) -> bool:
+        if self.status and not self.status.result:
+            return any(seat.silent_s is not None and not seat.out for seat in self.status.seats)
+        return not (self.has_opener(now_s) or self.board.links)
 
     @property
     def is_busy(self) -> bool:
@@ -116,6 +122,8 @@ class Table:
             return
         if isinstance(content, Roster):
             self._take_roster(note.author, content)
+        elif isinstance(content, Here):
+            self._notice_leaving(note.author, content)
         elif isinstance(content, str):
             self._chat.heard(self.name_of(note.author), content)
         elif note.kind == "nudge" and content and self.key in content and self.is_player(note.author):
@@ -143,7 +151,10 @@ class Table:
             self._tell("refused", str(trouble), None)
 
     def leave(self) -> None:
-        self._here = self._here._replace(leaving=True, ready=False)
+        """A note that still names a game says that its seat is saved."""
+        seat = self.terms.seat_of(self.key) if self.terms else None
+        saved = self.is_busy and not (self.status and seat is not None and self.status.seats[seat].resigned)
+        self._here = self._here._replace(leaving=True, ready=False, game=self._here.game if saved else None)
 
     def update(self, now_s: float) -> list[Begin | CallOff]:
         if self.gathering and not self._here.leaving:
@@ -164,6 +175,16 @@ class Table:
             return self.terms.names[seat]
         here = self._here if key == self.key else self.board.heard().get(key)
         return f"(watching) {here.name if here else 'Someone'}"
+
+    def _notice_leaving(self, key: bytes, here: Here) -> None:
+        seats = self.status.seats if self.status and not self.status.result else ()
+        if here.leaving and key not in self._said_goodbye:
+            for seat in seats:
+                if seat.key == key and not (seat.out or seat.resigned or here.game is None):
+                    self._said_goodbye.add(key)
+                    self._tell("notice", f"{seat.name} has left, and can resume the game.", None)
+        elif not here.leaving:
+            self._said_goodbye.discard(key)
 
     def _as_opener(self) -> Gathering:
         if self.gathering is None:
@@ -223,6 +244,8 @@ class Table:
         )
         self._here = self._here._replace(ready=False, game=terms.id)
         self._begin(terms, seats)
+        if roster.first and terms.first is None:
+            self._tell("notice", f"{roster.first} is not playing, so a coin decides who goes first.", None)
 
     def _follow(self, roster: Roster) -> None:
         self._heed_call_off(roster)

@@ -1,0 +1,91 @@
+"""Discovery and faults between hosts, each in a network namespace of its own."""
+
+import contextlib
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.cli.lan import Lan
+from tests.cli.processes import AUTO, agreed
+
+SLOW_START = ("--pace", 0.3)
+
+
+@pytest.fixture
+def lan():
+    with contextlib.ExitStack() as stack:
+        yield Lan(stack)
+
+
+@pytest.fixture
+def on(lan, start, tmp_path):
+    def on(k, *args):
+        return start(*args, home=tmp_path / f"home{k}", prefix=lan.host(k).prefix, DEALERLESS_INTERFACE="")
+
+    return on
+
+
+def test_hosts_meet_with_no_address_given_despite_a_vpn_and_two_isolated_players(lan, on):
+    vpn = (
+        "ip link add tun0 type veth peer name tun1",
+        "ip addr add 10.8.0.1/24 dev tun0",
+        "ip link set tun0 up",
+    )
+    lan.host(1).run(*vpn)
+    bob, cy = on(2, "join", *AUTO), on(3, "join", *AUTO)
+    lan.switch.run("bridge link set dev p2 isolated on", "bridge link set dev p3 isolated on")
+    bob.says("Looking for a table")
+    ann = on(1, "host", "pokeruno", "--players", 3, *AUTO)
+    ann.says(r"at 10\.77\.0\.1:\d+, 10\.8\.0\.1:")
+    agreed(ann, bob, cy)
+
+
+def test_tables_and_doctor_see_a_table_but_not_one_that_is_kept_to_loopback(on):
+    on(1, "host", "dvorak", "--table", "Friday. 夜", *AUTO).address()
+    on(1, "host", "dvorak", "--interface", "127.0.0.1", "--port", 0, *AUTO).address()
+    tables, doctor = on(2, "tables", "--json", "--wait", 4), on(3, "doctor", "10.77.0.1", "--json")
+    assert [(it["table"], it["game"], it["address"]) for it in tables.lines()] == [
+        ("Friday. 夜", "dvorak", "10.77.0.1:27454")
+    ]
+    assert doctor.lines()[-1]["text"] == "Friday. 夜 answers at 10.77.0.1:27454."
+
+
+def test_a_game_survives_both_addresses_changing_while_the_cable_is_out(lan, on):
+    ann, bob = on(1, "host", "pokeruno", *AUTO, *SLOW_START), on(2, "join", "10.77.0.1", *AUTO, *SLOW_START)
+    bob.says('"turn": 1')
+    lan.switch.run("ip link set p2 down")
+    lan.move(1, 101)
+    lan.move(2, 102)
+    ann.says("they cannot be reached")
+    lan.switch.run("ip link set p2 up")
+    agreed(ann, bob)
+
+
+def test_the_rest_drop_an_opener_who_is_gone_for_good(on):
+    ann = on(1, "host", "pokeruno", "--players", 3, "--name", "Ann", "--first", "Ann", "--pace", 1000, *AUTO)
+    rest = [on(k, "join", "--drop-after", 1, *AUTO) for k in (2, 3)]
+    for player in rest:
+        player.says('"turn": 1')
+    ann.kill()
+    agreed(*rest)
+    assert on(2, "games", "--json").lines()[0]["silent"] == ["Ann"]
+
+
+def test_with_port_5353_taken_the_game_says_so_and_goes_on_by_address(lan, on):
+    hog = "from socket import *; s = socket(type=SOCK_DGRAM); s.bind(('', 5353)); print(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*lan.host(1).prefix, sys.executable, "-c", hog], **pipes) as other_program:
+        other_program.stdout.readline()
+        ann, doctor = on(1, "host", "pokeruno", *AUTO), on(1, "doctor", "--json", "--wait", 0)
+        ann.says("UDP port 5353")
+        agreed(ann, on(2, "join", ann.address(), *AUTO))
+        assert doctor.exit_code() == 1
+    findings = map(json.loads, doctor.text["out"].splitlines())
+    assert [it["check"] for it in findings if it["status"] == "problem"] == ["discovery"]
+
+
+def test_an_empty_list_explains_itself(on):
+    tables = on(1, "tables", "--json", "--wait", 0)
+    assert tables.lines() == [] and "Guest Wi-Fi" in tables.text["err"]

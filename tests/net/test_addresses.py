@@ -1,0 +1,119 @@
+import errno
+import socket
+
+import pytest
+
+from p2p.errors import Trouble
+from p2p.net import addresses, advice, sockets
+from p2p.net.addresses import DEFAULT_PORT, Address, Interface, literal_address, parse_address
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("192.168.1.20:4000", ("192.168.1.20", 4000)),
+        (" 192.168.1.20 : 4000\r\n", ("192.168.1.20", 4000)),
+        ("192. 168. 001. 020 4000", ("192.168.1.20", 4000)),
+        ("192.168.1.20 port 4000", ("192.168.1.20", 4000)),
+        ("tcp://192.168.1.20:4000/", ("192.168.1.20", 4000)),
+        ("192.168.1.20", ("192.168.1.20", DEFAULT_PORT)),
+        ("LocalHost", ("127.0.0.1", DEFAULT_PORT)),
+        ("anns-laptop.local", ("anns-laptop.local", DEFAULT_PORT)),
+        ("anns-laptop:4000", ("anns-laptop", 4000)),
+        ("Ann's table", None),
+        ("Room 101", None),
+        ("friday", None),
+        ("", None),
+    ],
+)
+def test_addresses_are_read_as_people_type_them(typed, expected):
+    assert parse_address(typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("192.168.1:4000", "four numbers"),
+        ("192.168.1.300", "four numbers"),
+        ("192.168.1.2:70000", "not a port"),
+        ("[fe80::1]:4000", "IPv6"),
+    ],
+)
+def test_a_mistyped_address_is_explained(typed, cause):
+    with pytest.raises(Trouble, match=cause):
+        parse_address(typed)
+
+
+@pytest.mark.parametrize(
+    "text", ["example.org:80", "10.0.0.1", "10.0.0.1:0", "0.0.0.0:1", "224.0.0.251:5353", "255.255.255.255:1"]
+)
+def test_a_peer_can_name_only_one_machine_by_number(text):
+    assert literal_address(text) is None
+
+
+@pytest.mark.parametrize("host", ["10.77.0.2", "laptop.local"])
+async def test_on_loopback_no_socket_is_opened_for_anywhere_else(host, monkeypatch):
+    monkeypatch.setattr("trio.socket.socket", lambda: pytest.fail("a socket was opened"))
+    with pytest.raises(Trouble, match="nothing leaves this machine"):
+        await sockets.dial(Address(host, 1), "127.0.0.1")
+
+
+def test_on_loopback_a_query_from_the_network_gets_no_answer(monkeypatch):
+    from p2p.net import mdns
+
+    sent = []
+    monkeypatch.setattr(mdns.Zeroconf, "async_send", lambda _, out, address: sent.append(address))
+    responder = object.__new__(mdns._LoopbackZeroconf)
+    for address in ("10.77.0.2", "127.0.0.1", None):
+        responder.async_send(None, address)
+    assert sent == ["127.0.0.1", None]
+
+
+def test_every_interface_is_used_and_the_likeliest_comes_first(monkeypatch):
+    class Adapter:
+        def __init__(self, name, ip):
+            self.nice_name, self.ips = name, [Interface(name, ip)]
+
+    found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "tun0": "10.8.0.2", "wlan0": "192.168.1.20"}
+    monkeypatch.setattr("ifaddr.get_adapters", lambda: [Adapter(*item) for item in found.items()])
+    assert addresses.own_ips(None) == ["192.168.1.20", "172.17.0.1", "10.8.0.2"]
+    assert addresses.chosen_interface("wlan0") == "192.168.1.20"
+    assert addresses.chosen_interface(None) == "127.0.0.1"  # From the environment.
+    assert "docker0 is a VPN" in advice.nothing_found(None)
+    with pytest.raises(Trouble, match=r"no interface 10\.9\.9\.9.*wlan0"):
+        addresses.chosen_interface("10.9.9.9")
+
+
+@pytest.mark.parametrize(
+    ("system", "release", "cure"),
+    [("darwin", "24.1", "Local Network"), ("linux", "5.15-microsoft-standard-WSL2", "mirrored")],
+)
+def test_no_route_to_host_names_its_likely_cause(system, release, cure, monkeypatch):
+    monkeypatch.setattr("sys.platform", system)
+    monkeypatch.setattr("platform.release", lambda: release)
+    assert cure in advice.unreachable(Address("10.0.0.2", 1), OSError(errno.EHOSTUNREACH, "No route to host"))
+
+
+async def test_a_taken_port_is_an_error_only_if_the_user_asked_for_it():
+    with socket.create_server(("127.0.0.1", 0)) as other:
+        taken = other.getsockname()[1]
+        with pytest.raises(Trouble, match=f"Port {taken} is taken"):
+            await sockets.listen("127.0.0.1", taken)
+        async with await sockets.listen("127.0.0.1", None, liked=taken) as listener:
+            assert listener.socket.getsockname()[1] != taken
+
+
+async def test_moves_are_not_held_back_by_nagle(nursery):
+    from p2p.net.channel import Channel
+    from tests.net.fakes import SIGN
+
+    async with await sockets.listen("127.0.0.1", 0) as listener:
+
+        async def answer():
+            await Channel(await listener.accept(), dialled=False).show_sign(SIGN)
+
+        nursery.start_soon(answer)
+        channel, _ = await sockets.dial(Address(*listener.socket.getsockname()), "127.0.0.1")
+        assert channel.stream.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
+        nursery.cancel_scope.cancel()
+        await channel.stream.aclose()
