@@ -1,8 +1,9 @@
-"""Make docs/table.png from a real game: `python -m scripts.screenshot [OUT.png]`.
+"""Make the pictures in docs/ from real games: `python scripts/screenshot.py [FOLDER]`.
 
 Needs the `dev` extra, a pseudo-terminal, and the font DejaVu Sans Mono.
 """
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -15,7 +16,7 @@ FONT_PIXELS = 20
 MARGIN = 14
 DARK = ("#dadada", "#171717")
 LIGHT = ("#1c1c1c", "#ffffff")
-MAX_KEYS = 200
+MAX_KEYS = 300
 
 
 def picture(screen, theme=DARK):
@@ -34,6 +35,10 @@ def picture(screen, theme=DARK):
     for left, top, cell in cells:
         pen.rectangle((left, top, left + across - 1, top + down - 1), _colours(cell, theme)[1])
     for left, top, cell in cells:
+        if cell.data in ("▀", "▄"):  # The font's own leave a seam.
+            half = top + down // 2 * (cell.data == "▄")
+            pen.rectangle((left, half, left + across - 1, half + down // 2 - 1), _colours(cell, theme)[0])
+            continue
         # The bold face lacks the lines that boxes are drawn with.
         font = fonts[cell.bold and not "─" <= cell.data <= "▟"]
         pen.text((left, top), cell.data, _colours(cell, theme)[0], font)
@@ -48,27 +53,38 @@ def _colours(cell, theme):
     return (paper, ink) if cell.reverse else (ink, paper)
 
 
-def main(out):
-    """Play a few turns of Pokeruno, and stop with a scoring play laid down."""
+def pokeruno(table):
+    """Play a turn, and stop with a scoring play laid down."""
+    if "Tip 1" in table.text or "scoring plays" not in table.text:
+        return False
+    table.press("tab")
+    table.expect("Scoring play 1")
+    return True
+
+
+def dvorak(table):
+    """Play until the Banks have filled."""
+    return "Bank one card" in table.text and not re.search("needs [2-5]", table.text)
+
+
+def photograph(out, size, ready, *arguments):
+    """Press Enter through a game against bots until it is ready for its picture."""
     from tests.screens.terminal import Program
 
     with tempfile.TemporaryDirectory() as home:
-        command = ("play", "pokeruno", "--name", "Ada", "--pace", "0", "--level", "easy")
-        with Program(*command, size=(96, 26), env={"DEALERLESS_HOME": home}) as table:
+        command = ("play", *arguments, "--name", "North", "--pace", "0")
+        with Program(*command, size=size, env={"DEALERLESS_HOME": home}) as table:
             for _ in range(MAX_KEYS):
-                table.expect("Your move", "rematch")
-                if "rematch" in table.text:
-                    table.answer("r")
-                elif "Tip 3" in table.text and "scoring plays" in table.text:
-                    table.press("tab")
-                    table.expect("Scoring play 1")
+                table.expect("Your move", "r rematch", "Enter select")
+                if "q quit" in table.text and ready(table):
                     picture(table.screen).quantize(128).save(out, optimize=True)
                     return
-                else:
-                    table.answer("enter")
-    sys.exit("This game offered no good picture. Try again.")
+                table.answer("r" if "r rematch" in table.text else "enter")
+    sys.exit("These games offered no good picture. Try again.")
 
 
 if __name__ == "__main__":
     sys.path.insert(0, str(ROOT))
-    main(sys.argv[1] if sys.argv[1:] else ROOT / "docs" / "table.png")
+    folder = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "docs"
+    photograph(folder / "table.png", (126, 37), pokeruno, "pokeruno")
+    photograph(folder / "dvorak.png", (80, 24), dvorak, "dvorak", "--bots", "2")

@@ -79,5 +79,5 @@ class FindingPage(Page):
             self.visit.send(Pick(code=code))
             return None
 
-        text = self.visit.snapshot.advice or words.ASK_CODE
+        text = f"{self.visit.snapshot.advice or ''} {words.ASK_CODE}".strip()
         self.open(partial(Prompt, "This table is private", text, Field(), answer))

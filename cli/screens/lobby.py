@@ -71,12 +71,13 @@ class LobbyPage(Page):
                 "how to play",
                 partial(self.open, partial(rulebook, self.lobby.game, self.lobby.house_rules, ())),
             ),
-            key("q", "leave", self.visit.leave),
+            key("q", "leave", self.leave),
         ]
 
     def _next_step(self) -> Line:
         if words.may_start(self.lobby):
-            return [Span(" Ready ", "badge"), Span(" Press Enter to start, or wait for more players.")]
+            room = ", or wait for more players" * (len(self.lobby.members) < self.lobby.seats)
+            return [Span(" Ready ", "badge"), Span(f" Press Enter to start{room}.")]
         return [Span(words.lobby_wait(self.lobby), "strong")]
 
     def _draw_seats(self, area: Area) -> None:
@@ -86,16 +87,16 @@ class LobbyPage(Page):
         for y, member in enumerate(members, 1):
             x = area.put(1, y, f"{y}  ", "quiet")
             x = area.put(x, y, padded(member.name, names), "strong")
-            area.put(x + 2, y, "" if member.bot else member.fingerprint, "quiet")
+            x = area.put(x + 2, y, "" if member.bot else member.fingerprint, "quiet")
             note = self._note(member)
-            area.inset(1).right(y, [Span(cut(f" {note.text}", area.width - names - 6), note.style)])
+            area.inset(1).right(y, cut(note.text, area.width - x - 2), note.style)
         for y in range(len(members) + 1, area.height):
             area.put(1, y, f"{y}  free", "quiet")
 
     def _note(self, member: Member) -> Span:
         notes = words.member_notes(member, self.lobby)
-        if self.lobby.games_played:
-            notes.append(count_of(member.wins, "win"))
+        if member.wins:
+            notes.insert(member.new_key, count_of(member.wins, "win"))
         return Span(", ".join(notes), "bad" if member.new_key or not member.connected else "")
 
     def _draw_primer(self, area: Area) -> None:

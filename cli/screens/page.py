@@ -1,10 +1,15 @@
 """What every page of a visit to a table has."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
+from cli.screens import words
+from cli.screens.kit.dialogs import Question
 from cli.screens.kit.entry import Entry
 from cli.screens.kit.keys import Key, key
+from cli.screens.kit.menu import Item
 from cli.screens.kit.screen import Screen
+from engine.phrases import listed
 from p2p.table.model import Say
 
 if TYPE_CHECKING:
@@ -33,3 +38,15 @@ class Page(Screen):
 
     def chat_keys(self) -> list[Key]:
         return [key("c", "chat", self.open_chat)] if self.visit.has_company else []
+
+    def leave(self) -> None:
+        """Between games. An opener's leaving ends the evening for everyone, so that is asked first."""
+        lobby = self.visit.snapshot.lobby
+        me = words.own_member(lobby)
+        guests = [m.name for m in lobby.members if m.connected and not m.bot and not m.me] if lobby else []
+        if not (me and me.opener and guests):
+            self.visit.leave()
+            return
+        items = [Item("y", "Leave", self.visit.leave), Item("k", "Keep it open", self.close_dialog)]
+        text = f"You opened it, so {listed(guests)} cannot start another game here without you."
+        self.open(partial(Question, "Close this table?", [text], items))

@@ -75,12 +75,12 @@ def invitation(lobby: Lobby) -> list[Text]:
 
 def member_notes(member: Member, lobby: Lobby) -> list[str]:
     notes = {
-        "you": member.me,
-        "opener": member.opener,
-        f"{member.bot} bot": member.bot,
         "new key!": member.new_key,
+        "you": member.me,
         "away": not member.connected,
         "not ready": member.connected and not member.ready and lobby.games_played,
+        "opener": member.opener,
+        f"{member.bot} bot": member.bot,
     }
     return [note for note, applies in notes.items() if applies]
 
@@ -130,7 +130,7 @@ def match_state(lobby: Lobby) -> str:
 
 def score(lobby: Lobby) -> str:
     return ", ".join(
-        f"{member.name} {member.wins}" for member in sorted(lobby.members, key=lambda m: -m.wins)
+        f"{member.name} ({member.wins})" for member in sorted(lobby.members, key=lambda m: -m.wins)
     )
 
 

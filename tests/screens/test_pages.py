@@ -186,7 +186,7 @@ def test_the_result_has_the_score_and_a_rematch_on_one_key():
     scores = (replace(ann, ready=False, wins=1), replace(bob, wins=2))
     table.lobby = replace(table.lobby, members=scores, games_played=3, first_to=3)
     table.publish()
-    assert "After 3 games, first to 3: Bob 2, Ann 1" in table.text
+    assert "After 3 games, first to 3: Bob (2), Ann (1)" in table.text
     assert "Bob is ready" in table.text
     table.press("g", "right", "enter", "r")
     assert table.sent == [model.Configure("dvorak", (), 3), model.Rematch()]
@@ -209,6 +209,16 @@ def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
     lobby.press("b", "h", "x", "2", "c", *"hi q", "enter", "enter")
     bob = lobby.lobby.members[1].key
     assert lobby.sent == [model.AddBot("hard"), model.TurnAway(bob), model.Say("hi q"), model.Start()]
+
+
+def test_an_opener_is_asked_before_closing_a_table_on_guests():
+    lobby = Gathering()
+    lobby.press("q")
+    assert "Bob cannot start another game" in lobby.text
+    lobby.press("y")
+    alone = Gathering(NAMES[:1])
+    alone.press("q")
+    assert lobby.sent == alone.sent == [Leave()]
 
 
 def test_a_full_lobby_fits_with_chat_and_a_new_key_is_flagged():

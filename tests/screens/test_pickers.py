@@ -9,6 +9,7 @@ from cli.screens.kit.text import wrap_all
 from engine.cards import parse_cards
 from engine.dvorak.words import showdown_risks
 from engine.game import Choose, Move
+from p2p.lockstep.status import DropStatus
 from tests.screens.practice import Practice, asking, deal, random_move
 
 
@@ -266,6 +267,15 @@ def test_at_80x24_every_key_card_and_prompt_shows_whole(game, players):
             table.press(rng.choice(["right", "tab", " "]) if game == "pokeruno" else "right")
             check_whole(table)
         random_move(dealer, rng)
+
+
+def test_the_longest_row_of_keys_fits():
+    table = pokeruno("3h 4h 5h 6h Ks", "RJ 9c Jc Qd Td 9d 8h")
+    table.ascii = True
+    table.publish(drops=(DropStatus((1,), (0,), ()),))
+    table.press("left", "5")
+    assert all(label in table.text for label in ("claim", "2nd card", "x wait"))
+    check_whole(table)
 
 
 def check_whole(table):

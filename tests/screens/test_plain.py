@@ -4,14 +4,20 @@ import json
 import os
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
 from cli.screens import run as screens
 from cli.screens.kit import terminal
 from cli.screens.look import Look
+from cli.screens.plain.console import Console
+from cli.screens.plain.visit import PlainVisit
+from cli.screens.preferences import Preferences
 from p2p.audit.replay import Replay
 from p2p.store.games import past_games
+from p2p.table.model import Drop, Join, Leave, Options, Say, Snapshot
+from tests.screens.practice import Practice, deal
 from tests.screens.terminal import PATIENCE_S, ROOT
 from tests.support.sitting import Sitting
 
@@ -60,6 +66,24 @@ def test_under_json_the_words_go_to_standard_error():
     assert json.loads(out.splitlines()[-1])["event"] == "result"
     assert all(json.loads(line) for line in out.splitlines())
     assert "Your move." in err
+
+
+def test_a_person_is_told_of_a_lost_player_and_can_propose_a_drop(monkeypatch, capsys):
+    table = Practice(deal("pokeruno", 3))
+    table.press("enter", "enter")
+    table.publish(seats={1: {"silent_s": 12}})
+    console, sent = Console(Look()), []
+    news = iter([table.visit.snapshot, "1", "drop", "say Bob?", "quit", Snapshot("ended")])
+    monkeypatch.setattr(console, "typed", True)
+    monkeypatch.setattr(console, "next", lambda reading: next(news))
+    visit = PlainVisit(console, Preferences(), Join(), Options("Ann"))
+    visit.link = SimpleNamespace(run=lambda: None, send=sent.append)
+    visit.run()
+    out = capsys.readouterr().out
+    assert "Nothing from Bob for 12 s" in out
+    assert "type `drop`" in out
+    assert "It is not your move." in out
+    assert sent == [Drop((1,)), Say("Bob?"), Leave()]
 
 
 def test_a_console_that_cannot_be_driven_falls_back_to_lines(monkeypatch, capsys):

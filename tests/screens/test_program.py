@@ -21,7 +21,7 @@ def play_out(table):
         table.expect("Your move", "q leave", "Enter select")
         if "q leave" in table.text:
             return
-        table.answer("s" if "s declare" in table.text else "d" if "d take none" in table.text else "enter")
+        table.answer("s" if "s declare" in table.text else "enter")
     pytest.fail(f"The game did not end:\n{table.text}")
 
 
@@ -46,7 +46,7 @@ def test_from_first_launch_through_pokeruno_to_a_replay_and_a_rematch(run):
     table.expect("verified: every signature and proof")
     table.press("q", "r")
     table.expect("Your move")
-    assert re.search(r"turn \d+ · (Ann|Bot) \d, (Ann|Bot) \d", table.text)
+    assert re.search(r"turn \d+ · (Ann|Bot) \(\d\), (Ann|Bot) \(\d\)", table.text)
     table.press("q", "r")
     table.expect("Tables nearby")
     table.press("g")
@@ -98,7 +98,7 @@ def test_each_picker(run):
 def test_the_mouse_and_a_typed_move(run):
     table = run("pokeruno:play", "pokeruno:play", module="tests.screens.prepared")
     table.click("▲ here")
-    table.click("play it")
+    table.click("Enter play")
     table.expect("101 proofs")
     table.click("type")
     table.expect("Move ►")
@@ -198,7 +198,6 @@ def test_a_dumb_terminal_gets_the_plain_mode(run):
     table = run(*POKERUNO, env={"TERM": "dumb"})
     table.expect("Type a number")
     assert b"\x1b" not in table.raw
-    table.press("c-c")
     table.process.send_signal(signal.SIGINT)
     assert table.wait() == 130
     assert b"dealerless resume" in table.raw

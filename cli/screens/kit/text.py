@@ -17,7 +17,7 @@ _LEAD = re.compile(r" *- |  \S.{0,20}?  +|  +")
 _ASCII = dict(
     zip(
         "♣♦♥♠★╭╮╰╯─│╔╗╚╝═║┏┓┗┛━┃►◄▲▼·•…✓■░█\N{EN DASH}—",
-        "cdhs*..''-|####=#++++=|><^v-*~+#:#--",
+        "cdhs*..''-|####=#++++=+><^v-*~+#:#--",
         strict=True,
     )
 )
@@ -81,7 +81,7 @@ def padded(text: str, columns: int) -> str:
 
 
 def wrap(text: Text, columns: int, indent: int = 0) -> list[Line]:
-    """Break at spaces, and inside a word only if it is wider than a line. Later lines are indented."""
+    """Break inside a word only if it is wider than a line. Later lines are indented."""
     columns = max(columns, indent + 2)
     lines: list[Line] = [[]]
     used = 0
@@ -123,11 +123,12 @@ def _split(text: str, columns: int) -> tuple[str, str]:
 
 
 def _words(line: Line) -> list[Line]:
-    """Runs of spaces and runs of all else. A word may change its style on the way, as "K♠," does."""
+    """Runs of spaces, and words. A word ends at a hyphen, and may change its style, as "K♠," does."""
     words: list[Line] = []
     for text, style in line:
-        for piece in re.findall(r" +|[^ ]+", text):
-            if words and piece.isspace() == words[-1][-1].text.isspace():
+        for piece in re.findall(r" +|[^ -]+-?|-", text):
+            last = words[-1][-1].text if words else "-"
+            if piece.isspace() == last.isspace() and not last.endswith("-"):
                 words[-1].append(Span(piece, style))
             else:
                 words.append([Span(piece, style)])

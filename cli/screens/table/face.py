@@ -19,14 +19,17 @@ class Face(Protocol):
     TIPS: tuple[str, ...]
     """One for each of a newcomer's first turns."""
 
-    def felt_rows(self, players: int) -> int:
-        """The height that `draw_felt` would like before the hand's cards grow."""
+    def felt_rows(self, players: int, most: int) -> int:
+        """The height that `draw_felt` would like to have before the cards of the hand grow."""
 
     def draw_felt(self, area: Area, scene: Scene, picker: Picker) -> None:
         """All that lies face up, and the seats."""
 
     def draw_ending(self, area: Area, scene: Scene) -> None:
         """How the game was won."""
+
+    def gloss(self, scene: Scene) -> Text:
+        """What the latest play means, for someone who is waiting."""
 
     def picker(self, scene: Scene, controls: Controls) -> Picker:
         """For the choice that the view has to make."""

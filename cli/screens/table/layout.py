@@ -5,6 +5,7 @@ from typing import NamedTuple
 from cli.screens.kit.canvas import Area
 from cli.screens.kit.cards import HUGE, LARGE, MEDIUM
 from cli.screens.kit.text import Text, wrap
+from cli.screens.table.face import Face
 
 MESSAGE_ROWS = 4
 ROOMY_ROWS = 27
@@ -19,11 +20,11 @@ class Layout(NamedTuple):
     message: Area
 
     @classmethod
-    def of(cls, body: Area, felt_rows: int) -> "Layout":
+    def of(cls, body: Area, face: Face, players: int) -> "Layout":
         gap = int(body.height >= ROOMY_ROWS)
         rows = min(body.height - MESSAGE_ROWS - gap, MAX_FELT_ROWS + HUGE.rows + 1)
         columns = min(MAX_TABLE_COLUMNS, body.width * 7 // 10 - 1)
-        spare = rows - felt_rows
+        spare = rows - face.felt_rows(players, rows - MEDIUM.rows - 1)
         hand = 1 + (HUGE if spare > 2 * HUGE.rows else LARGE if spare > LARGE.rows else MEDIUM).rows
         return cls(
             felt=body.part(0, 0, columns, rows - hand),

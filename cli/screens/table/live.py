@@ -11,7 +11,7 @@ from cli.screens.kit.dialogs import Pager, Question
 from cli.screens.kit.keys import Key, key, stepper
 from cli.screens.kit.menu import Item
 from cli.screens.kit.screen import draw_title
-from cli.screens.kit.text import Line, Span, Text, wrap_all
+from cli.screens.kit.text import Line, Span, Text, spans, wrap_all
 from cli.screens.page import Page
 from cli.screens.rulebook import rulebook
 from cli.screens.table import fairness, trouble
@@ -22,7 +22,7 @@ from cli.screens.table.scene import Scene, scene_of
 from cli.screens.table.story import Story
 from cli.screens.table.typed import move_entry
 from engine import bots
-from engine.game import Move
+from engine.game import Event, Move
 from engine.phrases import listed
 from p2p.lockstep.status import GameStatus
 from p2p.store.settings import Settings
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from cli.screens.visit import Visit
 
 HINT_LEVEL = "hard"
+LATECOMER = "You have a seat from the next game."
+SPECTATOR = "You check every move, and see no hand."
 LEGEND = "A + marks a card that is new since your last turn; so does the heavy line in the history."
 
 
@@ -52,7 +54,8 @@ class TablePage(Page):
         self.hinted_at: tuple[int, int] | None = None
         self.hint: Move | None = None
         self.nudged_at: tuple[int, int] | None = None
-        self.moved_last = False
+        self.moved_in: Event | None = None
+        """The turn in which the user last moved, until someone else has a choice to make."""
         self.tipping = (
             status.view.seat is not None and status.view.game.name not in self._settings().tips_seen
         )
@@ -65,7 +68,7 @@ class TablePage(Page):
         if due != self.choosing_at:
             self._begin_choice(due)
         if self.scene.chooser not in (None, status.view.seat):
-            self.moved_last = False
+            self.moved_in = None
         if status.result and not before.result:
             if isinstance(self.dialog, Lasting):
                 self.close_dialog()
@@ -86,7 +89,7 @@ class TablePage(Page):
         if reason := self.status.view.refusal(move):
             self.warn(reason)
             return
-        self.sent_at, self.moved_last = self.choosing_at, True
+        self.sent_at, self.moved_in = self.choosing_at, self.scene.turn
         self.visit.send(Play(move, self.sent_at))
         self._begin_choice(None)
 
@@ -96,7 +99,7 @@ class TablePage(Page):
     def draw(self, area: Area) -> None:
         scene, status = self.scene, self.status
         body = draw_title(area, status.view.game.title, self._detail(), fairness.seal(status))
-        layout = Layout.of(body, self.face.felt_rows(len(scene.names)))
+        layout = Layout.of(body, self.face, len(scene.names))
         side = layout.side
         if status.result:
             self.ending.draw(layout)
@@ -106,7 +109,8 @@ class TablePage(Page):
                 if status.view.seat is not None:
                     self.picker.draw_hand(layout.hand)
                 else:
-                    layout.hand.centre(2, "You check every move, and see no hand.", "quiet")
+                    late = words.own_member(self.visit.snapshot.lobby)
+                    layout.hand.centre(2, LATECOMER if late else SPECTATOR, "quiet")
             else:
                 fairness.draw_first_shuffle(layout.felt, status, scene.names)
             layout.message.write(wrap_all(self.message(), layout.message.width))
@@ -120,7 +124,7 @@ class TablePage(Page):
         if self.choosing_at is None and self._waiting_for_people():
             keys.append(key("n", "nudge", self._nudge))
         if trouble.backing(self.status):
-            keys.append(key("x", "take back", partial(self.visit.send, Drop(()))))
+            keys.append(key("x", "wait", partial(self.visit.send, Drop(()))))
         elif self._to_drop():
             keys.append(key("x", "drop", self._ask_drop))
         if self.choosing_at is None and self.status.view.seat is not None:
@@ -167,7 +171,7 @@ class TablePage(Page):
             self.close_dialog()
         if position:
             self.story.back = 0
-            if not self.moved_last:
+            if self.moved_in != self.scene.turn:
                 self.visit.ring()
 
     def _detail(self) -> str:
@@ -190,7 +194,7 @@ class TablePage(Page):
         waiting: list[Text] = [fairness.waiting(self.status, self.scene.names)]
         if self.status.task in fairness.SHUFFLING:
             waiting.append(fairness.progress(self.status))
-        return [*waiting, *flash]
+        return [*waiting, *(flash or [spans(self.face.gloss(self.scene), "quiet")])]
 
     def _draw_note(self, side: Area) -> Area:
         if not self.choosing_at:
@@ -210,7 +214,7 @@ class TablePage(Page):
 
     def _waiting_for_people(self) -> bool:
         remote = any(not self.status.seats[seat].local for seat in self.status.awaited)
-        return remote and self.status.task == "move" and self.visit.has_company
+        return remote and self.status.task == "move" and self.status.view.seat is not None
 
     def _to_drop(self) -> tuple[int, ...]:
         return trouble.to_drop(self.status, stalling=self.nudged_at == self.status.position)
@@ -272,7 +276,7 @@ class TablePage(Page):
     def _ask_quit(self) -> None:
         me = self.status.view.seat
         if self.status.result or me is None or self.status.seats[me].out:
-            self.visit.leave()
+            self.leave()
             return
         items = [
             Item("s", "Save and leave", self.visit.leave, "resume it later"),

@@ -8,7 +8,7 @@ from cli.screens.kit.canvas import Action, Area
 from cli.screens.kit.cards import Mark, in_order, labels
 from cli.screens.kit.keys import Key, key, stepper
 from cli.screens.kit.screen import Screen
-from cli.screens.kit.text import Line, Span, Text
+from cli.screens.kit.text import Line, Span, Text, unstyled
 from cli.screens.table.hand import draw_hand
 from cli.screens.table.scene import Scene
 from engine.cards import Card, Cards
@@ -118,7 +118,8 @@ class CardsPicker(Picker):
         if move:
             confirm = partial(self.controls.play, move)
             name = "enter" if self.cursor is None else "d"
-            keys += [key(name, "confirm" if self.picked else "take none", confirm), key("d", "", confirm)]
+            label = "confirm" if self.picked else unstyled(self.scene.in_words(move)).lower().rstrip(".")
+            keys += [key(name, label, confirm), key("d", "", confirm)]
         if self.picked:
             undo = partial(self.toggle, self.picked[-1])
             keys += [key("escape", "take back", undo), key("backspace", "", undo)]

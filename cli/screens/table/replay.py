@@ -85,7 +85,7 @@ class ReplayPage(Screen):
         scene = self.scene()
         whose = "all opened cards" if self.seat is None else f"as {self.names[self.seat]} saw it"
         body = draw_title(area, "Replay", whose, [VERDICTS[self.replay.report.status]])
-        layout = Layout.of(body, self.face.felt_rows(len(self.names)))
+        layout = Layout.of(body, self.face, len(self.names))
         picker = Picker(scene)
         felt = layout.felt.filled("felt")
         if scene.winners is not None:

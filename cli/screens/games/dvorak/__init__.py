@@ -1,12 +1,12 @@
 """Dvorak Poker's face."""
 
-from cli.screens.games.dvorak.felt import draw_felt, felt_rows, in_lines
+from cli.screens.games.dvorak.felt import draw_felt, felt_rows, gloss, in_lines
 from cli.screens.games.dvorak.pickers import picker
 from cli.screens.games.dvorak.showdown import draw_ending
 from engine.cards import RANKS
 from engine.dvorak.titles import action_text
 
-__all__ = ["PITCH", "PRIMER", "TIPS", "draw_ending", "draw_felt", "felt_rows", "in_lines", "picker"]
+__all__ = ["PITCH", "PRIMER", "TIPS", "draw_ending", "draw_felt", "felt_rows", "gloss", "in_lines", "picker"]
 
 PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
 PRIMER = (

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cli.screens.games.dvorak.pickers import TargetPicker
+from cli.screens.games.dvorak.target import TargetPicker
 from cli.screens.kit.canvas import Area
 from cli.screens.kit.cards import CHIP, LARGE, MEDIUM, SMALL, Size, draw_gap, draw_row, fits, labels
 from cli.screens.kit.text import Line, Span, Text, cut, width
@@ -12,6 +12,7 @@ from cli.screens.table.seats import draw_name, seat_in_words
 from engine.cards import Cards
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import BANK_SIZE, State
+from engine.dvorak.titles import action_text, title
 from engine.game import Seat
 from engine.phrases import count_of
 
@@ -21,8 +22,9 @@ FULL_TABLE_ROWS = SMALL.rows + 1 + 8
 """For the River, a heading, and a line for each of eight seats."""
 
 
-def felt_rows(players: int) -> int:
-    return min(SMALL.rows * (1 + players), FULL_TABLE_ROWS)
+def felt_rows(players: int, most: int) -> int:
+    as_cards = SMALL.rows * (1 + players)
+    return as_cards if as_cards <= most else FULL_TABLE_ROWS
 
 
 def draw_felt(area: Area, scene: Scene, picker: Picker) -> None:
@@ -59,6 +61,12 @@ def in_lines(scene: Scene) -> list[Text]:
     piles = f". Deck: {count_of(state.deck)}. Discards: {len(state.discards)}."
     showdown = " A Showdown is on." if state.declarer is not None else ""
     return [*lines, [Span("River: "), *(labels(state.river) or [Span("empty")]), Span(piles + showdown)]]
+
+
+def gloss(scene: Scene) -> Text:
+    news = scene.view.history[scene.since :]
+    card = next((event.cards[0] for event in reversed(news) if event.kind == "action"), None)
+    return "" if card is None else f"{title(card)}: {action_text(card)}"
 
 
 def standing(state: State, seat: Seat) -> str:
@@ -137,11 +145,11 @@ def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
         area.put(0, 0, cut(text, area.width - width(aside) - bool(aside)), style)
         area.right(0, aside)
         return
-    x = area.put(0, middle, text, style)
+    area.put(0, middle, text, style)
     area.put(0, middle + 1, aside)
     hand = best_hand(state.banks[seat], state.river, state.twos)
     if hand and area.width >= HAND_COLUMNS + BANK_SIZE * CHIP.columns:
-        area.put(x + 2, middle, labels(hand.cards))
+        area.put(HAND_COLUMNS + 2, middle, labels(hand.cards))
 
 
 def _draw_cards(area: Area, scene: Scene, picker: Picker, cards: Cards, size: Size) -> None:

@@ -1,12 +1,12 @@
 """Pokeruno's face."""
 
-from cli.screens.games.pokeruno.felt import draw_ending, draw_felt, felt_rows, in_lines
+from cli.screens.games.pokeruno.felt import draw_ending, draw_felt, felt_rows, gloss, in_lines
 from cli.screens.games.pokeruno.pickers import picker
 from engine.phrases import spoken
 from engine.pokeruno.board import EFFECTS
 from engine.pokeruno.words import effect_words
 
-__all__ = ["PITCH", "PRIMER", "TIPS", "draw_ending", "draw_felt", "felt_rows", "in_lines", "picker"]
+__all__ = ["PITCH", "PRIMER", "TIPS", "draw_ending", "draw_felt", "felt_rows", "gloss", "in_lines", "picker"]
 
 PITCH = "Get rid of your cards by matching rank or suit, and make poker hands to slow the others. For 2 to 4."
 PRIMER = (

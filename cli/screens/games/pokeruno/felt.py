@@ -10,8 +10,8 @@ from cli.screens.table.picker import Picker
 from cli.screens.table.scene import Scene
 from cli.screens.table.seats import draw_name, seat_in_words
 from engine.cards import HIDDEN, Cards
-from engine.phrases import count_of
-from engine.pokeruno.board import EFFECTS
+from engine.phrases import count_of, spoken
+from engine.pokeruno.board import EFFECTS, Effect
 from engine.pokeruno.state import State
 
 LABEL_ROWS = 2
@@ -19,7 +19,7 @@ CRIB_COLUMNS = 48
 LOW_DECK = 6
 
 
-def felt_rows(players: int) -> int:
+def felt_rows(players: int, most: int) -> int:
     return players + LARGE.rows + LABEL_ROWS
 
 
@@ -47,11 +47,30 @@ def in_lines(scene: Scene) -> list[Text]:
     ]
 
 
+def gloss(scene: Scene) -> Text:
+    played = next((event for event in reversed(scene.view.history) if event.kind == "played"), None)
+    if played is None or played.word in (None, "high-card"):
+        return ""
+    return f"The last play made {spoken(str(played.word))}: {_effect(EFFECTS[str(played.word)])}."
+
+
+def _effect(effect: Effect) -> str:
+    """Short, and true whoever made the hand."""
+    parts = (
+        (effect.discard, f"discard {effect.discard}"),
+        (effect.give, f"give {effect.give}"),
+        (effect.other_draws, f"next player draws {effect.other_draws}"),
+        (effect.skip, "next player misses a turn"),
+        (effect.reset, "new board"),
+    )
+    return ", ".join(words for applies, words in parts if applies)
+
+
 def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
     """Returns the rest of the felt."""
     state: State = scene.view.state
     seats = state.order or range(len(scene.names))
-    top = int(area.height > felt_rows(len(seats)) + 1 or spacing > 1)
+    top = int(area.height > felt_rows(len(seats), area.height) + 1 or spacing > 1)
     names = min(area.width - 25, 24, max(width(scene.name(seat)) for seat in seats)) + 3
     for at, seat in enumerate(seats):
         line = area.inset(1).row(top + at * spacing)
@@ -61,23 +80,15 @@ def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
         if note := scene.notes.get(seat):
             line.put(x, 0, note, "bad")
         else:
-            line.put(x, 0, ("■ " if 2 * held <= line.width - x else "■") * held, "quiet")
+            line.put(x, 0, ("■ " if 2 * max(state.hands) <= line.width - x else "■") * held, "quiet")
     return area.part(y=top + len(seats) * spacing)
 
 
 def _draw_crib(area: Area, claimed: str | None) -> None:
     """What each hand does, where there is room for it."""
     for y, (hand, effect) in enumerate(list(EFFECTS.items())[1:]):
-        parts = (
-            (effect.discard, f"discard {effect.discard}"),
-            (effect.give, f"give {effect.give}"),
-            (effect.other_draws, f"next player draws {effect.other_draws}"),
-            (effect.skip, "next player misses a turn"),
-            (effect.reset, "new board"),
-        )
-        does = ", ".join(words for applies, words in parts if applies)
         mark, style = ("►", "accent") if hand == claimed else (" ", "quiet")
-        area.put(0, y, f"{mark} {hand.replace('-', ' '):16}{does}", style)
+        area.put(0, y, f"{mark} {hand.replace('-', ' '):16}{_effect(effect)}", style)
 
 
 def _draw_piles(area: Area, scene: Scene, play: PlayPicker | None) -> None:

@@ -58,6 +58,8 @@ class PlayPicker(Picker):
         return [*self._scoring, *sorted(rest, key=lambda move: len(move.cards))]
 
     def marks(self) -> dict[Card, Mark]:
+        if len(self.cards) == 2:
+            return {}
         marks: dict[Card, Mark] = {card: "idle" for card in self.hand() if not self._fits(card)}
         return marks if self.cursor is None else marks | {self.cursor: "cursor"}
 
@@ -92,8 +94,8 @@ class PlayPicker(Picker):
     def keys(self) -> list[Key]:
         keys = [key(str(pile + 1), "", partial(self._lay, pile)) for pile in range(PILES)]
         if self.cursor is None:
-            keys.append(key("enter", "play it", partial(self.controls.play, self._move())))
-            keys.append(stepper("left", "right", "second card" if len(self._stops()) > 1 else "", self._step))
+            keys.append(key("enter", "play", partial(self.controls.play, self._move())))
+            keys.append(stepper("left", "right", "2nd card" if len(self._stops()) > 1 else "", self._step))
             keys.append(stepper("up", "down", "claim" if len(self._claims()) > 1 else "", self._next_claim))
         else:
             several = len(self._fits(self.cursor)) > 1
