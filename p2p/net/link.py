@@ -11,7 +11,7 @@ from p2p.net.channel import LINK_ERRORS, MAX_FRAME_BYTES, Channel
 from p2p.net.tasks import Signal
 from p2p.table.allowance import Allowance
 
-PING_AFTER_S = 2
+PING_AFTER_S = 3
 MAX_QUEUED_BYTES = 8 * 2**20
 PLAYER_MESSAGES_PER_S = 500
 GUEST_MESSAGES_PER_S = 100

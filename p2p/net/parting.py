@@ -24,8 +24,8 @@ async def leave(visit: Visit, *, resign: bool) -> None:
                 await _resign(visit, game)
             if _has_result(game):
                 await visit.settled.until(lambda: _is_closed(game) or not _is_awaited_heard(visit, game))
-            if visit.mesh and (resign or _has_result(game)):
-                await visit.settled.until(lambda: game.delivered)
+            if resign or _has_result(game):
+                await game.deliver()
     visit.table.leave()
     visit.stir()
     await visit.settled.wait()
@@ -90,11 +90,13 @@ async def _resign(visit: Visit, game: Runner) -> None:
     leavers = [seat for seat, it in enumerate(game.status.seats) if it.local and (seat == own or company)]
     for seat in leavers:
         game.resign(seat)
-    await visit.settled.until(lambda: game.delivered or _has_result(game) or _have_left(game, leavers))
+    await visit.settled.until(lambda: _has_result(game) or _have_resigned(game, leavers))
 
 
-def _have_left(game: Runner, seats: list[int]) -> bool:
-    return game.status is not None and all(game.status.seats[seat].out for seat in seats)
+def _have_resigned(game: Runner, seats: list[int]) -> bool:
+    return game.status is not None and all(
+        game.status.seats[seat].resigned or game.status.seats[seat].out for seat in seats
+    )
 
 
 def _next_game(visit: Visit, last: Runner | None) -> Runner | None:

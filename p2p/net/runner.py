@@ -53,7 +53,7 @@ class Runner:
         self._links: set[Link] = set()
         self._lost: list[Link] = []
         self._jobs: list[tuple[Job, Link | None]] = []
-        self._unfinished_jobs = 0
+        self._wanted = False
         self._delivered = False
         self._moved = False
         self._thinking_at: tuple[int, int] | None = None
@@ -62,10 +62,9 @@ class Runner:
         self._stirred, self._drained = Signal(), Signal()
         self._scope = trio.CancelScope()
 
-    @property
-    def delivered(self) -> bool:
-        """All that was asked is done, and every peer that follows the game has confirmed it."""
-        return self._delivered and not self._unfinished_jobs
+    async def deliver(self) -> None:
+        """Wait until all that was asked is done, and every peer that follows the game has confirmed it."""
+        await self._drained.until(lambda: self._delivered)
 
     def connect(self, link: Link) -> None:
         if link not in self._links:
@@ -76,11 +75,15 @@ class Runner:
         if link in self._links:
             self._links.remove(link)
             self._lost.append(link)
-            self._ask(lambda _: None)
+            self._wake()
 
     async def receive(self, link: Link, message: tuple[Any, ...]) -> None:
         await self._drained.until(lambda: len(self._jobs) < MAX_WAITING_JOBS or self._scope.cancel_called)
-        self._ask(lambda node: node.receive(link, message), link)
+        self._jobs.append((lambda node: node.receive(link, message), link))
+        # With nothing left to confirm, a status is only a heartbeat. Leaving those to the next tick is what
+        # keeps a large idle table cheap.
+        if not (message[0] == "status" and self._delivered and len(self._jobs) < MAX_WAITING_JOBS):
+            self._wake()
 
     def tick(self, now_s: float) -> None:
         self._ask(lambda node: node.tick(now_s))
@@ -120,13 +123,16 @@ class Runner:
             with trio.CancelScope(shield=True):
                 await trio.to_thread.run_sync(lambda: keeper.close(discard=self._discard))
 
-    def _ask(self, job: Job, sender: Link | None = None) -> None:
-        self._jobs.append((job, sender))
-        self._unfinished_jobs += 1
+    def _ask(self, job: Job) -> None:
+        self._jobs.append((job, None))
+        self._wake()
+
+    def _wake(self) -> None:
+        self._wanted, self._delivered = True, False
         self._stirred.fire()
 
     async def _step(self, keeper: Keeper, thinkers: trio.Nursery) -> None:
-        jobs, self._jobs = self._jobs, []
+        jobs, self._jobs, self._wanted = self._jobs, [], False
         moved, self._moved = self._moved, False
         lost, heard = list(self._lost), any(self.terms.seat_of(it.key) is not None for it in self._links)
         self._drained.fire()
@@ -139,13 +145,15 @@ class Runner:
             link.close()
         for reason in progress.refusals:
             self._tell("refused", reason, None)
-        self._unfinished_jobs -= len(jobs)
-        self.status, self._delivered = progress.status, progress.delivered
         self._consider(progress, keeper, thinkers)
-        self._changed()
+        self._delivered = progress.delivered and not self._wanted
+        if progress.status != self.status or progress.refusals:
+            self.status = progress.status
+            self._changed()
         if not progress.busy:
             del self._lost[: len(lost)]
-            await self._stirred.until(lambda: self._jobs)
+            self._drained.fire()
+            await self._stirred.until(lambda: self._wanted)
 
     def _consider(self, progress: _Progress, keeper: Keeper, thinkers: trio.Nursery) -> None:
         view, position = progress.choice, progress.status.position

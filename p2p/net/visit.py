@@ -139,8 +139,9 @@ class Visit:
     async def receive(self, link: Link, message: tuple[Any, ...]) -> None:
         match message:
             case ("note", note):
-                self.table.receive(link.key, Note.read(note), trio.current_time())
-                self.stir()
+                if self.table.receive(link.key, Note.read(note), trio.current_time()):
+                    self.stir()
+                self._send_notes()
             case ("game", terms):
                 self._take_offer(link, wire.blob(terms, "a game's terms"))
             case (str(), bytes(game_id), *_):

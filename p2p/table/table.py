@@ -112,14 +112,15 @@ class Table:
         if not (self.roster or self.terms) and terms.table == self.id and terms.seat_of(sender) is not None:
             self._look_on(terms)
 
-    def receive(self, sender: bytes, note: Note, now_s: float) -> None:
-        """Raises Invalid."""
+    def receive(self, sender: bytes, note: Note, now_s: float) -> bool:
+        """False if the note changes nothing, as most do. Raises Invalid."""
+        before = self.roster, self.board.heard().get(note.author)
         try:
             content = self.board.receive(sender, note, now_s)
         except Unreadable as error:
             if not self.is_busy:
                 self.ended = str(error)
-            return
+            return True
         if isinstance(content, Roster):
             self._take_roster(note.author, content)
         elif isinstance(content, Here):
@@ -128,6 +129,7 @@ class Table:
             self._chat.heard(self.name_of(note.author), content)
         elif note.kind == "nudge" and content and self.key in content and self.is_player(note.author):
             self._chat.nudged(self.name_of(note.author))
+        return content is not None and content not in before
 
     def obey(self, command: Command, now_s: float) -> None:
         try:

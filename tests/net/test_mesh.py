@@ -70,7 +70,7 @@ async def test_redialling_backs_off_and_never_stops(network, autojump_clock):
     gaps = [later - earlier for (earlier, _), (later, _) in itertools.pairwise(network.calls)]
     assert (gaps[0], gaps[-1]) == pytest.approx((mesh.FIRST_RETRY_S, mesh.LAST_RETRY_S))
     ann = Peer(network, "ann")
-    await trio.sleep(mesh.LAST_RETRY_S)
+    await trio.sleep(mesh.LAST_RETRY_S + 0.1)
     assert await bob.reaches(ann)
 
 
