@@ -323,3 +323,12 @@ def test_a_bundle_must_be_one_whole_sound_step():
     assert sitting.machine.offer(records.bundle(sitting.tip.parts)) is Verdict.STALE
     sitting.keep(records.bundle(entries))
     assert verify(log_of(sitting.terms, sitting.machine.kept)).machine.tip.task.name == "commit"
+
+
+def test_an_entry_beyond_a_fetched_step_waits_until_our_branch_gets_there():
+    ahead = Sitting("pokeruno", 3).until("shuffle")
+    behind, first, second = ahead.fork(), ahead.write(), ahead.write()
+    behind.keep(records.bundle([first]))
+    assert behind.machine.offer(second) is Verdict.EARLY
+    behind.keep(first, second)
+    assert behind.tip.head == ahead.tip.head

@@ -232,3 +232,7 @@ def test_a_log_has_a_size_limit(monkeypatch):
     sitting = Sitting().until("move")
     monkeypatch.setattr(framing, "MAX_LOG_BYTES", 5000)
     assert "over the limit" in verify(log_of(sitting.terms, sitting.machine.kept)).reason
+
+
+def test_a_record_has_a_size_limit():
+    assert "over the limit" in verify(LOG_HEADING + frame(bytes(records.MAX_RECORD_BYTES + 1))).reason
