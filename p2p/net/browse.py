@@ -8,9 +8,9 @@ import trio
 from p2p.errors import Trouble
 from p2p.net import advice
 from p2p.net.addresses import Address, chosen_interface, may_dial
+from p2p.net.callback import Caller
 from p2p.net.channel import LINK_ERRORS, Sign, WrongVersion
 from p2p.net.discovery import Discovery
-from p2p.net.sockets import dial
 from p2p.net.tasks import Mailbox, TaskSet
 from p2p.table.model import Nearby
 
@@ -34,9 +34,12 @@ class Found:
 class Scout:
     """Calls every address that discovery knows, all at once and again and again."""
 
-    def __init__(self, discovery: Discovery, interface: str | None, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, discovery: Discovery, caller: Caller, interface: str | None, changed: Callable[[], None]
+    ) -> None:
         self.answers: dict[Address, Sign | Exception] = {}
         self._discovery, self._interface, self._changed = discovery, interface, changed
+        self._caller = caller
         self._patient = True
 
     def tables(self) -> list[Found]:
@@ -88,7 +91,7 @@ class Scout:
         try:
             while True:
                 try:
-                    channel, self.answers[address] = await dial(address, self._interface)
+                    channel, self.answers[address] = await self._caller.dial(address)
                     await channel.stream.aclose()
                 except (Trouble, *LINK_ERRORS) as error:
                     self.answers[address] = error
@@ -129,11 +132,8 @@ class Browser:
                 published = news
                 self._publish(*news)
 
-        discovery = Discovery(interface, lambda: None)
-        scout = Scout(discovery, interface, changed)
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(discovery.run)
-            nursery.start_soon(scout.run)
+            _, scout = _start_looking(nursery, interface, changed)
             await self._stops.get()
             nursery.cancel_scope.cancel()
 
@@ -151,11 +151,8 @@ def survey(interface: str | None, wait_s: float) -> Survey:
     """Look for a while, and say what was there at the end."""
 
     async def look() -> Survey:
-        discovery = Discovery(interface, lambda: None)
-        scout = Scout(discovery, interface, lambda: None)
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(discovery.run)
-            nursery.start_soon(scout.run)
+            discovery, scout = _start_looking(nursery, interface, lambda: None)
             await discovery.started.wait()
             await trio.sleep(wait_s)
             scout.lose_patience()
@@ -164,3 +161,14 @@ def survey(interface: str | None, wait_s: float) -> Survey:
         return seen
 
     return trio.run(look)
+
+
+def _start_looking(
+    nursery: trio.Nursery, interface: str | None, changed: Callable[[], None]
+) -> tuple[Discovery, Scout]:
+    discovery = Discovery(interface)
+    caller = Caller(discovery, interface)
+    scout = Scout(discovery, caller, interface, changed)
+    for task in (discovery.run, caller.run, scout.run):
+        nursery.start_soon(task)
+    return discovery, scout

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import trio
 
+from p2p.log.terms import TABLE_ID_BYTES
 from p2p.net.addresses import Address, own_ips
 
 if TYPE_CHECKING:
@@ -17,13 +18,15 @@ INTERFACE_POLL_S = 2
 RETRY_S = 10
 ASK_AGAIN_S = 10
 MAX_SERVICES = 128
+ANY_TABLE = bytes(TABLE_ID_BYTES)
+"""Announced in place of a table's id, it asks openers to call."""
 
 
 class Discovery:
     """Browses, and announces once asked to. zeroconf has a thread of its own; all else is on trio's."""
 
-    def __init__(self, interface: str | None, changed: Callable[[], None]) -> None:
-        self.changed = changed
+    def __init__(self, interface: str | None) -> None:
+        self.changed: Callable[[], None] = lambda: None
         self.ips = own_ips(interface)
         self.trouble: str | None = None
         self.searching = True
@@ -36,11 +39,19 @@ class Discovery:
         self._wake = trio.Event()
 
     def addresses(self, table_id: bytes | None = None) -> list[Address]:
-        found = self._found.values()
-        return [address for table, addresses in found if table_id in (None, table) for address in addresses]
+        """Of one table, or of them all."""
+        wanted = (
+            addresses
+            for table, addresses in self._found.values()
+            if (table != ANY_TABLE if table_id is None else table == table_id)
+        )
+        return [address for addresses in wanted for address in addresses]
 
-    def announce(self, table_id: bytes, table: str, port: int) -> None:
-        self._advert = (table_id, table, port)
+    def table_at(self, address: Address) -> bytes | None:
+        return next((table for table, known in reversed(self._found.values()) if address in known), None)
+
+    def announce(self, advert: "Advert | None") -> None:
+        self._advert = advert
         self._wake.set()
 
     async def run(self) -> None:
@@ -72,16 +83,16 @@ class Discovery:
         from p2p.net import mdns  # Importing zeroconf is slow, and offline games never need it.
 
         logging.getLogger("zeroconf").setLevel(logging.CRITICAL)  # It would write over the screen.
-        ips = own_ips(self._interface)
-        if ips != self.ips:
+        ips, advert = own_ips(self._interface), self._advert
+        if ips != self.ips or (self._responder and self._responder.advert not in (None, advert)):
             self._stop()
             self.ips = ips
         try:
             if self._responder and ask:
                 self._responder.ask_again()
             self._responder = self._responder or mdns.Responder(ips, report)
-            if self._advert:
-                self._responder.announce(self._advert, secrets.token_hex(4))
+            if advert and not self._responder.advert:
+                self._responder.announce(advert, secrets.token_hex(4))
             self.trouble = None
         except mdns.ERRORS as error:
             self._stop()

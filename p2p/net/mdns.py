@@ -39,7 +39,7 @@ class Responder:
 
     def __init__(self, ips: list[str], report: Report) -> None:
         self._ips, self._report = ips, report
-        self._announced = False
+        self.advert: Advert | None = None
         self._lookups: set[asyncio.Task[None]] = set()
         self._browser: AsyncServiceBrowser | None = None
         self._zeroconf = (_LoopbackZeroconf if is_loopback(ips[0]) else Zeroconf)(interfaces=ips)
@@ -49,8 +49,6 @@ class Responder:
         self._loop.call_soon_threadsafe(self._browse)
 
     def announce(self, advert: Advert, suffix: str) -> None:
-        if self._announced:
-            return
         table_id, table, port = advert
         label = table.replace(".", " ").encode()[:MAX_LABEL_BYTES].decode(errors="ignore")
         info = ServiceInfo(
@@ -64,7 +62,7 @@ class Responder:
         # The name is random, so there is no need to spend a second probing for a clash.
         registering = self._zeroconf.async_register_service(info, cooperating_responders=True)
         asyncio.run_coroutine_threadsafe(registering, self._loop).result(timeout=LOOP_TIMEOUT_S)
-        self._announced = True
+        self.advert = advert
 
     def ask_again(self) -> None:
         """A browser falls silent after its first few queries, so a lost announcement would stay lost."""

@@ -8,10 +8,10 @@ from p2p.errors import Trouble
 from p2p.net import advice
 from p2p.net.addresses import Address, parse_address
 from p2p.net.browse import Found, Scout
+from p2p.net.callback import Caller
 from p2p.net.channel import LINK_ERRORS, Sign, WrongCode, stretch
 from p2p.net.discovery import Discovery
 from p2p.net.outlet import Outlet
-from p2p.net.sockets import dial
 from p2p.net.tasks import Mailbox, Signal
 from p2p.store.saved import unfinished_at
 from p2p.table.model import Command, Join, Leave, Options, Pick, Snapshot
@@ -39,20 +39,22 @@ class Seeker:
         self._options, self._discovery, self._outlet = options, discovery, outlet
         self._address: Address | None = None
         self._keys: dict[tuple[str, bytes], bytes] = {}
+        self._caller = Caller(discovery, options.interface)
         self._left = False
 
     async def seek(self, commands: Mailbox[Command]) -> Contact | None:
         """None if the user leaves first. Each `Pick` starts the search over."""
         self._address = parse_address(self._target)
-        while not self._left:
-            contact = None
-            async with trio.open_nursery() as nursery:
-                nursery.start_soon(self._obey, commands, nursery.cancel_scope)
-                contact = await self._try()
-                nursery.cancel_scope.cancel()
-            if contact and not self._left:
-                return contact
-        return None
+        contact = None
+        async with trio.open_nursery() as search:
+            search.start_soon(self._caller.run)
+            while not (contact or self._left):
+                async with trio.open_nursery() as attempt:
+                    attempt.start_soon(self._obey, commands, attempt.cancel_scope)
+                    contact = await self._try()
+                    attempt.cancel_scope.cancel()
+            search.cancel_scope.cancel()
+        return None if self._left else contact
 
     async def _obey(self, commands: Mailbox[Command], attempt: trio.CancelScope) -> None:
         while not attempt.cancel_called:
@@ -100,7 +102,7 @@ class Seeker:
 
     async def _greet(self, address: Address) -> Contact:
         """A handshake that is then dropped: it tests the code, and shows the listener's key but not ours."""
-        channel, sign = await dial(address, self._options.interface)
+        channel, sign = await self._caller.dial(address)
         async with channel.stream:
             remembered = (game.code for game in unfinished_at(sign.table_id))
             code = self._code or next(remembered, None)
@@ -121,7 +123,7 @@ class Seeker:
 
     async def _search(self) -> Address:
         changed = Signal()
-        scout = Scout(self._discovery, self._options.interface, changed.fire)
+        scout = Scout(self._discovery, self._caller, self._options.interface, changed.fire)
         first_seen_s: float | None = None
         async with trio.open_nursery() as nursery:
             nursery.start_soon(scout.run)

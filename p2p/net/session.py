@@ -176,7 +176,7 @@ class Session:
             visit.go_online(mesh, discovery, list(arrival.hints))
             if listener and venue.port:
                 mesh.serve(listener)
-                discovery.announce(arrival.table_id, venue.table, venue.port)
+                discovery.announce((arrival.table_id, venue.table, venue.port))
         nursery.start_soon(visit.run)
         return visit
 
@@ -205,7 +205,7 @@ class Session:
     def _discover(self, nursery: trio.Nursery) -> Discovery:
         if self._discovery is None:
             self._options = replace(self._options, interface=chosen_interface(self._options.interface))
-            self._discovery = Discovery(self._options.interface, lambda: None)
+            self._discovery = Discovery(self._options.interface)
             nursery.start_soon(self._discovery.run)
         return self._discovery
 

@@ -12,6 +12,7 @@ from p2p.net.addresses import DEFAULT_PORT, EVERY_INTERFACE, Address, is_ip, is_
 from p2p.net.channel import Channel, Sign
 
 CONNECT_TIMEOUT_S = 3
+LOOKUP_TIMEOUT_S = 9
 BACKLOG = 512
 
 
@@ -35,23 +36,32 @@ async def listen(interface: str | None, port: int | None, liked: int | None = No
     raise Trouble(f"Cannot listen on {where}: {getattr(failure, 'strerror', failure)}.")
 
 
-async def dial(address: Address, interface: str | None) -> tuple[Channel, Sign]:
-    """Connect, and read the table's sign. Every outgoing connection is made here."""
+async def connect(address: Address, interface: str | None) -> trio.SocketStream:
+    """Every outgoing connection is made here."""
     if not may_dial(address, interface):
         raise Trouble(
             f"{address} is out of reach: on the interface {interface}, nothing leaves this machine."
         )
     sock = trio.socket.socket()
     try:
-        with trio.fail_after(CONNECT_TIMEOUT_S * (1 if is_ip(address.host) else 3)):
-            if interface and not is_loopback(address.host):
-                await sock.bind((interface, 0))
-            try:
-                await sock.connect(address)
-            except UnicodeError as error:
-                raise socket.gaierror(socket.EAI_NONAME, "not a host name") from error
-            channel = Channel(trio.SocketStream(sock), dialled=True)  # SocketStream sets TCP_NODELAY.
-            return channel, await channel.read_sign()
+        if interface and not is_loopback(address.host):
+            await sock.bind((interface, 0))
+        try:
+            await sock.connect(address)
+        except UnicodeError as error:
+            raise socket.gaierror(socket.EAI_NONAME, "not a host name") from error
+        return trio.SocketStream(sock)  # This sets TCP_NODELAY.
     except BaseException:
         sock.close()
         raise
+
+
+async def dial(address: Address, interface: str | None) -> tuple[Channel, Sign]:
+    """Connect, and read the table's sign."""
+    with trio.fail_after(CONNECT_TIMEOUT_S if is_ip(address.host) else LOOKUP_TIMEOUT_S):
+        channel = Channel(await connect(address, interface), dialled=True)
+        try:
+            return channel, await channel.read_sign()
+        except BaseException:
+            await trio.aclose_forcefully(channel.stream)
+            raise

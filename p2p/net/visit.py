@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import trio
@@ -12,13 +13,14 @@ from p2p.errors import Invalid, Trouble
 from p2p.log.terms import Terms
 from p2p.net import advice
 from p2p.net.addresses import Address, literal_address, may_dial
+from p2p.net.callback import MAX_SEEKERS, keep_calling
 from p2p.net.channel import Sign
-from p2p.net.discovery import Discovery
+from p2p.net.discovery import ANY_TABLE, Discovery
 from p2p.net.link import Link
 from p2p.net.mesh import Mesh
 from p2p.net.outlet import Outlet
 from p2p.net.runner import Runner
-from p2p.net.tasks import Signal
+from p2p.net.tasks import Signal, TaskSet
 from p2p.store.keeper import Keeper, Venue
 from p2p.store.logs import LogNames
 from p2p.store.people import People
@@ -60,6 +62,7 @@ class Visit:
         self._people = People()
         self._discovery: Discovery | None = None
         self._hints: list[Address] = []
+        self._seekers: TaskSet[Address] | None = None
         self._offers: dict[Link, list[bytes]] = {}
         self._shown: Runner | None = None
         self._stirred = trio.Event()
@@ -67,6 +70,9 @@ class Visit:
     def go_online(self, mesh: Mesh, discovery: Discovery, hints: list[Address]) -> None:
         self.mesh, self._discovery, self._hints = mesh, discovery, hints
         discovery.changed = self.stir
+        if self.table.gathering:
+            call = partial(keep_calling, self._nursery, mesh.answer, self._options.interface)
+            self._seekers = TaskSet(self._nursery, call)
 
     def resume(self, keeper: Keeper) -> None:
         self.table.resume(keeper.node.terms)
@@ -182,6 +188,8 @@ class Visit:
         if self.mesh and self._discovery:
             known = [*self._hints, *self._players_addresses(), *self._discovery.addresses(table.id)]
             self.mesh.dial(address for address in known if may_dial(address, self._options.interface))
+            if self._seekers:
+                self._seekers.keep(self._discovery.addresses(ANY_TABLE)[-MAX_SEEKERS:])
             self._discovery.searching = table.misses_someone(now_s)
         self._show(now_s)
         self.settled.fire()

@@ -52,6 +52,12 @@ def test_tables_and_doctor_see_a_table_but_not_one_that_is_kept_to_loopback(on):
     assert doctor.lines()[-1]["text"] == "Friday. 夜 answers at 10.77.0.1:27454."
 
 
+def test_an_opener_whose_firewall_drops_every_call_calls_back(lan, on):
+    lan.host(1).run("ip rule add ipproto tcp sport 27454 blackhole")
+    ann = on(1, "host", "pokeruno", "--code", "apple", *AUTO)
+    agreed(ann, on(2, "join", "--code", "apple", *AUTO))
+
+
 def test_a_game_survives_both_addresses_changing_while_the_cable_is_out(lan, on):
     ann, bob = on(1, "host", "pokeruno", *AUTO, *SLOW_START), on(2, "join", "10.77.0.1", *AUTO, *SLOW_START)
     bob.says('"turn": 1')
