@@ -11,6 +11,7 @@ from p2p.table.allowance import Allowance
 MAX_CALLERS = 64
 """Connections that are not yet admitted."""
 ACCEPTS_PER_S = 200
+ACCEPTS_PER_S_IN_PLAY = 25
 HANDSHAKES_PER_S = 10
 HANDSHAKE_BURST = 60
 MAX_ADDRESSES = 1024
@@ -19,6 +20,8 @@ ACCEPT_RETRY_S = 0.1
 
 class Door:
     def __init__(self) -> None:
+        self.in_play = False
+        """A game is under way with nobody missing, so callers get less of the processor."""
         self._callers: dict[trio.CancelScope, str] = {}
         self._handshakes: dict[str, Allowance] = {}
 
@@ -28,7 +31,8 @@ class Door:
         accepts = Allowance(ACCEPTS_PER_S, ACCEPTS_PER_S)
         async with listener, trio.open_nursery() as nursery:
             while True:
-                await trio.sleep(accepts.delay_s(trio.current_time()))
+                cost = ACCEPTS_PER_S / ACCEPTS_PER_S_IN_PLAY if self.in_play else 1
+                await trio.sleep(accepts.delay_s(trio.current_time(), cost))
                 try:
                     sock, (host, _) = await listener.socket.accept()
                 except OSError:  # Out of file descriptors, or the caller is gone already.

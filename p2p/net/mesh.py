@@ -64,7 +64,7 @@ class Mesh:
         self.failure: tuple[Address, Exception] | None = None
         self._nursery, self._owner, self._signer = nursery, owner, signer
         self._table_id, self._psk, self._dial = table_id, psk, dial
-        self._door = Door()
+        self.door = Door()
         self._all_guests = Allowance(ALL_GUESTS_MESSAGES_PER_S, 4 * ALL_GUESTS_MESSAGES_PER_S)
         self._ranks = itertools.count(1)
         self._diallers = TaskSet(nursery, self._keep_dialling)
@@ -73,7 +73,7 @@ class Mesh:
         self._leaving = False
 
     def serve(self, listener: trio.SocketListener) -> None:
-        self._nursery.start_soon(self._door.serve, listener, self.answer)
+        self._nursery.start_soon(self.door.serve, listener, self.answer)
 
     def dial(self, addresses: Iterable[Address]) -> None:
         """Dial these, and no others, for as long as whoever is there is not linked."""
@@ -91,9 +91,9 @@ class Mesh:
         async with stream:
             channel, link = Channel(stream, dialled=False), None
             try:
-                with self._door.waiting(host), trio.fail_after(HANDSHAKE_TIMEOUT_S):
+                with self.door.waiting(host), trio.fail_after(HANDSHAKE_TIMEOUT_S):
                     await channel.show_sign(self._owner.sign())
-                    if self._door.allows_handshake(host):
+                    if self.door.allows_handshake(host):
                         await channel.encrypt(self._psk)
                         await channel.prove(self._signer, self.station)
                         link = await self._agree(channel, *await channel.check_proof(), host)

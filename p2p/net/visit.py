@@ -118,7 +118,7 @@ class Visit:
             self._venue.table,
             shown.game if shown else "",
             private=self._venue.code is not None,
-            playing=table.status is not None and table.status.result is None,
+            playing=table.in_play,
             gathering=table.gathering is not None,
             seated=seated,
             seats=shown.seats if shown else 0,
@@ -190,7 +190,8 @@ class Visit:
             self.mesh.dial(address for address in known if may_dial(address, self._options.interface))
             if self._seekers:
                 self._seekers.keep(self._discovery.addresses(ANY_TABLE)[-MAX_SEEKERS:])
-            self._discovery.searching = table.misses_someone(now_s)
+            self._discovery.searching = missing = table.misses_someone(now_s)
+            self.mesh.door.in_play = table.in_play and not missing
         self._show(now_s)
         self.settled.fire()
 

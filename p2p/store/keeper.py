@@ -59,12 +59,19 @@ class Keeper:
             addresses=venue.addresses,
         )
         log, keys = _files(entry)
-        keeper = cls(Node.begin(terms, seats, log, keys, now_s), (log, keys), entry)
-        entry.save()  # Nothing is signed until the node advances, so whatever is signed can be resumed.
+        try:
+            node = Node.begin(terms, seats, log, keys, now_s)
+            entry.save()  # Nothing is signed until the node advances, so whatever is signed can be resumed.
+        except Trouble:
+            for file in (log, keys):
+                file.close()
+                with contextlib.suppress(OSError):
+                    file.path.unlink()
+            raise
         with contextlib.suppress(Trouble):
             met = zip(terms.names, terms.players, strict=True)
             people.remember((name, player.key) for name, player in met if not player.bot)
-        return keeper
+        return cls(node, (log, keys), entry)
 
     @classmethod
     def watch(cls, terms: Terms, logs: LogNames | None, now_s: float) -> "Keeper":

@@ -96,6 +96,10 @@ class Table:
         return not (self.has_opener(now_s) or self.board.links)
 
     @property
+    def in_play(self) -> bool:
+        return self.status is not None and self.status.result is None
+
+    @property
     def is_busy(self) -> bool:
         """Is this process's own seat in a game that has not ended?"""
         seat = self.terms.seat_of(self.key) if self.terms else None

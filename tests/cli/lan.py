@@ -41,13 +41,13 @@ class Lan:
             pytest.skip(f"network namespaces need Linux with {', '.join(missing)}")
         self._stack, self.hosts = stack, {}
         self.switch = Namespace(stack)
-        with _or_skip():
+        with or_skip():
             self.switch.run("ip link add br0 type bridge", "ip link set br0 up")
 
     def host(self, k):
         if k not in self.hosts:
             host = self.hosts[k] = Namespace(self._stack, self.switch)
-            with _or_skip():
+            with or_skip():
                 self.switch.run(f"ip link add p{k} type veth peer name eth0 netns {host.pid}")
             self.switch.run(f"ip link set p{k} master br0 up")
             host.run(f"ip addr add 10.77.0.{k}/24 dev eth0", "ip link set eth0 up", "ip link set lo up")
@@ -58,8 +58,8 @@ class Lan:
 
 
 @contextlib.contextmanager
-def _or_skip():
+def or_skip():
     try:
         yield
     except subprocess.CalledProcessError as error:
-        pytest.skip(f"this kernel cannot join network namespaces: {error.stderr.strip()}")
+        pytest.skip(f"this system cannot build the test's network: {error.stderr.strip()}")

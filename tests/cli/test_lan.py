@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from tests.cli.lan import Lan
+from tests.cli.lan import Lan, or_skip
 from tests.cli.processes import AUTO, agreed
 
 SLOW_START = ("--pace", 0.3)
@@ -53,7 +53,8 @@ def test_tables_and_doctor_see_a_table_but_not_one_that_is_kept_to_loopback(on):
 
 
 def test_an_opener_whose_firewall_drops_every_call_calls_back(lan, on):
-    lan.host(1).run("ip rule add ipproto tcp sport 27454 blackhole")
+    with or_skip():
+        lan.host(1).run("ip rule add ipproto tcp sport 27454 blackhole")
     ann = on(1, "host", "pokeruno", "--code", "apple", *AUTO)
     agreed(ann, on(2, "join", "--code", "apple", *AUTO))
 

@@ -1,5 +1,6 @@
 import itertools
 import random
+from unittest import mock
 
 import pytest
 import trio
@@ -150,6 +151,29 @@ async def test_guesses_at_the_code_are_rationed_by_address(network, autojump_clo
     gate = door.Door()
     assert sum(gate.allows_handshake("eve") for _ in range(1000)) == door.HANDSHAKE_BURST
     assert gate.allows_handshake("bob")
+
+
+@pytest.mark.parametrize(
+    ("in_play", "rate"), [(False, door.ACCEPTS_PER_S), (True, door.ACCEPTS_PER_S_IN_PLAY)]
+)
+async def test_a_flood_of_calls_is_accepted_slowly_and_errors_do_not_shut_the_door(
+    autojump_clock, in_play, rate
+):
+    gate, accepts = door.Door(), itertools.count()
+
+    async def accept():
+        if next(accepts) == 3:
+            raise OSError("too many open files")
+        return None, ("eve", 1)
+
+    async def answer(stream, host):
+        pass
+
+    listener = mock.MagicMock(**{"socket.accept": accept, "__aexit__.return_value": False})
+    gate.in_play = in_play
+    with mock.patch("trio.SocketStream"), trio.move_on_after(5):
+        await gate.serve(listener, answer)
+    assert next(accepts) == pytest.approx(6 * rate, rel=0.05)
 
 
 async def test_a_flood_is_read_slowly_while_a_player_is_heard_at_once(network, autojump_clock):
