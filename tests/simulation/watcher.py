@@ -32,7 +32,8 @@ class Watcher:
         machine, liars = host.node.machine, {other.seat for other in host.world.hosts if not other.honest}
         assert set(machine.cheats) <= liars, f"an honest seat is blamed: {machine.cheats}"
         assert not host.node._own_fault, host.node._own_fault
-        if liars:
+        # A move that a full disk has kept in memory is no part of any log yet, and a crash may lose it.
+        if liars or host.node._storage.saved < len(machine.kept):
             return
         # With no liar there are no branches, and a drop undoes no step of a seat that stays.
         tip = machine.tip
