@@ -20,6 +20,8 @@ from p2p.table.model import Host, Join, Leave, Options, Pick, Play, Rematch, Res
 
 PATIENCE_S = 120
 
+pytestmark = pytest.mark.usefixtures("toy")  # The tests in tests/cli use the real group.
+
 
 class Seat:
     def __init__(self, nursery, plan, name, **options):
