@@ -1,5 +1,6 @@
 """The messages between the nodes of one game. Everyone passes on everything, so any connected graph plays."""
 
+from collections import deque
 from collections.abc import Hashable, Iterator
 
 from p2p import wire
@@ -14,6 +15,7 @@ from p2p.log.records import MAX_RECORD_BYTES, Bundle, Record
 
 STATUS_EVERY_TICKS = 2
 MAX_HEADS_WANTED = 16
+MAX_DEPARTED = 8
 
 Message = tuple[object, ...]
 
@@ -23,6 +25,7 @@ class Gossip:
         self._machine = machine
         self._presence = presence
         self.links: dict[Hashable, Link] = {}
+        self.departed: deque[Link] = deque(maxlen=MAX_DEPARTED)
         self.wants = Wants(machine, self.held)
         self._in_log: dict[bytes, bytes] = {}
         self._indexed = 0
@@ -31,6 +34,13 @@ class Gossip:
     def connect(self, name: Hashable, key: bytes) -> None:
         self.links[name] = Link(self._machine.terms.seat_of(key))
         self.links[name].allow_requests()
+
+    def disconnect(self, name: Hashable) -> None:
+        if (link := self.links.pop(name, None)) and link.held:
+            self.departed.append(link)
+
+    def sources(self) -> list[Link]:
+        return [*self.departed, *self.links.values()]
 
     def tick(self) -> None:
         self._ticks += 1
@@ -55,7 +65,7 @@ class Gossip:
                     self._presence.hear(beats)
             case ("want", _, head):
                 step = self._machine.steps.get(wire.blob(head, "a head", DIGEST_BYTES))
-                if step and step.parts and link.may_request():
+                if step and step.parts and len(link.replies) < MAX_HEADS_WANTED and link.may_request():
                     link.replies.append(records.bundle(step.parts).raw)
             case _:
                 raise Invalid("a message is of no known kind")
@@ -82,7 +92,7 @@ class Gossip:
         link.note_batch(start, end, sum(map(len, raws)))
 
     def held(self) -> list[Record]:
-        return [record for link in self.links.values() for record in link.held]
+        return [record for link in self.sources() for record in link.held]
 
     def _make_room(self, link: Link) -> bool:
         """A full link does without what came before the last drop, and bundles, which can be asked for."""

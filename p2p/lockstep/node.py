@@ -2,10 +2,10 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from engine.game import Move, Seat
 from engine.view import IllegalMove, View
-from p2p.deck.ceremony import Closed, Open
 from p2p.deck.choice import Choice
 from p2p.errors import Invalid, Trouble
 from p2p.lockstep import author, voting
@@ -53,9 +53,14 @@ class Node:
             return cls(Keyring.create(terms, seats, keys), log, now_s)
 
     @classmethod
-    def resume(cls, log: File, keys: File, now_s: float) -> "Node":
+    def resume(cls, log: File, keys: File, now_s: float, *, keep_secret: bool = False) -> "Node":
+        """A person who began without `keep_secret` may still ask for it."""
         with _disk_errors():
-            return cls(Keyring.load(keys), log, now_s)
+            keyring = Keyring.load(keys)
+            for seat, local in keyring.seats.items():
+                if keep_secret and local.bot is None:
+                    keyring.seats[seat] = replace(local, keep_secret=True)
+            return cls(keyring, log, now_s)
 
     @classmethod
     def watch(cls, terms: Terms, log: File | None, now_s: float) -> "Node":
@@ -66,17 +71,18 @@ class Node:
         self._gossip.connect(link, key)
 
     def disconnect(self, link: Hashable) -> None:
-        self._gossip.links.pop(link, None)
+        """What it has sent is still judged: a peer's last words are often its resignation or its opening."""
+        self._gossip.disconnect(link)
 
     def receive(self, link: Hashable, message: object) -> None:
         """Raises Invalid if the link should be closed."""
         self._idle = False
-        self._gossip.receive(link, message, self._storage.saved)
+        self._gossip.receive(link, message, self._shared())
 
     def outbox(self) -> list[tuple[Hashable, Message]]:
         leaving = not self.machine.resigned.keys().isdisjoint(self.machine.tip.table.staying)
         ending = leaving or self.machine.tip.ending is not None
-        return list(self._gossip.outbox(self._storage.saved, idle=self._idle, ending=ending))
+        return list(self._gossip.outbox(self._shared(), idle=self._idle, ending=ending))
 
     def tick(self, now_s: float) -> None:
         self._presence.tick(now_s)
@@ -87,6 +93,8 @@ class Node:
     def advance(self) -> bool:
         """Sign or judge one record. False when there is nothing to do."""
         self._idle = bool(self._disk_trouble) or not (self._sign_next() or self._take_next())
+        if self._idle and not self._disk_trouble:
+            self._gossip.departed.clear()
         return not self._idle
 
     def choice(self) -> View | None:
@@ -120,16 +128,12 @@ class Node:
 
     def delivered(self) -> bool:
         pending = any(map(self._may_resign, self._resigning))
-        count = len(self.machine.kept)
+        count = len(self.machine.kept) if self.seats else 0
         return not pending and all(link.confirmed >= count for link in self._gossip.links.values())
 
-    @property
-    def secrets_needed(self) -> bool:
-        tip = self.machine.tip
-        if self._storage.saved < len(self.machine.kept):
-            return True
-        done = self.machine.filed if isinstance(tip.task, Open) else {}
-        return not isinstance(tip.task, Closed) and any(seat not in done for seat in self._playing())
+    def _shared(self) -> int:
+        """How much of the log may be sent: what is saved. Nobody takes records from a spectator."""
+        return self._storage.saved if self.seats else 0
 
     def _playing(self) -> list[Seat]:
         staying = self.machine.tip.table.staying
@@ -197,7 +201,7 @@ class Node:
         bound = voting.binding(self.machine, self._keyring.seats)
         sources = [
             (self._missing, set[bytes]()),
-            *((link.held, link.has) for link in self._gossip.links.values()),
+            *((link.held, link.has) for link in self._gossip.sources()),
         ]
         for held, peer_has in sources:
             for record in list(held):

@@ -51,7 +51,6 @@ class Runner:
         self.log: Path | None = None
         self._options, self._venue, self._changed, self._tell = options, venue, changed, tell
         self._links: set[Link] = set()
-        self._lost: list[Link] = []
         self._jobs: list[tuple[Job, Link | None]] = []
         self._wanted = False
         self._delivered = False
@@ -74,8 +73,7 @@ class Runner:
     def disconnect(self, link: Link) -> None:
         if link in self._links:
             self._links.remove(link)
-            self._lost.append(link)
-            self._wake()
+            self._ask(lambda node: node.disconnect(link))
 
     async def receive(self, link: Link, message: tuple[Any, ...]) -> None:
         await self._drained.until(lambda: len(self._jobs) < MAX_WAITING_JOBS or self._scope.cancel_called)
@@ -134,9 +132,9 @@ class Runner:
     async def _step(self, keeper: Keeper, thinkers: trio.Nursery) -> None:
         jobs, self._jobs, self._wanted = self._jobs, [], False
         moved, self._moved = self._moved, False
-        lost, heard = list(self._lost), any(self.terms.seat_of(it.key) is not None for it in self._links)
+        heard = any(self.terms.seat_of(it.key) is not None for it in self._links)
         self._drained.fire()
-        progress = await trio.to_thread.run_sync(_work, keeper, jobs, lost, moved, self._venue(), heard)
+        progress = await trio.to_thread.run_sync(_work, keeper, jobs, moved, self._venue(), heard)
         if self._scope.cancel_called:
             return
         for link, message in progress.outbox:
@@ -151,7 +149,6 @@ class Runner:
             self.status = progress.status
             self._changed()
         if not progress.busy:
-            del self._lost[: len(lost)]
             self._drained.fire()
             await self._stirred.until(lambda: self._wanted)
 
@@ -185,7 +182,6 @@ class Runner:
 def _work(
     keeper: Keeper,
     jobs: list[tuple[Job, Link | None]],
-    lost: list[Link],
     moved: bool,
     venue: Venue,
     heard: bool,
@@ -199,9 +195,6 @@ def _work(
         except Invalid:
             faulty += [sender] if sender else []
     busy = moved or node.advance()  # A move goes out before any other work is begun.
-    if not busy:
-        for link in lost:  # Not sooner, or what they sent before they went would go with them.
-            node.disconnect(link)
     outbox, status = node.outbox(), keeper.status()
     delivered = not busy and node.delivered()
     keeper.index(status, venue, delivered=delivered and heard)

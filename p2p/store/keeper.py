@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from p2p.errors import Trouble
-from p2p.lockstep.keyring import Keyring, LocalSeat
+from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.node import Node
 from p2p.lockstep.status import GameStatus
 from p2p.log.terms import Terms
@@ -82,14 +82,7 @@ class Keeper:
     def resume(cls, entry: PastGame, keep_secret: bool, now_s: float) -> "Keeper":
         entry = replace(entry, time=time.time(), keep_secret=entry.keep_secret or keep_secret)
         log, keys = _files(entry)
-        try:
-            keyring = Keyring.load(keys)
-            for seat, local in keyring.seats.items():
-                if local.signer.key == entry.key:
-                    keyring.seats[seat] = replace(local, keep_secret=entry.keep_secret)
-            node = Node(keyring, log, now_s)
-        except OSError as error:
-            raise Trouble(f"Cannot open {error.filename or entry.log}: {error.strerror or error}.") from error
+        node = Node.resume(log, keys, now_s, keep_secret=entry.keep_secret)
         entry.save()
         return cls(node, (log, keys), entry)
 

@@ -31,9 +31,7 @@ def test_a_chain_of_players_finishes_and_everyone_is_heard():
     circle = Circle(Sitting("pokeruno", 4), links=[(0, 1), (1, 2), (2, 3)]).wait(20)
     assert [seat.silent_s for seat in circle.nodes[0].status(0).seats] == [None] * 4
     assert len(heads(circle.play()) - {None}) == 1
-    assert all(
-        n.delivered() and n.status(None).closed and not n.secrets_needed for n in circle.nodes.values()
-    )
+    assert all(n.delivered() and n.status(None).closed for n in circle.nodes.values())
 
 
 def test_an_illegal_move_is_refused_with_its_reason_and_the_turn_goes_on():
@@ -66,7 +64,6 @@ def test_the_last_player_wins_when_the_other_resigns():
     circle.nodes[1].resign(1)
     assert not circle.nodes[1].delivered()
     assert verify(circle.settle().log(0)).winners == verify(circle.log(1)).winners == (0,)
-    assert not circle.nodes[1].secrets_needed
 
 
 def test_a_silent_seat_is_dropped_only_when_all_the_others_want_it():
@@ -244,3 +241,11 @@ def test_a_vote_that_cannot_count_makes_us_fetch_nothing():
     circle = Circle(sitting, [honest])
     circle.inject(seat, honest, side, vote)
     assert circle.settle().log(honest) == sitting.log()
+
+
+def test_what_a_peer_sent_just_before_hanging_up_still_counts():
+    sitting = Sitting().until("move")
+    circle = Circle(sitting, [0])
+    circle.inject(1, 0, sitting.sign(1, "resign", 0))
+    circle.nodes[0].disconnect(1)
+    assert verify(circle.settle().log(0)).winners == (0,)

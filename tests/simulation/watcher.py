@@ -53,10 +53,16 @@ def stayers(world):
     return [h for h in present if h.seat in machine.tip.table.staying and h.seat not in machine.resigned]
 
 
+def _has_opened(host):
+    machine = host.node.machine
+    opened = host.seat in machine.seeds or machine.tip.task.name == "closed"
+    return opened and host.node._storage.saved == len(machine.kept)
+
+
 def finished(world):
     hosts = stayers(world)
     ready = all(host.node or host.gone_for_good for host in world.hosts)
-    return ready and all(not host.node.secrets_needed and host.node.machine.tip.ending for host in hosts)
+    return ready and all(map(_has_opened, hosts))
 
 
 def outcome(world):
