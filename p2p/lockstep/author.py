@@ -17,7 +17,7 @@ def prover(step: Step, seat: Seat, seed: bytes) -> Prover:
 
 
 def entry(machine: Machine, keyring: Keyring, seat: Seat, move: Move | None = None) -> Entry:
-    """The seat's entry for the step that is due, checked as anyone else's would be."""
+    """The seat's entry for the step that is due."""
     tip, local = machine.tip, keyring.seats[seat]
     declined = isinstance(tip.task, Open) and local.keep_secret
     payload = None if declined else tip.task.write(prover(tip, seat, local.seed), move)
@@ -26,7 +26,6 @@ def entry(machine: Machine, keyring: Keyring, seat: Seat, move: Move | None = No
         seat, "entry", *position, voting.releases(machine, seat), tip.task.name, wire.pack(payload)
     )
     assert isinstance(made, Entry)
-    machine.vet(tip, made)
     return made
 
 

@@ -39,6 +39,11 @@ class Gossip:
         if (link := self.links.pop(name, None)) and link.held:
             self.departed.append(link)
 
+    def hurry(self, record: Record) -> None:
+        """Send a record of ours that is on disk, before it has its place in the log."""
+        for link in self.links.values():
+            link.replies.append(record.raw)
+
     def sources(self) -> list[Link]:
         return [*self.departed, *self.links.values()]
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from engine.game import Move, Seat
 from engine.view import IllegalMove, View
 from p2p.deck.choice import Choice
+from p2p.deck.rounds import Mixing
 from p2p.errors import Invalid, Trouble
 from p2p.lockstep import author, voting
 from p2p.lockstep.gossip import Gossip, Message
@@ -40,6 +41,8 @@ class Node:
         self._painter = Painter(self.machine, self.seats)
         self._missing: list[Record] = [r for r in keyring.signed.values() if r not in self.machine]
         """Signed by us, and not in the log, which must be an older copy."""
+        self._ahead: Record | None = None
+        """Our own shuffle, saved and sent, and next to be checked."""
         self._unwanted: frozenset[Seat] = frozenset()
         self._resigning: set[Seat] = set()
         self._out_of_step: dict[Seat, tuple[bytes, float]] = {}
@@ -157,10 +160,23 @@ class Node:
         if self._trouble():
             return False
         with self._signing():
-            if record := self._next_record():
+            if self._ahead:
+                record, self._ahead = self._ahead, None
                 self._commit(record)
                 return True
+            if fresh := self._next_record():
+                shuffled = isinstance(fresh, Entry) and isinstance(self.machine.tip.task, Mixing)
+                (self._send_ahead if shuffled else self._commit)(fresh)
+                return True
         return False
+
+    def _send_ahead(self, shuffle: Record) -> None:
+        """Checking a shuffle of the deck is slow, so the others begin on ours while we do."""
+        self._ahead = shuffle
+        self._storage.note_ahead(shuffle)
+        self._save()
+        if not self._disk_trouble:
+            self._gossip.hurry(shuffle)
 
     def _next_record(self) -> Record | None:
         machine, wanted = self.machine, voting.wish(self.machine, self._silent())
@@ -181,9 +197,13 @@ class Node:
         try:
             yield
         except Invalid as fault:
-            self._own_fault = f"Your own next record failed its check ({fault}), so it was not sent."
+            self._own_fault = (
+                f"Your own next record failed its check ({fault}), so this program signs no more."
+            )
 
     def _commit(self, record: Record) -> None:
+        if isinstance(record, Entry):
+            self.machine.vet(self.machine.tip, record)  # Raises, where `offer` would hold it against us.
         if self.machine.offer(record) is not Verdict.KEPT:
             raise Invalid("the log does not take it")
         self._save()

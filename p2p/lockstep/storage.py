@@ -8,6 +8,7 @@ from p2p.lockstep.keyring import Keyring
 from p2p.log import records
 from p2p.log.framing import LOG_HEADING, MAX_LOG_BYTES, Torn, frame, read_frames
 from p2p.log.machine import Machine
+from p2p.log.records import Record
 
 
 class Storage:
@@ -19,7 +20,7 @@ class Storage:
         self._queued = 0 if file is None else self._load(file)
         self._must_sync = True
         self.saved = 0
-        """How many records are in the log, and synced if they are ours. Only these may be sent."""
+        """How many records are in the log, with ours synced to the keys' file. Only these may be sent."""
 
     def _load(self, file: File) -> int:
         terms, kept = self._machine.terms, self._machine.kept
@@ -46,6 +47,11 @@ class Storage:
         file.sync()
         self._journal = Journal(file, size)
         return count
+
+    def note_ahead(self, record: Record) -> None:
+        """The next `save` syncs this record of ours, which the log lacks yet, and all that it rests on."""
+        self._keyring.remember(record)
+        self._must_sync = True
 
     def save(self) -> None:
         """Raises OSError or Trouble, and may then be called again."""

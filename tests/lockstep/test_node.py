@@ -126,6 +126,22 @@ def test_a_move_that_was_saved_and_never_sent_is_sent_after_a_restart_even_witho
     assert signed in circle.settle().nodes[1 - seat].machine
 
 
+def test_a_shuffle_goes_out_before_its_own_check_and_survives_a_power_cut():
+    sitting = Sitting().until("shuffle")
+    circle = Circle(sitting, [1])
+    node, disk = circle.nodes[1], circle.disks[1]
+    circle.inject(0, 1, sitting.write())
+    assert node.advance() and node.advance()
+    shuffle = sitting.write()
+    assert shuffle not in node.machine
+    assert (0, ("records", sitting.terms.id, 0, 0, (shuffle.raw,))) in node.outbox()
+    for file in (disk.log, disk.keys):
+        file.cut(file.synced)
+    circle.restart(1)
+    assert shuffle in circle.settle().nodes[1].machine
+    assert circle.nodes[1].status(1).trouble is None
+
+
 def test_the_keyring_refuses_to_sign_against_its_own_memory():
     circle = Circle(Sitting()).settle()
     with pytest.raises(Invalid, match="contradict"):

@@ -19,7 +19,7 @@ class Watcher:
             if raw not in self._seen:
                 record = self._seen[raw] = records.read(raw, host.world.terms)
                 if isinstance(record, Signed) and record.seat == host.seat:
-                    assert host.disk.log.holds_durably(raw), (
+                    assert host.disk.keys.holds_durably(raw), (
                         f"seat {host.seat} sent a record before saving it"
                     )
                     earlier = self._testimony.against(record)
