@@ -17,7 +17,7 @@ def install(extra: str) -> None:
         return
     print(f"Installing into {VENV} (once) ...", file=sys.stderr)
     try:
-        venv.create(VENV, with_pip=True)
+        venv.create(VENV, with_pip=True, symlinks=sys.platform != "win32")  # As `python -m venv` does.
         pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         subprocess.run([*pip, "--editable", f"{ROOT}{extra}"], check=True, stdout=sys.stderr)
     except (OSError, subprocess.CalledProcessError) as error:
