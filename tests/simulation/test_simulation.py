@@ -14,6 +14,15 @@ def test_on_the_real_curve():
     assert simulate(2, curve=True)[0].startswith("finished")
 
 
-def test_sending_before_saving_is_caught():
-    with pytest.raises(AssertionError, match="before saving"):
-        simulate(0, bug="send-before-saving")
+@pytest.mark.parametrize(
+    ("bug", "seed", "symptom"),
+    [
+        ("send-before-saving", 0, "before saving"),
+        ("vote-does-not-bind", 20, "undid a step"),
+        ("half-is-a-majority", 206, "split in two"),
+        ("no-refusals-enclosed", 13, "would contradict"),
+    ],
+)
+def test_a_planted_bug_is_caught(bug, seed, symptom):
+    with pytest.raises(AssertionError, match=symptom):
+        simulate(seed, bug=bug)

@@ -12,6 +12,7 @@ class Watcher:
         self._testimony = Testimony()
         self._seen = {}
         self._heads = {}
+        self._drops = {}
         self._lines = {}
 
     def on_send(self, host, message):
@@ -38,6 +39,7 @@ class Watcher:
         # With no liar there are no branches, and a drop undoes no step of a seat that stays.
         tip = machine.tip
         assert self._heads.setdefault((tip.drops, tip.number), tip.head) == tip.head, "honest seats disagree"
+        assert self._drops.setdefault(tip.drops, tip.gone) == tip.gone, "the table has split in two"
         node, before = self._lines.get(host, (None, None))
         if node is host.node and host.seat in tip.table.staying:
             assert machine.line[before.number] is before, "a drop undid a step of a seat that stays"
