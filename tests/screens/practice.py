@@ -14,10 +14,12 @@ from p2p.table.model import Join, Line, Lobby, Member, Play, Snapshot
 from p2p.table.words import fingerprint
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal")
+SMALLEST = 79, 24
+"""What Windows leaves of 80x24."""
 
 
 class Stage:
-    def __init__(self, size=(80, 24), ascii=False):
+    def __init__(self, size=SMALLEST, ascii=False):
         self.size = size
         self.ascii = ascii
         self.screen = None

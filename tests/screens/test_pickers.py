@@ -241,7 +241,7 @@ def test_no_keys_or_clicks_break_a_table_or_send_an_illegal_move(game, players):
     table = Practice(deal(game, players, seed=1))
     for _ in range(250):
         table.size, table.ascii = (
-            rng.choice([(80, 24), (80, 24), (81, 27), (100, 30), (140, 40)]),
+            rng.choice([(79, 24), (80, 24), (81, 27), (100, 30), (140, 40)]),
             rng.random() < 0.3,
         )
         canvas = table.canvas
@@ -282,7 +282,7 @@ def check_whole(table):
     page, rows = table.screen, table.text.split("\n")
     for row, keys in zip(rows[-2:], (page.keys(), page.more_keys()), strict=True):
         assert all(key.label in row for key in keys), table.text
-    assert len(wrap_all(page.message(), 78)) <= 4, table.text
+    assert len(wrap_all(page.message(), table.size[0] - 2)) <= 4, table.text
     if not table.ascii:
         felt = "\n".join(row[:55] for row in rows[:-6])
         for card in sum(getattr(page.scene.view.state, "banks", ()), ()):

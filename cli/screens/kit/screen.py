@@ -9,6 +9,8 @@ from cli.screens.kit.text import Text, cut, width, wrap
 
 MIN_COLUMNS = 80
 MIN_ROWS = 24
+HELD_BACK_COLUMNS = 1
+"""On Windows, prompt_toolkit leaves the last column unused, and reports a window of 80 as 79."""
 KEY_ROWS = 2
 
 
@@ -73,7 +75,7 @@ class Screen:
 
     def paint(self, columns: int, rows: int, *, ascii: bool = False, colour: bool = True) -> Canvas:
         canvas = Canvas(columns, rows, ascii=ascii, colour=colour)
-        if columns < MIN_COLUMNS or rows < MIN_ROWS:
+        if columns + HELD_BACK_COLUMNS < MIN_COLUMNS or rows < MIN_ROWS:
             advice = f"This window is {columns}x{rows}. Make it {MIN_COLUMNS}x{MIN_ROWS} or larger"
             canvas.whole.write(wrap(f"{advice}, or press Ctrl-C and start again with --plain.", columns))
             return canvas
