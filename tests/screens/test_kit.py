@@ -74,6 +74,13 @@ def test_a_hand_too_long_for_the_screen_scrolls_with_the_cursor():
         assert clicked == [card]
 
 
+@pytest.mark.parametrize("columns", range(16, 34))
+def test_a_covered_ten_never_reads_as_a_one(columns):
+    canvas = Canvas(columns, LARGE.rows)
+    draw_row(canvas.whole, parse_cards("Tc Td Th Ts"), LARGE)
+    assert canvas.text().count("1") == canvas.text().count("10") >= 4
+
+
 def test_hands_sort_by_rank_or_suit_with_jokers_last():
     hand = parse_cards("RJ 2s Ac 5h 5c")
     assert tuple(in_order(hand, "rank")) == parse_cards("2s 5c 5h Ac RJ")

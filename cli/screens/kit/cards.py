@@ -55,8 +55,8 @@ def in_order(cards: Iterable[Card], by: str) -> list[Card]:
     return sorted(cards, key=lambda card: (card >= BLACK_JOKER, card % 4 if by == "suit" else 0, card))
 
 
-def draw_card(area: Area, card: Card, mark: Mark = "", *, fresh: bool = False) -> None:
-    """Fill the area with a card."""
+def draw_card(area: Area, card: Card, mark: Mark = "", *, fresh: bool = False, covered: bool = False) -> None:
+    """Fill the area with a card. A covered one has no lower corner, half of which would misread."""
     sign = {"cursor": "►", "lit": "*"}.get(mark, "+" * fresh)
     if area.height == 1:
         _draw_chip(area, card, mark, sign)
@@ -77,8 +77,8 @@ def draw_card(area: Area, card: Card, mark: Mark = "", *, fresh: bool = False) -
     inside.write([rank, suit], style)
     if card >= BLACK_JOKER:
         inside.centre(inside.height - 1, "JOKER", style)
-    else:
-        inside.right(inside.height - 1, rank if inside.height > 2 else "", style)
+    elif inside.height > 2 and not covered:
+        inside.right(inside.height - 1, rank, style)
     if area.height == HUGE.rows:
         for y, pips in enumerate(_PIPS.get(rank, "0/0/1").split("/")):
             inside.centre(y, ("", suit, f"{suit} {suit}")[int(pips)], style)
@@ -129,7 +129,8 @@ def draw_row(
         mark = marks.get(card, "")
         raised = mark == "cursor" and area.height > size.rows
         place = area.part(at * step, area.height - size.rows - raised, *size)
-        draw_card(place, card, mark, fresh=card in fresh)
+        covered = step < size.columns - 1 and at < len(cards) - 1
+        draw_card(place, card, mark, fresh=card in fresh, covered=covered)
         if on_click:
             place.on_click(partial(on_click, card))
 
