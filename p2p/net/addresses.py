@@ -40,10 +40,12 @@ class Interface(NamedTuple):
 
 def parse_address(text: str) -> Address | None:
     """What someone typed, if it is an address and not a table's name."""
-    text = re.sub(r"(?<=\d)\s*\.\s*(?=\d)", ".", text.strip())
+    text = re.sub(r"(?<=\d)\s*\.\s*(?=\d)", ".", text.strip().rstrip(".,;"))
     if text.count(":") > 1 and "://" not in text and re.fullmatch(r"[\da-fA-F:\[\]]+(%\S+)?", text):
         raise Trouble(f"{text} looks like an IPv6 address. Use the IPv4 one that the table's lobby shows.")
     found = _TYPED.fullmatch(text)
+    if not found and re.match(r"(\w+://)?\d+(\.\d+){3}", text):
+        raise Trouble(f"{text} is not an address: only a port may follow, as in 192.168.1.20:{DEFAULT_PORT}.")
     if not found:
         return None
     host, port = found["host"].lower(), int(found["port"] or DEFAULT_PORT)

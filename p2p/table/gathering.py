@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from engine.bots import LEVELS
 from engine.games import GAMES
+from engine.phrases import count_of
 from p2p.errors import Trouble
 from p2p.lockstep.status import GameStatus
 from p2p.log.signing import Signer
@@ -46,7 +47,7 @@ class Gathering:
             raise Trouble(f"{rules.title} takes {rules.min_players} to {rules.max_players} players.")
         if not 0 <= plan.bots < self.roster.seats:
             raise Trouble(
-                f"A table of {self.roster.seats} has room for at most {self.roster.seats - 1} bots."
+                f"A table of {self.roster.seats} has room for only {count_of(self.roster.seats - 1, 'bot')}."
             )
         for _ in range(plan.bots):
             self.add_bot(plan.level)
