@@ -40,8 +40,14 @@ LIMITS = (
 )
 
 
+def verdict(report: Report) -> str:
+    cheated = report.status == "valid" and report.culprit is not None
+    headline = "VALID. The result stands, but a cheat was caught." if cheated else HEADLINES[report.status]
+    return " ".join(filter(None, (headline, report.reason)))
+
+
 def receipt(report: Report) -> Iterator[str]:
-    yield " ".join(filter(None, (HEADLINES[report.status], report.reason)))
+    yield verdict(report)
     if (machine := report.machine) is None:
         return
     yield from _warnings(machine)

@@ -5,7 +5,7 @@ import sys
 
 from cli.commands.verify import EXIT_CODES
 from cli.output import emit, say, tell
-from cli.receipt import HEADLINES
+from cli.receipt import verdict
 from cli.screens import look
 from engine.game import Seat
 from engine.phrases import listed
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
 
     write = tell if args.json else say
     write(f"{terms.rules.title}: {listed(list(terms.names))}.")
-    write(" ".join(filter(None, ("Verified:", HEADLINES[report.status], report.reason))))
+    write(f"Verified: {verdict(report)}")
     if seat is not None and seat not in report.opened:
         write(f"{terms.names[seat]} did not open, so their cards stay hidden.")
     for event in replay.events(seat):

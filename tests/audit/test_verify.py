@@ -75,6 +75,13 @@ def test_the_receipt(run):
         assert phrase in text
 
 
+@pytest.mark.parametrize("command", ["verify", "replay"])
+def test_a_game_with_a_cheat_is_not_called_spotless(run, command):
+    text = run(command, SAMPLES / "cheated-1.log")[1]
+    assert "VALID. The result stands, but a cheat was caught. South signed" in text
+    assert "Every signature" not in text
+
+
 def test_a_drop_during_a_reveal_is_flagged(run, toy):
     for task, flagged in (("reveal", True), ("deal", True), ("move", False)):
         log = Sitting(players=3).until(task).resign(2).drop().finish().log()

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from cli.screens.kit.cards import label
@@ -32,6 +34,11 @@ def test_it_says_that_it_verified_and_steps_both_ways(replay):
     assert stage.text != start
     stage.press("left", "left", "left")
     assert stage.text == start
+
+
+def test_it_says_when_a_cheat_was_caught():
+    log = Path(__file__).parent.parent / "samples" / "cheated-1.log"
+    assert "verified, and a cheat was caught" in showing(Replay(log.read_bytes())).text
 
 
 def test_it_jumps_by_turn_by_number_and_by_click(replay):

@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from p2p.audit.replay import Replay
 
 PAUSES_S = (3.0, 1.5, 0.7, 0.25)
+CHEAT_CAUGHT = Span("✓ verified, and a cheat was caught", "accent")
 VERDICTS = {
     "valid": Span("✓ verified: every signature and proof", "good"),
     "unfinished": Span("✓ verified as far as it goes", "good"),
@@ -84,7 +85,9 @@ class ReplayPage(Screen):
     def draw(self, area: Area) -> None:
         scene = self.scene()
         whose = "all opened cards" if self.seat is None else f"as {self.names[self.seat]} saw it"
-        body = draw_title(area, "Replay", whose, [VERDICTS[self.replay.report.status]])
+        report = self.replay.report
+        cheated = report.status == "valid" and report.culprit is not None
+        body = draw_title(area, "Replay", whose, [CHEAT_CAUGHT if cheated else VERDICTS[report.status]])
         layout = Layout.of(body, self.face, len(self.names))
         picker = Picker(scene)
         felt = layout.felt.filled("felt")
