@@ -19,6 +19,7 @@ HEADLINES = {
     "invalid": "INVALID.",
     "unreadable": "UNREADABLE.",
 }
+CHEAT_CAUGHT = "VALID. The result stands, but a cheat was caught."
 PROOFS = {
     "key": "that a player knows the secret of their part of the deck's key",
     "deck shuffle": "that a shuffle of the deck added, lost and changed no card",
@@ -41,8 +42,7 @@ LIMITS = (
 
 
 def verdict(report: Report) -> str:
-    cheated = report.status == "valid" and report.culprit is not None
-    headline = "VALID. The result stands, but a cheat was caught." if cheated else HEADLINES[report.status]
+    headline = CHEAT_CAUGHT if report.stands_despite_a_cheat else HEADLINES[report.status]
     return " ".join(filter(None, (headline, report.reason)))
 
 

@@ -44,6 +44,10 @@ class Report:
         return self._ending[1] if self._ending else None
 
     @property
+    def stands_despite_a_cheat(self) -> bool:
+        return self.status == "valid" and self.culprit is not None
+
+    @property
     def culprit(self) -> Seat | None:
         return next(iter(self.machine.cheats), None) if self.machine else None
 

@@ -47,7 +47,7 @@ class Gathering:
             raise Trouble(f"{rules.title} takes {rules.min_players} to {rules.max_players} players.")
         if not 0 <= plan.bots < self.roster.seats:
             raise Trouble(
-                f"A table of {self.roster.seats} has room for only {count_of(self.roster.seats - 1, 'bot')}."
+                f"A table of {self.roster.seats} has room for at most {count_of(self.roster.seats - 1, 'bot')}."
             )
         for _ in range(plan.bots):
             self.add_bot(plan.level)

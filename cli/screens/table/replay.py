@@ -86,8 +86,8 @@ class ReplayPage(Screen):
         scene = self.scene()
         whose = "all opened cards" if self.seat is None else f"as {self.names[self.seat]} saw it"
         report = self.replay.report
-        cheated = report.status == "valid" and report.culprit is not None
-        body = draw_title(area, "Replay", whose, [CHEAT_CAUGHT if cheated else VERDICTS[report.status]])
+        verdict = CHEAT_CAUGHT if report.stands_despite_a_cheat else VERDICTS[report.status]
+        body = draw_title(area, "Replay", whose, [verdict])
         layout = Layout.of(body, self.face, len(self.names))
         picker = Picker(scene)
         felt = layout.felt.filled("felt")
