@@ -46,9 +46,8 @@ class Gathering:
         if plan.players is not None and not rules.min_players <= plan.players <= rules.max_players:
             raise Trouble(f"{rules.title} takes {rules.min_players} to {rules.max_players} players.")
         if not 0 <= plan.bots < self.roster.seats:
-            raise Trouble(
-                f"A table of {self.roster.seats} has room for at most {count_of(self.roster.seats - 1, 'bot')}."
-            )
+            room = count_of(self.roster.seats - 1, "bot")
+            raise Trouble(f"A table of {self.roster.seats} has room for at most {room}.")
         for _ in range(plan.bots):
             self.add_bot(plan.level)
         if self._first and len(self.roster.places) == self.roster.seats and not self._named_first():
