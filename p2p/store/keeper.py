@@ -1,6 +1,7 @@
 """One game's node with its files: the log, the seat's keys, and its entry in the index."""
 
 import contextlib
+import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -59,11 +60,13 @@ class Keeper:
             addresses=venue.addresses,
         )
         log, keys = _files(entry)
+        made = (log,) if os.path.lexists(keys.path) else (log, keys)
         try:
             node = Node.begin(terms, seats, log, keys, now_s)
             entry.save()  # Nothing is signed until the node advances, so whatever is signed can be resumed.
         except Trouble:
-            for file in (log, keys):
+            keys.close()
+            for file in made:
                 file.close()
                 with contextlib.suppress(OSError):
                     file.path.unlink()
