@@ -74,15 +74,14 @@ class Keyring:
         keyring.journal = Journal(file, size)
         return keyring
 
-    def remember(self, record: Record) -> bool:
-        """Note a record if it is ours and new, and say whether it was."""
+    def remember(self, record: Record) -> None:
+        """Note a record if it is ours and new."""
         if not isinstance(record, Signed) or record.seat not in self.seats or record.id in self.signed:
-            return False
+            return
         self.signed[record.id] = record
         self._testimony.add(record)
         if self.journal:
             self.journal.add([record.raw])
-        return True
 
     def sign(self, seat: Seat, kind: str, drops: int, *fields: object) -> Signed:
         """The last guard: whatever the log says, nothing is signed that contradicts this memory."""

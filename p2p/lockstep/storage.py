@@ -20,7 +20,7 @@ class Storage:
         self._queued = 0 if file is None else self._load(file)
         self._must_sync = True
         self.saved = 0
-        """How many records are in the log, with ours synced to the keys' file. Only these may be sent."""
+        """How many records are in the log, and synced if they are ours. Only these may be sent."""
 
     def _load(self, file: File) -> int:
         terms, kept = self._machine.terms, self._machine.kept
@@ -58,9 +58,11 @@ class Storage:
         kept = self._machine.kept
         if self._journal:
             self._journal.add([record.raw for record in kept[self._queued :]])
-        ours = [self._keyring.remember(record) for record in kept[self.saved :]]
         self._queued = len(kept)
-        self._must_sync |= any(ours) or self._machine.tip.ending is not None
+        for record in kept[self.saved :]:
+            self._keyring.remember(record)
+            self._must_sync |= record.id in self._keyring.signed
+        self._must_sync |= self._machine.tip.ending is not None
         if self._journal:
             if self._journal.size > MAX_LOG_BYTES:
                 raise Trouble(f"The log has reached its limit of {MAX_LOG_BYTES} bytes.")

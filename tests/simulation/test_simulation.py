@@ -10,6 +10,11 @@ def test_a_game_comes_through_its_faults(seed):
         assert outcome.startswith("finished")
 
 
+def test_a_record_recovered_from_the_keys_is_synced_to_the_log_before_it_is_sent():
+    outcome, faults = simulate(566)
+    assert outcome.startswith("finished") and "older_log" in faults
+
+
 def test_on_the_real_curve():
     assert simulate(2, curve=True)[0].startswith("finished")
 

@@ -4,7 +4,7 @@ from p2p.audit.report import verify
 from p2p.lockstep import voting
 from p2p.log import records
 from p2p.log.evidence import Testimony, contradiction
-from p2p.log.records import Signed
+from p2p.log.records import Entry, Signed
 
 
 class Watcher:
@@ -20,9 +20,7 @@ class Watcher:
             if raw not in self._seen:
                 record = self._seen[raw] = records.read(raw, host.world.terms)
                 if isinstance(record, Signed) and record.seat == host.seat:
-                    assert host.disk.keys.holds_durably(raw), (
-                        f"seat {host.seat} sent a record before saving it"
-                    )
+                    assert _is_saved(host.disk, record), f"seat {host.seat} sent a record before saving it"
                     earlier = self._testimony.against(record)
                     assert not earlier, f"honest seat {host.seat} {contradiction(earlier, record)}"
                     self._testimony.add(record)
@@ -44,6 +42,12 @@ class Watcher:
         if node is host.node and host.seat in tip.table.staying:
             assert machine.line[before.number] is before, "a drop undid a step of a seat that stays"
         self._lines[host] = host.node, tip
+
+
+def _is_saved(disk, record):
+    """Only a shuffle of the deck may go out before it is in the log."""
+    ahead = isinstance(record, Entry) and record.task in ("shuffle", "rebuild-shuffle")
+    return disk.keys.holds_durably(record.raw) and (ahead or disk.log.holds_durably(record.raw))
 
 
 def stayers(world):
