@@ -60,16 +60,16 @@ class Keeper:
             addresses=venue.addresses,
         )
         log, keys = _files(entry)
-        made = (log,) if os.path.lexists(keys.path) else (log, keys)
+        made = (log.path,) if os.path.lexists(keys.path) else (log.path, keys.path)
         try:
             node = Node.begin(terms, seats, log, keys, now_s)
             entry.save()  # Nothing is signed until the node advances, so whatever is signed can be resumed.
         except Trouble:
+            log.close()
             keys.close()
-            for file in made:
-                file.close()
+            for path in made:
                 with contextlib.suppress(OSError):
-                    file.path.unlink()
+                    path.unlink()
             raise
         with contextlib.suppress(Trouble):
             met = zip(terms.names, terms.players, strict=True)
