@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from cli.output import tell
-from p2p.errors import Trouble
+from p2p.errors import UserError
 
 COMMANDS = {
     "play": "play against bots",
@@ -38,7 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         args = _parse(list(sys.argv[1:] if argv is None else argv))
         code: int = args.run(args)
         sys.stdout.flush()
-    except Trouble as trouble:
+    except UserError as trouble:
         tell(f"dealerless: {trouble}")
         return EXIT_TROUBLE
     except KeyboardInterrupt:

@@ -11,7 +11,7 @@ from p2p.audit import facts
 from p2p.audit.report import Report
 from p2p.log.machine import Machine
 from p2p.log.proposal import CHEATED, RESIGNED, SILENT
-from p2p.table.words import fingerprint
+from p2p.wordlist import fingerprint
 
 HEADLINES = {
     "valid": "VALID. Every signature and proof holds, and every move was legal.",

@@ -6,7 +6,7 @@ from p2p.audit.export import Verification, event_data, verification
 from p2p.audit.replay import Replay
 from p2p.audit.report import Report, verify
 from p2p.audit.source import read_log
-from p2p.errors import Trouble, Unreadable
+from p2p.errors import Unreadable, UserError
 
 __all__ = ["LogError", "Verification", "read_events", "verify_log"]
 
@@ -29,7 +29,7 @@ def read_events(source: _Source) -> list[dict[str, object]]:
     """Every event of a valid or unfinished log, with the hidden cards of the seats that opened."""
     try:
         replay = Replay(_load(source))
-    except Trouble as why:
+    except UserError as why:
         raise LogError(str(why)) from why
     if replay.report.status == "invalid":
         raise LogError(replay.report.reason)

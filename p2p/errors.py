@@ -1,13 +1,13 @@
 """What can go wrong, by whose fault."""
 
 
-class Trouble(Exception):
-    """Something that the user can understand and perhaps mend. The message says it all."""
+class UserError(Exception):
+    """Something that the user can understand and perhaps mend. The message is a whole explanation."""
 
 
-class Invalid(Exception):
+class ProtocolError(Exception):
     """Bytes from a peer or a file break the protocol. The message says how."""
 
 
-class Unreadable(Trouble):
+class Unreadable(UserError):
     """It is no log, or it comes from a newer version."""

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgpack
 
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 
 MAX_DEPTH = 8
 MAX_ARRAY_ITEMS = 512
@@ -28,7 +28,7 @@ def unpack(data: bytes) -> Any:
         nonlocal items
         items += len(array) + 1
         if items > MAX_ITEMS:
-            raise Invalid(f"it holds more than {MAX_ITEMS} items")
+            raise ProtocolError(f"it holds more than {MAX_ITEMS} items")
         return array
 
     try:
@@ -36,42 +36,42 @@ def unpack(data: bytes) -> Any:
             data, use_list=False, list_hook=count, max_array_len=MAX_ARRAY_ITEMS, max_map_len=0, max_ext_len=0
         )
     except (ValueError, msgpack.UnpackException) as error:
-        raise Invalid("it is not msgpack within the protocol's limits") from error
+        raise ProtocolError("it is not msgpack within the protocol's limits") from error
     _check_types(value, MAX_DEPTH)
     if pack(value) != data:
-        raise Invalid("its encoding is not canonical")
+        raise ProtocolError("its encoding is not canonical")
     return value
 
 
 def _check_types(value: object, depth: int) -> None:
     if type(value) is tuple:
         if depth == 0:
-            raise Invalid(f"it is nested more than {MAX_DEPTH} deep")
+            raise ProtocolError(f"it is nested more than {MAX_DEPTH} deep")
         for item in value:
             _check_types(item, depth - 1)
     elif value is not None and type(value) not in (bool, int, str, bytes):
-        raise Invalid("it holds a type that the protocol does not use")
+        raise ProtocolError("it holds a type that the protocol does not use")
 
 
 def array(value: object, what: str, size: int | None = None) -> tuple[Any, ...]:
     if not isinstance(value, tuple) or size not in (None, len(value)):
-        raise Invalid(f"{what} should be a list" + ("" if size is None else f" of {size}"))
+        raise ProtocolError(f"{what} should be a list" + ("" if size is None else f" of {size}"))
     return value
 
 
 def blob(value: object, what: str, size: int | None = None) -> bytes:
     if not isinstance(value, bytes) or size not in (None, len(value)):
-        raise Invalid(f"{what} should be " + ("bytes" if size is None else f"{size} bytes"))
+        raise ProtocolError(f"{what} should be " + ("bytes" if size is None else f"{size} bytes"))
     return value
 
 
 def integer(value: object, what: str, low: int = 0, high: int = MAX_INTEGER) -> int:
     if type(value) is not int or not low <= value <= high:
-        raise Invalid(f"{what} should be a number from {low} to {high}")
+        raise ProtocolError(f"{what} should be a number from {low} to {high}")
     return value
 
 
 def string(value: object, what: str, max_chars: int = 64) -> str:
     if not isinstance(value, str) or len(value) > max_chars:
-        raise Invalid(f"{what} should be text of at most {max_chars} characters")
+        raise ProtocolError(f"{what} should be text of at most {max_chars} characters")
     return value

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from cli.sitting import arguments
 from cli.sitting.run import sit_down
-from p2p.table.words import new_code
+from p2p.wordlist import new_code
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,7 +10,7 @@ from typing import cast
 from cli.output import emit, tell
 from engine.games import GAMES
 from engine.parts import part
-from p2p.errors import Trouble
+from p2p.errors import UserError
 
 MAX_LINE_CHARS = 1000
 
@@ -36,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
         try:
             emit(_answer(args, args.a if args.b is None else f"{args.a}|{args.b}"))
         except ValueError as error:
-            raise Trouble(str(error)) from None
+            raise UserError(str(error)) from None
         return 0
     code = 0
     for number, line in enumerate(_lines(), 1):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from cli.sitting import arguments
 from cli.sitting.run import sit_down
 from engine.games import GAMES
-from p2p.errors import Trouble
+from p2p.errors import UserError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     game = GAMES[args.game]
     if args.bots >= game.max_players:
-        raise Trouble(
+        raise UserError(
             f"{game.title} takes at most {game.max_players} players: you and {game.max_players - 1} bots."
         )
     return sit_down(replace(arguments.terms(args), offline=True), arguments.player(args), args)

@@ -13,7 +13,7 @@ from engine.words import describe
 from p2p.audit.export import event_data
 from p2p.audit.replay import Replay
 from p2p.audit.source import STANDARD_INPUT, read_log
-from p2p.errors import Trouble, Unreadable
+from p2p.errors import Unreadable, UserError
 from p2p.text import tidy
 
 
@@ -60,4 +60,4 @@ def _find_seat(typed: str, names: tuple[str, ...]) -> Seat:
     for seat, name in enumerate(names):
         if name.casefold() == tidy(typed).casefold():
             return seat
-    raise Trouble(f"Nobody called {typed!r} played. The players are {listed(list(names))}.")
+    raise UserError(f"Nobody called {typed!r} played. The players are {listed(list(names))}.")

@@ -9,7 +9,7 @@ from cli.sitting import arguments, events
 from cli.sitting.run import sit_down
 from p2p.audit.report import verify
 from p2p.audit.source import read_log
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store import home, saved
 from p2p.store.logs import LogNames
 from p2p.table.model import Resume
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
 def _report_result(log: Path, *, as_json: bool) -> bool:
     report = verify(read_log(log))
     if report.status == "invalid":
-        raise Trouble(f"{log} is not a sound log. {report.reason}")
+        raise UserError(f"{log} is not a sound log. {report.reason}")
     if report.terms is None or report.head is None:
         return False
     names = report.terms.names

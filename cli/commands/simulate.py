@@ -15,7 +15,7 @@ from cli.output import emit, say, tell
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.simulation import Counts, Series, count, report
-from p2p.errors import Trouble
+from p2p.errors import UserError
 
 MAX_GAMES = 10_000_000
 MAX_JOBS = 256
@@ -40,9 +40,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     series = _series(args)
     if not 1 <= args.games <= MAX_GAMES:
-        raise Trouble(f"--games must be from 1 to {MAX_GAMES:,}.")
+        raise UserError(f"--games must be from 1 to {MAX_GAMES:,}.")
     if args.jobs is not None and not 1 <= args.jobs <= MAX_JOBS:
-        raise Trouble(f"--jobs must be from 1 to {MAX_JOBS}.")
+        raise UserError(f"--jobs must be from 1 to {MAX_JOBS}.")
     counts: Counts = Counter()
     progress = _Progress(args.games)
     for batch in _batches(series, args.games, args.jobs or _cores()):
@@ -60,15 +60,15 @@ def _series(args: argparse.Namespace) -> Series:
     game, levels = GAMES[args.game], tuple(args.bots.lower().replace(",", " ").split())
     for level in levels:
         if level not in LEVELS:
-            raise Trouble(f"There is no bot called '{level}'. Choose from {', '.join(LEVELS)}.")
+            raise UserError(f"There is no bot called '{level}'. Choose from {', '.join(LEVELS)}.")
     if not game.min_players <= len(levels) <= game.max_players:
-        raise Trouble(
+        raise UserError(
             f"{game.title} is for {game.min_players} to {game.max_players} players: "
             "name a level for each, like --bots hard,normal."
         )
     for rule in args.rule:
         if rule not in game.house_rules:
-            raise Trouble(f"{game.title} has no house rule '{rule}'. It has {', '.join(game.house_rules)}.")
+            raise UserError(f"{game.title} has no house rule '{rule}'. It has {', '.join(game.house_rules)}.")
     return Series(game.name, levels, args.seed, tuple(sorted(set(args.rule))))
 
 

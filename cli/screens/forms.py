@@ -50,7 +50,7 @@ class Terms:
 
     def privacy(self) -> Dial:
         def turn(_: int) -> None:
-            from p2p.table.words import new_code
+            from p2p.wordlist import new_code
 
             self.set(code=None if self.plan.code else new_code())
 

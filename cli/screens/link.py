@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable
 
 from cli.screens import words
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.table.model import Command, Leave, Nearby, Options, Plan, Snapshot
 
 LEAVE_TIMEOUT_S = 10
@@ -36,7 +36,7 @@ class Link:
                 for command in self._early:
                     session.send(command)
             session.run()
-        except Trouble as trouble:
+        except UserError as trouble:
             self._publish(Snapshot("ended", error=str(trouble)))
         finally:
             self._idle.set()

@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 from typing import Any
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store import settings
 
 
@@ -20,5 +20,5 @@ class Preferences:
     def change(self, **values: Any) -> None:
         self.now = replace(self.now, **values)
         # A setting that cannot be stored still holds for this run, and is no reason to stop a game.
-        with contextlib.suppress(Trouble):
+        with contextlib.suppress(UserError):
             settings.save(replace(settings.load(), **values))

@@ -9,7 +9,7 @@ from cli.output import say, tell
 from cli.screens.link import Link
 from cli.screens.look import Look
 from cli.screens.preferences import Preferences
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.table.model import Options, Plan, Snapshot
 
 if TYPE_CHECKING:
@@ -65,7 +65,7 @@ def sit(
     finally:
         link.close()
     if link.last.error:
-        raise Trouble(link.last.error)
+        raise UserError(link.last.error)
     _say_farewell(link, look)
     return _exit_code(terminal.signalled if terminal else console.signalled)
 

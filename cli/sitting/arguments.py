@@ -10,11 +10,11 @@ from pathlib import Path
 from cli.screens import look
 from engine.bots import LEVELS
 from engine.games import GAMES
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store import settings
 from p2p.table.model import Host, Join, Options
-from p2p.table.words import WORDS, normal_code
 from p2p.text import tidy
+from p2p.wordlist import WORDS, normal_code
 
 MAX_SECONDS = 10**6
 
@@ -166,8 +166,8 @@ def _name(given: str | None) -> str:
     if given is None:
         return stored.name or settings.default_name()
     if not (name := tidy(given)):
-        raise Trouble("A name needs at least one visible character.")
+        raise UserError("A name needs at least one visible character.")
     if name != stored.name:
-        with contextlib.suppress(Trouble):  # If the folder cannot be written, the session will say so.
+        with contextlib.suppress(UserError):  # If the folder cannot be written, the session will say so.
             settings.save(dataclasses.replace(stored, name=name))
     return name

@@ -7,7 +7,7 @@ from cli.output import emit, say, tell
 from cli.screens.look import Look
 from cli.sitting.commentary import Commentary
 from cli.sitting.events import Event, Events, in_words
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.table.model import Join, Leave, Options, Plan, Snapshot
 
 EXIT_SIGNALLED = 128
@@ -49,7 +49,7 @@ class _Unattended:
         if self._broken_pipe:
             raise self._broken_pipe
         if self._last.error:
-            raise Trouble(self._last.error)
+            raise UserError(self._last.error)
         status = self._last.game
         if status and not status.result and any(seat.local for seat in status.seats):
             tell(f"The game is saved in {self._last.log}. Go on with `dealerless resume`.")

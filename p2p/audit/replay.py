@@ -6,18 +6,18 @@ from engine.cards import Cards
 from engine.game import Event, Seat
 from engine.view import View
 from p2p.audit.report import verify
-from p2p.errors import Trouble, Unreadable
+from p2p.errors import Unreadable, UserError
 from p2p.log.viewer import Viewer
 
 
 class Replay:
-    """It goes as far as the log is sound. Raises Trouble if there is nothing to show."""
+    """It goes as far as the log is sound. Raises UserError if there is nothing to show."""
 
     def __init__(self, data: bytes) -> None:
         self.report = verify(data)
         machine = self.report.machine
         if machine is None:
-            raise (Unreadable if self.report.status == "unreadable" else Trouble)(self.report.reason)
+            raise (Unreadable if self.report.status == "unreadable" else UserError)(self.report.reason)
         self.terms = machine.terms
         self._seeds = machine.seeds
         self._tip = machine.tip

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
 from engine.game import Seat
-from p2p.errors import Invalid, Unreadable
+from p2p.errors import ProtocolError, Unreadable
 from p2p.log import records
 from p2p.log.framing import Torn, read_frames, read_heading
 from p2p.log.machine import Machine, Verdict
@@ -79,7 +79,7 @@ def verify_stream(stream: BinaryIO, progress: Callable[[int], None] = lambda ste
         return Report("unreadable", str(why))
     except Torn:
         return _conclude(machine, torn=True)
-    except Invalid as why:
+    except ProtocolError as why:
         where = f"The record at step {machine.tip.number}" if machine else "The table's terms record"
         return Report("invalid", f"{where} is refused: {why}.", machine)
     return _conclude(machine, torn=False)
@@ -93,7 +93,7 @@ def _feed(machine: Machine, raw: bytes, count: int) -> int:
         return count + 1
     count = len(machine.kept)
     if (verdict := machine.offer(record)) is not Verdict.KEPT:
-        raise Invalid(_MISFITS[verdict])
+        raise ProtocolError(_MISFITS[verdict])
     return count + 1
 
 

@@ -10,7 +10,7 @@ from p2p.deck.group import BASE, Point, Scalar, mul
 from p2p.deck.linear import Multiples
 from p2p.deck.table import Checked, Progress, Task
 from p2p.deck.transcript import SEED_BYTES, Context, Prover
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.hashing import DIGEST_BYTES, derive, digest
 
 COIN_BYTES = 32
@@ -45,7 +45,7 @@ class _Signature(Task[None]):
 
     def check(self, at: Context, payload: object) -> Checked[None]:
         if payload is not None:
-            raise Invalid("it should be empty")
+            raise ProtocolError("it should be empty")
         return Checked(None)
 
 
@@ -84,7 +84,7 @@ class Reveal(Task[tuple[Point, bytes]]):
         fields = wire.array(payload, "a reveal", 3)
         (key,), coin = group.read_points(fields[0], 1), wire.blob(fields[1], "a coin", COIN_BYTES)
         if _commitment(at, key, coin) != self.commitments[at.seat]:
-            raise Invalid("the key and coin that it reveals are not the ones that it committed to")
+            raise ProtocolError("the key and coin that it reveals are not the ones that it committed to")
         Multiples("key", key, (), ()).check(at, fields[2], "it does not prove that it knows its key's secret")
         return Checked((key, coin), ("key",))
 
@@ -115,14 +115,14 @@ class Open(Task[bytes | None]):
             return Checked(None)
         table, seed = self.table, wire.blob(payload, "a seed", SEED_BYTES)
         if not table.keys or _seal(at, seed) != table.seals[at.seat]:
-            raise Invalid("the seed that it opens is not the one that it committed to")
+            raise ProtocolError("the seed that it opens is not the one that it committed to")
         if _key_and_coin(at, seed, table.keyed_at) != (table.keys[at.seat], table.coins[at.seat]):
-            raise Invalid("its key and coin did not come from its seed")
+            raise ProtocolError("its key and coin did not come from its seed")
         trail = table.shuffles
         while trail:
             done, trail = trail
             if done.at.seat == at.seat and not shuffle.follows_from(seed, done):
-                raise Invalid(f"its shuffle at step {done.at.step} did not come from its seed")
+                raise ProtocolError(f"its shuffle at step {done.at.step} did not come from its seed")
         return Checked(seed)
 
     def finish(self, values: Mapping[Seat, bytes | None]) -> Progress:

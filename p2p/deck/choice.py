@@ -14,7 +14,7 @@ from p2p.deck.cipher import Ciphers, decrypt, read_pile
 from p2p.deck.linear import Rekeyed, rekey
 from p2p.deck.table import Checked, Progress, Task, Told, hidden
 from p2p.deck.transcript import Context, Prover
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 
 MAX_ARGS = 32
 NO_PROOF = (b"", None, b"")
@@ -68,13 +68,13 @@ class Choice(Task[Made]):
         named = hands.read_cards(cards, len(places)) if face_up else hidden(len(places))
         move = Move(wire.string(kind, "a move's kind"), named, _read_args(args))
         if reason := self.table.game.refusal(self.table.state, move):
-            raise Invalid(f"its move is illegal: {reason}")
+            raise ProtocolError(f"its move is illegal: {reason}")
         if not places:
             return self._check_cardless(at, move, (cards, shuffled, proof))
 
         key = self.table.keys[at.seat]
         if not self._own and shuffled is not None:
-            raise Invalid("it shuffles a pile that is not its own")
+            raise ProtocolError("it shuffles a pile that is not its own")
         done = shuffle.check(at, key, self.shown, shuffled) if self._own else None
         taken = tuple((done.after if done else self.shown)[place] for place in places)
         handed: Ciphers = ()
@@ -91,7 +91,7 @@ class Choice(Task[Made]):
     ) -> Checked[Made]:
         allowed = self._allowed(move)
         if backing[0] != b"" or (allowed is None and backing != NO_PROOF):
-            raise Invalid("it carries a proof that its move does not call for")
+            raise ProtocolError("it carries a proof that its move does not call for")
         if allowed is None:
             return Checked(Made(move))
         hands.check_within(at, self.table.keys[at.seat], self.table.hands[at.seat], allowed, *backing[1:])
@@ -122,12 +122,12 @@ class Choice(Task[Made]):
     def _read_places(self, value: object) -> tuple[int, ...]:
         places = tuple(wire.blob(value, "the places")[: len(ALL_CARDS) + 1])
         if len(set(places).intersection(range(len(self.shown)))) != len(places):
-            raise Invalid("it takes a card twice, or from a place that does not exist")
+            raise ProtocolError("it takes a card twice, or from a place that does not exist")
         return places
 
 
 def _read_args(value: object) -> tuple[int | str, ...]:
     args = wire.array(value, "a move's arguments")
     if len(args) > MAX_ARGS or not all(type(arg) in (int, str) for arg in args):
-        raise Invalid(f"a move's arguments should be at most {MAX_ARGS} numbers or words")
+        raise ProtocolError(f"a move's arguments should be at most {MAX_ARGS} numbers or words")
     return args

@@ -15,7 +15,7 @@ from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
 from p2p import wire
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.hashing import digest
 
 Point = bytes
@@ -49,7 +49,7 @@ def total(points: Iterable[Point]) -> Point:
 
 
 def mul(scalar: Scalar, point: Point) -> Point:
-    """Raises Invalid unless the point is in the group."""
+    """Raises ProtocolError unless the point is in the group."""
     scalar %= ORDER
     if point == IDENTITY:
         return IDENTITY
@@ -62,7 +62,7 @@ def mul(scalar: Scalar, point: Point) -> Point:
     try:
         return sodium.crypto_scalarmult_ed25519_noclamp(encoded, point)
     except CryptoError as error:
-        raise Invalid(_NOT_A_MEMBER) from error
+        raise ProtocolError(_NOT_A_MEMBER) from error
 
 
 def combine(scalars: Iterable[Scalar], points: Iterable[Point]) -> Point:
@@ -103,7 +103,7 @@ def to_scalar(wide: bytes) -> Scalar:
 
 def check_point(point: bytes) -> Point:
     if not sodium.crypto_core_ed25519_is_valid_point(point):
-        raise Invalid(_NOT_A_MEMBER)
+        raise ProtocolError(_NOT_A_MEMBER)
     return point
 
 
@@ -118,14 +118,14 @@ def read_factors(value: object, count: int) -> tuple[Point, ...]:
     """
     points = _split(value, count, "points")
     if IDENTITY in points:
-        raise Invalid(_NOT_A_MEMBER)
+        raise ProtocolError(_NOT_A_MEMBER)
     return points
 
 
 def read_scalars(value: object, count: int) -> tuple[Scalar, ...]:
     scalars = tuple(int.from_bytes(part, "little") for part in _split(value, count, "scalars"))
     if any(scalar >= ORDER for scalar in scalars):
-        raise Invalid("a scalar is not reduced")
+        raise ProtocolError("a scalar is not reduced")
     return scalars
 
 

@@ -9,13 +9,13 @@ from p2p.deck.cipher import Ciphers, card_point, decrypt, in_the_open
 from p2p.deck.group import Point, sub
 from p2p.deck.linear import Multiples
 from p2p.deck.transcript import Context, Prover
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 
 
 def read_cards(value: object, count: int) -> Cards:
     cards = tuple(wire.blob(value, "the cards", count))
     if len(set(cards).intersection(ALL_CARDS)) != count:
-        raise Invalid("it names a card twice, or one that does not exist")
+        raise ProtocolError("it names a card twice, or one that does not exist")
     return cards
 
 
@@ -38,7 +38,7 @@ def check_within(
 ) -> None:
     otherwise = "it says that it cannot play, and does not prove it"
     if len(hand) > len(allowed):
-        raise Invalid(otherwise)
+        raise ProtocolError(otherwise)
     arranged = shuffle.check(at, key, in_the_open(allowed, key), payload).after
     _same_cards(key, hand, arranged).check(at, proof, otherwise)
 

@@ -10,7 +10,7 @@ from p2p.deck import group
 from p2p.deck.cipher import Cipher, Ciphers, write_pile
 from p2p.deck.group import BASE, IDENTITY, Point, Scalar, add, combine, each, mul, sub
 from p2p.deck.transcript import Context, Prover, challenges, secret_scalars, transcript
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 
 Rows = Sequence[Sequence[Point]]
 """Each row, combined with the secret scalars, gives one public point."""
@@ -49,7 +49,7 @@ class Multiples(NamedTuple):
         about, weights = self._about(at)
         rows = [[BASE], [combine(weights, self.bases)]]
         if not _holds(about, rows, [self.key, combine(weights, self.results)], proof):
-            raise Invalid(otherwise)
+            raise ProtocolError(otherwise)
 
     def _about(self, at: Context) -> tuple[bytes, list[Scalar]]:
         about = transcript(
@@ -79,7 +79,7 @@ class Rekeyed(NamedTuple):
         changes = [sub(old.b, new.b) for old, new in zip(self.before, self.after, strict=True)]
         results = [self.key, combine(weights, [new.a for new in self.after]), combine(weights, changes)]
         if not _holds(about, self._rows(weights), results, proof):
-            raise Invalid("the cards that it hands over are not proved to be the ones that it held")
+            raise ProtocolError("the cards that it hands over are not proved to be the ones that it held")
 
     def _rows(self, weights: Sequence[Scalar]) -> Rows:
         folded = combine(weights, [old.a for old in self.before])

@@ -15,7 +15,7 @@ from p2p.deck import group
 from p2p.deck.cipher import Ciphers, pile_of, remask, write_pile
 from p2p.deck.group import BASE, ORDER, Point, Scalar, add, combine, each, mul, sub, total
 from p2p.deck.transcript import Context, Prover, challenges, permutation, secret_scalars, transcript
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 
 Payload = tuple[bytes, bytes, bytes, bytes, bytes]
 
@@ -92,7 +92,7 @@ def check(at: Context, key: Point, before: Ciphers, payload: object) -> Shuffled
     n = len(before)
     fields = wire.array(payload, "a shuffle", 5)
     if fields[0] != write_pile(before):
-        raise Invalid("it shuffles another pile than the one on the table")
+        raise ProtocolError("it shuffles another pile than the one on the table")
     after = pile_of(group.read_factors(fields[1], 2 * n))
     c, c_hat = group.read_factors(fields[2], n), group.read_factors(fields[3], n)
     challenge, *s = group.read_scalars(fields[4], 5 + 2 * n)
@@ -116,7 +116,7 @@ def check(at: Context, key: Point, before: Ciphers, payload: object) -> Shuffled
     t2 = combine([-challenge, s[1]], [sub(links[n], mul(prod(u), h)), BASE])
 
     if challenge != _challenge(about, c, c_hat, [t1, t2, t3, t4a, t4b, *t_hat]):
-        raise Invalid("its shuffle does not prove that the cards are the same")
+        raise ProtocolError("its shuffle does not prove that the cards are the same")
     return claim
 
 

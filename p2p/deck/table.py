@@ -114,7 +114,7 @@ class Task(ABC, Generic[T]):
 
     @abstractmethod
     def check(self, at: Context, payload: object) -> Checked[T]:
-        """Raises Invalid, saying what the entry did wrong."""
+        """Raises ProtocolError, saying what the entry did wrong."""
 
     @abstractmethod
     def finish(self, values: Mapping[Seat, T]) -> Progress: ...

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Hashable, Iterator
 
 from p2p import wire
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.hashing import DIGEST_BYTES
 from p2p.lockstep.link import MAX_BATCH_RECORDS, Link
 from p2p.lockstep.presence import Presence
@@ -73,12 +73,12 @@ class Gossip:
                 if step and step.parts and len(link.replies) < MAX_HEADS_WANTED and link.may_request():
                     link.replies.append(records.bundle(step.parts).raw)
             case _:
-                raise Invalid("a message is of no known kind")
+                raise ProtocolError("a message is of no known kind")
 
     def _take_batch(self, link: Link, start: int, end: int, value: object) -> None:
         raws = [wire.blob(raw, "a record") for raw in wire.array(value, "records")]
         if len(raws) > MAX_BATCH_RECORDS or any(len(raw) > MAX_RECORD_BYTES for raw in raws):
-            raise Invalid("a batch of records is over its limit")
+            raise ProtocolError("a batch of records is over its limit")
         if link.seat is not None and raws:
             # What we asked for is let in regardless: it may be all that the held records wait for.
             room = self._make_room(link)

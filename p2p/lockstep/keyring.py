@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from engine.game import Seat
 from p2p import wire
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.hashing import digest
 from p2p.lockstep.journal import File, Journal
 from p2p.log import records
@@ -42,7 +42,7 @@ class Keyring:
         secrets = [(s.seat, s.signer.secret, s.seed, s.bot, s.keep_secret) for s in seats]
         body = wire.pack((terms.encode(), secrets))
         if file.read():
-            raise Trouble(f"This seat has already begun this game; its keys are in {file.name}.")
+            raise UserError(f"This seat has already begun this game; its keys are in {file.name}.")
         journal = Journal(file, 0)
         journal.add([digest("keys", body) + body], KEYS_HEADING)
         journal.flush(sync=True)
@@ -54,10 +54,10 @@ class Keyring:
         frames = read_frames(io.BytesIO(data[len(KEYS_HEADING) :]))
         try:
             first = next(frames, b"")
-        except Invalid:
+        except ProtocolError:
             first = b""
         if not data.startswith(KEYS_HEADING) or first[:32] != digest("keys", first[32:]):
-            raise Trouble(
+            raise UserError(
                 f"The keys to this seat, in {file.name}, are missing, damaged or from a newer version."
             )
         encoded, secrets = wire.unpack(first[32:])
@@ -65,7 +65,7 @@ class Keyring:
         keyring = cls(Terms.decode(encoded), seats, None)
 
         size = len(KEYS_HEADING) + len(frame(first))
-        with suppress(Invalid):  # A torn record was never sent.
+        with suppress(ProtocolError):  # A torn record was never sent.
             for raw in frames:
                 keyring.remember(records.read(raw, keyring.terms))
                 size += len(frame(raw))
@@ -87,5 +87,5 @@ class Keyring:
         """The last guard: whatever the log says, nothing is signed that contradicts this memory."""
         record = records.sign(self.seats[seat].signer, self.terms, kind, drops, *fields)
         if self._testimony.against(record):
-            raise Invalid("it would contradict something that this seat has signed")
+            raise ProtocolError("it would contradict something that this seat has signed")
         return record

@@ -8,7 +8,7 @@ from engine.game import Move, Seat
 from engine.view import IllegalMove, View
 from p2p.deck.choice import Choice
 from p2p.deck.rounds import Mixing
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.lockstep import author, voting
 from p2p.lockstep.gossip import Gossip, Message
 from p2p.lockstep.journal import File
@@ -78,7 +78,7 @@ class Node:
         self._gossip.disconnect(link)
 
     def receive(self, link: Hashable, message: object) -> None:
-        """Raises Invalid if the link should be closed."""
+        """Raises ProtocolError if the link should be closed."""
         self._idle = False
         self._gossip.receive(link, message, self._shared())
 
@@ -196,7 +196,7 @@ class Node:
     def _signing(self) -> Iterator[None]:
         try:
             yield
-        except Invalid as fault:
+        except ProtocolError as fault:
             self._own_fault = (
                 f"Your own next record failed its check ({fault}), so this program signs no more."
             )
@@ -205,14 +205,14 @@ class Node:
         if isinstance(record, Entry):
             self.machine.vet(self.machine.tip, record)  # Raises, where `offer` would hold it against us.
         if self.machine.offer(record) is not Verdict.KEPT:
-            raise Invalid("the log does not take it")
+            raise ProtocolError("the log does not take it")
         self._save()
 
     def _save(self) -> None:
         try:
             with _disk_errors():
                 self._storage.save()
-        except Trouble as trouble:
+        except UserError as trouble:
             self._disk_trouble = f"{trouble} Nothing is sent until it is saved; you can also resume later."
         else:
             self._disk_trouble = None
@@ -243,7 +243,7 @@ class Node:
             return Verdict.EARLY
         try:
             verdict = self.machine.offer(record)
-        except Invalid:
+        except ProtocolError:
             return Verdict.STALE
         if (
             verdict is Verdict.OUT_OF_STEP
@@ -287,4 +287,4 @@ def _disk_errors() -> Iterator[None]:
         yield
     except OSError as error:
         where = f" in {error.filename}" if error.filename else ""
-        raise Trouble(f"Cannot keep the game{where}: {error.strerror or error}.") from error
+        raise UserError(f"Cannot keep the game{where}: {error.strerror or error}.") from error

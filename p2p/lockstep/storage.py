@@ -2,7 +2,7 @@
 
 import io
 
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.lockstep.journal import File, Journal
 from p2p.lockstep.keyring import Keyring
 from p2p.log import records
@@ -27,7 +27,7 @@ class Storage:
         data, start = file.read(), LOG_HEADING + frame(terms.encode())
         if not data.startswith(start):
             if not start.startswith(data.rstrip(b"\0")):
-                raise Trouble(f"{file.name} is not the log of this game, or its beginning is damaged.")
+                raise UserError(f"{file.name} is not the log of this game, or its beginning is damaged.")
             file.cut(0)
             self._journal = Journal(file, 0)
             self._journal.add([terms.encode()], LOG_HEADING)
@@ -40,7 +40,7 @@ class Storage:
                 if count >= len(kept) or kept[count].raw != raw:
                     break
                 count, size = count + 1, size + len(frame(raw))
-        except Invalid as error:
+        except ProtocolError as error:
             torn = isinstance(error, Torn)
         if size < len(data):
             file.cut(size, keep_copy=not torn)
@@ -54,7 +54,7 @@ class Storage:
         self._must_sync = True
 
     def save(self) -> None:
-        """Raises OSError or Trouble, and may then be called again."""
+        """Raises OSError or UserError, and may then be called again."""
         kept = self._machine.kept
         if self._journal:
             self._journal.add([record.raw for record in kept[self._queued :]])
@@ -65,7 +65,7 @@ class Storage:
         self._must_sync |= self._machine.tip.ending is not None
         if self._journal:
             if self._journal.size > MAX_LOG_BYTES:
-                raise Trouble(f"The log has reached its limit of {MAX_LOG_BYTES} bytes.")
+                raise UserError(f"The log has reached its limit of {MAX_LOG_BYTES} bytes.")
             self._journal.flush(sync=self._must_sync)
         # The log goes first, so that it is never behind the keys' memory.
         if self._keyring.journal:

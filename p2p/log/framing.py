@@ -5,7 +5,7 @@ import struct
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from p2p.errors import Invalid, Unreadable
+from p2p.errors import ProtocolError, Unreadable
 from p2p.log.records import MAX_RECORD_BYTES
 from p2p.log.terms import FORMAT_VERSION
 
@@ -17,7 +17,7 @@ _ANY_HEADING = re.compile(rb"dealerless log (\d{1,6})")
 _LENGTH = struct.Struct(">II")
 
 
-class Torn(Invalid):
+class Torn(ProtocolError):
     """The file ends in the middle of a record, as after a crash or a cut-off copy."""
 
 
@@ -54,12 +54,12 @@ def read_frames(stream: BinaryIO) -> Iterator[bytes]:
             raise Torn("it is cut off")
         length, inverse = _LENGTH.unpack(prefix)
         if length ^ inverse != 0xFFFFFFFF:
-            raise Invalid("its length is damaged")
+            raise ProtocolError("its length is damaged")
         if length > MAX_RECORD_BYTES:
-            raise Invalid(f"it is over the limit of {MAX_RECORD_BYTES} bytes")
+            raise ProtocolError(f"it is over the limit of {MAX_RECORD_BYTES} bytes")
         size += _LENGTH.size + length
         if size > MAX_LOG_BYTES:
-            raise Invalid(f"it takes the log over the limit of {MAX_LOG_BYTES} bytes")
+            raise ProtocolError(f"it takes the log over the limit of {MAX_LOG_BYTES} bytes")
         raw = stream.read(length)
         if len(raw) < length:
             raise Torn("it is cut off")

@@ -11,7 +11,7 @@ from typing import Any
 from engine.game import Seat
 from p2p.deck.ceremony import Open
 from p2p.deck.table import Checked
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.log import records
 from p2p.log.evidence import Testimony, contradiction
 from p2p.log.polls import Poll, Polls
@@ -60,13 +60,13 @@ class Machine:
         return record.id in self._ids
 
     def offer(self, record: Record) -> Verdict:
-        """Raises Invalid only for an envelope with wrong contents, which is its sender's doing."""
+        """Raises ProtocolError only for an envelope with wrong contents, which is its sender's doing."""
         if record in self:
             return Verdict.KNOWN
         if isinstance(record, Conflict):
             reason = contradiction(*record.pair)
             if reason is None:
-                raise Invalid("two records that are said to conflict do not")
+                raise ProtocolError("two records that are said to conflict do not")
             return self._convict(record, record.pair[0].seat, reason)
         if isinstance(record, Bundle):
             return self._attach(record)
@@ -92,7 +92,7 @@ class Machine:
                 return self._take_resignation(record)
             assert isinstance(record, Ballot)
             return self._take_ballot(record)
-        except Invalid as fault:
+        except ProtocolError as fault:
             what = f"an entry for step {record.step}" if isinstance(record, Entry) else "a ballot"
             return self._convict(record, record.seat, f"signed {what} that was refused: {fault}")
 
@@ -182,9 +182,9 @@ class Machine:
     def _named(self, vote: Vote) -> Step | None:
         step = self.steps.get(vote.head)
         if step and (step.number, step.drops, step.gone) != (vote.step, vote.drops, vote.proposal.gone):
-            raise Invalid("it votes to go on from a step that does not exist")
+            raise ProtocolError("it votes to go on from a step that does not exist")
         if step and step.number == 0:
-            raise Invalid("it votes to go on from terms that not everyone has signed")
+            raise ProtocolError("it votes to go on from terms that not everyone has signed")
         return step
 
     def _drop(self, votes: Sequence[Vote]) -> Step:
@@ -202,11 +202,11 @@ class Machine:
             parent = self.steps[entries[0].previous]
             signed = {(entry.previous, entry.state) for entry in entries}
             if seats != parent.task.writers or signed != {(parent.head, parent.state_hash)}:
-                raise Invalid("a bundle is not one whole step")
+                raise ProtocolError("a bundle is not one whole step")
             step = parent.after_entries({entry.seat: (entry, self.vet(parent, entry)) for entry in entries})
         elif len(votes) == len(seats) and len({vote.proposal for vote in votes}) == 1:
             if seats != self.polls.get(votes[0].proposal).members:
-                raise Invalid("a bundle is not one whole drop")
+                raise ProtocolError("a bundle is not one whole drop")
             for vote in votes:
                 self.polls.check(vote)
                 self._named(vote)
@@ -215,7 +215,7 @@ class Machine:
                 return Verdict.EARLY
             step = self._drop(votes)
         else:
-            raise Invalid("a bundle mixes records of different kinds")
+            raise ProtocolError("a bundle mixes records of different kinds")
         self.steps[step.head] = step
         return self._keep(bundle)
 

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from engine.game import Seat
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.log.proposal import Proposal
 from p2p.log.records import BACK, Ballot, Vote
 
@@ -51,9 +51,9 @@ class Polls:
     def check(self, ballot: Ballot) -> None:
         """Refuse a ballot that could count in no log at all."""
         if ballot.seat not in ballot.proposal.members(self._players):
-            raise Invalid("it has a say on a drop that would leave it out")
+            raise ProtocolError("it has a say on a drop that would leave it out")
         if not ballot.proposal.has_quorum(self._players):
-            raise Invalid("it would drop a seat without a majority")
+            raise ProtocolError("it would drop a seat without a majority")
 
     def add(self, ballot: Ballot) -> Poll:
         poll = self._polls.setdefault(ballot.proposal, self.get(ballot.proposal))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from engine.game import Seat
 from p2p import wire
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 
 RESIGNED, CHEATED, SILENT = "resigned", "cheated", "silent"
 MAX_ATTEMPTS = 50
@@ -45,7 +45,7 @@ def read_proposal(drops: int, fields: tuple[object, ...], players: int) -> Propo
         _read_out(leavers, players),
     )
     if not proposal.leavers or len(dict(proposal.out)) != len(proposal.out):
-        raise Invalid("a proposal drops nobody, or names a seat twice")
+        raise ProtocolError("a proposal drops nobody, or names a seat twice")
     return proposal
 
 
@@ -55,5 +55,5 @@ def _read_out(value: object, players: int) -> Out:
         (wire.integer(seat, "a seat", 0, players - 1), wire.string(why, "a ground")) for seat, why in pairs
     )
     if out != tuple(sorted(out)) or not {why for _, why in out} <= {RESIGNED, CHEATED, SILENT}:
-        raise Invalid("leavers are out of order, or have an unknown ground")
+        raise ProtocolError("leavers are out of order, or have an unknown ground")
     return out

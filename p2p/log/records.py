@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from engine.game import Seat
 from p2p import wire
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.hashing import DIGEST_BYTES, digest
 from p2p.log.proposal import Proposal, read_proposal
 from p2p.log.signing import Signer, check_signature
@@ -119,7 +119,7 @@ def read(raw: bytes, terms: Terms) -> Record:
         case ("conflict", first, second):
             made = conflict(_read_signed(first, terms), _read_signed(second, terms))
             if made.raw != raw:
-                raise Invalid("the two halves of a conflict are out of order")
+                raise ProtocolError("the two halves of a conflict are out of order")
             return made
         case ("bundle", *parts) if 0 < len(parts) <= len(terms.players):
             return bundle([_read_signed(part, terms) for part in parts])
@@ -129,14 +129,14 @@ def read(raw: bytes, terms: Terms) -> Record:
 def _read_signed(value: object, terms: Terms, only: str | None = None) -> Signed:
     raw = wire.blob(value, "a signed record")
     if len(raw) > MAX_SIGNED_BYTES:
-        raise Invalid(f"a signed record is over {MAX_SIGNED_BYTES} bytes")
+        raise ProtocolError(f"a signed record is over {MAX_SIGNED_BYTES} bytes")
     tag, body, signature = wire.array(wire.unpack(raw), "a signed record", 3)
     fields = wire.array(wire.unpack(wire.blob(body, "a record's body")), "a record's body")
     kind, game, drops, seat = wire.array(fields[:4], "a record's heading", 4)
     if tag != "signed" or only not in (None, kind):
-        raise Invalid("it is not the kind of record that belongs here")
+        raise ProtocolError("it is not the kind of record that belongs here")
     if game != terms.id:
-        raise Invalid("it belongs to another game")
+        raise ProtocolError("it belongs to another game")
     players = len(terms.players)
     wire.integer(drops, "the number of drops", 0, players)
     check_signature(
@@ -165,12 +165,12 @@ def _read_signed(value: object, terms: Terms, only: str | None = None) -> Signed
             proposal = read_proposal(drops, fields[4:7], players)
             named = wire.integer(step, "a step"), wire.blob(head, "a head", DIGEST_BYTES)
             return Vote(*heading, (kind, seat, proposal), kind, proposal, *named)
-    raise Invalid("it is no known kind of record")
+    raise ProtocolError("it is no known kind of record")
 
 
 def _read_refusal(value: object, terms: Terms) -> Ballot:
     refusal = _read_signed(value, terms, only=REFUSE)
     assert isinstance(refusal, Ballot)
     if refusal.seat not in refusal.proposal.members(len(terms.players)):
-        raise Invalid("it encloses a refusal by a seat that had no say")
+        raise ProtocolError("it encloses a refusal by a seat that had no say")
     return refusal

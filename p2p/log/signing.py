@@ -5,7 +5,7 @@ from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey,
 
 from p2p import wire
 from p2p.deck import group
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.hashing import labelled
 
 KEY_BYTES = 32
@@ -26,8 +26,8 @@ def check_key(key: object) -> bytes:
     """`cryptography` takes any 32 bytes for a key, even the identity, whose one signature fits everything."""
     try:
         return group.check_point(wire.blob(key, "a key", KEY_BYTES))
-    except Invalid as error:
-        raise Invalid("an identity key is weak or malformed") from error
+    except ProtocolError as error:
+        raise ProtocolError("an identity key is weak or malformed") from error
 
 
 def check_signature(key: bytes, signature: object, label: str, *parts: object) -> None:
@@ -36,4 +36,4 @@ def check_signature(key: bytes, signature: object, label: str, *parts: object) -
     try:
         Ed25519PublicKey.from_public_bytes(key).verify(encoded, labelled(label, *parts))
     except InvalidSignature as error:
-        raise Invalid("its signature is wrong") from error
+        raise ProtocolError("its signature is wrong") from error

@@ -11,7 +11,7 @@ from p2p.deck import dealer
 from p2p.deck.cipher import write_pile
 from p2p.deck.table import Checked, Table, Task, Told
 from p2p.deck.transcript import Context
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.hashing import digest
 from p2p.log.proposal import Out, Proposal
 from p2p.log.records import Entry, Signed, Vote, head_after
@@ -61,11 +61,11 @@ class Step:
     def judge(self, entry: Entry) -> Checked[Any]:
         """Check an entry that signs this head and this state."""
         if (entry.drops, entry.step) != (self.drops, self.number):
-            raise Invalid("its position does not fit the log that it signed")
+            raise ProtocolError("its position does not fit the log that it signed")
         if entry.seat not in self.task.writers:
-            raise Invalid("it was written out of turn")
+            raise ProtocolError("it was written out of turn")
         if entry.task != self.task.name:
-            raise Invalid(f"the step calls for '{self.task.name}', and it is something else")
+            raise ProtocolError(f"the step calls for '{self.task.name}', and it is something else")
         return self.task.check(self.context(entry.seat), wire.unpack(entry.payload))
 
     def after_entries(self, filed: Mapping[Seat, tuple[Entry, Checked[Any]]]) -> "Step":

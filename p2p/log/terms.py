@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.game import AnyGame, Seat, Setup
 from engine.games import GAMES
 from p2p import wire
-from p2p.errors import Invalid, Unreadable
+from p2p.errors import ProtocolError, Unreadable
 from p2p.hashing import digest
 from p2p.log.signing import check_key
 from p2p.text import MAX_NAME_CHARS, distinct, tidy
@@ -66,7 +66,7 @@ class Terms:
     def decode(cls, data: bytes) -> "Terms":
         fields = wire.array(wire.unpack(data), "the terms")
         if fields[:1] != ("terms",) or len(fields) < 2:
-            raise Invalid("it does not begin with a table's terms")
+            raise ProtocolError("it does not begin with a table's terms")
         if wire.integer(fields[1], "the format version") != FORMAT_VERSION:
             raise Unreadable(f"The game uses log format {fields[1]}. Update Dealerless to read it.")
         _, _, name, version, house_rules, first, players, table, opened_at = wire.array(
@@ -79,11 +79,11 @@ class Terms:
         seated = tuple(map(_read_player, wire.array(players, "the players")))
         wire.integer(len(seated), "the number of players", game.min_players, game.max_players)
         if len({player.key for player in seated}) != len(seated):
-            raise Invalid("two seats have the same identity key")
+            raise ProtocolError("two seats have the same identity key")
         if house_rules != tuple(
             sorted(rule for rule in game.house_rules if rule in wire.array(house_rules, "rules"))
         ):
-            raise Invalid("a house rule is unknown, repeated or out of order")
+            raise ProtocolError("a house rule is unknown, repeated or out of order")
         return cls(
             name,
             version,
@@ -99,9 +99,9 @@ def _read_player(value: object) -> Player:
     key, name, nonce, bot = wire.array(value, "a player", 4)
     wire.string(name, "a name", MAX_NAME_CHARS)
     if not isinstance(bot, bool):
-        raise Invalid("a player should be marked as a bot or not")
+        raise ProtocolError("a player should be marked as a bot or not")
     try:
         check_key(key)
-    except Invalid as error:
-        raise Invalid(f"the identity key given for {tidy(name)} is weak or malformed") from error
+    except ProtocolError as error:
+        raise ProtocolError(f"the identity key given for {tidy(name)} is weak or malformed") from error
     return Player(key, name, wire.blob(nonce, "a nonce", NONCE_BYTES), bot)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import ifaddr
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 
 DEFAULT_PORT = 27454
 MAX_PORT = 65535
@@ -42,21 +42,23 @@ def parse_address(text: str) -> Address | None:
     """What someone typed, if it is an address and not a table's name."""
     text = re.sub(r"(?<=\d)\s*\.\s*(?=\d)", ".", text.strip().rstrip(".,;"))
     if text.count(":") > 1 and "://" not in text and re.fullmatch(r"[\da-fA-F:\[\]]+(%\S+)?", text):
-        raise Trouble(f"{text} looks like an IPv6 address. Use the IPv4 one that the table's lobby shows.")
+        raise UserError(f"{text} looks like an IPv6 address. Use the IPv4 one that the table's lobby shows.")
     found = _TYPED.fullmatch(text)
     if not found and re.match(r"(\w+://)?\d+(\.\d+){3}", text):
-        raise Trouble(f"{text} is not an address: only a port may follow, as in 192.168.1.20:{DEFAULT_PORT}.")
+        raise UserError(
+            f"{text} is not an address: only a port may follow, as in 192.168.1.20:{DEFAULT_PORT}."
+        )
     if not found:
         return None
     host, port = found["host"].lower(), int(found["port"] or DEFAULT_PORT)
     if re.fullmatch(r"\d+(\.\d+){2,}", host):
         host = ".".join(part.lstrip("0") or "0" for part in host.split("."))
         if not is_ip(host):
-            raise Trouble(f"{text} is not an address: it takes four numbers up to 255, as in 192.168.1.20.")
+            raise UserError(f"{text} is not an address: it takes four numbers up to 255, as in 192.168.1.20.")
     elif not (host == "localhost" or host.endswith(".local") or (found["port"] and ":" in text)):
         return None
     if not 1 <= port <= MAX_PORT:
-        raise Trouble(f"{port} is not a port: they go from 1 to {MAX_PORT}.")
+        raise UserError(f"{port} is not a port: they go from 1 to {MAX_PORT}.")
     return Address(LOOPBACK if host == "localhost" else host, port)
 
 
@@ -115,7 +117,7 @@ def chosen_interface(text: str | None) -> str | None:
     if any(it.ip == ip for it in known) or (is_loopback(ip) and _can_bind(ip)):
         return ip
     choices = ", ".join(f"{it.ip} ({it.name})" for it in known) or "none"
-    raise Trouble(f"This machine has no interface {text}. It has: {choices}.")
+    raise UserError(f"This machine has no interface {text}. It has: {choices}.")
 
 
 def _can_bind(ip: str) -> bool:

@@ -7,7 +7,7 @@ import sys
 
 import trio
 
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.net.addresses import Address, interfaces, is_loopback
 
 BY_ADDRESS = "Their lobby shows an address, which you can give to `dealerless join`."
@@ -29,9 +29,9 @@ def nothing_found(interface: str | None) -> str:
 
 def unreachable(address: Address, error: BaseException) -> str:
     cause = error.__cause__ if isinstance(error, trio.BrokenResourceError) and error.__cause__ else error
-    if isinstance(cause, Trouble):
+    if isinstance(cause, UserError):
         return f"{address}: {cause}"
-    if isinstance(cause, Invalid):
+    if isinstance(cause, ProtocolError):
         return f"Something answers at {address}, but {cause}. Check the port."
     if isinstance(cause, socket.gaierror):
         return (

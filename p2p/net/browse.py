@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import trio
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.net import advice
 from p2p.net.addresses import Address, chosen_interface, may_dial
 from p2p.net.callback import Caller
@@ -93,7 +93,7 @@ class Scout:
                 try:
                     channel, self.answers[address] = await self._caller.dial(address)
                     await channel.stream.aclose()
-                except (Trouble, *LINK_ERRORS) as error:
+                except (UserError, *LINK_ERRORS) as error:
                     self.answers[address] = error
                 self._changed()
                 await trio.sleep(PROBE_EVERY_S)
@@ -114,7 +114,7 @@ class Browser:
     def run(self) -> None:
         try:
             interface = chosen_interface(self._interface)
-        except Trouble as trouble:
+        except UserError as trouble:
             self._publish((), str(trouble))
         else:
             trio.run(self._browse, interface)

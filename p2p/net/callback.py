@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 
 import trio
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.net import sockets
 from p2p.net.addresses import Address
 from p2p.net.channel import LINK_ERRORS, Channel, Sign
@@ -33,7 +33,7 @@ class Caller:
 
     async def run(self) -> None:
         await self._needed.wait()
-        with contextlib.suppress(Trouble):
+        with contextlib.suppress(UserError):
             listener = await sockets.listen(self._interface, 0)
             self._discovery.announce((ANY_TABLE, "Looking for a table", listener.socket.getsockname()[1]))
             try:
@@ -71,7 +71,7 @@ class Caller:
         async with contextlib.AsyncExitStack() as unless_wanted:
             await unless_wanted.enter_async_context(stream)
             with (
-                contextlib.suppress(Trouble, *LINK_ERRORS),
+                contextlib.suppress(UserError, *LINK_ERRORS),
                 self._door.waiting(host),
                 trio.move_on_after(WAIT_S),
             ):
@@ -93,7 +93,7 @@ async def keep_calling(
 ) -> None:
     """The opener's side. It sends nothing to an address that does not invite it."""
     while True:
-        with contextlib.suppress(Trouble, *LINK_ERRORS), trio.move_on_after(WAIT_S):
+        with contextlib.suppress(UserError, *LINK_ERRORS), trio.move_on_after(WAIT_S):
             nursery.start_soon(answer, await _invited(address, interface), address.host)
         await trio.sleep(CALL_EVERY_S)
 

@@ -8,13 +8,13 @@ import trio
 from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 
 from p2p import wire
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.log.signing import Signer, check_key, check_signature
 from p2p.log.terms import TABLE_ID_BYTES
 from p2p.net.noise import MAX_MESSAGE_BYTES, TAG_BYTES, CipherState, Handshake
 from p2p.table.notes import MAX_SEATS, MAX_TABLE_CHARS, flag
-from p2p.table.words import normal_code
 from p2p.text import tidy
+from p2p.wordlist import normal_code
 
 OLDEST_PROTOCOL = NEWEST_PROTOCOL = 1
 STATION_BYTES = 8
@@ -24,17 +24,17 @@ MAX_EARLY_BYTES = 512
 MAX_FRAME_BYTES = 2**20 + 1024
 SILENCE_TIMEOUT_S = 10
 
-LINK_ERRORS = (Invalid, OSError, trio.BrokenResourceError, trio.ClosedResourceError, trio.TooSlowError)
+LINK_ERRORS = (ProtocolError, OSError, trio.BrokenResourceError, trio.ClosedResourceError, trio.TooSlowError)
 
 _PIECE_BYTES = MAX_MESSAGE_BYTES - TAG_BYTES
 _LINE = re.compile(rb"dealerless (\d{1,6}) (\d{1,6})\n")
 
 
-class WrongVersion(Trouble):
+class WrongVersion(UserError):
     """The two programs share no protocol."""
 
 
-class WrongCode(Trouble):
+class WrongCode(UserError):
     """The table is private, and the code is missing or wrong."""
 
 
@@ -130,7 +130,7 @@ class Channel:
             last = await self._read_packet(MAX_EARLY_BYTES)
             try:
                 noise.read(last)
-            except Invalid:
+            except ProtocolError:
                 await self.stream.send_all(_framed(b""))
                 raise
         self._hash = noise.h
@@ -158,7 +158,7 @@ class Channel:
     async def receive(self) -> Any:
         size = int.from_bytes(await self._read_plain(4), "big")
         if size > self.max_frame_bytes:
-            raise Invalid(f"a frame of {size} bytes is over the limit of {self.max_frame_bytes}")
+            raise ProtocolError(f"a frame of {size} bytes is over the limit of {self.max_frame_bytes}")
         return wire.unpack(await self._read_plain(size))
 
     async def _read_plain(self, size: int) -> bytes:
@@ -166,7 +166,7 @@ class Channel:
             limit = min(MAX_MESSAGE_BYTES, 4 + self.max_frame_bytes + TAG_BYTES)
             piece = self._receiving.decrypt(await self._read_packet(limit))
             if not piece:
-                raise Invalid("a transport message is empty")
+                raise ProtocolError("a transport message is empty")
             self._plain += piece
         return _take(self._plain, size)
 
@@ -174,7 +174,7 @@ class Channel:
         await self._fill(2)
         size = int.from_bytes(_take(self._buffer, 2), "big")
         if size > limit:
-            raise Invalid(f"a packet of {size} bytes is over the limit of {limit}")
+            raise ProtocolError(f"a packet of {size} bytes is over the limit of {limit}")
         await self._fill(size)
         self.received_bytes += 2 + size
         return _take(self._buffer, size)
@@ -184,7 +184,7 @@ class Channel:
             await self._fill(len(self._buffer) + 1)
         line = _take(self._buffer, self._buffer.find(b"\n", 0, MAX_LINE_BYTES) + 1)
         if not _LINE.fullmatch(line):
-            raise Invalid("it is not a Dealerless table")
+            raise ProtocolError("it is not a Dealerless table")
         return line
 
     async def _fill(self, size: int) -> None:

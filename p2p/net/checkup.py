@@ -9,7 +9,7 @@ from typing import Literal
 
 import trio
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.net import advice, sockets
 from p2p.net.addresses import (
     DEFAULT_PORT,
@@ -25,7 +25,7 @@ from p2p.net.channel import LINK_ERRORS, Sign
 from p2p.store import home
 from p2p.store.identity import identity
 from p2p.store.logs import LogNames
-from p2p.table.words import fingerprint
+from p2p.wordlist import fingerprint
 
 MDNS_GROUP = "224.0.0.251"
 ECHO_TIMEOUT_S = 1
@@ -41,7 +41,9 @@ class Finding:
 def check_up(interface: str | None, typed_address: str, wait_s: float) -> list[Finding]:
     interface, address = chosen_interface(interface), parse_address(typed_address)
     if typed_address and not address:
-        raise Trouble(f"{typed_address} is not an address. It should look like 192.168.1.20:{DEFAULT_PORT}.")
+        raise UserError(
+            f"{typed_address} is not an address. It should look like 192.168.1.20:{DEFAULT_PORT}."
+        )
     findings = [_storage(), *_interfaces(interface), *map(_multicast, own_ips(interface))]
     findings += [trio.run(_port, interface), *_tables(interface, wait_s)]
     return [*findings, trio.run(_call, address, interface)] if address else findings
@@ -51,7 +53,7 @@ def _storage() -> Finding:
     try:
         LogNames(None)
         words = fingerprint(identity().key)
-    except Trouble as trouble:
+    except UserError as trouble:
         return Finding("storage", "problem", str(trouble))
     return Finding("storage", "ok", f"Games are kept in {home.data_folder()}. Your fingerprint is {words}.")
 
@@ -103,7 +105,7 @@ async def _port(interface: str | None) -> Finding:
     try:
         async with await sockets.listen(interface, None) as listener:
             port = listener.socket.getsockname()[1]
-    except Trouble as trouble:
+    except UserError as trouble:
         return Finding("port", "problem", str(trouble))
     if port != DEFAULT_PORT:
         text = (
@@ -131,7 +133,7 @@ def _tables(interface: str | None, wait_s: float) -> Iterator[Finding]:
 async def _call(address: Address, interface: str | None) -> Finding:
     try:
         channel, sign = await sockets.dial(address, interface)
-    except (Trouble, *LINK_ERRORS) as error:
+    except (UserError, *LINK_ERRORS) as error:
         return Finding("table", "problem", advice.unreachable(address, error))
     await channel.stream.aclose()
     return _answered(address, sign)

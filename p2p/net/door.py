@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 
 import trio
 
-from p2p.table.allowance import Allowance
+from p2p.ratelimit import TokenBucket
 
 MAX_CALLERS = 64
 """Connections that are not yet admitted."""
@@ -23,12 +23,12 @@ class Door:
         self.in_play = False
         """A game is under way with nobody missing, so callers get less of the processor."""
         self._callers: dict[trio.CancelScope, str] = {}
-        self._handshakes: dict[str, Allowance] = {}
+        self._handshakes: dict[str, TokenBucket] = {}
 
     async def serve(
         self, listener: trio.SocketListener, answer: Callable[[trio.abc.Stream, str], Awaitable[None]]
     ) -> None:
-        accepts = Allowance(ACCEPTS_PER_S, ACCEPTS_PER_S)
+        accepts = TokenBucket(ACCEPTS_PER_S, ACCEPTS_PER_S)
         async with listener, trio.open_nursery() as nursery:
             while True:
                 cost = ACCEPTS_PER_S / ACCEPTS_PER_S_IN_PLAY if self.in_play else 1
@@ -57,7 +57,7 @@ class Door:
 
     def allows_handshake(self, host: str) -> bool:
         """Handshakes cost time, and each is a guess at a private table's code."""
-        allowance = self._handshakes.pop(host, None) or Allowance(HANDSHAKES_PER_S, HANDSHAKE_BURST)
+        allowance = self._handshakes.pop(host, None) or TokenBucket(HANDSHAKES_PER_S, HANDSHAKE_BURST)
         self._handshakes[host] = allowance
         if len(self._handshakes) > MAX_ADDRESSES:
             del self._handshakes[next(iter(self._handshakes))]

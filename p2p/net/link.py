@@ -9,7 +9,7 @@ import trio
 from p2p import wire
 from p2p.net.channel import LINK_ERRORS, MAX_FRAME_BYTES, Channel
 from p2p.net.tasks import Signal
-from p2p.table.allowance import Allowance
+from p2p.ratelimit import TokenBucket
 
 PING_AFTER_S = 3
 MAX_QUEUED_BYTES = 8 * 2**20
@@ -56,12 +56,12 @@ class Link:
         self,
         receive: Callable[["Link", tuple[Any, ...]], Awaitable[None]],
         is_player: Callable[[bytes], bool],
-        all_guests: Allowance,
+        all_guests: TokenBucket,
     ) -> None:
         """Until the link closes. A peer that sends too fast is read more slowly, which holds it back."""
         self._channel.max_frame_bytes = MAX_FRAME_BYTES
         rates = {True: PLAYER_MESSAGES_PER_S, False: GUEST_MESSAGES_PER_S}
-        allowances = {player: Allowance(rate, BURST_S * rate) for player, rate in rates.items()}
+        allowances = {player: TokenBucket(rate, BURST_S * rate) for player, rate in rates.items()}
         with self._scope:
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(self._write)

@@ -9,14 +9,14 @@ from typing import Any, Protocol
 import trio
 
 from p2p import wire
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.log.signing import Signer
 from p2p.net.addresses import Address
 from p2p.net.channel import LINK_ERRORS, STATION_BYTES, Channel, Sign, WrongVersion
 from p2p.net.door import Door
 from p2p.net.link import Link
 from p2p.net.tasks import Signal, TaskSet
-from p2p.table.allowance import Allowance
+from p2p.ratelimit import TokenBucket
 
 HANDSHAKE_TIMEOUT_S = 10
 FIRST_RETRY_S = 0.2
@@ -42,7 +42,7 @@ class Owner(Protocol):
     def unlinked(self, link: Link) -> None: ...
 
     async def receive(self, link: Link, message: tuple[Any, ...]) -> None:
-        """Raising Invalid closes the link."""
+        """Raising ProtocolError closes the link."""
 
     def notice(self, text: str) -> None: ...
 
@@ -65,7 +65,7 @@ class Mesh:
         self._nursery, self._owner, self._signer = nursery, owner, signer
         self._table_id, self._psk, self._dial = table_id, psk, dial
         self.door = Door()
-        self._all_guests = Allowance(ALL_GUESTS_MESSAGES_PER_S, 4 * ALL_GUESTS_MESSAGES_PER_S)
+        self._all_guests = TokenBucket(ALL_GUESTS_MESSAGES_PER_S, 4 * ALL_GUESTS_MESSAGES_PER_S)
         self._ranks = itertools.count(1)
         self._diallers = TaskSet(nursery, self._keep_dialling)
         self._changed = Signal()
@@ -101,7 +101,7 @@ class Mesh:
                 if not self._told_version:
                     self._owner.notice(f"Someone at {host} could not connect. {error}")
                 self._told_version = True
-            except (Trouble, *LINK_ERRORS):
+            except (UserError, *LINK_ERRORS):
                 pass
             if link and self._adopt(link):
                 await self._run(link)
@@ -112,7 +112,7 @@ class Mesh:
             began_s = trio.current_time()
             try:
                 station = await self._call(address)
-            except (Trouble, *LINK_ERRORS) as error:
+            except (UserError, *LINK_ERRORS) as error:
                 self.failure = (address, error)
             else:
                 while any(link.station == station for link in self.links.values()):
@@ -128,7 +128,7 @@ class Mesh:
         async with contextlib.AsyncExitStack() as unless_adopted:
             await unless_adopted.enter_async_context(channel.stream)
             if sign.table_id != self._table_id or sign.private != (self._psk is not None):
-                raise Trouble("Another table is there now.")
+                raise UserError("Another table is there now.")
             if sign.station == self.station or any(it.station == sign.station for it in self.links.values()):
                 return sign.station
             with trio.fail_after(HANDSHAKE_TIMEOUT_S):
@@ -148,14 +148,14 @@ class Mesh:
         if refusal := self._refusal(key, host):
             await channel.send(wire.pack(("refuse", refusal)))
             await channel.receive()  # Closing on unread bytes could discard the refusal.
-            raise Trouble(_REFUSALS[refusal])
+            raise UserError(_REFUSALS[refusal])
         ours = next(self._ranks)
         await channel.send(wire.pack(("keep", ours)))
         verdict, detail = wire.array(await channel.receive(), "a verdict", 2)
         if verdict == "refuse":
-            raise Trouble(_REFUSALS.get(detail, "It refused the connection."))
+            raise UserError(_REFUSALS.get(detail, "It refused the connection."))
         if verdict != "keep":
-            raise Invalid("its verdict is unknown")
+            raise ProtocolError("its verdict is unknown")
         theirs = wire.integer(detail, "a link's number")
         return Link(channel, key, station, ours if self._signer.key < key else theirs, host)
 

@@ -9,7 +9,7 @@ from cryptography.hazmat.primitives.asymmetric.x25519 import X25519PrivateKey, X
 from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 
 MAX_MESSAGE_BYTES = 65535
 TAG_BYTES = 16
@@ -31,13 +31,13 @@ class CipherState:
         try:
             plaintext = self._aead.decrypt(self._nonce(), ciphertext, ad)
         except InvalidTag:
-            raise Invalid("a message does not decrypt") from None
+            raise ProtocolError("a message does not decrypt") from None
         self._n += 1
         return plaintext
 
     def _nonce(self) -> bytes:
         if self._n == _RESERVED_NONCE:
-            raise Invalid("the channel has run out of nonces")
+            raise ProtocolError("the channel has run out of nonces")
         return bytes(4) + self._n.to_bytes(8, "little")
 
 
@@ -71,13 +71,13 @@ class Handshake:
                 size = DHLEN if token == "e" else DHLEN + TAG_BYTES
                 field, message = message[:size], message[size:]
                 if len(field) < size:
-                    raise Invalid("a handshake message is too short")
+                    raise ProtocolError("a handshake message is too short")
                 public = self._mix_ephemeral(field) if token == "e" else self._decrypt_and_hash(field)
                 self._theirs[token] = X25519PublicKey.from_public_bytes(public)
             else:
                 self._mix_secret(token)
         if self._decrypt_and_hash(message):
-            raise Invalid("a handshake message has a payload")
+            raise ProtocolError("a handshake message has a payload")
 
     def split(self) -> tuple[CipherState, CipherState]:
         """The ciphers for sending and for receiving."""
@@ -96,7 +96,7 @@ class Handshake:
         try:
             self._mix_key(self._ours[ours].exchange(self._theirs[theirs]))
         except ValueError:
-            raise Invalid("a handshake key has low order") from None
+            raise ProtocolError("a handshake key has low order") from None
 
     def _mix_ephemeral(self, public: bytes) -> bytes:
         self._mix_hash(public)

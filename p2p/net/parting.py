@@ -2,7 +2,7 @@
 
 import trio
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.net.runner import Runner
 from p2p.net.visit import Visit
 from p2p.table.model import Rematch
@@ -58,7 +58,7 @@ async def give_up_in_time(visit: Visit) -> None:
         )
     if waiting.cancelled_caught:
         unreached = None if table.board.links else visit.why_unreached()
-        raise Trouble(
+        raise UserError(
             unreached or "Nobody there gives out seats: the table's opener has left, or is out of reach."
         )
 
@@ -70,7 +70,7 @@ async def give_up_in_time(visit: Visit) -> None:
         with trio.move_on_after(ALONE_TIMEOUT_S) as waiting:
             await visit.settled.until(lambda: not alone())
         if waiting.cancelled_caught:
-            raise Trouble("The players can no longer be reached, and the game has no result.")
+            raise UserError("The players can no longer be reached, and the game has no result.")
 
 
 async def _see_out(visit: Visit, game: Runner) -> bool:

@@ -11,7 +11,7 @@ import trio
 from engine import bots
 from engine.game import Move, Seat
 from engine.view import IllegalMove, View
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.lockstep.node import Node
 from p2p.lockstep.status import GameStatus
 from p2p.log.terms import Terms
@@ -192,7 +192,7 @@ def _work(
             job(node)
         except IllegalMove as refusal:
             refusals.append(str(refusal))
-        except Invalid:
+        except ProtocolError:
             faulty += [sender] if sender else []
     busy = moved or node.advance()  # A move goes out before any other work is begun.
     outbox, status = node.outbox(), keeper.status()

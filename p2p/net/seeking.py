@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import trio
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.net import advice
 from p2p.net.addresses import Address, parse_address
 from p2p.net.browse import Found, Scout
@@ -15,7 +15,7 @@ from p2p.net.outlet import Outlet
 from p2p.net.tasks import Mailbox, Signal
 from p2p.store.saved import unfinished_at
 from p2p.table.model import Command, Join, Leave, Options, Pick, Snapshot
-from p2p.table.words import normal_code
+from p2p.wordlist import normal_code
 
 OTHER_TABLES_WAIT_S = 0.5
 """After the first table shows, in case it is not the only one."""
@@ -66,7 +66,7 @@ class Seeker:
                     try:
                         if target is not None:
                             self._address, self._target = parse_address(target), target.strip()
-                    except Trouble as trouble:
+                    except UserError as trouble:
                         self._outlet.tell("refused", str(trouble))
                     self._code = code or self._code
                     attempt.cancel()
@@ -85,7 +85,7 @@ class Seeker:
                 return await self._greet(address)
             except WrongCode as error:
                 if self._options.unattended:
-                    raise Trouble(f"{error} Give it with --code.") from error
+                    raise UserError(f"{error} Give it with --code.") from error
                 self._address = address
                 self._outlet.show(Snapshot("connecting", needs_code=True, advice=str(error)))
                 await trio.sleep_forever()
@@ -96,7 +96,7 @@ class Seeker:
                     and self._options.unattended
                     and trio.current_time() - began_s > GIVE_UP_AFTER_S
                 ):
-                    raise Trouble(why) from error
+                    raise UserError(why) from error
                 self._outlet.show(Snapshot("connecting", advice=why))
             await trio.sleep(RETRY_S)
 
@@ -110,7 +110,9 @@ class Seeker:
                 raise WrongCode(f"{sign.table} is private. Its opener can read out the code.")
             if code and not sign.private:
                 # Going on would let anyone pose as the private table that the user meant.
-                raise Trouble(f"{sign.table} has no code, so it may not be the table you mean. Try without.")
+                raise UserError(
+                    f"{sign.table} has no code, so it may not be the table you mean. Try without."
+                )
             psk = await self._stretch(code, sign.table_id) if code else None
             await channel.encrypt(psk)
             key, _ = await channel.check_proof()
@@ -138,7 +140,9 @@ class Seeker:
                     return fitting[0].address
                 if settled and self._options.unattended:
                     listed = ", ".join(f"{found.sign.table} at {found.address}" for found in fitting)
-                    raise Trouble(f"There are {len(fitting)} tables nearby: {listed}. Name the one you want.")
+                    raise UserError(
+                        f"There are {len(fitting)} tables nearby: {listed}. Name the one you want."
+                    )
                 why = scout.advice() or (self._why_none(tables) if tables and not fitting else None)
                 nearby = tuple(found.nearby() for found in fitting or tables)
                 self._outlet.show(Snapshot("searching", nearby=nearby, advice=why))

@@ -10,7 +10,7 @@ from functools import partial
 import trio
 from filelock import BaseFileLock
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.log.signing import Signer
 from p2p.net import parting, sockets
 from p2p.net.addresses import Address, chosen_interface, literal_address
@@ -29,8 +29,8 @@ from p2p.table.gathering import Gathering
 from p2p.table.model import Command, Host, Join, Leave, Options, Plan, Resume, Snapshot
 from p2p.table.notes import SALT_BYTES, Role, table_id
 from p2p.table.table import Guest, Table
-from p2p.table.words import normal_code
 from p2p.text import tidy
+from p2p.wordlist import normal_code
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ class Session:
                     await self._sit(nursery)
                     nursery.cancel_scope.cancel()
             error = None
-        except* Trouble as troubles:
+        except* UserError as troubles:
             first: BaseException = troubles
             while isinstance(first, BaseExceptionGroup):
                 first = first.exceptions[0]
@@ -96,10 +96,10 @@ class Session:
     async def _open(self, plan: Host) -> _Arrival:
         if plan.offline:
             if plan.bots < 1:
-                raise Trouble("A game against bots needs at least one.")
+                raise UserError("A game against bots needs at least one.")
             plan = replace(plan, players=plan.bots + 1, code=None)
         if plan.code is not None and not normal_code(plan.code):
-            raise Trouble("A code needs some letters or digits.")
+            raise UserError("A code needs some letters or digits.")
         signer, salt = identity.identity(), secrets.token_bytes(SALT_BYTES)
         self._hold(identity.lock_seat(table_id(signer.key, salt), signer.key))
         eager = plan.offline or self._options.unattended
@@ -131,15 +131,15 @@ class Session:
         self._outlet.show(Snapshot("connecting"))
         seats = [seat for seat in saved.seats_of(plan.log) if plan.key in (None, seat.key)]
         if not seats:
-            raise Trouble(
+            raise UserError(
                 f"You have no seat in {plan.log}. Resume it on the machine that played it, as the same user."
             )
         if all(seat.settled for seat in seats):
-            raise Trouble("Your part in that game is over. `dealerless replay` shows it.")
+            raise UserError("Your part in that game is over. `dealerless replay` shows it.")
         seats.sort(key=lambda seat: seat.me != self._options.name)
         claimed = saved.claim([seat for seat in seats if not seat.settled])
         if claimed is None:
-            raise Trouble(f"Another process is playing {seats[0].me}'s seat in that game already.")
+            raise UserError(f"Another process is playing {seats[0].me}'s seat in that game already.")
         return await self._reopen(*claimed)
 
     async def _reopen(self, seat: PastGame, lock: BaseFileLock) -> _Arrival:
@@ -200,7 +200,7 @@ class Session:
         ended = visit.table.ended
         await parting.leave(visit, resign=resign)
         if ended:
-            raise Trouble(ended)
+            raise UserError(ended)
 
     def _discover(self, nursery: trio.Nursery) -> Discovery:
         if self._discovery is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import trio
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.net.addresses import DEFAULT_PORT, EVERY_INTERFACE, Address, is_ip, is_loopback, may_dial
 from p2p.net.channel import Channel, Sign
 
@@ -31,15 +31,15 @@ async def listen(interface: str | None, port: int | None, liked: int | None = No
             sock.close()
             failure = error
     if getattr(failure, "errno", None) == errno.EADDRINUSE:
-        raise Trouble(f"Port {port} is taken by another program. Choose another, or leave out --port.")
+        raise UserError(f"Port {port} is taken by another program. Choose another, or leave out --port.")
     where = f"port {port}" if port else interface or "any interface"
-    raise Trouble(f"Cannot listen on {where}: {getattr(failure, 'strerror', failure)}.")
+    raise UserError(f"Cannot listen on {where}: {getattr(failure, 'strerror', failure)}.")
 
 
 async def connect(address: Address, interface: str | None) -> trio.SocketStream:
     """Every outgoing connection is made here."""
     if not may_dial(address, interface):
-        raise Trouble(
+        raise UserError(
             f"{address} is out of reach: on the interface {interface}, nothing leaves this machine."
         )
     sock = trio.socket.socket()

@@ -9,7 +9,7 @@ from typing import Any
 import trio
 
 from p2p import wire
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.log.terms import Terms
 from p2p.net import advice
 from p2p.net.addresses import Address, literal_address, may_dial
@@ -154,7 +154,7 @@ class Visit:
                 for game in [game for game in self.games if game.terms.id == game_id]:
                     await game.receive(link, message)
             case _:
-                raise Invalid("a message is of no known kind")
+                raise ProtocolError("a message is of no known kind")
 
     def notice(self, text: str) -> None:
         self._outlet.tell("notice", text)
@@ -163,13 +163,13 @@ class Visit:
     def _take_offer(self, link: Link, encoded: bytes) -> None:
         """A link carries a game once both ends have named it."""
         if len(encoded) > MAX_OFFER_BYTES or link not in self._offers:
-            raise Invalid("a game's terms are too long")
+            raise ProtocolError("a game's terms are too long")
         self._offers[link] = [*self._offers[link], encoded][-MAX_GAMES:]
         for game in self.games:
             if game.terms.encode() == encoded:
                 game.connect(link)
         if self.lobby is None:
-            with suppress(Trouble):
+            with suppress(UserError):
                 self.table.offer(link.key, Terms.decode(encoded))
             self.stir()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, cast, get_args
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store import home
 from p2p.store.home import checked
 
@@ -79,7 +79,7 @@ def past_games() -> list[PastGame]:
     for path in _folder().glob("*.json"):
         try:
             found.append(_decode(home.read(path) or {}))
-        except (Trouble, KeyError, ValueError):
+        except (UserError, KeyError, ValueError):
             continue
     return sorted(found, key=lambda game: game.time, reverse=True)
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import platformdirs
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 
 FORMAT = 1
 MAX_FILE_BYTES = 4 * 2**20
@@ -19,7 +19,7 @@ MAX_FILE_BYTES = 4 * 2**20
 T = TypeVar("T")
 
 
-class Damaged(Trouble):
+class Damaged(UserError):
     """A stored file is there, but this version cannot make sense of it."""
 
 
@@ -44,13 +44,15 @@ def writing(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise Trouble(f"Cannot write {path}: the disk is full. Free some space and try again.") from error
+            raise UserError(
+                f"Cannot write {path}: the disk is full. Free some space and try again."
+            ) from error
         blocked = isinstance(error, FileExistsError | NotADirectoryError)
         cause = (
             "a file stands where a folder should be" if blocked else (error.strerror or str(error)).lower()
         )
         cure = " DEALERLESS_HOME can name another folder." if path.is_relative_to(data_folder()) else ""
-        raise Trouble(f"Cannot write {path}: {cause}.{cure}") from error
+        raise UserError(f"Cannot write {path}: {cause}.{cure}") from error
 
 
 def write(path: Path, fields: Mapping[str, object]) -> None:
@@ -75,7 +77,7 @@ def read(path: Path) -> dict[str, Any] | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise Trouble(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+        raise UserError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
     except (ValueError, RecursionError) as error:
         raise Damaged(f"{path} is damaged.") from error
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
@@ -89,7 +91,7 @@ def read_or_nothing(path: Path) -> dict[str, Any]:
     """For what a game can do without."""
     try:
         return read(path) or {}
-    except Trouble:
+    except UserError:
         return {}
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.hashing import derive
 from p2p.log.signing import Signer
 from p2p.store import home
@@ -40,7 +40,7 @@ def free_identity(table: bytes, besides: bytes = b"") -> tuple[Signer, BaseFileL
         signer = identity(number)
         if signer.key != besides and (lock := lock_seat(table, signer.key)):
             return signer, lock
-    raise Trouble(f"{MAX_IDENTITIES} processes with this home folder are at that table already.")
+    raise UserError(f"{MAX_IDENTITIES} processes with this home folder are at that table already.")
 
 
 def _load_or_create(path: Path) -> Signer:
@@ -56,7 +56,7 @@ def _load_or_create(path: Path) -> Signer:
             raise ValueError("the secret does not fit the key")
     except (home.Damaged, KeyError, TypeError, ValueError) as error:
         cause = error if isinstance(error, home.Damaged) else f"{path} is damaged."
-        raise Trouble(
+        raise UserError(
             f"{cause} It holds your identity, so it was left as it is. Restore it from a backup, "
             "or move it away to get a new key, which your friends will be warned of."
         ) from None

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.node import Node
 from p2p.lockstep.status import GameStatus
@@ -64,14 +64,14 @@ class Keeper:
         try:
             node = Node.begin(terms, seats, log, keys, now_s)
             entry.save()  # Nothing is signed until the node advances, so whatever is signed can be resumed.
-        except Trouble:
+        except UserError:
             log.close()
             keys.close()
             for path in made:
                 with contextlib.suppress(OSError):
                     path.unlink()
             raise
-        with contextlib.suppress(Trouble):
+        with contextlib.suppress(UserError):
             met = zip(terms.names, terms.players, strict=True)
             people.remember((name, player.key) for name, player in met if not player.bot)
         return cls(node, (log, keys), entry)
@@ -115,7 +115,7 @@ class Keeper:
             addresses=venue.addresses,
         )
         if entry != self._entry and not status.trouble:
-            with contextlib.suppress(Trouble):
+            with contextlib.suppress(UserError):
                 entry = replace(entry, time=time.time())
                 entry.save()
                 self._entry = entry
@@ -123,7 +123,7 @@ class Keeper:
     def close(self, *, discard: bool = False) -> None:
         for file in self._files:
             file.close()
-        with contextlib.suppress(OSError, Trouble):
+        with contextlib.suppress(OSError, UserError):
             if discard and self.log:
                 self.log.unlink(missing_ok=True)
             if self._entry and discard:

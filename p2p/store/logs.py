@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store import home
 
 SUFFIX = ".log"
@@ -14,16 +14,16 @@ SUFFIX = ".log"
 
 class LogNames:
     def __init__(self, asked: Path | None) -> None:
-        """Raises Trouble at once if logs cannot be kept, before anyone else is kept waiting."""
+        """Raises UserError at once if logs cannot be kept, before anyone else is kept waiting."""
         self._asked = asked.expanduser().absolute() if asked else None
         self._empty_one_given = False
         first = self._asked or _folder() / "logs"
         with home.writing(first):
             if self._asked and os.path.lexists(first):
                 if first.is_dir():
-                    raise Trouble(f"{first} is a folder. Give --log the name of a file.")
+                    raise UserError(f"{first} is a folder. Give --log the name of a file.")
                 if not first.is_file() or first.stat().st_size:
-                    raise Trouble(
+                    raise UserError(
                         f"{first} exists already, and a log never replaces a file. Choose another name."
                     )
                 first.open("ab").close()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import BaseFileLock
 
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.log.framing import read_frames, read_heading
 from p2p.log.terms import Terms
 from p2p.store.games import PastGame, past_games
@@ -22,13 +22,13 @@ def seats_of(log: Path | None) -> list[PastGame]:
             game for game in games[:1] if not game.settled
         ]
         if not latest:
-            raise Trouble("There is no unfinished game to resume. `dealerless games` lists past ones.")
+            raise UserError("There is no unfinished game to resume. `dealerless games` lists past ones.")
         return [game for game in games if game.game_id == latest[0].game_id and not game.settled]
 
     log = log.expanduser().absolute()
     try:
         game_id = _game_id(log)
-    except Trouble:
+    except UserError:
         # A crash can leave a log without even its first record. The keys hold enough to start it again.
         if torn := [game for game in games if game.resumable and _same_file(game.log, log)][:1]:
             return torn
@@ -56,11 +56,11 @@ def _game_id(log: Path) -> bytes:
             read_heading(file)
             return Terms.decode(next(read_frames(file), b"")).id
     except OSError as error:
-        raise Trouble(f"Cannot read {log}: {(error.strerror or str(error)).lower()}.") from error
-    except Invalid as error:
-        raise Trouble(f"The beginning of {log} is damaged: {error}.") from error
-    except Trouble as error:
-        raise Trouble(f"{log}: {error}") from error
+        raise UserError(f"Cannot read {log}: {(error.strerror or str(error)).lower()}.") from error
+    except ProtocolError as error:
+        raise UserError(f"The beginning of {log} is damaged: {error}.") from error
+    except UserError as error:
+        raise UserError(f"{log}: {error}") from error
 
 
 def _same_file(one: Path, other: Path) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Literal
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.lockstep.status import GameStatus
-from p2p.table.allowance import Allowance
+from p2p.ratelimit import TokenBucket
 from p2p.table.notes import MAX_CHAT_CHARS
 from p2p.table.noticeboard import RATES, Noticeboard
 from p2p.text import tidy
@@ -19,12 +19,12 @@ class Chat:
     def __init__(self, board: Noticeboard, tell: Tell) -> None:
         self._board, self._tell = board, tell
         # Half of what peers allow, so that nothing is lost when a slow link delivers several at once.
-        self._allowances = {kind: Allowance(per_s / 2, burst / 2) for kind, (per_s, burst) in RATES.items()}
+        self._allowances = {kind: TokenBucket(per_s / 2, burst / 2) for kind, (per_s, burst) in RATES.items()}
 
     def say(self, name: str, text: str, now_s: float) -> None:
         if text := tidy(text, MAX_CHAT_CHARS):
             if not self._allowances["chat"].allows(now_s):
-                raise Trouble("That was not sent: too many lines at once. Wait a moment.")
+                raise UserError("That was not sent: too many lines at once. Wait a moment.")
             self._board.post("chat", text)
             self.heard(name, text)
 
@@ -37,9 +37,9 @@ class Chat:
             [status.seats[seat] for seat in status.awaited if not status.seats[seat].local] if status else []
         )
         if not slow:
-            raise Trouble("There is nobody to nudge.")
+            raise UserError("There is nobody to nudge.")
         if not self._allowances["nudge"].allows(now_s):
-            raise Trouble("You have only just nudged. Give them a moment.")
+            raise UserError("You have only just nudged. Give them a moment.")
         self._board.post("nudge", tuple(seat.key for seat in slow))
         self._tell("notice", f"You nudged {', '.join(seat.name for seat in slow)}.", None)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.phrases import count_of
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.lockstep.status import GameStatus
 from p2p.log.signing import Signer
 from p2p.log.terms import NONCE_BYTES, Player, Terms
@@ -25,7 +25,7 @@ Present = Mapping[bytes, Here]
 
 
 class Gathering:
-    """Methods that carry out the opener's wishes raise Trouble, saying why not."""
+    """Methods that carry out the opener's wishes raise UserError, saying why not."""
 
     def __init__(self, plan: Host, key: bytes, name: str, salt: bytes, *, starts_when_full: bool) -> None:
         self.table_id = table_id(key, salt)
@@ -44,15 +44,15 @@ class Gathering:
         self.configure(Configure(plan.game, plan.house_rules, plan.first_to))
         rules = GAMES[plan.game]
         if plan.players is not None and not rules.min_players <= plan.players <= rules.max_players:
-            raise Trouble(f"{rules.title} takes {rules.min_players} to {rules.max_players} players.")
+            raise UserError(f"{rules.title} takes {rules.min_players} to {rules.max_players} players.")
         if not 0 <= plan.bots < self.roster.seats:
             room = count_of(self.roster.seats - 1, "bot")
-            raise Trouble(f"A table of {self.roster.seats} has room for at most {room}.")
+            raise UserError(f"A table of {self.roster.seats} has room for at most {room}.")
         for _ in range(plan.bots):
             self.add_bot(plan.level)
         if self._first and len(self.roster.places) == self.roster.seats and not self._named_first():
             names = ", ".join(place.name for place in self.roster.places)
-            raise Trouble(f"Nobody here is called {self._first}. The players are {names}.")
+            raise UserError(f"Nobody here is called {self._first}. The players are {names}.")
 
     def seated(self) -> int:
         return sum(map(self._holds_seat, self.roster.places))
@@ -60,13 +60,13 @@ class Gathering:
     def configure(self, wish: Configure) -> None:
         rules = GAMES.get(wish.game)
         if rules is None:
-            raise Trouble(f"There is no game called {tidy(wish.game)}.")
+            raise UserError(f"There is no game called {tidy(wish.game)}.")
         if unknown := sorted(set(wish.house_rules).difference(rules.house_rules)):
-            raise Trouble(f"{rules.title} has no house rule {tidy(unknown[0])}.")
+            raise UserError(f"{rules.title} has no house rule {tidy(unknown[0])}.")
         if wish.first_to is not None and not 1 <= wish.first_to <= MAX_FIRST_TO:
-            raise Trouble(f"A match can be first to 1, up to first to {MAX_FIRST_TO}.")
+            raise UserError(f"A match can be first to 1, up to first to {MAX_FIRST_TO}.")
         if self.seated() > rules.max_players:
-            raise Trouble(f"{rules.title} takes at most {rules.max_players} players.")
+            raise UserError(f"{rules.title} takes at most {rules.max_players} players.")
         self._between_games()
         self.roster = replace(
             self.roster,
@@ -78,18 +78,18 @@ class Gathering:
 
     def add_bot(self, level: str) -> None:
         if level not in LEVELS:
-            raise Trouble(f"A bot's level is one of {', '.join(LEVELS)}.")
+            raise UserError(f"A bot's level is one of {', '.join(LEVELS)}.")
         if self.seated() >= self.roster.seats:
-            raise Trouble("The table is full.")
+            raise UserError("The table is full.")
         signer = Signer(secrets.token_bytes(32))
         self.bots[signer.key] = signer
         self._add(signer.key, "Bot", level)
 
     def turn_away(self, key: bytes) -> None:
         if key == self._key:
-            raise Trouble("You opened this table. To close it, leave.")
+            raise UserError("You opened this table. To close it, leave.")
         if self._in_play(key):
-            raise Trouble("They are in the game. Only a vote of the players can drop them.")
+            raise UserError("They are in the game. Only a vote of the players can drop them.")
         if self.roster.place(key) and not self.bots.pop(key, None):
             self._turned_away.add(key)
         self.roster = replace(self.roster, places=tuple(it for it in self.roster.places if it.key != key))
@@ -137,7 +137,7 @@ class Gathering:
         self._between_games()
         rules = GAMES[self.roster.game]
         if len({self._key, *(place.key for place in self._ready())}) < rules.min_players:
-            raise Trouble(
+            raise UserError(
                 f"{rules.title} needs {rules.min_players} players who are ready. Wait, or add a bot."
             )
         self._start_asked = True
@@ -211,7 +211,7 @@ class Gathering:
 
     def _between_games(self) -> None:
         if self.roster.playing:
-            raise Trouble("Not until this game is over.")
+            raise UserError("Not until this game is over.")
 
 
 def _backed_out(player: Player, here: Here | None, terms: Terms) -> bool:

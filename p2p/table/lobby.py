@@ -6,7 +6,7 @@ from dataclasses import replace
 from p2p.table.model import Lobby, Member
 from p2p.table.notes import Place, Roster
 from p2p.table.table import Table
-from p2p.table.words import fingerprint
+from p2p.wordlist import fingerprint
 
 
 def picture(

@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from engine.games import GAMES
 from p2p import wire
-from p2p.errors import Invalid, Unreadable
+from p2p.errors import ProtocolError, Unreadable
 from p2p.hashing import DIGEST_BYTES, digest
 from p2p.log.signing import KEY_BYTES, Signer, check_key, check_signature
 from p2p.log.terms import NONCE_BYTES, TABLE_ID_BYTES, Terms
@@ -45,7 +45,7 @@ class Note(NamedTuple):
     def read(cls, value: object) -> "Note":
         author, kind, serial, body, signature = wire.array(value, "a note", 5)
         if len(wire.blob(body, "a note's body")) > MAX_BODY_BYTES:
-            raise Invalid("a note is too long")
+            raise ProtocolError("a note is too long")
         return cls(
             wire.blob(author, "an author", KEY_BYTES),
             wire.string(kind, "a note's kind"),
@@ -81,7 +81,7 @@ class Here(NamedTuple):
     def read(cls, value: object) -> "Here":
         name, role, ready, nonce, game, seen, addresses, linked, leaving = wire.array(value, "a presence", 9)
         if role not in ("open", "sit", "watch"):
-            raise Invalid("a role is unknown")
+            raise ProtocolError("a role is unknown")
         return cls(
             _name(name),
             role,
@@ -170,7 +170,7 @@ class Roster:
         )
         played, latest, scored, called_off, refusals = rest
         if table_id(author, wire.blob(salt, "a salt", SALT_BYTES)) != table:
-            raise Invalid("a roster is not from the table's opener")
+            raise ProtocolError("a roster is not from the table's opener")
         rules = GAMES.get(wire.string(game, "a game"))
         if rules is None or any(rule not in rules.house_rules for rule in _some(house_rules, MAX_LISTED)):
             raise Unreadable(
@@ -178,7 +178,7 @@ class Roster:
             )
         terms = None if latest is None else Terms.decode(wire.blob(latest, "the terms"))
         if terms and terms.table != table:
-            raise Invalid("a roster holds another table's terms")
+            raise ProtocolError("a roster holds another table's terms")
         return cls(
             salt,
             tidy(wire.string(name, "a table's name", MAX_TABLE_CHARS), MAX_TABLE_CHARS),
@@ -198,7 +198,7 @@ class Roster:
 
 def flag(value: object) -> bool:
     if not isinstance(value, bool):
-        raise Invalid("a flag should be true or false")
+        raise ProtocolError("a flag should be true or false")
     return value
 
 
@@ -209,7 +209,7 @@ def read_keys(value: object) -> tuple[bytes, ...]:
 def _some(value: object, limit: int) -> tuple[Any, ...]:
     items = wire.array(value, "a note's list")
     if len(items) > limit:
-        raise Invalid(f"a list has more than {limit} items")
+        raise ProtocolError(f"a list has more than {limit} items")
     return items
 
 
@@ -222,7 +222,7 @@ def _places(value: object) -> tuple[Place, ...]:
     for item in _some(value, MAX_SEATS):
         key, name, bot, connected, ready, wins = wire.array(item, "a place", 6)
         if wire.blob(key, "a key", KEY_BYTES) in places:
-            raise Invalid("a roster lists a key twice")
+            raise ProtocolError("a roster lists a key twice")
         places[key] = Place(
             key,
             distinct(_name(name), [place.name for place in places.values()]),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from p2p import wire
 from p2p.log.signing import Signer
-from p2p.table.allowance import Allowance
+from p2p.ratelimit import TokenBucket
 from p2p.table.notes import MAX_CHAT_CHARS, MAX_SERIAL, Here, Note, Roster, read_keys
 from p2p.text import tidy
 
@@ -28,8 +28,8 @@ Content = Here | Roster | str | tuple[bytes, ...]
 @dataclass
 class _Author:
     notes: dict[str, Note] = field(default_factory=dict)
-    allowances: dict[str, Allowance] = field(
-        default_factory=lambda: {k: Allowance(*r) for k, r in RATES.items()}
+    allowances: dict[str, TokenBucket] = field(
+        default_factory=lambda: {k: TokenBucket(*r) for k, r in RATES.items()}
     )
     here: Here | None = None
     present_until_s: float = -math.inf
@@ -42,7 +42,7 @@ class Noticeboard:
         self._signer, self._table, self._is_player, self._serial = signer, table, is_player, serial
         self._authors = {signer.key: _Author()}
         self._posted_at_s: dict[str, float] = {}
-        self._guest_chat = Allowance(*GUEST_CHAT_RATE)
+        self._guest_chat = TokenBucket(*GUEST_CHAT_RATE)
         self._outbox: list[tuple[bytes, Note]] = []
 
     def outbox(self) -> list[tuple[bytes, Note]]:
@@ -87,7 +87,7 @@ class Noticeboard:
             self.post(kind, body)
 
     def receive(self, sender: bytes, note: Note, now_s: float) -> Content | None:
-        """What the note says, if it is news. Raises Invalid for one that no honest peer would pass on."""
+        """What the note says, if it is news. Raises ProtocolError if no honest peer would send it."""
         if note.author == self._signer.key:
             self._overtake(note)
             return None

@@ -4,7 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from p2p.errors import Trouble, Unreadable
+from p2p.errors import Unreadable, UserError
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.status import GameStatus
 from p2p.log.signing import Signer
@@ -117,7 +117,7 @@ class Table:
             self._look_on(terms)
 
     def receive(self, sender: bytes, note: Note, now_s: float) -> bool:
-        """False if the note changes nothing, as most do. Raises Invalid."""
+        """False if the note changes nothing, as most do. Raises ProtocolError."""
         before = self.roster, self.board.heard().get(note.author)
         try:
             content = self.board.receive(sender, note, now_s)
@@ -153,7 +153,7 @@ class Table:
                     self._as_opener().turn_away(key)
                 case Configure():
                     self._as_opener().configure(command)
-        except Trouble as trouble:
+        except UserError as trouble:
             self._tell("refused", str(trouble), None)
 
     def leave(self) -> None:
@@ -194,16 +194,16 @@ class Table:
 
     def _as_opener(self) -> Gathering:
         if self.gathering is None:
-            raise Trouble("Only the table's opener can do that.")
+            raise UserError("Only the table's opener can do that.")
         return self.gathering
 
     def _get_ready(self, now_s: float) -> None:
         if self.guest.role == "watch":
-            raise Trouble("You are watching. To play, join the table.")
+            raise UserError("You are watching. To play, join the table.")
         if self.is_busy:
-            raise Trouble("Not until this game is over.")
+            raise UserError("Not until this game is over.")
         if not self.has_opener(now_s):
-            raise Trouble("The table's opener has left. Open a new table to play again.")
+            raise UserError("The table's opener has left. Open a new table to play again.")
         self._here = self._here._replace(ready=True)
 
     def _gather(self, gathering: Gathering, now_s: float) -> None:

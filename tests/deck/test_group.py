@@ -3,7 +3,7 @@ import pytest
 from p2p.deck import group
 from p2p.deck.cipher import card_point
 from p2p.deck.group import BASE, IDENTITY, ORDER, add, combine, mul, sub
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from tests.support.points import bad_points
 
 P = mul(12345, BASE)
@@ -27,18 +27,18 @@ def test_a_combination_split_over_threads_is_the_plain_sum(count):
 @pytest.mark.parametrize("kind", bad_points())
 def test_a_bad_point_is_refused_however_it_is_read(kind):
     bad = bad_points(P)[kind]
-    with pytest.raises(Invalid, match="point"):
+    with pytest.raises(ProtocolError, match="point"):
         group.read_points(P + bad, 2)
     for scalar in (0, 1, 8):
-        with pytest.raises(Invalid, match="point"):
+        with pytest.raises(ProtocolError, match="point"):
             mul(scalar, group.read_factors(bad, 1)[0])
 
 
 def test_scalars_must_be_reduced_and_counted():
     assert group.read_scalars(group.write_scalars([-1, 0]), 2) == (ORDER - 1, 0)
-    with pytest.raises(Invalid, match="not reduced"):
+    with pytest.raises(ProtocolError, match="not reduced"):
         group.read_scalars(ORDER.to_bytes(32, "little"), 1)
-    with pytest.raises(Invalid, match="64 bytes"):
+    with pytest.raises(ProtocolError, match="64 bytes"):
         group.read_scalars(bytes(32), 2)
 
 

@@ -7,7 +7,7 @@ from p2p.deck.cipher import Cipher, card_point, decrypt, in_the_open, read_pile,
 from p2p.deck.group import BASE, ORDER, add, mul, sub
 from p2p.deck.linear import Multiples, Rekeyed, rekey
 from p2p.deck.transcript import Context, Prover, secret_scalars, transcript
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from tests.support.points import bad_points, part, with_part
 
 AT = Context(b"g" * 32, 0, 5, b"p" * 32, 1)
@@ -44,7 +44,7 @@ def other_piles(ciphers):
 
 
 def refused(check, *args):
-    with pytest.raises(Invalid):
+    with pytest.raises(ProtocolError):
         check(*args)
     return True
 
@@ -85,7 +85,7 @@ def test_every_point_of_a_shuffle_is_checked_for_membership():
         for index in range(len(payload[field]) // 32):
             for bad in bad_points(part(payload[field], index)).values():
                 changed = (*payload[:field], with_part(payload[field], index, bad), *payload[field + 1 :])
-                with pytest.raises(Invalid, match="outside the group"):
+                with pytest.raises(ProtocolError, match="outside the group"):
                     shuffle.check(AT, KEY, before, changed)
 
 

@@ -8,7 +8,7 @@ from engine.game import Move
 from engine.view import IllegalMove
 from p2p import wire
 from p2p.audit.report import verify
-from p2p.errors import Invalid, Trouble
+from p2p.errors import ProtocolError, UserError
 from p2p.lockstep import link
 from p2p.lockstep.node import Node
 from p2p.log import records
@@ -144,7 +144,7 @@ def test_a_shuffle_goes_out_before_its_own_check_and_survives_a_power_cut():
 
 def test_the_keyring_refuses_to_sign_against_its_own_memory():
     circle = Circle(Sitting()).settle()
-    with pytest.raises(Invalid, match="contradict"):
+    with pytest.raises(ProtocolError, match="contradict"):
         circle.nodes[0]._keyring.sign(0, "entry", 0, 1, bytes(32), bytes(32), [], "commit", b"")
 
 
@@ -162,11 +162,11 @@ def test_with_a_full_disk_nothing_unsaved_is_sent_and_the_game_goes_on_afterward
 def test_resume_names_what_is_wrong_and_changes_nothing():
     circle, other = Circle(Sitting()).settle(), Circle(Sitting(seed=1)).settle()
     log = other.log(0)
-    with pytest.raises(Trouble, match="not the log of this game"):
+    with pytest.raises(UserError, match="not the log of this game"):
         Node.resume(other.disks[0].log, circle.disks[0].keys, 0)
     assert other.log(0) == log
     circle.disks[0].keys.data[200] ^= 1
-    with pytest.raises(Trouble, match="damaged"):
+    with pytest.raises(UserError, match="damaged"):
         circle.restart(0)
 
 
@@ -191,7 +191,7 @@ def test_real_files(tmp_path):
     whole = paths[0].read_bytes()
     if sys.platform != "win32":
         assert stat.S_IMODE(os.stat(paths[1]).st_mode) == 0o600
-    with pytest.raises(Trouble, match="already begun"):
+    with pytest.raises(UserError, match="already begun"):
         run(Node.begin, sitting.terms, sitting.seats)
 
     damaged = whole[:1000] + b"?" + whole[1001:]
@@ -200,7 +200,7 @@ def test_real_files(tmp_path):
     assert paths[0].read_bytes() == whole
     assert paths[0].with_name("log.damaged-1").read_bytes() == damaged
 
-    with pytest.raises(Trouble, match="Cannot keep the game in"):
+    with pytest.raises(UserError, match="Cannot keep the game in"):
         Node.watch(sitting.terms, AppendFile(paths[0] / "below a file", secret=False), 0)
 
 
@@ -219,7 +219,7 @@ def test_real_files(tmp_path):
 )
 def test_a_malformed_message_is_the_links_fault_alone(rest):
     circle = Circle(Sitting()).settle()
-    with pytest.raises(Invalid):
+    with pytest.raises(ProtocolError):
         circle.nodes[0].receive(1, (rest[0], circle.terms.id, *rest[1:]))
     circle.nodes[0].receive(1, (rest[0], bytes(32), *rest[1:]))
     assert None not in heads(circle.play())

@@ -6,7 +6,7 @@ from functools import cache
 
 from p2p import wire
 from p2p.audit.report import verify
-from p2p.errors import Invalid, Unreadable
+from p2p.errors import ProtocolError, Unreadable
 from p2p.log import records
 from p2p.log.framing import frame, read_frames
 from p2p.log.terms import Terms
@@ -38,13 +38,13 @@ def positions():
 def frames(data):
     """What is read is exactly what was there, and a value has one encoding."""
     taken = b""
-    with suppress(Invalid):
+    with suppress(ProtocolError):
         for raw in read_frames(io.BytesIO(data)):
             taken += frame(raw)
     assert data.startswith(taken)
-    with suppress(Invalid):
+    with suppress(ProtocolError):
         assert wire.pack(wire.unpack(data)) == data
-    with suppress(Invalid, Unreadable):
+    with suppress(ProtocolError, Unreadable):
         assert Terms.decode(data).encode() == data
 
 
@@ -52,9 +52,9 @@ def entries(data):
     """The first byte picks a position. The rest is signed, once as a record's body and once as a payload."""
     sitting, step, honest = positions()[data[0] % len(positions()) if data else 0]
     signature = sitting.seats[honest.seat].signer.sign("record", data[1:])
-    with suppress(Invalid):
+    with suppress(ProtocolError):
         records.read(wire.pack(("signed", data[1:], signature)), sitting.terms)
-    with suppress(Invalid):
+    with suppress(ProtocolError):
         checked = step.task.check(step.context(honest.seat), wire.unpack(data[1:]))
         assert data[1:] == honest.payload or not checked.proofs or honest.task == "move"
         if len(step.task.writers) == 1:

@@ -7,7 +7,7 @@ import pytest
 
 from p2p.audit.compare import Outline, disagreement
 from p2p.audit.report import verify
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.lockstep import voting
 from p2p.log import records
 from p2p.log.machine import Verdict
@@ -213,7 +213,7 @@ def test_ballots_are_limited_and_a_seat_at_its_limit_can_still_be_caught():
     sitting.keep(sitting.sign(0, "vote", *silent(2), 99, sitting.tip.head))
     assert list(sitting.machine.cheats) == [0]
     assert sitting.machine.offer(sitting.entry(0, "nonsense")) is Verdict.STALE
-    with pytest.raises(Invalid, match="proposal's number"):
+    with pytest.raises(ProtocolError, match="proposal's number"):
         sitting.ballot(0, "back", silent(1, number=MAX_ATTEMPTS))
 
 
@@ -315,7 +315,7 @@ def test_a_bundle_must_be_one_whole_sound_step():
     }
     for reason, cases in wrong.items():
         for parts in cases:
-            with pytest.raises(Invalid, match=reason):
+            with pytest.raises(ProtocolError, match=reason):
                 sitting.machine.offer(records.bundle(parts))
     groundless = [sitting.ballot(seat, "vote", Proposal(0, 0, (), ((4, "cheated"),))) for seat in range(4)]
     for early in (groundless, [sitting.entry(0, None, previous=bytes(32))]):

@@ -9,7 +9,7 @@ import pytest
 
 from p2p import wire
 from p2p.audit.report import verify, verify_stream
-from p2p.errors import Invalid, Unreadable
+from p2p.errors import ProtocolError, Unreadable
 from p2p.log import framing, records
 from p2p.log.framing import LOG_HEADING, frame
 from p2p.log.proposal import Proposal
@@ -95,7 +95,7 @@ def test_values_of_the_wrong_shape_are_refused_cleanly():
     ids=lambda value: repr(value)[:24],
 )
 def test_what_is_not_a_canonical_value(data, reason):
-    with pytest.raises(Invalid, match=reason):
+    with pytest.raises(ProtocolError, match=reason):
         wire.unpack(data)
 
 
@@ -109,7 +109,7 @@ def test_typed_access():
         (wire.blob, "x"),
         (wire.array, b"x"),
     ]:
-        with pytest.raises(Invalid, match="the thing should be"):
+        with pytest.raises(ProtocolError, match="the thing should be"):
             read(value, "the thing")
 
 
@@ -128,14 +128,14 @@ def test_typed_access():
     ids=str,
 )
 def test_bad_terms(changes, reason):
-    with pytest.raises((Invalid, Unreadable), match=reason):
+    with pytest.raises((ProtocolError, Unreadable), match=reason):
         Terms.decode(replace(Sitting().terms, **changes).encode())
 
 
 @pytest.mark.parametrize("changes", [{"name": "x" * 25}, {"nonce": b""}, {"bot": 1}], ids=str)
 def test_bad_players(changes):
     terms = Sitting().terms
-    with pytest.raises(Invalid, match="should be"):
+    with pytest.raises(ProtocolError, match="should be"):
         Terms.decode(
             replace(terms, players=(terms.players[0]._replace(**changes), terms.players[1])).encode()
         )
@@ -143,7 +143,7 @@ def test_bad_players(changes):
 
 def test_terms_of_another_kind_or_version():
     fields = wire.unpack(Sitting().terms.encode())
-    with pytest.raises(Invalid, match="does not begin with"):
+    with pytest.raises(ProtocolError, match="does not begin with"):
         Terms.decode(wire.pack(("other", *fields[1:])))
     with pytest.raises(Unreadable, match="format 2"):
         Terms.decode(wire.pack(("terms", 2, "anything")))
@@ -170,7 +170,7 @@ def test_malformed_records():
         ("should be a list", ("bundle",)),
         ("should be a list", ("bundle", *[entry.raw] * 4)),
     ]:
-        with pytest.raises(Invalid, match=reason):
+        with pytest.raises(ProtocolError, match=reason):
             records.read(wire.pack(value), terms)
 
     for reason, sign in [
@@ -194,7 +194,7 @@ def test_malformed_records():
         ("a seat", lambda: sitting.ballot(0, "back", Proposal(0, 0, (), ((3, "silent"),)))),
         ("a head", lambda: sitting.sign(0, "vote", 0, 0, (), leaver, 1, b"")),
     ]:
-        with pytest.raises(Invalid, match=reason):
+        with pytest.raises(ProtocolError, match=reason):
             sign()
 
 

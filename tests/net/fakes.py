@@ -6,7 +6,7 @@ from dataclasses import replace
 import trio
 import trio.testing
 
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.log.signing import Signer
 from p2p.net.addresses import Address
 from p2p.net.channel import Channel, Sign
@@ -83,7 +83,7 @@ class Peer:
 
     async def receive(self, link, message):
         if message == ("nonsense",):
-            raise Invalid("it is nonsense")
+            raise ProtocolError("it is nonsense")
         self.heard.append(message)
 
     def notice(self, text):

@@ -3,7 +3,7 @@ import socket
 
 import pytest
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.net import addresses, advice, sockets
 from p2p.net.addresses import DEFAULT_PORT, Address, Interface, literal_address, parse_address
 
@@ -45,7 +45,7 @@ def test_addresses_are_read_as_people_type_them(typed, expected):
     ],
 )
 def test_a_mistyped_address_is_explained(typed, cause):
-    with pytest.raises(Trouble, match=cause):
+    with pytest.raises(UserError, match=cause):
         parse_address(typed)
 
 
@@ -59,7 +59,7 @@ def test_a_peer_can_name_only_one_machine_by_number(text):
 @pytest.mark.parametrize("host", ["10.77.0.2", "laptop.local"])
 async def test_on_loopback_no_socket_is_opened_for_anywhere_else(host, monkeypatch):
     monkeypatch.setattr("trio.socket.socket", lambda: pytest.fail("a socket was opened"))
-    with pytest.raises(Trouble, match="nothing leaves this machine"):
+    with pytest.raises(UserError, match="nothing leaves this machine"):
         await sockets.dial(Address(host, 1), "127.0.0.1")
 
 
@@ -85,7 +85,7 @@ def test_every_interface_is_used_and_the_likeliest_comes_first(monkeypatch):
     assert addresses.chosen_interface("wlan0") == "192.168.1.20"
     assert addresses.chosen_interface(None) == "127.0.0.1"  # From the environment.
     assert "docker0 is a VPN" in advice.nothing_found(None)
-    with pytest.raises(Trouble, match=r"no interface 10\.9\.9\.9.*wlan0"):
+    with pytest.raises(UserError, match=r"no interface 10\.9\.9\.9.*wlan0"):
         addresses.chosen_interface("10.9.9.9")
 
 
@@ -102,7 +102,7 @@ def test_no_route_to_host_names_its_likely_cause(system, release, cure, monkeypa
 async def test_a_taken_port_is_an_error_only_if_the_user_asked_for_it():
     with socket.create_server(("127.0.0.1", 0)) as other:
         taken = other.getsockname()[1]
-        with pytest.raises(Trouble, match=f"Port {taken} is taken"):
+        with pytest.raises(UserError, match=f"Port {taken} is taken"):
             await sockets.listen("127.0.0.1", taken)
         async with await sockets.listen("127.0.0.1", None, liked=taken) as listener:
             assert listener.socket.getsockname()[1] != taken

@@ -6,7 +6,7 @@ import trio
 import trio.testing
 
 from p2p import wire
-from p2p.errors import Invalid
+from p2p.errors import ProtocolError
 from p2p.log.signing import Signer
 from p2p.net.channel import MAX_EARLY_BYTES, Channel, Sign, WrongCode, WrongVersion
 from p2p.net.noise import Handshake
@@ -44,7 +44,7 @@ async def shake(listener_psk=None, dialler_psk=None, meddle=None):
 async def test_a_wrong_code_is_named_as_such():
     dialler, listener, errors = await shake(b"a" * 32, b"b" * 32)
     assert isinstance(errors[dialler], WrongCode)
-    assert isinstance(errors[listener], Invalid)
+    assert isinstance(errors[listener], ProtocolError)
 
 
 async def test_leaving_the_code_out_does_not_get_round_it():
@@ -81,7 +81,7 @@ async def test_a_newer_peer_that_still_speaks_our_protocol_is_accepted():
 async def test_a_dialler_sends_nothing_to_what_is_not_a_table(banner):
     near, far = trio.testing.memory_stream_pair()
     await far.send_all(banner)
-    with pytest.raises(Invalid):
+    with pytest.raises(ProtocolError):
         await Channel(near, dialled=True).read_sign()
     await near.aclose()
     assert await far.receive_some() == b""
@@ -93,7 +93,7 @@ async def test_a_proof_of_identity_fits_only_its_own_connection_and_role():
     for role, connection in (("listener", listener), ("dialler", other)):
         signature = SIGNER.sign("channel", role, connection._hash)
         await dialler.send(wire.pack((SIGNER.key, signature, bytes(8))))
-        with pytest.raises(Invalid, match="signature"):
+        with pytest.raises(ProtocolError, match="signature"):
             await listener.check_proof()
 
 
@@ -101,14 +101,14 @@ async def test_the_key_that_fits_every_signature_is_refused():
     dialler, listener, _ = await shake()
     neutral = b"\x01" + bytes(31)
     await dialler.send(wire.pack((neutral, neutral + bytes(32), bytes(8))))
-    with pytest.raises(Invalid, match="weak"):
+    with pytest.raises(ProtocolError, match="weak"):
         await listener.check_proof()
 
 
 async def test_frames_are_tiny_before_admission():
     dialler, listener, _ = await shake()
     await dialler.send(wire.pack(os.urandom(MAX_EARLY_BYTES)))
-    with pytest.raises(Invalid, match="over the limit"):
+    with pytest.raises(ProtocolError, match="over the limit"):
         await listener.receive()
 
 
@@ -118,16 +118,16 @@ async def test_a_replayed_message_is_refused():
     dialler.stream.send_stream.send_all = lambda data: send(data * 2)
     await dialler.send(wire.pack(("once",)))
     assert await listener.receive() == ("once",)
-    with pytest.raises(Invalid, match="does not decrypt"):
+    with pytest.raises(ProtocolError, match="does not decrypt"):
         await listener.receive()
 
 
 def test_a_handshake_refuses_short_messages_and_low_order_keys():
-    with pytest.raises(Invalid, match="too short"):
+    with pytest.raises(ProtocolError, match="too short"):
         Handshake(False, b"", None).read(bytes(31))
     responder = Handshake(False, b"", None)
     responder.read(bytes(32))
-    with pytest.raises(Invalid, match="low order"):
+    with pytest.raises(ProtocolError, match="low order"):
         responder.write()
 
 

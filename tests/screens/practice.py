@@ -11,7 +11,7 @@ from engine.games import GAMES
 from engine.plain import PlainDealer
 from p2p.lockstep.status import GameStatus, Result, SeatStatus
 from p2p.table.model import Join, Line, Lobby, Member, Play, Snapshot
-from p2p.table.words import fingerprint
+from p2p.wordlist import fingerprint
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal")
 SMALLEST = 79, 24

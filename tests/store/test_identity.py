@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store.identity import free_identity, identity, lock_seat
 
 TABLE = bytes(16)
@@ -42,7 +42,7 @@ def test_only_its_owner_can_read_it_even_after_a_careless_copy(home):
 def test_a_damaged_identity_is_reported_and_never_replaced(home, change, cause):
     secret, path = identity().secret, home / "identity.json"
     path.write_text(damaged := change(path.read_text()))
-    with pytest.raises(Trouble, match=cause) as caught:
+    with pytest.raises(UserError, match=cause) as caught:
         identity()
     assert path.read_text() == damaged and secret.hex()[:8] not in str(caught.value)
 

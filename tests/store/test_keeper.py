@@ -1,6 +1,6 @@
 import pytest
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store.games import PastGame
 from p2p.store.keeper import Keeper, Venue
 from p2p.store.logs import LogNames
@@ -19,7 +19,7 @@ def games_files(home):
 def test_beginning_a_game_again_is_refused_and_leaves_its_files_alone(home):
     begin().close()
     before = games_files(home)
-    with pytest.raises(Trouble, match="already begun"):
+    with pytest.raises(UserError, match="already begun"):
         begin()
     assert games_files(home) == before
     assert len(before) == 2
@@ -27,9 +27,9 @@ def test_beginning_a_game_again_is_refused_and_leaves_its_files_alone(home):
 
 def test_a_game_that_cannot_begin_leaves_no_files(home, monkeypatch):
     def refuse(_):
-        raise Trouble("The disk is full.")
+        raise UserError("The disk is full.")
 
     monkeypatch.setattr(PastGame, "save", refuse)
-    with pytest.raises(Trouble, match="full"):
+    with pytest.raises(UserError, match="full"):
         begin()
     assert games_files(home) == {}

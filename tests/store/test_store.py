@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store import people, saved, settings
 from p2p.store.games import PastGame, Standing, past_games, standings
 from p2p.store.identity import identity
@@ -62,7 +62,7 @@ def test_a_full_disk_is_named_and_leaves_the_old_file_whole(home, monkeypatch):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("os.fsync", full)
-    with pytest.raises(Trouble, match="the disk is full"):
+    with pytest.raises(UserError, match="the disk is full"):
         settings.save(Settings(name="Bob"))
     assert settings.load().name == "Ann" and [path.name for path in home.iterdir()] == ["settings.json"]
 
@@ -70,7 +70,7 @@ def test_a_full_disk_is_named_and_leaves_the_old_file_whole(home, monkeypatch):
 def test_a_home_that_cannot_be_made_is_explained(home):
     home.write_text("")
     for attempt in (identity, lambda: LogNames(None)):
-        with pytest.raises(Trouble, match=r"a file stands where a folder should be.*DEALERLESS_HOME"):
+        with pytest.raises(UserError, match=r"a file stands where a folder should be.*DEALERLESS_HOME"):
             attempt()
     assert (settings.load(), past_games()) == (Settings(), [])
 
@@ -87,9 +87,9 @@ def test_a_log_never_replaces_a_file(tmp_path):
     (tmp_path / "game-2.log").write_text("precious")
     names = LogNames(tmp_path / "game.log")
     assert [names.take("dvorak").name for _ in range(3)] == ["game.log", "game-3.log", "game-4.log"]
-    with pytest.raises(Trouble, match="exists already"):
+    with pytest.raises(UserError, match="exists already"):
         LogNames(tmp_path / "game-2.log")
-    with pytest.raises(Trouble, match="is a folder"):
+    with pytest.raises(UserError, match="is a folder"):
         LogNames(tmp_path)
     assert (tmp_path / "game-2.log").read_text() == "precious"
 
@@ -126,5 +126,5 @@ def test_resume_takes_the_latest_unfinished_game_or_one_whose_end_is_still_untol
     assert saved.seats_of(None) == [later]
     for game in (GAME, later, untold):
         replace(game, outcome="finished", settled=True).save()
-    with pytest.raises(Trouble, match="no unfinished game"):
+    with pytest.raises(UserError, match="no unfinished game"):
         saved.seats_of(None)

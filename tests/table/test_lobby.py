@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.log.signing import Signer
 from p2p.table import gathering, lobby, noticeboard, table
 from p2p.table.model import AddBot, Configure, Rematch, Start, TurnAway
@@ -236,5 +236,5 @@ def test_the_others_are_told_when_a_player_saves_and_leaves():
     ],
 )
 def test_a_table_that_cannot_be_is_refused_with_the_reason(plan, why):
-    with pytest.raises(Trouble, match=why):
+    with pytest.raises(UserError, match=why):
         Room(**plan)

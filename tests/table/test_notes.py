@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import pytest
 
-from p2p import wire
-from p2p.errors import Invalid
+from p2p import wire, wordlist
+from p2p.errors import ProtocolError
 from p2p.log.signing import Signer
-from p2p.table import noticeboard, words
+from p2p.table import noticeboard
 from p2p.table.model import Nudge, Say
 from p2p.table.notes import Here, Note
 from tests.table.room import Room
@@ -65,7 +65,7 @@ def test_a_note_cannot_be_altered_or_moved():
     elsewhere = Note.sign(bob.table.guest.signer, bytes(16), "chat", 2**50, "yes")
     altered = [{"body": wire.pack("no")}, {"author": cy.key}, {"serial": 2**51}, {"kind": "nudge"}]
     for forged in (elsewhere, *(note._replace(**change) for change in altered)):
-        with pytest.raises(Invalid, match="signature"):
+        with pytest.raises(ProtocolError, match="signature"):
             room.opener.table.receive(cy.key, forged, 0)
     assert not room.opener.lines
 
@@ -73,7 +73,7 @@ def test_a_note_cannot_be_altered_or_moved():
 def test_only_the_opener_can_write_the_roster():
     room = Room()
     bob, cy = room.enter("Bob"), room.enter("Cy")
-    with pytest.raises(Invalid, match="not from the table's opener"):
+    with pytest.raises(ProtocolError, match="not from the table's opener"):
         cy.table.receive(bob.key, note_of(bob, "roster", room.gathering.roster.body()), 0)
 
 
@@ -126,13 +126,13 @@ def test_no_signed_note_however_odd_does_worse_than_close_its_link():
                 (bob, ann, "here", tuple(bob.table.present(0)[bob.key])),
                 (bob, ann, rng.choice(["chat", "nudge", "other"]), (ann.key,)),
             ]:
-                with contextlib.suppress(Invalid):
+                with contextlib.suppress(ProtocolError):
                     hearer.table.receive(author.key, note_of(author, kind, mangled(body, rng), serial), 0)
                 hearer.table.update(0)
                 assert hearer.lobby and hearer.table.is_busy
 
 
 def test_the_words_are_distinct_and_fingerprints_never_change():
-    assert len(set(words.WORDS)) == len(words.WORDS) == 256
-    assert words.fingerprint(bytes(32)) == "flag-album-bridge-ivory-amber"
-    assert len({words.new_code() for _ in range(100)}) == 100
+    assert len(set(wordlist.WORDS)) == len(wordlist.WORDS) == 256
+    assert wordlist.fingerprint(bytes(32)) == "flag-album-bridge-ivory-amber"
+    assert len({wordlist.new_code() for _ in range(100)}) == 100

@@ -24,7 +24,7 @@ TESTS = [
     "tests/lockstep",
 ]
 CHECK = re.compile(
-    r"raise (Invalid|Unreadable|Torn)\(|return Verdict\.(EARLY|STALE|OUT_OF_STEP|KNOWN)"
+    r"raise (ProtocolError|Unreadable|Torn)\(|return Verdict\.(EARLY|STALE|OUT_OF_STEP|KNOWN)"
     r"|return Report\(.invalid|[\w.]*(\([^=]*\)\.)?_?check\w*\(|wire\.\w+\(|self\._named\("
 )
 SWITCH = """

@@ -14,7 +14,7 @@ from cli.screens.preferences import Preferences
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.phrases import count_of
-from p2p.errors import Trouble
+from p2p.errors import UserError
 from p2p.store.games import PastGame, past_games, standings
 from p2p.store.settings import default_name
 from p2p.table.model import Host, Join, Nearby, Options, Plan, Resume
@@ -53,7 +53,7 @@ class PlainHome:
             while not self.console.signalled:
                 try:
                     self._choose("What would you like to do?", list(menu.items()))()
-                except Trouble as trouble:
+                except UserError as trouble:
                     self.write(str(trouble))
         except Finished:
             return

@@ -7,7 +7,7 @@ from cli.screens.kit.text import Line, Span, Text, padded, width
 from engine.phrases import count_of, listed
 from p2p.lockstep.status import GameStatus
 from p2p.log.words import TASKS
-from p2p.table.words import fingerprint
+from p2p.wordlist import fingerprint
 
 SHUFFLING = ("shuffle", "rebuild-shuffle")
 BAR_COLUMNS = 24

@@ -23,7 +23,7 @@ from cli.screens.table.story import told
 from engine import bots
 from engine.game import Choose, Seat
 from engine.view import View, make_view
-from p2p.errors import Trouble
+from p2p.errors import UserError
 
 if TYPE_CHECKING:
     from p2p.audit.replay import Replay
@@ -48,7 +48,7 @@ def open_replay(stage: Stage, over: Screen, log: Path, back: Action) -> None:
 
         try:
             stage.post(partial(show, Replay(read_log(log))))
-        except Trouble as trouble:
+        except UserError as trouble:
             stage.post(partial(over.open, partial(Pager, {"No replay": [str(log), str(trouble)]})))
 
     def show(replay: "Replay") -> None:

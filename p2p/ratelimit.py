@@ -1,7 +1,7 @@
 """Rate limits."""
 
 
-class Allowance:
+class TokenBucket:
     """A token bucket: `burst` at once, and `per_s` in the long run."""
 
     def __init__(self, per_s: float, burst: float) -> None:
