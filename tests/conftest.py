@@ -1,6 +1,12 @@
+import io
 import os
+import subprocess
+import zipfile
+from pathlib import Path
 
 import pytest
+
+RELEASE_1 = "d359545d237996ff7032ae8c4337984e352632a2"
 
 # Set on import, so that no test and no child process can ever reach a real network.
 os.environ["DEALERLESS_INTERFACE"] = "127.0.0.1"
@@ -11,6 +17,37 @@ def home(tmp_path, monkeypatch):
     """Each test has a home folder of its own."""
     folder = tmp_path / "home"
     monkeypatch.setenv("DEALERLESS_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture
+def start(home):
+    """Starts the real program: `start("join", address)`. With `tree=release1`, it starts release 1."""
+    from tests.cli.processes import Process
+
+    started = []
+
+    def start(*args, home=home, **more):
+        started.append(Process(args, home, **more))
+        return started[-1]
+
+    yield start
+    for process in started:
+        process.kill()
+
+
+@pytest.fixture(scope="session")
+def release1(tmp_path_factory):
+    """A folder with the source of release 1, taken from git's history."""
+    folder = tmp_path_factory.mktemp("release1")
+    command = ["git", "archive", "--format=zip", RELEASE_1, "cli", "engine", "p2p"]
+    try:
+        archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, check=True)
+    except FileNotFoundError:
+        pytest.skip("release 1 comes from git's history, and git is not installed")
+    except subprocess.CalledProcessError as error:
+        pytest.skip(f"this copy's history lacks release 1: {error.stderr.decode(errors='replace').strip()}")
+    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     return folder
 
 

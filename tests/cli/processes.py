@@ -10,18 +10,17 @@ from pathlib import Path
 
 from p2p.audit.report import verify
 
+ROOT = Path(__file__).parents[2]
 PATIENCE_S = 180
 AUTO = ("--auto", "normal", "--json")
 
 
 class Process:
-    def __init__(self, args, home, prefix=(), **env):
+    def __init__(self, args, home, prefix=(), tree=ROOT, **env):
         command = [*prefix, sys.executable, "-m", "cli", *map(str, args)]
-        env = {**os.environ, "DEALERLESS_HOME": str(home), **env}
+        env = {**os.environ, "DEALERLESS_HOME": str(home), "PYTHONPATH": str(tree), **env}
         pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-        self.popen = subprocess.Popen(
-            command, env=env, cwd=Path(__file__).parents[2], encoding="utf-8", **pipes
-        )
+        self.popen = subprocess.Popen(command, env=env, cwd=tree, encoding="utf-8", **pipes)
         self.text = {"out": "", "err": ""}
         self._open, self._changed = 2, threading.Condition()
         for name, stream in (("out", self.popen.stdout), ("err", self.popen.stderr)):
