@@ -1,4 +1,4 @@
-"""Measure the speed targets: `python -m benchmarks [core] [tables] [program]`. Use an idle machine."""
+"""Measure speed: `python -m benchmarks [core] [tables] [program]`. Use an idle machine."""
 
 import os
 import sys
