@@ -4,11 +4,15 @@ A game is immutable public state: face-up cards and the sizes of the hidden pile
 next, a player's choice or an operation on the hidden piles, and a dealer sees to it.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol, TypeVar
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
 
 from engine.cards import Card, Cards
+
+if TYPE_CHECKING:
+    from engine.view import View
 
 Seat = int
 Pile = int
@@ -136,7 +140,53 @@ Summary = int | str | bool | None | tuple["Summary", ...]
 S = TypeVar("S")
 
 
-class Game(Protocol[S]):
+class Notation(Protocol):
+    """A game's choices and moves as text. words.py says what each function means."""
+
+    def rulebook(self) -> str: ...
+    def prompt(self, view: "View", names: Sequence[str]) -> str: ...
+    def rules_now(self, view: "View") -> str: ...
+    def examples(self, view: "View") -> str: ...
+    def move_words(self, view: "View", move: Move, names: Sequence[str]) -> str: ...
+    def typed(self, view: "View", move: Move, names: Sequence[str]) -> str: ...
+    def parse(self, view: "View", text: str, names: Sequence[str]) -> Move: ...
+
+
+class Bots(Protocol):
+    """A game's own levels of bot. Each gives a legal move for a view that has a choice to make."""
+
+    def normal(self, view: "View", rng: Random) -> Move: ...
+    def hard(self, view: "View", rng: Random) -> Move: ...
+
+
+class Judge(Protocol):
+    """What `dealerless judge` asks of a game. The part's docstring is its line in the help."""
+
+    QUESTION: tuple[str, str]
+    """What the two halves of a question mean."""
+    FLAGS: Mapping[str, str]
+    """The options besides house rules, with their help."""
+
+    def judge(self, a: str, b: str, options: Collection[str], /) -> dict[str, object]:
+        """Raises ValueError if the question cannot be read."""
+
+
+class Tally(Protocol):
+    """What `dealerless simulate` counts in a game."""
+
+    TABLES: dict[str, list[str]]
+    """The rows of each table."""
+
+    def tally(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
+        """A table and a row of it, for each thing that happened."""
+
+
+class GameSpec(Protocol[S]):
+    """One version of one game's rules, with all its parts. games.py registers it, and mypy checks it there.
+
+    The four parts are usually modules. Each is imported when it is first asked for, to keep the launch quick.
+    """
+
     name: str
     title: str
     rules_version: int
@@ -145,7 +195,15 @@ class Game(Protocol[S]):
     house_rules: Mapping[str, str]
     """Each house rule's name, and its effect in a sentence."""
 
+    def notation(self) -> Notation: ...
+    def bots(self) -> Bots: ...
+    def judge(self) -> Judge: ...
+    def tally(self) -> Tally: ...
+
     def start(self, setup: Setup) -> S: ...
+
+    def turn(self, state: S) -> int:
+        """How many turns have begun."""
 
     def need(self, state: S) -> Need: ...
 
@@ -186,4 +244,4 @@ class Game(Protocol[S]):
         """One of the game's own events in plain words, or None if it needs no telling."""
 
 
-AnyGame = Game[Any]
+AnyGame = GameSpec[Any]

@@ -1,9 +1,36 @@
-"""The games, by name. Each is a package with a `game`, a `rules.md`, and the parts named in parts.py."""
+"""The register of games.
 
-from collections.abc import Mapping
+A log names its game and rules version, and must be readable for ever. So rules that change get a new
+version, and every older one stays registered beside it.
+"""
+
+from collections.abc import Iterable
 
 from engine.dvorak.game import Dvorak
 from engine.game import AnyGame
 from engine.pokeruno.game import Pokeruno
 
-GAMES: Mapping[str, AnyGame] = {"pokeruno": Pokeruno(), "dvorak": Dvorak()}
+GAMES: dict[str, AnyGame] = {}
+"""The newest version of each game, which offers all its house rules."""
+_VERSIONS: dict[tuple[str, int], AnyGame] = {}
+
+
+def register(*specs: AnyGame) -> None:
+    """Add games. The versions of one game must come oldest first."""
+    for spec in specs:
+        GAMES[spec.name] = _VERSIONS[spec.name, spec.rules_version] = spec
+
+
+def spec_for(name: str, rules_version: int) -> AnyGame:
+    """Raises KeyError if this program does not know those rules."""
+    return _VERSIONS[name, rules_version]
+
+
+def rules_version_for(name: str, house_rules: Iterable[str]) -> int:
+    """The oldest version that has all these house rules, so that older programs can play where possible."""
+    wanted = set(house_rules)
+    versions = (spec for spec in _VERSIONS.values() if spec.name == name)
+    return next(spec.rules_version for spec in versions if wanted <= set(spec.house_rules))
+
+
+register(Pokeruno(), Dvorak())

@@ -65,13 +65,13 @@ class _Luck:
 def _play_on(dealer: PlainDealer, move: Move, playout: Playout) -> tuple[float, int]:
     """The mover's share of the win, and how many moves it took to find out."""
     assert isinstance(dealer.need, Choose)
-    seat, last_turn, moves = dealer.need.seat, dealer.state.turn + playout.turns, 0
+    seat, last_turn, moves = dealer.need.seat, dealer.game.turn(dealer.state) + playout.turns, 0
     while True:
         dealer.play_legal(move)
         moves += 1
         need: Choose | Over = dealer.need
         if isinstance(need, Over):
             return (seat in need.winners) / max(1, len(need.winners)), moves
-        if dealer.state.turn >= last_turn:
+        if dealer.game.turn(dealer.state) >= last_turn:
             return playout.estimate(dealer.state, seat, dealer.hands[seat]), moves
         move = playout.policy(dealer.state, need, dealer.hands[need.seat], dealer.pile(need.source))

@@ -34,3 +34,9 @@ def spoken(hand: str) -> str:
 def who_won(winners: Sequence[int], names: Sequence[str]) -> str:
     people = listed([names[seat] for seat in winners])
     return f"{people} share the win" if len(winners) > 1 else f"{people or 'Nobody'} wins"
+
+
+def rules_page(package: str) -> str:
+    from importlib.resources import files
+
+    return (files(package) / "rules.md").read_text(encoding="utf-8")

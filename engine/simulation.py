@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from engine import bots
 from engine.game import Choose, Setup
 from engine.games import GAMES
-from engine.parts import part
 from engine.plain import PlainDealer
 
 Counts = Counter[tuple[str, int | str]]
@@ -29,9 +28,8 @@ def play(series: Series, number: int) -> PlainDealer:
     rngs = [Random(f"{label}/{seat}") for seat in range(players)]
     while isinstance(dealer.need, Choose):
         seat = dealer.need.seat
-        dealer.play_legal(
-            bots.choose(series.levels[(seat + number) % players], dealer.view(seat), rngs[seat])
-        )
+        level = series.levels[(seat + number) % players]
+        dealer.play_legal(bots.choose(level, dealer.view(seat), rngs[seat]))
     return dealer
 
 
@@ -40,8 +38,8 @@ def count(series: Series, numbers: range) -> Counts:
     for number in numbers:
         dealer = play(series, number)
         over = dealer.events[-1]
-        counts.update(part(dealer.game, "tally").tally(dealer.events))
-        counts["turns", dealer.state.turn] += 1
+        counts.update(dealer.game.tally().tally(dealer.events))
+        counts["turns", dealer.game.turn(dealer.state)] += 1
         counts["endings", str(over.word)] += 1
         counts["results", ("unfinished", "decided", "shared")[min(2, len(over.seats))]] += 1
         if len(over.seats) == 1:
@@ -60,7 +58,7 @@ def report(series: Series, counts: Counts) -> dict[str, Any]:
     wins = [counts["wins", bot] for bot in players]
     turns = Counter(dict(sorted(table("turns").items())))
     lengths = list(turns.elements())
-    tables = part(GAMES[series.game], "tally").TABLES
+    tables = GAMES[series.game].tally().TABLES
     return {
         "games": len(lengths),
         "wins": wins,

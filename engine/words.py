@@ -1,12 +1,10 @@
 """Games in plain words, for screens: events, rules, choices, and moves both written out and typed."""
 
 from collections.abc import Sequence
-from typing import Protocol, cast
 
 from engine.cards import HIDDEN, plain_spelling
 from engine.game import DECK, AnyGame, Choose, Event, Move
-from engine.parts import part
-from engine.phrases import cards_in_words, count_of, listed
+from engine.phrases import cards_in_words, count_of, listed, rules_page
 from engine.view import IllegalMove, View
 
 MAX_TYPED_CHARS = 200
@@ -17,22 +15,6 @@ _DROPPED = {
     "cheated": "was dropped for cheating",
     "silent": "was dropped for silence",
 }
-
-
-class _Words(Protocol):
-    """What a game's `words` module offers. The functions below say what each means."""
-
-    def prompt(self, view: View, names: Names) -> str: ...
-
-    def rules_now(self, view: View) -> str: ...
-
-    def move_words(self, view: View, move: Move, names: Names) -> str: ...
-
-    def typed(self, view: View, move: Move, names: Names) -> str: ...
-
-    def parse(self, view: View, text: str, names: Names) -> Move: ...
-
-    def examples(self, view: View) -> str: ...
 
 
 def describe(game: AnyGame, event: Event, names: Names) -> str | None:
@@ -57,11 +39,9 @@ def describe(game: AnyGame, event: Event, names: Names) -> str | None:
         case Event("passed", other=int(source), number=int(to)):
             if to == DECK:
                 return f"{who} discards {cards} under the deck."
-            return (
-                f"{who} takes {cards} from {names[source]}."
-                if to == event.seat
-                else f"{who} gives {names[to]} {cards}."
-            )
+            if to == event.seat:
+                return f"{who} takes {cards} from {names[source]}."
+            return f"{who} gives {names[to]} {cards}."
         case Event("mixed"):
             return f"{who} shuffled the deck, and the proof checks."
         case Event("dropped"):
@@ -73,35 +53,33 @@ def describe(game: AnyGame, event: Event, names: Names) -> str | None:
 
 def rules_text(game: AnyGame) -> str:
     """The whole rules with their rulings and credits, as Markdown that reads well unrendered."""
-    from importlib.resources import files
-
-    pages = files(f"engine.{game.name}") / "rules.md", files("engine") / "rules.md"
-    return "\n".join(page.read_text(encoding="utf-8") for page in pages).rstrip()
+    return f"{game.notation().rulebook()}\n{rules_page('engine')}".rstrip()
 
 
 def prompt(view: View, names: Names) -> str:
     """What the pending choice asks, in a line addressed to its chooser; empty if there is none."""
-    return _words(view).prompt(view, names) if isinstance(view.game.need(view.state), Choose) else ""
+    choosing = isinstance(view.game.need(view.state), Choose)
+    return view.game.notation().prompt(view, names) if choosing else ""
 
 
 def rules_now(view: View) -> str:
     """The rules that bear on the pending choice or an ordinary turn: unwrapped paragraphs, one a line."""
-    return _words(view).rules_now(view)
+    return view.game.notation().rules_now(view)
 
 
 def examples(view: View) -> str:
     """How to type a move for this view's choice."""
-    return _words(view).examples(view) if view.choice else ""
+    return view.game.notation().examples(view) if view.choice else ""
 
 
 def move_words(view: View, move: Move, names: Names) -> str:
     """A legal move as a menu would offer it."""
-    return _words(view).move_words(view, move, names)
+    return view.game.notation().move_words(view, move, names)
 
 
 def typed(view: View, move: Move, names: Names) -> str:
     """A legal move as it may be typed."""
-    return _words(view).typed(view, move, names)
+    return view.game.notation().typed(view, move, names)
 
 
 def parse_move(view: View, text: str, names: Names) -> Move:
@@ -111,7 +89,7 @@ def parse_move(view: View, text: str, names: Names) -> Move:
     if len(text) > MAX_TYPED_CHARS or not plain_spelling(text):
         raise IllegalMove(examples(view))
     try:
-        move = _words(view).parse(view, text, names)
+        move = view.game.notation().parse(view, text, names)
     except ValueError as error:
         raise IllegalMove(str(error)) from None
     if reason := view.refusal(move):
@@ -132,7 +110,3 @@ def completions(view: View, text: str, names: Names) -> list[str]:
 
 def _loosely(text: str) -> str:
     return plain_spelling(text).replace("10", "t")
-
-
-def _words(view: View) -> _Words:
-    return cast(_Words, part(view.game, "words"))

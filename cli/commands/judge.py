@@ -9,7 +9,6 @@ from typing import cast
 
 from cli.output import emit, tell
 from engine.games import GAMES
-from engine.parts import part
 from p2p.errors import UserError
 
 MAX_LINE_CHARS = 1000
@@ -19,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no A and B, questions are read from standard input, one a line, as: A | B"
     games = parser.add_subparsers(dest="game", metavar="GAME", required=True)
     for name, game in GAMES.items():
-        judge = part(game, "judge")
+        judge = game.judge()
         own = games.add_parser(name, help=judge.__doc__, description=judge.__doc__, epilog=parser.epilog)
         for letter, meaning in zip("AB", judge.QUESTION, strict=True):
             own.add_argument(letter.lower(), metavar=letter, nargs="?", help=meaning)
@@ -54,13 +53,12 @@ def run(args: argparse.Namespace) -> int:
 def _answer(args: argparse.Namespace, question: str) -> dict[str, object]:
     if len(question) > MAX_LINE_CHARS:
         raise ValueError(f"A question has at most {MAX_LINE_CHARS} characters.")
-    judge = part(GAMES[args.game], "judge")
+    judge = GAMES[args.game].judge()
     a, bar, b = question.replace('"', " ").replace("'", " ").partition("|")
     b = b.rstrip("| \t")
     if "|" in b or (not bar and "@" in a):
         raise ValueError(f"A question has two parts: {' | '.join(judge.QUESTION)}.")
-    answer: dict[str, object] = judge.judge(a, b, args.options or ())
-    return answer
+    return judge.judge(a, b, args.options or ())
 
 
 def _lines() -> Iterator[str]:

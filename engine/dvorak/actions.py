@@ -21,35 +21,35 @@ from engine.cards import (
     rank,
     without,
 )
-from engine.dvorak.state import RIVER_SIZE, State, Step
-from engine.dvorak.table import Table
+from engine.dvorak.state import RIVER_SIZE, DvorakStep, State
+from engine.dvorak.working import WorkingState
 from engine.game import DECK, Choose, Deal, Event, Need, Seat, Shed, Show, Shuffle, Take, TurnUp
 from engine.seating import Seats
 
 _ACTIONS = {
-    TWO: [Step("rabbit")],
-    THREE: [Step("draw", number=3)],
-    FOUR: [Step("search")],
-    FIVE: [Step("fifty"), Step("turn-up", number=1), Step("bank-turned")],
-    SIX: [Step("turn-up", number=1), Step("to-river"), Step("river-limit")],
-    SEVEN: [Step("turn-up", number=3), Step("bank-matches")],
-    EIGHT: [Step("search")],
-    NINE: [Step("target")],
-    TEN: [Step("target")],
-    JACK: [Step("target")],
-    QUEEN: [Step("target")],
-    KING: [Step("king")],
-    JOKER: [Step("search")],
+    TWO: [DvorakStep("rabbit")],
+    THREE: [DvorakStep("draw", number=3)],
+    FOUR: [DvorakStep("search")],
+    FIVE: [DvorakStep("fifty"), DvorakStep("turn-up", number=1), DvorakStep("bank-turned")],
+    SIX: [DvorakStep("turn-up", number=1), DvorakStep("to-river"), DvorakStep("river-limit")],
+    SEVEN: [DvorakStep("turn-up", number=3), DvorakStep("bank-matches")],
+    EIGHT: [DvorakStep("search")],
+    NINE: [DvorakStep("target")],
+    TEN: [DvorakStep("target")],
+    JACK: [DvorakStep("target")],
+    QUEEN: [DvorakStep("target")],
+    KING: [DvorakStep("king")],
+    JOKER: [DvorakStep("search")],
 }
 _ON_TARGET = {NINE: ["swap"], TEN: ["show"], JACK: ["steal"], QUEEN: ["show", "behead-bank"]}
 
 
-def carry_out(table: Table, card: Card) -> None:
+def carry_out(table: WorkingState, card: Card) -> None:
     table.acting += (card,)
-    table.then(*[Step(step.name, table.seat, (), step.number) for step in _ACTIONS[rank(card)]])
+    table.then(*[DvorakStep(step.name, table.seat, (), step.number) for step in _ACTIONS[rank(card)]])
 
 
-def finish(table: Table, step: Step) -> Need | None:
+def finish(table: WorkingState, step: DvorakStep) -> Need | None:
     """Shuffle back a fetched card, or shuffle after a search; only then is the played card discarded."""
     if fetched := table.acting[1:]:
         return Shuffle(fetched)
@@ -60,7 +60,7 @@ def finish(table: Table, step: Step) -> Need | None:
     return None
 
 
-def draw(table: Table, step: Step) -> Need | None:
+def draw(table: WorkingState, step: DvorakStep) -> Need | None:
     """Both `draw` and `turn-up`. What the deck cannot give is asked for again, after a reshuffle."""
     if not table.deck:
         return Shuffle(tuple(sorted(table.discards))) if table.discards else None
@@ -70,41 +70,41 @@ def draw(table: Table, step: Step) -> Need | None:
     return Deal((step.seat,) * count) if step.name == "draw" else TurnUp(count)
 
 
-def search(table: Table, step: Step) -> Need | None:
+def search(table: WorkingState, step: DvorakStep) -> Need | None:
     if not table.deck:
         table.tell("found", step.seat)
         return None
     return Shuffle() if table.searched else Choose(step.seat, "search", DECK)
 
 
-def take(table: Table, step: Step) -> Need:
+def take(table: WorkingState, step: DvorakStep) -> Need:
     return Take(step.seat, table.loose)
 
 
-def rabbit(table: Table, step: Step) -> None:
+def rabbit(table: WorkingState, step: DvorakStep) -> None:
     table.twos = True
     table.tell("rabbit", step.seat)
 
 
-def fifty(table: Table, step: Step) -> Need | None:
+def fifty(table: WorkingState, step: DvorakStep) -> Need | None:
     return _discard_one_of(table, step.seat, table.banks[step.seat], "fifty")
 
 
-def bank_turned(table: Table, step: Step) -> None:
+def bank_turned(table: WorkingState, step: DvorakStep) -> None:
     _bank_loose(table, step.seat, table.loose)
 
 
-def to_river(table: Table, step: Step) -> None:
+def to_river(table: WorkingState, step: DvorakStep) -> None:
     if table.loose:
         table.tell("river", step.seat, table.loose)
         table.river, table.loose = table.river + table.loose, ()
 
 
-def river_limit(table: Table, step: Step) -> Need | None:
+def river_limit(table: WorkingState, step: DvorakStep) -> Need | None:
     return Choose(step.seat, "river", step.seat) if len(table.river) > RIVER_SIZE else None
 
 
-def bank_matches(table: Table, step: Step) -> None:
+def bank_matches(table: WorkingState, step: DvorakStep) -> None:
     ranks = [
         rank(card) for card in table.loose + (table.banks[step.seat] if table.seven_matches_bank else ())
     ]
@@ -114,13 +114,13 @@ def bank_matches(table: Table, step: Step) -> None:
         table.loose = ()
 
 
-def targets(position: State | Table, card: Card) -> Seats:
+def targets(position: State | WorkingState, card: Card) -> Seats:
     """Whom the one now playing may target with a card."""
     seats = position.playing if position.declarer is None else position.to_play
     return without(seats, (position.seat,)) if rank(card) == JACK else seats
 
 
-def target(table: Table, step: Step) -> Need | None:
+def target(table: WorkingState, step: DvorakStep) -> Need | None:
     card = table.acting[-1]
     seats = targets(table, card)
     if len(seats) > 1 or rank(card) == TEN:
@@ -130,28 +130,28 @@ def target(table: Table, step: Step) -> Need | None:
     return None
 
 
-def aim(table: Table, seat: Seat, named: str = "") -> None:
+def aim(table: WorkingState, seat: Seat, named: str = "") -> None:
     card = table.acting[-1]
     table.events.append(Event("targeted", table.seat, (card,), seat, word=named or None))
-    table.then(*[Step(name, seat, colour=named) for name in _ON_TARGET[rank(card)]])
+    table.then(*[DvorakStep(name, seat, colour=named) for name in _ON_TARGET[rank(card)]])
 
 
-def swap(table: Table, step: Step) -> Need | None:
+def swap(table: WorkingState, step: DvorakStep) -> Need | None:
     return Choose(step.seat, "swap", step.seat) if table.hands[step.seat] and table.banks[step.seat] else None
 
 
-def steal(table: Table, step: Step) -> Need | None:
+def steal(table: WorkingState, step: DvorakStep) -> Need | None:
     return Choose(table.seat, "steal", step.seat, table.seat) if table.hands[step.seat] else None
 
 
-def show(table: Table, step: Step) -> Need | None:
+def show(table: WorkingState, step: DvorakStep) -> Need | None:
     if table.hands[step.seat]:
         return Show(step.seat)
     table.tell("showed", step.seat)
     return None
 
 
-def shown(table: Table, step: Step, hand: Cards) -> None:
+def shown(table: WorkingState, step: DvorakStep, hand: Cards) -> None:
     """A 10 takes a colour from the hand, and a Queen its highest card."""
     table.tell("showed", step.seat, hand)
     doomed = tuple(card for card in hand if colour(card) == step.colour) if step.colour else highest(hand)
@@ -161,15 +161,15 @@ def shown(table: Table, step: Step, hand: Cards) -> None:
         )
 
 
-def shed(table: Table, step: Step) -> Need:
+def shed(table: WorkingState, step: DvorakStep) -> Need:
     return Shed(step.seat, step.cards)
 
 
-def behead_hand(table: Table, step: Step) -> Need:
+def behead_hand(table: WorkingState, step: DvorakStep) -> Need:
     return Choose(step.seat, "behead-hand", step.seat)
 
 
-def behead_bank(table: Table, step: Step) -> Need | None:
+def behead_bank(table: WorkingState, step: DvorakStep) -> Need | None:
     return _discard_one_of(table, step.seat, highest(table.banks[step.seat]), "behead-bank")
 
 
@@ -179,11 +179,11 @@ def highest(cards: Cards) -> Cards:
     return tuple(card for card in cards if rank(card) == top)
 
 
-def king(table: Table, step: Step) -> Need | None:
+def king(table: WorkingState, step: DvorakStep) -> Need | None:
     return Choose(step.seat, "king", step.seat) if any(table.banks) else None
 
 
-def move_to_bank(table: Table, seat: Seat, cards: Cards) -> None:
+def move_to_bank(table: WorkingState, seat: Seat, cards: Cards) -> None:
     moving = without(cards, table.banks[seat])
     owners = tuple(owner for card in moving if (owner := table.owner(card)) is not None)
     for owner in owners:
@@ -192,7 +192,7 @@ def move_to_bank(table: Table, seat: Seat, cards: Cards) -> None:
     table.bank(seat, moving)
 
 
-def use_ace(table: Table, ace: Card, card: Card) -> None:
+def use_ace(table: WorkingState, ace: Card, card: Card) -> None:
     def replace(cards: Cards) -> Cards:
         return tuple(ace if other == card else other for other in cards)
 
@@ -206,14 +206,14 @@ def use_ace(table: Table, ace: Card, card: Card) -> None:
     table.events.append(Event("replaced", table.seat, (ace,), owner, replaced=(card,)))
 
 
-def _bank_loose(table: Table, seat: Seat, cards: Cards) -> None:
+def _bank_loose(table: WorkingState, seat: Seat, cards: Cards) -> None:
     if cards:
         table.loose = without(table.loose, cards)
         table.tell("banked", seat, cards)
         table.bank(seat, cards)
 
 
-def _discard_one_of(table: Table, seat: Seat, cards: Cards, ask: str) -> Need | None:
+def _discard_one_of(table: WorkingState, seat: Seat, cards: Cards, ask: str) -> Need | None:
     if len(cards) > 1:
         return Choose(seat, ask, seat)
     if cards:

@@ -1,12 +1,12 @@
 """Dvorak Poker as a game: a queue of steps, run until one needs the dealer or a player."""
 
 from collections.abc import Callable, Mapping, Sequence
-from types import MappingProxyType
 
+from engine import game
 from engine.cards import ACE, EIGHT, FOUR, Card, Cards, rank, without
 from engine.dvorak import actions, choices, story, turns
-from engine.dvorak.state import State, Step
-from engine.dvorak.table import Table
+from engine.dvorak.state import DvorakStep, State
+from engine.dvorak.working import WorkingState
 from engine.game import (
     Choose,
     Deal,
@@ -27,7 +27,7 @@ from engine.seating import Seats, named_order, round_from
 
 Result = tuple[State, Sequence[Event]]
 
-STEPS: Mapping[str, Callable[[Table, Step], Need | None]] = {
+STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
     "order": turns.flip_for_order,
     "first-shuffle": turns.first_shuffle,
     "deal": turns.deal,
@@ -67,15 +67,39 @@ class Dvorak:
     rules_version = 1
     min_players = 2
     max_players = 8
-    house_rules: Mapping[str, str] = MappingProxyType(
-        {"seven-matches-bank": "Lucky Seven also banks cards that match a rank in the player's Bank."}
-    )
+    house_rules: Mapping[str, str] = {
+        "seven-matches-bank": "Lucky Seven also banks cards that match a rank in the player's Bank."
+    }
+
+    def notation(self) -> game.Notation:
+        from engine.dvorak import words
+
+        return words
+
+    def bots(self) -> game.Bots:
+        from engine.dvorak import bots
+
+        return bots
+
+    def judge(self) -> game.Judge:
+        from engine.dvorak import judge
+
+        return judge
+
+    def tally(self) -> game.Tally:
+        from engine.dvorak import tally
+
+        return tally
 
     def start(self, setup: Setup) -> State:
         empty = ((),) * setup.players
-        steps = tuple(map(Step, ("order", "first-shuffle", "deal", "first-turn")))
+        steps = tuple(map(DvorakStep, ("order", "first-shuffle", "deal", "first-turn")))
         house_rule = "seven-matches-bank" in setup.house_rules
-        return run(Table(State((0,) * setup.players, empty, empty, named_order(setup), house_rule, steps)))[0]
+        state = State((0,) * setup.players, empty, empty, named_order(setup), house_rule, steps)
+        return run(WorkingState(state))[0]
+
+    def turn(self, state: State) -> int:
+        return state.turn
 
     def need(self, state: State) -> Need:
         return state.need
@@ -109,11 +133,8 @@ class Dvorak:
                 table.order = outcome
         return run(table)
 
-    def moves(self, state: State, source: Cards) -> Sequence[Move]:
-        return choices.moves(state, source)
-
-    def refusal(self, state: State, move: Move) -> str | None:
-        return choices.refusal(state, move)
+    moves = staticmethod(choices.moves)
+    refusal = staticmethod(choices.refusal)
 
     def denies(self, state: State, move: Move) -> frozenset[Card]:
         return frozenset()
@@ -131,7 +152,7 @@ class Dvorak:
             case "declare":
                 table.declarer, table.to_play = seat, round_from(seat, table.order, table.left)
                 table.tell("declared", seat)
-                table.then(Step("showdown"))
+                table.then(DvorakStep("showdown"))
             case "discard" | "behead-hand":
                 table.discard_from_hand(seat, move.cards)
             case "trim" | "fifty" | "behead-bank":
@@ -149,23 +170,23 @@ class Dvorak:
                 table.hands[seat] -= len(move.cards)
                 table.banks[seat], table.loose = without(table.banks[seat], named) + move.cards, named
                 table.events.append(Event("swapped", seat, move.cards, replaced=named))
-                table.then(Step("take", seat))
+                table.then(DvorakStep("take", seat))
             case "king":
                 actions.move_to_bank(table, seat, named)
         return run(table)
 
     def leave(self, state: State, seats: Seats) -> Result:
-        table = Table(state)
+        table = WorkingState(state)
         head = state.steps[0]
         if head.name == "shed":  # Only a hand that has just been shown can shed cards.
-            table.steps = (Step("show", head.seat, colour=head.colour), *state.steps[1:])
+            table.steps = (DvorakStep("show", head.seat, colour=head.colour), *state.steps[1:])
         if head.name == "search" and isinstance(state.need, Choose):
             table.searched = True
         turns.leave(table, seats)
         if len(table.playing) == 1:
             return table.state(table.end(table.playing, "alone")), table.events
         if table.searched and not table.acting:
-            table.then(Step("finish", table.seat))
+            table.then(DvorakStep("finish", table.seat))
         return run(table)
 
     def sizes(self, state: State) -> tuple[int, tuple[int, ...]]:
@@ -175,26 +196,15 @@ class Dvorak:
         return sum(state.banks + state.aces, state.river + state.discards + state.acting + state.loose)
 
     def summary(self, state: State) -> Summary:
-        return (
-            state.turn,
-            state.seat if state.turn else None,
-            state.order,
-            state.left,
-            state.deck,
-            state.hands,
-            tuple(tuple(sorted(bank)) for bank in state.banks),
-            tuple(tuple(sorted(aces)) for aces in state.aces),
-            tuple(sorted(state.river)),
-            tuple(sorted(state.discards)),
-            state.declarer,
-            state.twos,
-        )
+        seat = state.seat if state.turn else None
+        banks, aces = (tuple(map(_rising, piles)) for piles in (state.banks, state.aces))
+        cards = state.deck, state.hands, banks, aces, _rising(state.river), _rising(state.discards)
+        return state.turn, seat, state.order, state.left, *cards, state.declarer, state.twos
 
-    def describe(self, event: Event, names: Sequence[str]) -> str | None:
-        return story.describe(event, names)
+    describe = staticmethod(story.describe)
 
 
-def run(table: Table) -> Result:
+def run(table: WorkingState) -> Result:
     """Do steps until one needs something. That one stays at the head of the queue."""
     while True:
         steps = table.steps
@@ -204,19 +214,23 @@ def run(table: Table) -> Result:
             return table.state(need), table.events
 
 
-def _past_step(state: State) -> tuple[Table, Step]:
-    table = Table(state)
+def _rising(cards: Cards) -> Cards:
+    return tuple(sorted(cards))
+
+
+def _past_step(state: State) -> tuple[WorkingState, DvorakStep]:
+    table = WorkingState(state)
     table.steps = state.steps[1:]
     return table, state.steps[0]
 
 
-def _drawn(table: Table, step: Step, count: int) -> None:
+def _drawn(table: WorkingState, step: DvorakStep, count: int) -> None:
     table.deck -= count
     if count < step.number:
         table.then(step._replace(number=step.number - count))
 
 
-def _play_card(table: Table, step: Step, move: Move, named: Cards) -> None:
+def _play_card(table: WorkingState, step: DvorakStep, move: Move, named: Cards) -> None:
     seat = step.seat
     if move.kind == "pass":
         if table.declarer is not None:
@@ -238,11 +252,11 @@ def _play_card(table: Table, step: Step, move: Move, named: Cards) -> None:
     if rank(move.cards[0]) == ACE:
         table.aces[seat] += move.cards
     else:
-        table.then(Step("finish", seat))
+        table.then(DvorakStep("finish", seat))
         actions.carry_out(table, move.cards[0])
 
 
-def _found(table: Table, seat: Seat, cards: Cards) -> None:
+def _found(table: WorkingState, seat: Seat, cards: Cards) -> None:
     table.searched = True
     table.deck -= len(cards)
     searcher = rank(table.acting[-1])
@@ -254,6 +268,6 @@ def _found(table: Table, seat: Seat, cards: Cards) -> None:
         table.bank(seat, cards)
     elif searcher == EIGHT:
         table.loose = cards
-        table.then(Step("take", seat))
+        table.then(DvorakStep("take", seat))
     else:
         actions.carry_out(table, cards[0])

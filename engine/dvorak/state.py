@@ -12,7 +12,7 @@ RIVER_SIZE = 5
 MAX_TURNS = 1000
 
 
-class Step(NamedTuple):
+class DvorakStep(NamedTuple):
     """Something still to do. Its name is a key of `game.STEPS`."""
 
     name: str
@@ -32,7 +32,7 @@ class State(NamedTuple):
     order: Seats
     """The turn order, leavers included; empty until it is flipped for."""
     seven_matches_bank: bool
-    steps: tuple[Step, ...]
+    steps: tuple[DvorakStep, ...]
     need: Need = Over(())
     left: Seats = ()
     turn: int = 0

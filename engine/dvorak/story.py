@@ -33,10 +33,10 @@ def describe(event: Event, names: Sequence[str]) -> str | None:
     if event.kind in _PLAIN:
         return _PLAIN[event.kind].format(who=who, cards=cards)
     match event:
+        case Event("action", cards=(card,)) if rank(card) == ACE:
+            return f"{who} sets {cards} aside."
         case Event("action", cards=(card,)):
-            return (
-                f"{who} sets {cards} aside." if rank(card) == ACE else f"{who} plays {cards}: {title(card)}."
-            )
+            return f"{who} plays {cards}: {title(card)}."
         case Event("discarded", word=str(source)):
             return f"{who} discards {cards}{_SOURCES[source]}."
         case Event("found", cards=(card,), word=purpose):
@@ -58,18 +58,12 @@ def describe(event: Event, names: Sequence[str]) -> str | None:
             ]
             return f"{who} takes {listed(takes)}." if takes else f"{who} leaves the Banks as they are."
         case Event("replaced", other=owner):
-            place = (
-                "the River"
-                if owner is None
-                else "their Bank"
-                if owner == event.seat
-                else f"{names[owner]}'s Bank"
-            )
+            place = "the River" if owner is None else f"{names[owner]}'s Bank"
+            place = "their Bank" if owner == event.seat else place
             return f"{who} puts {cards} in place of {cards_in_words(event.replaced)} in {place}."
         case Event("hand", number=int(strength), word=str(hand)):
-            return (
-                f"{who} has {'a lone pair of twos' if kind(strength) == RABBIT else spoken(hand)}: {cards}."
-            )
+            made = "a lone pair of twos" if kind(strength) == RABBIT else spoken(hand)
+            return f"{who} has {made}: {cards}."
         case Event("left") if event.cards:
             return f"{who}'s face-up cards are discarded: {cards}."
         case Event("over", word=str(how)):

@@ -18,7 +18,6 @@ TABLES = {
 
 
 def tally(events: Sequence[Event]) -> Iterator[tuple[str, str]]:
-    """A table and a row of it, for each thing that happened."""
     declarer, best = None, 0
     for event in events:
         match event:

@@ -22,7 +22,7 @@ from engine.dvorak.scoring import Hand, best_hand
 from engine.dvorak.state import HAND_SIZE, State
 from engine.dvorak.titles import action_text, title
 from engine.game import Choose, Move, Seat
-from engine.phrases import cards_in_words, count_of, listed, spoken
+from engine.phrases import cards_in_words, count_of, listed, rules_page, spoken
 from engine.view import View
 
 _VERBS = {
@@ -85,6 +85,10 @@ def showdown_risks(view: View, names: Sequence[str]) -> list[str]:
         if any(rank(card) == TWO for seat in rivals for card in state.banks[seat] + state.river):
             risks.append("After a 2's Action, a lone pair of twos would beat you.")
     return risks
+
+
+def rulebook() -> str:
+    return rules_page("engine.dvorak")
 
 
 def prompt(view: View, names: Sequence[str]) -> str:
@@ -155,12 +159,10 @@ def move_words(view: View, move: Move, names: Sequence[str]) -> str:
     match move.kind:
         case "thing":
             return f"Bank {cards}"
+        case "action" if rank(move.cards[0]) == ACE:
+            return f"Set {cards} aside"
         case "action":
-            return (
-                f"Set {cards} aside"
-                if rank(move.cards[0]) == ACE
-                else f"Play {cards}: {title(move.cards[0])}"
-            )
+            return f"Play {cards}: {title(move.cards[0])}"
         case "ace":
             return f"Put {name(named[0])} in place of {name(named[1])} in {_place(state, named[1], names)}"
         case "pass" if ask == "search":

@@ -62,9 +62,8 @@ def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
 
 def _rating(move: Move, hand: Sequence[Card]) -> float:
     if move.kind == "play":
-        return _gain(str(move.args[-1]), len(hand) - len(move.cards)) - _JOKER_COST * sum(
-            map(is_joker, move.cards)
-        )
+        jokers = sum(map(is_joker, move.cards))
+        return _gain(str(move.args[-1]), len(hand) - len(move.cards)) - _JOKER_COST * jokers
     return len(move.cards) - 0.01 * sum([_use(card, hand) for card in move.cards])
 
 
@@ -88,9 +87,8 @@ def _best_claim(claims: Claims, cards_left: int) -> tuple[int, str]:
 def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
     """Much what `normal` would do, without listing every move."""
     if choice.ask != "play":
-        return Move(
-            choice.ask, tuple(sorted(hand, key=lambda card: _use(card, hand))[: state.steps[0].number])
-        )
+        least_useful = sorted(hand, key=lambda card: _use(card, hand))
+        return Move(choice.ask, tuple(least_useful[: state.steps[0].number]))
     best, move, held = -1.0, Move("draw" if state.deck else "pass"), len(hand)
     for cards, piles, claims in plays(state.board, hand, state.separate_piles):
         gain, claim = _best_claim(claims, held - len(cards))

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
-from types import MappingProxyType
 
+from engine import game
 from engine.cards import ALL_CARDS, Card, Cards, without
 from engine.game import (
     DECK,
@@ -23,13 +23,13 @@ from engine.game import (
 from engine.phrases import count_of, either, spoken
 from engine.pokeruno import story
 from engine.pokeruno.board import EFFECTS, PILES, Piles, claims, is_good_start, misfit, playable, plays, put
-from engine.pokeruno.state import State, Step
+from engine.pokeruno.state import PokerunoStep, State
 from engine.seating import Seats, after, named_order
 
 HAND_SIZE = 7
 Result = tuple[State, Sequence[Event]]
 
-_PLAY = Step("play")
+_PLAY = PokerunoStep("play")
 
 
 class Pokeruno:
@@ -38,15 +38,36 @@ class Pokeruno:
     rules_version = 1
     min_players = 2
     max_players = 4
-    house_rules: Mapping[str, str] = MappingProxyType(
-        {"separate-piles": "Two cards must go on two different piles."}
-    )
+    house_rules: Mapping[str, str] = {"separate-piles": "Two cards must go on two different piles."}
+
+    def notation(self) -> game.Notation:
+        from engine.pokeruno import words
+
+        return words
+
+    def bots(self) -> game.Bots:
+        from engine.pokeruno import bots
+
+        return bots
+
+    def judge(self) -> game.Judge:
+        from engine.pokeruno import judge
+
+        return judge
+
+    def tally(self) -> game.Tally:
+        from engine.pokeruno import tally
+
+        return tally
 
     def start(self, setup: Setup) -> State:
         order = named_order(setup)
-        steps = tuple(map(Step, ("order", "board", "shuffle", "deal")))
+        steps = tuple(map(PokerunoStep, ("order", "board", "shuffle", "deal")))
         separate = "separate-piles" in setup.house_rules
         return State((0,) * setup.players, order, separate, steps[1:] if order else steps)
+
+    def turn(self, state: State) -> int:
+        return state.turn
 
     def need(self, state: State) -> Need:
         step = state.steps[0]
@@ -90,13 +111,8 @@ class Pokeruno:
         piles = tuple(range(len(outcome)))
         board, covered = put(state.board, outcome, piles)
         deck = state.deck - len(outcome)
-        state = state._replace(
-            board=board,
-            covered=state.covered + covered,
-            deck=deck,
-            ran_out=state.ran_out or not deck,
-            steps=rest,
-        )
+        state = state._replace(board=board, covered=state.covered + covered, steps=rest)
+        state = state._replace(deck=deck, ran_out=state.ran_out or not deck)
         return _go_on(state, [Event("reset", state.seat, outcome, replaced=covered, piles=piles)])
 
     def moves(self, state: State, source: Cards) -> Sequence[Move]:
@@ -140,7 +156,7 @@ class Pokeruno:
             case "play":
                 return _play_cards(state, move)
             case "draw":
-                steps = (Step("draw", (seat,)), _PLAY)
+                steps = (PokerunoStep("draw", (seat,)), _PLAY)
                 return state._replace(steps=steps), [Event("stuck", seat, state.board, word="draw")]
             case "pass":
                 return _go_on(state._replace(steps=()), [Event("stuck", seat, state.board, word="pass")])
@@ -176,21 +192,10 @@ class Pokeruno:
 
     def summary(self, state: State) -> Summary:
         seat = state.seat if state.turn else None
-        covered = tuple(sorted(state.covered))
-        return (
-            state.turn,
-            seat,
-            state.order,
-            state.left,
-            state.deck,
-            state.hands,
-            state.board,
-            covered,
-            state.ran_out,
-        )
+        cards = state.deck, state.hands, state.board, tuple(sorted(state.covered))
+        return state.turn, seat, state.order, state.left, *cards, state.ran_out
 
-    def describe(self, event: Event, names: Sequence[str]) -> str | None:
-        return story.describe(event, names)
+    describe = staticmethod(story.describe)
 
 
 def piles_and_claim(move: Move) -> tuple[Piles, str]:
@@ -225,15 +230,15 @@ def _play_cards(state: State, move: Move) -> Result:
     steps = []
     # No hand makes the other player draw after a discard or a gift, so all the draws can be one deal.
     if draws := (seat,) * (len(move.cards) - 1) + (other,) * effect.other_draws:
-        steps.append(Step("draw", draws))
+        steps.append(PokerunoStep("draw", draws))
     if effect.discard:
-        steps.append(Step("discard", number=effect.discard))
+        steps.append(PokerunoStep("discard", number=effect.discard))
     if effect.give:
-        steps.append(Step("give", (other,), effect.give))
+        steps.append(PokerunoStep("give", (other,), effect.give))
     if effect.skip:
-        steps.append(Step("skip", (other,)))
+        steps.append(PokerunoStep("skip", (other,)))
     if effect.reset:
-        steps.append(Step("reset"))
+        steps.append(PokerunoStep("reset"))
     state = state._replace(board=board, covered=state.covered + covered, hands=hands, steps=tuple(steps))
     if wins(hands[seat], claim):
         return _end(state, (seat,), "shed" if hands[seat] else "out", events)
@@ -263,7 +268,8 @@ def _begin_turn(state: State, seat: Seat, events: list[Event]) -> Result:
 
 
 def _end(state: State, winners: Seats, how: str, events: list[Event]) -> Result:
-    return state._replace(steps=(Step("over", winners),)), [*events, Event("over", seats=winners, word=how)]
+    over = Event("over", seats=winners, word=how)
+    return state._replace(steps=(PokerunoStep("over", winners),)), [*events, over]
 
 
 def _first_hands(order: Seats) -> Seats:

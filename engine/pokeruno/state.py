@@ -7,7 +7,7 @@ from engine.game import Seat
 from engine.seating import Seats
 
 
-class Step(NamedTuple):
+class PokerunoStep(NamedTuple):
     """Something still to do: order, board, shuffle, deal, play, draw, discard, give, skip, reset or over."""
 
     name: str
@@ -22,7 +22,7 @@ class State(NamedTuple):
     order: Seats
     """The turn order, leavers included; empty until it is flipped for."""
     separate_piles: bool
-    steps: tuple[Step, ...]
+    steps: tuple[PokerunoStep, ...]
     left: Seats = ()
     turn: int = 0
     seat: Seat = 0

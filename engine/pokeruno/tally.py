@@ -9,7 +9,6 @@ TABLES = {"hands": list(EFFECTS), "plays": ["one-card", "two-cards", "forced-dra
 
 
 def tally(events: Sequence[Event]) -> Iterator[tuple[str, str]]:
-    """A table and a row of it, for each thing that happened."""
     for event in events:
         if event.kind == "played":
             yield "hands", str(event.word)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.cards import Card, Cards, name, parse_cards, plain_spelling
 from engine.game import Move
-from engine.phrases import cards_in_words, count_of, either, listed, spoken
+from engine.phrases import cards_in_words, count_of, either, listed, rules_page, spoken
 from engine.pokeruno.board import COVERS, EFFECTS, PILES, Claims, Piles, claims, misfit, playable, put
 from engine.pokeruno.game import piles_and_claim, wins
 from engine.pokeruno.state import State
@@ -66,6 +66,10 @@ def effect_words(hand: str, other: str = "the next player", cards_played: int = 
         (effect.reset, "the board is reset"),
     ]
     return ", ".join(text for applies, text in parts if applies) or "no effect"
+
+
+def rulebook() -> str:
+    return rules_page("engine.pokeruno")
 
 
 def prompt(view: View, names: Sequence[str]) -> str:

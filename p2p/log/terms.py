@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from engine.game import AnyGame, Seat, Setup
-from engine.games import GAMES
+from engine.games import spec_for
 from p2p import wire
 from p2p.errors import ProtocolError, Unreadable
 from p2p.hashing import digest
@@ -41,7 +41,7 @@ class Terms:
 
     @property
     def rules(self) -> AnyGame:
-        return GAMES[self.game]
+        return spec_for(self.game, self.rules_version)
 
     @property
     def setup(self) -> Setup:
@@ -72,9 +72,12 @@ class Terms:
         _, _, name, version, house_rules, first, players, table, opened_at = wire.array(
             fields, "the terms", 9
         )
-        game = GAMES.get(wire.string(name, "the game"))
-        if game is None or wire.integer(version, "the rules version") != game.rules_version:
-            raise Unreadable(f"This Dealerless does not know those rules of {tidy(name)!r}. Update it.")
+        try:
+            game = spec_for(wire.string(name, "the game"), wire.integer(version, "the rules version"))
+        except KeyError:
+            raise Unreadable(
+                f"This Dealerless does not know those rules of {tidy(name)!r}. Update it."
+            ) from None
 
         seated = tuple(map(_read_player, wire.array(players, "the players")))
         wire.integer(len(seated), "the number of players", game.min_players, game.max_players)

@@ -6,7 +6,7 @@ from engine import words
 from engine.cards import ALL_CARDS, names, parse_cards, without
 from engine.dvorak import state as dvorak
 from engine.dvorak.game import run
-from engine.dvorak.table import Table
+from engine.dvorak.working import WorkingState
 from engine.games import GAMES
 from engine.pokeruno import state as pokeruno
 from tests.engine.referee import Referee
@@ -56,7 +56,7 @@ def pokeruno_turn(board, *hands, deck="", rest=True, separate=False):
     """Ann is about to play."""
     held, tops = [list(parse_cards(hand)) for hand in hands], parse_cards(board)
     pile, covered = _deck(deck, (*tops, *(card for hand in held for card in hand)), rest)
-    order, steps = tuple(range(len(hands))), (pokeruno.Step("play"),)
+    order, steps = tuple(range(len(hands))), (pokeruno.PokerunoStep("play"),)
     state = pokeruno.State(
         tuple(map(len, held)), order, separate, steps, turn=1, board=tops, covered=covered, deck=len(pile)
     )
@@ -82,7 +82,7 @@ def dvorak_turn(*hands, banks=(), river="", deck="", rest=True, aces="", start=F
         aside,
         tuple(range(len(held))),
         False,
-        tuple(map(dvorak.Step, steps)),
+        tuple(map(dvorak.DvorakStep, steps)),
         turn=1,
         may_bank=not start,
         may_act=not start,
@@ -90,4 +90,4 @@ def dvorak_turn(*hands, banks=(), river="", deck="", rest=True, aces="", start=F
         river=parse_cards(river),
         discards=spare,
     )
-    return Position(GAMES["dvorak"], run(Table(state._replace(**fields)))[0], pile, held, Random(0))
+    return Position(GAMES["dvorak"], run(WorkingState(state._replace(**fields)))[0], pile, held, Random(0))

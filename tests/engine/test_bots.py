@@ -10,14 +10,13 @@ from engine.cards import ALL_CARDS, parse_cards
 from engine.dvorak.tactics import PATIENCE_TURNS
 from engine.game import DECK, Choose, Event, Setup
 from engine.games import GAMES
-from engine.parts import part
 from engine.plain import PlainDealer
 from engine.pokeruno.board import playable
 from tests.engine.positions import dvorak_turn, pokeruno_turn
 
 
 def worlds(view):
-    return Worlds(view, part(view.game, "bots").note)
+    return Worlds(view, view.game.bots().note)
 
 
 def positions(name, players, seed, level="easy"):
@@ -63,7 +62,7 @@ def test_beliefs_never_rule_out_the_truth_and_samples_are_whole_deals(name, play
             belief = Belief()
             for event in view.history:
                 belief.note(event)
-                part(view.game, "bots").note(belief, event)
+                view.game.bots().note(belief, event)
             for pile in (DECK, *range(players)):
                 assert fits(dealer.pile(pile), belief.piles[pile])
 
@@ -97,7 +96,7 @@ def dealt(game):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_hidden_cards_and_unknown_events_do_not_change_hards_move(name):
-    hard, rng = part(GAMES[name], "bots").hard, Random(0)
+    hard, rng = GAMES[name].bots().hard, Random(0)
     for dealer in positions(name, 2, 1, "normal"):
         view = dealer.view(dealer.need.seat)
         other = copy(dealer)
@@ -113,7 +112,7 @@ def test_hard_moves_legally_at_a_full_table_that_people_leave(name):
     for number, dealer in enumerate(positions(name, GAMES[name].max_players, 2)):
         view = dealer.view(dealer.need.seat)
         view = replace(view, history=()) if number % 5 == 0 else view
-        assert view.refusal(part(view.game, "bots").hard(view, Random(0), 20)) is None
+        assert view.refusal(view.game.bots().hard(view, Random(0), 20)) is None
     assert dealer.state.left
 
 

@@ -1,12 +1,16 @@
 """A working copy of the public position, on which the rules move cards about."""
 
+from operator import attrgetter
+
 from engine.cards import Card, Cards, without
-from engine.dvorak.state import State, Step
+from engine.dvorak.state import DvorakStep, State
 from engine.game import Event, Need, Over, Seat
 from engine.seating import Seats
 
+_other_fields = attrgetter(*State._fields[3:])
 
-class Table:
+
+class WorkingState:
     """It has the fields of a State, and gathers the events of one change."""
 
     def __init__(self, state: State) -> None:
@@ -33,35 +37,14 @@ class Table:
         self.events: list[Event] = []
 
     def state(self, need: Need) -> State:
-        return State(
-            tuple(self.hands),
-            tuple(self.banks),
-            tuple(self.aces),
-            self.order,
-            self.seven_matches_bank,
-            self.steps,
-            need,
-            self.left,
-            self.turn,
-            self.seat,
-            self.may_bank,
-            self.may_act,
-            self.deck,
-            self.searched,
-            self.river,
-            self.discards,
-            self.acting,
-            self.loose,
-            self.declarer,
-            self.to_play,
-            self.twos,
-        )
+        self.need = need
+        return State(tuple(self.hands), tuple(self.banks), tuple(self.aces), *_other_fields(self))
 
     @property
     def playing(self) -> Seats:
         return without(self.order or tuple(range(len(self.hands))), self.left)
 
-    def then(self, *steps: Step) -> None:
+    def then(self, *steps: DvorakStep) -> None:
         """Do these next."""
         self.steps = steps + self.steps
 
@@ -74,7 +57,7 @@ class Table:
 
     def bank(self, seat: Seat, cards: Cards) -> None:
         self.banks[seat] += cards
-        self.then(Step("trim", seat))
+        self.then(DvorakStep("trim", seat))
 
     def discard_from_hand(self, seat: Seat, cards: Cards) -> None:
         self.hands[seat] -= len(cards)
