@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from engine.game import Seat
-from p2p.log.evidence import Testimony, contradiction
+from p2p.log.evidence import SignedIndex, contradiction
 from p2p.log.machine import Machine
 from p2p.log.records import Entry, Signed, signed_within
 
@@ -26,11 +26,11 @@ class Outline(NamedTuple):
 
 def disagreement(one: Outline, other: Outline) -> dict[Seat, str] | None:
     """If two logs of a game tell different stories, whose signatures are to blame, and for what."""
-    testimony, blamed = Testimony(), dict[Seat, str]()
+    index, blamed = SignedIndex(), dict[Seat, str]()
     for record in (*one.signed, *other.signed):
-        if (earlier := testimony.against(record)) and (did := contradiction(earlier, record)):
+        if (earlier := index.contradicted_by(record)) and (did := contradiction(earlier, record)):
             blamed.setdefault(record.seat, did)
-        testimony.add(record)
+        index.add(record)
     results_differ = None not in (one.head, other.head) and one.head != other.head
     return blamed if results_differ or blamed.keys() - one.cheats - other.cheats else None
 

@@ -12,7 +12,6 @@ from p2p.log.framing import Torn, read_frames, read_heading
 from p2p.log.machine import Machine, Verdict
 from p2p.log.records import Conflict
 from p2p.log.terms import Terms
-from p2p.log.words import TASKS
 
 Status = Literal["valid", "invalid", "unreadable", "unfinished"]
 
@@ -100,7 +99,7 @@ def _feed(machine: Machine, raw: bytes, count: int) -> int:
 def _conclude(machine: Machine | None, *, torn: bool) -> Report:
     if machine is None:
         return Report("unfinished", "The log is cut off before the table's terms.")
-    tip, names = machine.tip, machine.terms.names
+    tip, names, doing = machine.tip, machine.terms.names, machine.tip.task.name.activity
     reasons = [f"{names[seat]} {did.rstrip('.')}." for seat, did in machine.cheats.items()]
     if tip.ending is None and any(seat in tip.table.staying for seat in machine.cheats):
         return Report("invalid", " ".join(reasons), machine)
@@ -108,5 +107,5 @@ def _conclude(machine: Machine | None, *, torn: bool) -> Report:
         reasons.append(f"The log is cut off in the middle of a record, at step {tip.number}.")
     elif tip.ending is None:
         awaited = ", ".join(names[seat] for seat in tip.task.writers if seat not in machine.filed)
-        reasons.append(f"The log stops at step {tip.number} ({TASKS[tip.task.name]}), waiting for {awaited}.")
+        reasons.append(f"The log stops at step {tip.number} ({doing}), waiting for {awaited}.")
     return Report("unfinished" if torn or tip.ending is None else "valid", " ".join(reasons) or None, machine)

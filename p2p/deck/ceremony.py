@@ -9,6 +9,7 @@ from p2p.deck import group, shuffle
 from p2p.deck.group import BASE, Point, Scalar, mul
 from p2p.deck.linear import Multiples
 from p2p.deck.table import Checked, Progress, Task
+from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import SEED_BYTES, Context, Prover
 from p2p.errors import ProtocolError
 from p2p.hashing import DIGEST_BYTES, derive, digest
@@ -50,14 +51,14 @@ class _Signature(Task[None]):
 
 
 class Agree(_Signature):
-    name = "agree"
+    name = TaskName.AGREE
 
     def finish(self, values: Mapping[Seat, None]) -> Progress:
         return Progress(Commit(self.table))
 
 
 class Commit(Task[tuple[bytes, bytes]]):
-    name = "commit"
+    name = TaskName.COMMIT
 
     def write(self, me: Prover, move: Move | None) -> object:
         return _seal(me.at, me.seed), _commitment(me.at, *_key_and_coin(me.at, me.seed, me.at.drops))
@@ -73,7 +74,7 @@ class Commit(Task[tuple[bytes, bytes]]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Reveal(Task[tuple[Point, bytes]]):
-    name = "reveal"
+    name = TaskName.REVEAL
     commitments: Mapping[Seat, bytes]
 
     def write(self, me: Prover, move: Move | None) -> object:
@@ -90,13 +91,12 @@ class Reveal(Task[tuple[Point, bytes]]):
 
     def finish(self, values: Mapping[Seat, tuple[Point, bytes]]) -> Progress:
         keys = {seat: key for seat, (key, _) in values.items()}
-        return Progress(
-            replace(self.table, keys=keys, coins={seat: coin for seat, (_, coin) in values.items()})
-        )
+        coins = {seat: coin for seat, (_, coin) in values.items()}
+        return Progress(replace(self.table, keys=keys, coins=coins))
 
 
 class Acknowledge(_Signature):
-    name = "acknowledge"
+    name = TaskName.ACKNOWLEDGE
 
     def finish(self, values: Mapping[Seat, None]) -> Progress:
         return Progress(Open(self.table))
@@ -105,7 +105,7 @@ class Acknowledge(_Signature):
 class Open(Task[bytes | None]):
     """Each seat reveals its seed, or declines with an empty payload."""
 
-    name = "open"
+    name = TaskName.OPEN
 
     def write(self, me: Prover, move: Move | None) -> object:
         return me.seed if self.table.keys else None
@@ -130,7 +130,7 @@ class Open(Task[bytes | None]):
 
 
 class Closed(_Signature):
-    name = "closed"
+    name = TaskName.CLOSED
 
     @property
     def writers(self) -> tuple[Seat, ...]:

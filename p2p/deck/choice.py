@@ -13,6 +13,7 @@ from p2p.deck import hands, shuffle
 from p2p.deck.cipher import Ciphers, decrypt, read_pile
 from p2p.deck.linear import Rekeyed, rekey
 from p2p.deck.table import Checked, Progress, Task, Told, hidden
+from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 from p2p.errors import ProtocolError
 
@@ -20,7 +21,7 @@ MAX_ARGS = 32
 NO_PROOF = (b"", None, b"")
 
 
-class Made(NamedTuple):
+class CheckedMove(NamedTuple):
     move: Move
     places: tuple[int, ...] = ()
     shuffled: Ciphers | None = None
@@ -29,8 +30,8 @@ class Made(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Choice(Task[Made]):
-    name = "move"
+class Choice(Task[CheckedMove]):
+    name = TaskName.MOVE
     choose: Choose
     shown: Ciphers
     """The source, under the mover's key."""
@@ -61,7 +62,7 @@ class Choice(Task[Made]):
             cards, backing = rekey(me, self.table.key_of(self.choose.unseen_to), taken)
         return move.kind, move.args, places, cards, shuffled, backing
 
-    def check(self, at: Context, payload: object) -> Checked[Made]:
+    def check(self, at: Context, payload: object) -> Checked[CheckedMove]:
         kind, args, encoded_places, cards, shuffled, proof = wire.array(payload, "a move", 6)
         places = self._read_places(encoded_places)
         face_up = self.choose.unseen_to is None
@@ -84,20 +85,18 @@ class Choice(Task[Made]):
             handed = read_pile(cards, len(places))
             Rekeyed(key, self.table.key_of(self.choose.unseen_to), taken, handed).check(at, proof)
         proofs = (*(["hand shuffle"] if done else []), "face" if face_up else "handover")
-        return Checked(Made(move, places, done.after if done else None, handed), proofs, done)
+        return Checked(CheckedMove(move, places, done.after if done else None, handed), proofs, done)
 
-    def _check_cardless(
-        self, at: Context, move: Move, backing: tuple[object, object, object]
-    ) -> Checked[Made]:
+    def _check_cardless(self, at: Context, move: Move, backing: tuple[object, ...]) -> Checked[CheckedMove]:
         allowed = self._allowed(move)
         if backing[0] != b"" or (allowed is None and backing != NO_PROOF):
             raise ProtocolError("it carries a proof that its move does not call for")
         if allowed is None:
-            return Checked(Made(move))
+            return Checked(CheckedMove(move))
         hands.check_within(at, self.table.keys[at.seat], self.table.hands[at.seat], allowed, *backing[1:])
-        return Checked(Made(move), ("cannot play",))
+        return Checked(CheckedMove(move), ("cannot play",))
 
-    def finish(self, values: Mapping[Seat, Made]) -> Progress:
+    def finish(self, values: Mapping[Seat, CheckedMove]) -> Progress:
         choose, (move, places, shuffled, handed) = self.choose, values[self.choose.seat]
         source, shown = shuffled or self.source, shuffled or self.shown
         table = self.table.with_pile(choose.source, tuple(c for p, c in enumerate(source) if p not in places))

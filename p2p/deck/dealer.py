@@ -25,9 +25,8 @@ class Stage(NamedTuple):
 
 
 def start(rules: AnyGame, setup: Setup) -> Stage:
-    return Stage(
-        Agree(Table(rules, rules.start(setup), tuple(range(setup.players)), ((),) * setup.players)), ()
-    )
+    table = Table(rules, rules.start(setup), tuple(range(setup.players)), ((),) * setup.players)
+    return Stage(Agree(table), ())
 
 
 def complete(task: Task[Any], filed: Mapping[Seat, Checked[Any]]) -> Stage:
@@ -111,9 +110,7 @@ def _offer(table: Table, choose: Choose) -> Progress:
 def _top(table: Table, count: int) -> Ciphers:
     """The only way to cards whose shares will be published."""
     if table.searched or not 0 < count <= len(table.deck):
-        raise AssertionError(
-            "the game reached into a deck that is short of cards, or unshuffled since a search"
-        )
+        raise AssertionError("the game drew from a deck that is too short, or unshuffled since a search")
     return table.deck[:count]
 
 

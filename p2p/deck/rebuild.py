@@ -15,6 +15,7 @@ from p2p.deck.group import BASE, each, mul
 from p2p.deck.linear import Multiples, Rekeyed, rekey
 from p2p.deck.rounds import InTurn, Mixing, Sharing
 from p2p.deck.table import Checked, Progress, Table, Task
+from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover, secret_scalars, transcript
 
 
@@ -23,7 +24,7 @@ def begin(table: Table) -> "Remixing":
 
 
 class Remixing(Mixing):
-    name = "rebuild-shuffle"
+    name = TaskName.REBUILD_SHUFFLE
 
     def after_all(self, pile: Ciphers) -> Progress:
         return Progress(Copying(self.table, pile))
@@ -31,7 +32,7 @@ class Remixing(Mixing):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Copying(Task[Ciphers]):
-    name = "rebuild-copy"
+    name = TaskName.REBUILD_COPY
     unseen: Ciphers
 
     def write(self, me: Prover, move: Move | None) -> object:
@@ -50,13 +51,12 @@ class Copying(Task[Ciphers]):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Blinding(InTurn):
-    name = "rebuild-blind"
+    name = TaskName.REBUILD_BLIND
     unseen: Ciphers
 
     def write(self, me: Prover, move: Move | None) -> object:
-        (factor,) = secret_scalars(
-            me.seed, "blind", transcript("blind-input", me.at, write_pile(self.pile)), 1
-        )
+        about = transcript("blind-input", me.at, write_pile(self.pile))
+        (factor,) = secret_scalars(me.seed, "blind", about, 1)
         before = points_of(self.pile)
         claim = Multiples("blind", mul(factor, BASE), before, each(lambda point: mul(factor, point), before))
         return claim.key, b"".join(claim.results), claim.prove(me, factor)
@@ -74,7 +74,7 @@ class Blinding(InTurn):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tagging(Sharing):
-    name = "rebuild-tag"
+    name = TaskName.REBUILD_TAG
     unseen: Ciphers
 
     def stripped(self, pile: Ciphers) -> Progress:

@@ -15,6 +15,7 @@ from p2p.deck.cipher import Cipher, Ciphers, cards_by_point
 from p2p.deck.group import Point, each, mul, sub
 from p2p.deck.linear import Multiples
 from p2p.deck.table import Checked, Progress, Task, Told, hidden
+from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
 
@@ -55,7 +56,7 @@ class Mixing(InTurn):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Shuffling(Mixing):
-    name = "shuffle"
+    name = TaskName.SHUFFLE
     added: Cards
 
     def after_all(self, pile: Ciphers) -> Progress:
@@ -103,7 +104,7 @@ class Sharing(Task[tuple[Point, ...]]):
 
 
 class Dealing(Sharing):
-    name = "deal"
+    name = TaskName.DEAL
 
     def stripped(self, pile: Ciphers) -> Progress:
         table, told = replace(self.table, deck=self.table.deck[len(pile) :]), []
@@ -116,7 +117,7 @@ class Dealing(Sharing):
 
 
 class TurningUp(Sharing):
-    name = "turn-up"
+    name = TaskName.TURN_UP
 
     def stripped(self, pile: Ciphers) -> Progress:
         cards = tuple(cards_by_point()[card.b] for card in pile)
@@ -125,7 +126,7 @@ class TurningUp(Sharing):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Searching(Sharing):
-    name = "search"
+    name = TaskName.SEARCH
     choose: Choose
 
     def stripped(self, pile: Ciphers) -> Progress:

@@ -13,12 +13,13 @@ from p2p.deck.cipher import Ciphers, decrypt, in_the_open, read_pile
 from p2p.deck.hands import faces, read_cards
 from p2p.deck.linear import Rekeyed, rekey
 from p2p.deck.table import Checked, Progress, Task, Told, hidden
+from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Showing(Task[Cards]):
-    name = "show"
+    name = TaskName.SHOW
     owner: Seat
 
     @property
@@ -47,7 +48,7 @@ class Showing(Task[Cards]):
 class Lending(Task[tuple[Ciphers, Ciphers]]):
     """The owner of `choose.source` makes copies of its hand that only the chooser can read."""
 
-    name = "lend"
+    name = TaskName.LEND
     choose: Choose
 
     @property

@@ -11,6 +11,7 @@ from engine.game import DECK, AnyGame, Event, Move, Pile, Seat
 from p2p.deck.cipher import Ciphers
 from p2p.deck.group import Point, total
 from p2p.deck.shuffle import Shuffled
+from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
 T = TypeVar("T")
@@ -101,7 +102,7 @@ class Checked(Generic[T]):
 class Task(ABC, Generic[T]):
     """One step: who writes it, how to write it, how to check it, and what follows."""
 
-    name: ClassVar[str]
+    name: ClassVar[TaskName]
     table: Table
 
     @property

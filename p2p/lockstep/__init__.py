@@ -1,1 +1,1 @@
-"""One process in one game: what it signs, saves and passes on. The caller brings clock, disk and links."""
+"""One process in one game: what it signs, saves and passes on. The caller brings clock, disk and peers."""

@@ -21,10 +21,8 @@ def entry(machine: Machine, keyring: Keyring, seat: Seat, move: Move | None = No
     tip, local = machine.tip, keyring.seats[seat]
     declined = isinstance(tip.task, Open) and local.keep_secret
     payload = None if declined else tip.task.write(prover(tip, seat, local.seed), move)
-    position = tip.drops, tip.number, tip.head, tip.state_hash
-    made = keyring.sign(
-        seat, "entry", *position, voting.releases(machine, seat), tip.task.name, wire.pack(payload)
-    )
+    position, refusals = (tip.drops, tip.number, tip.head, tip.state_hash), voting.releases(machine, seat)
+    made = keyring.sign(seat, "entry", *position, refusals, tip.task.name, wire.pack(payload))
     assert isinstance(made, Entry)
     return made
 

@@ -1,4 +1,14 @@
-"""The messages between the nodes of one game. Everyone passes on everything, so any connected graph plays."""
+"""Gossip: the messages between the nodes of one game (protocol.md, section 11).
+
+Each node copies its whole log to each peer, in order, and not only the records that it wrote. So any
+connected graph can play, and a record that reached one honest node reaches them all. Without that, a seat
+that died halfway through sending would leave the others at different steps for ever.
+
+The invariant is that a log's order is one in which its records can be accepted, so a peer's stream always
+makes progress unless the peer is on another branch. A record that cannot be judged yet is held for its peer,
+within bounds, and `WantList` names the steps of other branches that are worth asking for. Only what is on
+disk is sent (see `storage`). Heartbeats travel in the status messages (see `presence`).
+"""
 
 from collections import deque
 from collections.abc import Hashable, Iterator
@@ -6,9 +16,9 @@ from collections.abc import Hashable, Iterator
 from p2p import wire
 from p2p.errors import ProtocolError
 from p2p.hashing import DIGEST_BYTES
-from p2p.lockstep.link import MAX_BATCH_RECORDS, Link
+from p2p.lockstep.peer_sync import MAX_BATCH_RECORDS, PeerSync
 from p2p.lockstep.presence import Presence
-from p2p.lockstep.wants import Wants
+from p2p.lockstep.wants import WantList
 from p2p.log import records
 from p2p.log.machine import Machine
 from p2p.log.records import MAX_RECORD_BYTES, Bundle, Record
@@ -24,95 +34,91 @@ class Gossip:
     def __init__(self, machine: Machine, presence: Presence) -> None:
         self._machine = machine
         self._presence = presence
-        self.links: dict[Hashable, Link] = {}
-        self.departed: deque[Link] = deque(maxlen=MAX_DEPARTED)
-        self.wants = Wants(machine, self.held)
-        self._in_log: dict[bytes, bytes] = {}
+        self.peers: dict[Hashable, PeerSync] = {}
+        self.departed: deque[PeerSync] = deque(maxlen=MAX_DEPARTED)
+        self.wants = WantList(machine, self.held)
+        self._logged: dict[bytes, bytes] = {}
         self._indexed = 0
         self._ticks = 0
 
     def connect(self, name: Hashable, key: bytes) -> None:
-        self.links[name] = Link(self._machine.terms.seat_of(key))
-        self.links[name].allow_requests()
+        self.peers[name] = PeerSync(self._machine.terms.seat_of(key))
+        self.peers[name].allow_requests()
 
     def disconnect(self, name: Hashable) -> None:
-        if (link := self.links.pop(name, None)) and link.held:
-            self.departed.append(link)
+        if (peer := self.peers.pop(name, None)) and peer.held:
+            self.departed.append(peer)
 
-    def hurry(self, record: Record) -> None:
+    def send_now(self, record: Record) -> None:
         """Send a record of ours that is on disk, before it has its place in the log."""
-        for link in self.links.values():
-            link.replies.append(record.raw)
+        for peer in self.peers.values():
+            peer.replies.append(record.raw)
 
-    def sources(self) -> list[Link]:
-        return [*self.departed, *self.links.values()]
+    def sources(self) -> list[PeerSync]:
+        return [*self.departed, *self.peers.values()]
 
     def tick(self) -> None:
         self._ticks += 1
         beating = self._ticks % STATUS_EVERY_TICKS == 0
         if beating:
             self._presence.beat()
-        for link in self.links.values():
-            link.tick()
-            link.status_due |= beating
+        for peer in self.peers.values():
+            peer.tick()
+            peer.status_due |= beating
 
     def receive(self, name: Hashable, message: object, saved: int) -> None:
         _, game = wire.array(wire.array(message, "a message")[:2], "a message's heading", 2)
-        link = self.links.get(name)
-        if link is None or game != self._machine.terms.id:  # A straggler from the game before.
+        peer = self.peers.get(name)
+        if peer is None or game != self._machine.terms.id:  # A late message of the game before.
             return
         match message:
             case ("records", _, start, end, raws):
-                self._take_batch(link, wire.integer(start, "a start"), wire.integer(end, "an end"), raws)
+                self._take_batch(peer, wire.integer(start, "a start"), wire.integer(end, "an end"), raws)
             case ("status", _, count, bool(missed), beats):
-                link.confirm(min(wire.integer(count, "a count"), saved), missed)
-                if link.seat is not None:
+                peer.confirm(min(wire.integer(count, "a count"), saved), missed)
+                if peer.seat is not None:
                     self._presence.hear(beats)
             case ("want", _, head):
                 step = self._machine.steps.get(wire.blob(head, "a head", DIGEST_BYTES))
-                if step and step.parts and len(link.replies) < MAX_HEADS_WANTED and link.may_request():
-                    link.replies.append(records.bundle(step.parts).raw)
+                if step and step.parts and len(peer.replies) < MAX_HEADS_WANTED and peer.may_request():
+                    peer.replies.append(records.bundle(step.parts).raw)
             case _:
                 raise ProtocolError("a message is of no known kind")
 
-    def _take_batch(self, link: Link, start: int, end: int, value: object) -> None:
+    def _take_batch(self, peer: PeerSync, start: int, end: int, value: object) -> None:
         raws = [wire.blob(raw, "a record") for raw in wire.array(value, "records")]
         if len(raws) > MAX_BATCH_RECORDS or any(len(raw) > MAX_RECORD_BYTES for raw in raws):
             raise ProtocolError("a batch of records is over its limit")
-        if link.seat is not None and raws:
-            # What we asked for is let in regardless: it may be all that the held records wait for.
-            room = self._make_room(link)
+        if peer.seat is not None and raws:
+            # A full queue still takes the bundles that we asked for: all that it holds may wait for them.
+            room = self._make_room(peer)
             if not room and end > 0:
                 return
-            self._index()
-            held = {record.raw for record in link.held}
+            self._index_log()
+            held = {record.raw for record in peer.held}
             for raw in raws:
-                if raw in self._in_log:
-                    link.has.add(self._in_log[raw])
+                if raw in self._logged:
+                    peer.has.add(self._logged[raw])
                 elif raw not in held:
                     record = records.read(raw, self._machine.terms)
                     if room or record.id in self.wants.heads():
-                        link.held.append(record)
+                        peer.held.append(record)
                         held.add(raw)
-        link.note_batch(start, end, sum(map(len, raws)))
+        peer.note_batch(start, end, sum(map(len, raws)))
 
     def held(self) -> list[Record]:
-        return [record for link in self.sources() for record in link.held]
+        return [record for peer in self.sources() for record in peer.held]
 
-    def _make_room(self, link: Link) -> bool:
-        """A full link does without what came before the last drop, and bundles, which can be asked for."""
-        if link.is_full:
+    def _make_room(self, peer: PeerSync) -> bool:
+        """When a peer's queue is full, discard records from before the last drop, and unwanted bundles."""
+        if peer.is_full:
             wanted, drops = self.wants.heads(), self._machine.tip.drops
-            link.held = [
-                record
-                for record in link.held
-                if record.id in wanted or (record.drops >= drops and not isinstance(record, Bundle))
-            ]
-        return not link.is_full
+            peer.held = [r for r in peer.held if r.id in wanted or _is_current(r, drops)]
+        return not peer.is_full
 
-    def _index(self) -> None:
+    def _index_log(self) -> None:
         kept = self._machine.kept
-        self._in_log.update((record.raw, record.raw) for record in kept[self._indexed :])
+        self._logged.update((record.raw, record.raw) for record in kept[self._indexed :])
         self._indexed = len(kept)
 
     def outbox(self, saved: int, *, idle: bool, ending: bool) -> Iterator[tuple[Hashable, Message]]:
@@ -120,15 +126,19 @@ class Gossip:
         game, log = self._machine.terms.id, self._machine.kept
         fetched = {record.id for record in self.held()}
         wanted = sorted(self.wants.heads() - fetched)[:MAX_HEADS_WANTED] if idle and fetched else []
-        for name, link in self.links.items():
-            while batch := link.next_batch(log, saved, even_if_empty=ending or link.status_due):
+        for name, peer in self.peers.items():
+            while batch := peer.next_batch(log, saved, even_if_empty=ending or peer.status_due):
                 yield name, ("records", game, *batch[:2], tuple(batch[2]))
-            if status := link.take_status(promptly=ending):
+            if status := peer.take_status(promptly=ending):
                 yield name, ("status", game, *status, tuple(self._presence.beats.values()))
             if saved == len(log):
-                while link.replies:
-                    yield name, ("records", game, 0, 0, (link.replies.pop(),))
+                while peer.replies:
+                    yield name, ("records", game, 0, 0, (peer.replies.pop(),))
             for head in wanted:
-                if link.seat is not None and head not in link.asked:
-                    link.asked.add(head)
+                if peer.seat is not None and head not in peer.asked:
+                    peer.asked.add(head)
                     yield name, ("want", game, head)
+
+
+def _is_current(record: Record, drops: int) -> bool:
+    return record.drops >= drops and not isinstance(record, Bundle)

@@ -1,4 +1,4 @@
-"""The seats that this process plays: their secrets, and a memory of all that they have signed."""
+"""The seats that this process plays: their secrets, and a copy of all that they have signed."""
 
 import io
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from p2p.errors import ProtocolError, UserError
 from p2p.hashing import digest
 from p2p.lockstep.journal import File, Journal
 from p2p.log import records
-from p2p.log.evidence import Testimony
+from p2p.log.evidence import SignedIndex
 from p2p.log.framing import frame, read_frames
 from p2p.log.records import Record, Signed
 from p2p.log.signing import Signer
@@ -35,7 +35,7 @@ class Keyring:
         self.seats = {local.seat: local for local in seats}
         self.journal = journal
         self.signed: dict[bytes, Signed] = {}
-        self._testimony = Testimony()
+        self._index = SignedIndex()
 
     @classmethod
     def create(cls, terms: Terms, seats: Sequence[LocalSeat], file: File) -> "Keyring":
@@ -57,9 +57,7 @@ class Keyring:
         except ProtocolError:
             first = b""
         if not data.startswith(KEYS_HEADING) or first[:32] != digest("keys", first[32:]):
-            raise UserError(
-                f"The keys to this seat, in {file.name}, are missing, damaged or from a newer version."
-            )
+            raise UserError(f"The seat's keys in {file.name} are missing, damaged or from a newer version.")
         encoded, secrets = wire.unpack(first[32:])
         seats = [LocalSeat(seat, Signer(secret), *rest) for seat, secret, *rest in secrets]
         keyring = cls(Terms.decode(encoded), seats, None)
@@ -79,13 +77,13 @@ class Keyring:
         if not isinstance(record, Signed) or record.seat not in self.seats or record.id in self.signed:
             return
         self.signed[record.id] = record
-        self._testimony.add(record)
+        self._index.add(record)
         if self.journal:
             self.journal.add([record.raw])
 
     def sign(self, seat: Seat, kind: str, drops: int, *fields: object) -> Signed:
-        """The last guard: whatever the log says, nothing is signed that contradicts this memory."""
+        """Whatever the log says, refuse to sign a record that contradicts one in the key file."""
         record = records.sign(self.seats[seat].signer, self.terms, kind, drops, *fields)
-        if self._testimony.against(record):
+        if self._index.contradicted_by(record):
             raise ProtocolError("it would contradict something that this seat has signed")
         return record

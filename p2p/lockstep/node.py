@@ -1,5 +1,6 @@
 """One process in one game: it judges what comes in, signs what is due, saves it, and only then sends it."""
 
+import logging
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -13,14 +14,16 @@ from p2p.lockstep import author, voting
 from p2p.lockstep.gossip import Gossip, Message
 from p2p.lockstep.journal import File
 from p2p.lockstep.keyring import Keyring, LocalSeat
-from p2p.lockstep.picture import Painter
 from p2p.lockstep.presence import SILENT_AFTER_S, Presence
 from p2p.lockstep.status import GameStatus
+from p2p.lockstep.status_builder import StatusBuilder
 from p2p.lockstep.storage import Storage
 from p2p.log.machine import Machine, Verdict
 from p2p.log.proposal import Proposal
 from p2p.log.records import BACK, Ballot, Bundle, Entry, Record, Vote
 from p2p.log.terms import Terms
+
+_log = logging.getLogger(__name__)
 
 BEHIND = "This log is older than what your seat has already signed. Waiting for another player to fill it in."
 
@@ -38,7 +41,7 @@ class Node:
         self._storage.save()
         self._presence = Presence(self.terms, self.seats, now_s)
         self._gossip = Gossip(self.machine, self._presence)
-        self._painter = Painter(self.machine, self.seats)
+        self._status = StatusBuilder(self.machine, self.seats)
         self._missing: list[Record] = [r for r in keyring.signed.values() if r not in self.machine]
         """Signed by us, and not in the log, which must be an older copy."""
         self._ahead: Record | None = None
@@ -70,17 +73,21 @@ class Node:
         with _disk_errors():
             return cls(Keyring(terms, (), None), log, now_s)
 
-    def connect(self, link: Hashable, key: bytes) -> None:
-        self._gossip.connect(link, key)
+    def connect(self, connection: Hashable, key: bytes) -> None:
+        self._gossip.connect(connection, key)
 
-    def disconnect(self, link: Hashable) -> None:
+    def disconnect(self, connection: Hashable) -> None:
         """What it has sent is still judged: a peer's last words are often its resignation or its opening."""
-        self._gossip.disconnect(link)
+        self._gossip.disconnect(connection)
 
-    def receive(self, link: Hashable, message: object) -> None:
-        """Raises ProtocolError if the link should be closed."""
+    def receive(self, connection: Hashable, message: object) -> None:
+        """Raises ProtocolError if the connection should be closed."""
         self._idle = False
-        self._gossip.receive(link, message, self._shared())
+        try:
+            self._gossip.receive(connection, message, self._shared())
+        except ProtocolError as fault:
+            _log.debug("Rejected a peer's message: %s", fault)
+            raise
 
     def outbox(self) -> list[tuple[Hashable, Message]]:
         leaving = not self.machine.resigned.keys().isdisjoint(self.machine.tip.table.staying)
@@ -103,7 +110,7 @@ class Node:
     def choice(self) -> View | None:
         seat = self._due()
         choosing = seat is not None and isinstance(self.machine.tip.task, Choice)
-        return self._painter.view(seat, choosing=True) if choosing else None
+        return self._status.view(seat, choosing=True) if choosing else None
 
     def play(self, move: Move) -> None:
         view = self.choice()
@@ -122,8 +129,8 @@ class Node:
 
     def status(self, seat: Seat | None) -> GameStatus:
         seats = range(len(self.terms.players))
-        return self._painter.status(
-            self._painter.view(seat, choosing=seat is not None and seat == self._due()),
+        return self._status.status(
+            self._status.view(seat, choosing=seat is not None and seat == self._due()),
             {other: self._silent_s(other) for other in seats},
             {other for other in seats if self._stuck_s(other) is not None},
             self._trouble(),
@@ -132,7 +139,7 @@ class Node:
     def delivered(self) -> bool:
         pending = any(map(self._may_resign, self._resigning))
         count = len(self.machine.kept) if self.seats else 0
-        return not pending and all(link.confirmed >= count for link in self._gossip.links.values())
+        return not pending and all(peer.confirmed >= count for peer in self._gossip.peers.values())
 
     def _shared(self) -> int:
         """How much of the log may be sent: what is saved. Nobody takes records from a spectator."""
@@ -176,12 +183,12 @@ class Node:
         self._storage.note_ahead(shuffle)
         self._save()
         if not self._disk_trouble:
-            self._gossip.hurry(shuffle)
+            self._gossip.send_now(shuffle)
 
     def _next_record(self) -> Record | None:
-        machine, wanted = self.machine, voting.wish(self.machine, self._silent())
+        machine, wanted = self.machine, voting.wanted_proposal(self.machine, self._silent())
         for seat in self._playing():
-            # A seat on its way out first frees whoever may be counting on its vote.
+            # A seat that resigns first refuses what it backed, to free those who wait for its vote.
             resigning = seat in self._resigning and self._may_resign(seat)
             if ballot := voting.next_ballot(machine, seat, None if resigning else wanted):
                 return author.ballot(machine, self._keyring, seat, *ballot)
@@ -197,13 +204,11 @@ class Node:
         try:
             yield
         except ProtocolError as fault:
-            self._own_fault = (
-                f"Your own next record failed its check ({fault}), so this program signs no more."
-            )
+            self._own_fault = f"Your own next record failed its check ({fault}), so no more are signed."
 
     def _commit(self, record: Record) -> None:
         if isinstance(record, Entry):
-            self.machine.vet(self.machine.tip, record)  # Raises, where `offer` would hold it against us.
+            self.machine.validate(self.machine.tip, record)  # `offer` would convict us instead.
         if self.machine.offer(record) is not Verdict.KEPT:
             raise ProtocolError("the log does not take it")
         self._save()
@@ -219,11 +224,8 @@ class Node:
 
     def _take_next(self) -> bool:
         bound = voting.binding(self.machine, self._keyring.seats)
-        sources = [
-            (self._missing, set[bytes]()),
-            *((link.held, link.has) for link in self._gossip.sources()),
-        ]
-        for held, peer_has in sources:
+        sources = [(peer.held, peer.has) for peer in self._gossip.sources()]
+        for held, peer_has in ((self._missing, set[bytes]()), *sources):
             for record in list(held):
                 verdict = Verdict.KNOWN if record in self.machine else self._offer(record, bound)
                 if verdict is not Verdict.EARLY:
@@ -243,13 +245,13 @@ class Node:
             return Verdict.EARLY
         try:
             verdict = self.machine.offer(record)
-        except ProtocolError:
+        except ProtocolError as fault:
+            _log.debug("Rejected a peer's %s: %s", record, fault)
             return Verdict.STALE
-        if (
-            verdict is Verdict.OUT_OF_STEP
-            and isinstance(record, Entry)
-            and self._stuck_s(record.seat) is None
-        ):
+        if verdict in (Verdict.STALE, Verdict.OUT_OF_STEP):
+            _log.debug("Rejected a peer's %s at step %d: %s", record, self.machine.tip.number, verdict.name)
+        wrong_state = verdict is Verdict.OUT_OF_STEP
+        if wrong_state and isinstance(record, Entry) and self._stuck_s(record.seat) is None:
             self._out_of_step[record.seat] = record.previous, self._presence.now_s
         return verdict
 
@@ -276,9 +278,8 @@ def _would_move(record: Record, bound: Proposal) -> bool:
     """Could it take the log past the step that our vote named, other than by the drop that we voted for?"""
     if isinstance(record, Vote):
         return record.proposal != bound
-    return isinstance(record, Entry) or (
-        isinstance(record, Ballot) and record.kind == BACK and record.drops > bound.drops
-    )
+    backs_a_later_drop = isinstance(record, Ballot) and record.kind == BACK and record.drops > bound.drops
+    return backs_a_later_drop or isinstance(record, Entry)
 
 
 @contextmanager

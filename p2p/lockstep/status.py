@@ -1,10 +1,11 @@
-"""One game as a screen may know it: an immutable picture, made by `Node.status`."""
+"""One game as a screen may know it: an immutable snapshot, made by `Node.status`."""
 
 from dataclasses import dataclass
 
 from engine.cards import Cards
 from engine.game import Seat
 from engine.view import View
+from p2p.deck.task_name import TaskName
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,8 +51,8 @@ class GameStatus:
     view: View
     position: tuple[int, int]
     """The number of drops, and the step. A move is made for one position."""
-    task: str
-    """What the step is for; `p2p.log.words.TASKS` puts each in plain words."""
+    task: TaskName
+    """What the step is for. Callers ask the properties below, and compare no names."""
     awaited: tuple[Seat, ...]
     """Who has yet to write this step."""
     shuffled_by: tuple[Seat, ...]
@@ -65,3 +66,30 @@ class GameStatus:
     """Nothing more will be written: everyone has acknowledged the result, and opened or declined."""
     trouble: str | None
     """Why this process signs nothing for now: a full disk, or a log that is behind."""
+    coin_may_be_out: bool = False
+    """Some seat may have revealed its coin, so the game may no longer be called off. A drop that starts the
+    game again at `commit` does not reset this."""
+
+    @property
+    def activity(self) -> str:
+        """What the awaited seats are doing, in plain words."""
+        return self.task.activity
+
+    @property
+    def is_agreeing(self) -> bool:
+        """Not everyone has signed the terms yet."""
+        return self.task == TaskName.AGREE
+
+    @property
+    def is_shuffling(self) -> bool:
+        return self.task in (TaskName.SHUFFLE, TaskName.REBUILD_SHUFFLE)
+
+    @property
+    def is_choosing(self) -> bool:
+        """The step waits for a player's move."""
+        return self.task == TaskName.MOVE
+
+    @property
+    def is_acknowledged(self) -> bool:
+        """Every seat still in the game has acknowledged the result."""
+        return self.task in (TaskName.OPEN, TaskName.CLOSED)

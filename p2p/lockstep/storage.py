@@ -1,4 +1,16 @@
-"""Keeping a machine's log on disk, and getting it back after a crash."""
+"""Storage: keeping a game on disk, and getting it back after a crash (protocol.md, section 11).
+
+A seat has two files. The log is public. The key file is private, and holds the seat's secrets and a copy of
+every record that it has signed.
+
+The invariant is that a record of ours is synced to both before it is sent. Otherwise a power cut could make
+the seat forget a move that the others hold, and sign a different one for the same step, which is proof of
+cheating (section 9). The log is synced first, so it is never behind the key file unless someone put back an
+older copy; the node then signs nothing until its peers have filled the gap. The one exception is a shuffle of
+the deck, which is sent once it is in the key file, so that the others can check it while we do.
+
+Other seats' records need no sync of their own, since their authors can send them again.
+"""
 
 import io
 
@@ -67,7 +79,7 @@ class Storage:
             if self._journal.size > MAX_LOG_BYTES:
                 raise UserError(f"The log has reached its limit of {MAX_LOG_BYTES} bytes.")
             self._journal.flush(sync=self._must_sync)
-        # The log goes first, so that it is never behind the keys' memory.
+        # The log is flushed first, so that it is never behind the key file.
         if self._keyring.journal:
             self._keyring.journal.flush(sync=True)
         self._must_sync, self.saved = False, len(kept)

@@ -1,7 +1,16 @@
-"""What an honest seat signs about drops.
+"""The drop logic: which ballots an honest seat signs (protocol.md, section 8).
 
-It backs one proposal at a time, and refuses it before backing another. Seats that want the same drop arrive
-at the same proposal by themselves, so nobody has to lead.
+A drop needs a vote from every member, that is, every seat that would stay. It has two phases. A member first
+backs a proposal, which binds it to nothing. Once it has seen every member's backing it votes, naming the head
+of its log. Seats that want the same drop compute the same proposal, so nobody has to lead.
+
+The invariant is that a seat that has voted stands still: it writes and applies no entry until the drop is
+carried out, or until a member refuses the proposal. The game resumes from the highest head that the votes
+name, so a voter that played on would have its later steps undone, perhaps after a card was shown in them.
+
+An honest member signs a vote or a refusal of one proposal, never both, so a refusal proves that the drop
+cannot complete and frees the voters. A freed voter encloses that refusal in its entries. Without it, its vote
+and its next entry together would look like a cheat (section 9).
 """
 
 from collections.abc import Collection, Iterable
@@ -14,13 +23,11 @@ from p2p.log.proposal import CHEATED, MAX_ATTEMPTS, RESIGNED, SILENT, Proposal
 from p2p.log.records import BACK, REFUSE, VOTE
 
 MAX_VOTES = 200
-"""Between two drops. Our entries enclose a refusal for each, and have a size limit."""
+"""How often a seat votes between two drops. Its entries enclose a refusal for each, within a size limit."""
 
 
 def live_polls(machine: Machine) -> list[Poll]:
-    return [
-        poll for poll in machine.polls.since(machine.tip.drops) if poll.proposal not in machine.polls.refusals
-    ]
+    return [p for p in machine.polls.since(machine.tip.drops) if p.proposal not in machine.polls.refusals]
 
 
 def binding(machine: Machine, seats: Collection[Seat]) -> Proposal | None:
@@ -34,7 +41,7 @@ def releases(machine: Machine, seat: Seat) -> list[bytes]:
     return [next(iter(found.values())).raw for p in voted if (found := machine.polls.refusals.get(p))]
 
 
-def wish(machine: Machine, silent: Iterable[Seat]) -> Proposal | None:
+def wanted_proposal(machine: Machine, silent: Iterable[Seat]) -> Proposal | None:
     """The drop to work for: all who resigned or cheated, and the silent too if a majority would be left."""
     tip = machine.tip
     if tip.number == 0 or isinstance(tip.task, Closed):

@@ -1,4 +1,8 @@
-"""Which steps off our own branch are worth fetching. A cheat can make up any number of them."""
+"""Which steps of other branches to ask peers for.
+
+A vote may name a step that we do not have. A cheat can make up any number of those, so we fetch a branch only
+when a drop depends on it, and only a few for each cause.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator
@@ -10,7 +14,7 @@ from p2p.log.records import Ballot, Bundle, Entry, Record, Vote
 MAX_BRANCHES_PER_CAUSE = 4
 
 
-class Wants:
+class WantList:
     def __init__(self, machine: Machine, held: Callable[[], list[Record]]) -> None:
         self._machine = machine
         self._held = held
@@ -19,7 +23,7 @@ class Wants:
     def heads(self) -> set[bytes]:
         held = self._held()
         bundles = {record.id: record for record in held if isinstance(record, Bundle)}
-        queue = [head for cause, head in self._leads(held) if self._may_follow(cause, head)]
+        queue = [head for cause, head in self._candidates(held) if self._may_follow(cause, head)]
         wanted: set[bytes] = set()
         while queue:
             if (head := queue.pop()) not in self._machine.steps and head not in wanted:
@@ -27,19 +31,13 @@ class Wants:
                 queue += heads_under(bundles[head]) if head in bundles else ()
         return wanted
 
-    def _leads(self, held: list[Record]) -> Iterator[tuple[Hashable, bytes]]:
+    def _candidates(self, held: list[Record]) -> Iterator[tuple[Hashable, bytes]]:
         """Votes on a drop that all its members back, and entries that may be evidence against a leaver."""
-        machine = self._machine
-        ballots = [
-            record for record in held if isinstance(record, Ballot) and record.drops == machine.tip.drops
-        ]
+        machine, polls = self._machine, self._machine.polls
+        ballots = [r for r in held if isinstance(r, Ballot) and r.drops == machine.tip.drops]
         accused = {seat for ballot in ballots for seat, why in ballot.proposal.leavers if why == CHEATED}
         for record in held:
-            if (
-                isinstance(record, Vote)
-                and record in ballots
-                and machine.polls.get(record.proposal).is_backed
-            ):
+            if isinstance(record, Vote) and record in ballots and polls.get(record.proposal).is_backed:
                 yield record.slot, record.head
             elif isinstance(record, Entry) and record.seat in accused and record.seat not in machine.cheats:
                 yield (record.seat, machine.tip.drops), record.previous

@@ -29,7 +29,7 @@ def _breaks(entry: Entry, vote: Vote) -> bool:
     return entry.step > vote.step and not entry.is_freed_from(vote.proposal)
 
 
-class Testimony:
+class SignedIndex:
     """All that each seat has signed, arranged so as to find contradictions."""
 
     def __init__(self) -> None:
@@ -50,7 +50,7 @@ class Testimony:
         entry = self._latest.get((seat, drops))
         return entry.step if entry else -1
 
-    def against(self, record: Signed) -> Signed | None:
+    def contradicted_by(self, record: Signed) -> Signed | None:
         """An earlier record that this one contradicts."""
         author = record.seat, record.drops
         suspects = [self._slots.get(record.slot)]

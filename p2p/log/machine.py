@@ -1,7 +1,19 @@
-"""The one judge of a game's records, for players, spectators, `verify` and `replay`.
+"""The validator: the one state machine that judges a game's records, for players, spectators and `verify`.
 
-It holds no secret and does no I/O. The records that it keeps, in the order that it kept them, are the log:
-given to another machine, they bring it to the same state.
+It holds no secret and does no I/O. `offer` takes one record and returns a verdict.
+
+The invariant is that `kept`, the records that it accepted in the order that it accepted them, is the log:
+offered to a fresh machine, each is accepted again, and brings it to the same state. So no decision here may
+depend on a clock, on who sent a record, or on a record that was not kept. Otherwise a node could play on from
+a state that `verify`, or the node itself after a restart, cannot reach from its file.
+
+An entry is judged against the step whose head it signed, never against our own tip (protocol.md, section 5).
+Otherwise a two-faced seat could show two honest seats different moves, and each would take the other's next
+entry for a cheat. The steps therefore form a tree: `steps` has all that are known, and `line` is the branch
+that the game is on. Only a drop moves `line` to another branch (section 8). A seat is blamed only for what
+its own signature proves (section 9).
+
+These rules are part of log format 1. What an honest seat chooses to sign is in `p2p.lockstep.voting`.
 """
 
 from collections.abc import Sequence
@@ -13,7 +25,7 @@ from p2p.deck.ceremony import Open
 from p2p.deck.table import Checked
 from p2p.errors import ProtocolError
 from p2p.log import records
-from p2p.log.evidence import Testimony, contradiction
+from p2p.log.evidence import SignedIndex, contradiction
 from p2p.log.polls import Poll, Polls
 from p2p.log.proposal import CHEATED, RESIGNED, Proposal
 from p2p.log.records import BACK, REFUSE, Ballot, Bundle, Conflict, Entry, Record, Resignation, Signed, Vote
@@ -43,14 +55,14 @@ class Machine:
         self.filed: dict[Seat, tuple[Entry, Checked[Any]]] = {}
         """The entries of the unfinished step."""
         self.polls = Polls(len(terms.players))
-        self.testimony = Testimony()
+        self.index = SignedIndex()
         self.resigned: dict[Seat, int] = {}
         """Each seat that has resigned, and the number of drops when it did."""
         self.cheats: dict[Seat, str] = {}
         self.seeds: dict[Seat, bytes] = {}
         self.proofs_checked = 0
         self._ids: set[bytes] = set()
-        self._sound: dict[bytes, Checked[Any]] = {}
+        self._validated: dict[bytes, Checked[Any]] = {}
 
     @property
     def tip(self) -> Step:
@@ -60,7 +72,7 @@ class Machine:
         return record.id in self._ids
 
     def offer(self, record: Record) -> Verdict:
-        """Raises ProtocolError only for an envelope with wrong contents, which is its sender's doing."""
+        """Raises ProtocolError only for a false conflict or bundle. Nobody signs those: nobody is blamed."""
         if record in self:
             return Verdict.KNOWN
         if isinstance(record, Conflict):
@@ -73,16 +85,17 @@ class Machine:
         assert isinstance(record, Signed)
         return self._take(record)
 
-    def vet(self, step: Step, entry: Entry) -> Checked[Any]:
+    def validate(self, step: Step, entry: Entry) -> Checked[Any]:
         """Judge an entry, once, without applying it."""
-        if entry.id not in self._sound:
-            self._sound[entry.id] = step.judge(entry)
-            self.proofs_checked += len(self._sound[entry.id].proofs)
-        return self._sound[entry.id]
+        if entry.id not in self._validated:
+            self._validated[entry.id] = step.judge(entry)
+            self.proofs_checked += len(self._validated[entry.id].proofs)
+        return self._validated[entry.id]
 
     def _take(self, record: Signed) -> Verdict:
-        other = self.testimony.against(record)
-        # A vote and a refusal each have their effect even when they convict their author.
+        other = self.index.contradicted_by(record)
+        # A vote and a refusal of one proposal convict their author, yet both must count: another node may
+        # already have acted on either.
         if other and (other.slot == record.slot or not isinstance(record, Ballot)):
             return self.offer(records.conflict(other, record))
         try:
@@ -102,12 +115,12 @@ class Machine:
             return Verdict.EARLY
         if entry.state != step.state_hash:
             return Verdict.OUT_OF_STEP
-        checked = self.vet(step, entry)
+        checked = self.validate(step, entry)
         if step is not self.tip:
             ahead = step.drops >= self.tip.drops and common_prefix(step, self.tip) is self.tip
             if ahead:
                 return Verdict.EARLY
-            del self._sound[entry.id]
+            del self._validated[entry.id]
             return Verdict.STALE
         self._keep(entry)
         self.filed[entry.seat] = entry, checked
@@ -145,8 +158,9 @@ class Machine:
 
     def _decide(self, poll: Poll) -> None:
         votes = poll.certificate
-        # If every voter has played on regardless, the votes were made up afterwards.
-        if not votes or poll.proposal.drops != self.tip.drops or all(map(self.testimony.against, votes)):
+        # If every vote contradicts what its author signed later, nobody stopped for this drop: the votes were
+        # added afterwards, to rewrite the game.
+        if not votes or poll.proposal.drops != self.tip.drops or all(map(self.index.contradicted_by, votes)):
             return
         step = self._drop(votes)
         # Once all have acknowledged the result, seeds may be out, and there is no way back into the game.
@@ -154,10 +168,11 @@ class Machine:
             self._go_to(step)
 
     def _follow(self, backing: Ballot) -> None:
-        """Carry out a refused drop after all, if this ballot shows that a voter got the votes first.
+        """Carry out a refused drop after all, if this ballot shows that its author carried it out.
 
-        That takes a member who both voted and refused. Without such a witness the refusal stands, or the
-        two-faced member could keep its vote back and undo the game with it later.
+        A two-faced member can show its vote to some seats and its refusal to others. The first carry out the
+        drop, and the rest must follow them, or the table stays split. They follow only a voter who cannot
+        have known of the refusal. Otherwise the cheat could keep its vote back, and undo the game later.
         """
         for poll in self.polls.since(self.tip.drops):
             vote = poll.votes.get(backing.seat)
@@ -169,7 +184,7 @@ class Machine:
         parts = (part for step in self.steps[vote.head].back_to(None) for part in step.parts)
         return (
             vote.seat not in self.polls.refusals.get(vote.proposal, ())
-            and self.testimony.latest_step(vote.seat, vote.drops) <= vote.step
+            and self.index.latest_step(vote.seat, vote.drops) <= vote.step
             and not any(isinstance(part, Entry) and part.is_freed_from(vote.proposal) for part in parts)
         )
 
@@ -203,14 +218,15 @@ class Machine:
             signed = {(entry.previous, entry.state) for entry in entries}
             if seats != parent.task.writers or signed != {(parent.head, parent.state_hash)}:
                 raise ProtocolError("a bundle is not one whole step")
-            step = parent.after_entries({entry.seat: (entry, self.vet(parent, entry)) for entry in entries})
+            step = parent.after_entries({e.seat: (e, self.validate(parent, e)) for e in entries})
         elif len(votes) == len(seats) and len({vote.proposal for vote in votes}) == 1:
             if seats != self.polls.get(votes[0].proposal).members:
                 raise ProtocolError("a bundle is not one whole drop")
             for vote in votes:
                 self.polls.check(vote)
                 self._named(vote)
-            # Only another telling of a drop that we made too. Any other could be made of votes long released.
+            # A two-faced voter can make one drop lead to two steps, so we accept a second set of votes for a
+            # proposal that we carried out. Votes on any other may be ones that a refusal cancelled long ago.
             if not any(step.carried_out == votes[0].proposal for step in self.line):
                 return Verdict.EARLY
             step = self._drop(votes)
@@ -223,10 +239,10 @@ class Machine:
         step = self.steps.setdefault(made.head, made)
         fork = common_prefix(step, self.tip)
         self.line[fork.number + 1 :] = reversed(list(step.back_to(fork)))
-        self.filed, self._sound = {}, {}
+        self.filed, self._validated = {}, {}
 
     def _convict(self, evidence: Record, seat: Seat, reason: str) -> Verdict:
-        """Evidence has no other effect: a sound record may still come in its place."""
+        """Keep the first evidence against a seat. It fills no slot, so a valid record may still follow."""
         if seat in self.cheats:
             return Verdict.STALE
         self.cheats[seat] = reason
@@ -236,9 +252,9 @@ class Machine:
     def _keep(self, record: Record) -> Verdict:
         self._append(record)
         for signed in records.signed_within(record):
-            if other := self.testimony.against(signed):
+            if other := self.index.contradicted_by(signed):
                 self.offer(records.conflict(other, signed))
-            self.testimony.add(signed)
+            self.index.add(signed)
             if isinstance(signed, Ballot) and signed.kind == REFUSE:
                 self.polls.refuse(signed)
         return Verdict.KEPT

@@ -8,7 +8,7 @@ from p2p.errors import ProtocolError
 from p2p.log.proposal import Proposal
 from p2p.log.records import BACK, Ballot, Vote
 
-MAX_QUESTIONS = 32
+MAX_LEAVER_SETS = 32
 """How many different sets of leavers one seat may be the first to name, between two drops."""
 
 
@@ -34,19 +34,20 @@ class Polls:
         self._players = players
         self._polls: dict[Proposal, Poll] = {}
         self.refusals: dict[Proposal, dict[Seat, Ballot]] = {}
-        self._questions: set[Proposal] = set()
-        self._asked: Counter[tuple[Seat, int]] = Counter()
+        self._leaver_sets: set[Proposal] = set()
+        self._first_named: Counter[tuple[Seat, int]] = Counter()
 
     def get(self, proposal: Proposal) -> Poll:
         return self._polls.get(proposal) or Poll(proposal, proposal.members(self._players))
 
     def since(self, drops: int) -> list[Poll]:
-        """Those on what the next drop should be, after this many."""
+        """The polls that were opened after exactly this many drops."""
         return [poll for poll in self._polls.values() if poll.proposal.drops == drops]
 
     def has_room(self, seat: Seat, proposal: Proposal) -> bool:
-        """No seat can use up another's room, nor keep itself from being dropped."""
-        return _question(proposal) in self._questions or self._asked[seat, proposal.drops] < MAX_QUESTIONS
+        """The limit is for each seat, so that a cheat cannot use it up and so block its own drop."""
+        named = self._first_named[seat, proposal.drops]
+        return named < MAX_LEAVER_SETS or _leaver_set(proposal) in self._leaver_sets
 
     def check(self, ballot: Ballot) -> None:
         """Refuse a ballot that could count in no log at all."""
@@ -57,9 +58,9 @@ class Polls:
 
     def add(self, ballot: Ballot) -> Poll:
         poll = self._polls.setdefault(ballot.proposal, self.get(ballot.proposal))
-        if _question(ballot.proposal) not in self._questions:
-            self._questions.add(_question(ballot.proposal))
-            self._asked[ballot.seat, ballot.drops] += 1
+        if _leaver_set(ballot.proposal) not in self._leaver_sets:
+            self._leaver_sets.add(_leaver_set(ballot.proposal))
+            self._first_named[ballot.seat, ballot.drops] += 1
         if isinstance(ballot, Vote):
             poll.votes[ballot.seat] = ballot
         elif ballot.kind == BACK:
@@ -70,5 +71,5 @@ class Polls:
         self.refusals.setdefault(refusal.proposal, {})[refusal.seat] = refusal
 
 
-def _question(proposal: Proposal) -> Proposal:
+def _leaver_set(proposal: Proposal) -> Proposal:
     return proposal._replace(number=0)

@@ -26,6 +26,9 @@ class Record:
     """A hash of what was signed, without the signatures."""
     drops: int
 
+    def __repr__(self) -> str:
+        return f"{type(self).__name__} {self.id.hex()[:8]}"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Signed(Record):
@@ -139,9 +142,8 @@ def _read_signed(value: object, terms: Terms, only: str | None = None) -> Signed
         raise ProtocolError("it belongs to another game")
     players = len(terms.players)
     wire.integer(drops, "the number of drops", 0, players)
-    check_signature(
-        terms.players[wire.integer(seat, "a seat", 0, players - 1)].key, signature, "record", body
-    )
+    author = terms.players[wire.integer(seat, "a seat", 0, players - 1)]
+    check_signature(author.key, signature, "record", body)
 
     heading = raw, digest("record", body), drops, seat
     match fields[4:]:

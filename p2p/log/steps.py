@@ -107,21 +107,21 @@ def common_prefix(one: Step, other: Step) -> Step:
 def resume_point(named: Mapping[Seat, Step]) -> Step:
     """Where the log goes on after a drop, given the step that each voter named.
 
-    That is the highest, or the common prefix of those that conflict. A voter who wrote on a branch that
-    conflicts with the one that it names is not believed: or a loser could pull the game back at will.
+    That is the highest, or the common prefix of those that conflict. A vote is ignored if its author wrote on
+    a named branch that conflicts with the one that it names. Otherwise a loser could undo the game at will.
     """
-    believed = [
-        step for seat, step in named.items() if not any(_wrote_on(o, seat, step) for o in named.values())
-    ]
-    steps = believed or list(named.values())
-    tips = [
-        step for step in steps if not any(o is not step and common_prefix(o, step) is step for o in steps)
-    ]
+    heads = named.values()
+    believed = [step for seat, step in named.items() if not any(_wrote_on(o, seat, step) for o in heads)]
+    steps = believed or list(heads)
+    tips = [s for s in steps if not any(o is not s and common_prefix(o, s) is s for o in steps)]
     return reduce(common_prefix, tips)
 
 
 def _wrote_on(other: Step, seat: Seat, own: Step) -> bool:
-    """Only since the last drop: an honest seat may well have written on a branch that a drop voided."""
+    """Did the seat sign a part of the other branch that its own branch lacks?
+
+    Only parts since the last drop count: an honest seat may well have written on a branch that a drop voided.
+    """
     fork = common_prefix(other, own)
 
     def written(step: Step) -> set[bytes]:

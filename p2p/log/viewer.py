@@ -53,9 +53,8 @@ class Viewer:
         for seat, pile in told.copies:
             if seat in self._seeds:
                 cards = self._read(step, seat, pile)
-                return told.event._replace(
-                    cards=tuple(sorted(cards)) if told.event.kind == "looked" else cards
-                )
+                in_order = told.event.kind != "looked"
+                return told.event._replace(cards=cards if in_order else tuple(sorted(cards)))
         return told.event
 
     def _read(self, step: Step, seat: Seat, pile: Ciphers) -> Cards:

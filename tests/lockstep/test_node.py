@@ -9,7 +9,7 @@ from engine.view import IllegalMove
 from p2p import wire
 from p2p.audit.report import verify
 from p2p.errors import ProtocolError, UserError
-from p2p.lockstep import link
+from p2p.lockstep import peer_sync
 from p2p.lockstep.node import Node
 from p2p.log import records
 from p2p.store.files import AppendFile
@@ -226,7 +226,7 @@ def test_a_malformed_message_is_the_links_fault_alone(rest):
 
 
 def test_a_peer_cannot_make_us_hold_or_log_without_bound(monkeypatch):
-    monkeypatch.setattr(link, "MAX_HELD_RECORDS", 10)
+    monkeypatch.setattr(peer_sync, "MAX_HELD_RECORDS", 10)
     sitting = Sitting("pokeruno", 3).until("commit")
     circle = Circle(sitting, [0]).settle()
     node, log = circle.nodes[0], circle.log(0)
@@ -236,11 +236,11 @@ def test_a_peer_cannot_make_us_hold_or_log_without_bound(monkeypatch):
         early = sitting.entry(1, None, step=n + 5, previous=bytes(32))
         node.receive(1, ("records", sitting.terms.id, n, n + 1, (early.raw,)))
     assert circle.settle().log(0) == log
-    assert len(node._gossip.links[1].held) == 10
+    assert len(node._gossip.peers[1].held) == 10
 
 
 def test_a_peer_that_confirms_nothing_is_sent_a_bounded_amount(monkeypatch):
-    monkeypatch.setattr(link, "MAX_UNCONFIRMED_BYTES", 20_000)
+    monkeypatch.setattr(peer_sync, "MAX_UNCONFIRMED_BYTES", 20_000)
     node = Circle(Sitting().finish(), [0]).nodes[0]
     node.connect("slow", bytes(32))
     assert 20_000 < sum(len(wire.pack(message)) for _ in range(5) for _, message in node.outbox()) < 40_000

@@ -6,11 +6,11 @@ from functools import cache
 
 from p2p import wire
 from p2p.audit.report import verify
+from p2p.deck.task_name import TaskName
 from p2p.errors import ProtocolError, Unreadable
 from p2p.log import records
 from p2p.log.framing import frame, read_frames
 from p2p.log.terms import Terms
-from p2p.log.words import TASKS
 from tests.support.sitting import Sitting
 
 
@@ -18,7 +18,7 @@ from tests.support.sitting import Sitting
 def sittings():
     """Games that between them hold every task, on whichever group is in use."""
     found = [Sitting("pokeruno", 3).until("move").resign(1).drop().finish()]
-    while {step.task.name for sitting in found for step in sitting.machine.line} != set(TASKS):
+    while {step.task.name for sitting in found for step in sitting.machine.line} != set(TaskName):
         found.append(Sitting("dvorak", 2, seed=len(found)).finish())
         assert len(found) < 50
     return found

@@ -11,7 +11,7 @@ from p2p.errors import ProtocolError
 from p2p.lockstep import voting
 from p2p.log import records
 from p2p.log.machine import Verdict
-from p2p.log.polls import MAX_QUESTIONS
+from p2p.log.polls import MAX_LEAVER_SETS
 from p2p.log.proposal import MAX_ATTEMPTS, Proposal
 from tests.support.circle import Circle
 from tests.support.sitting import Sitting, log_of
@@ -207,7 +207,7 @@ def test_an_entry_of_a_step_that_a_drop_abandoned_is_not_applied():
 def test_ballots_are_limited_and_a_seat_at_its_limit_can_still_be_caught():
     sitting = Sitting("dvorak", 8).until("commit")
     questions = [silent(*seats) for seats in combinations(range(1, 8), 3)]
-    sitting.keep(*(sitting.ballot(0, "back", proposal) for proposal in questions[:MAX_QUESTIONS]))
+    sitting.keep(*(sitting.ballot(0, "back", proposal) for proposal in questions[:MAX_LEAVER_SETS]))
     assert sitting.machine.offer(sitting.ballot(0, "back", silent(1))) is Verdict.STALE
     sitting.keep(sitting.ballot(2, "back", silent(1)), sitting.ballot(0, "back", silent(1)))
     sitting.keep(sitting.sign(0, "vote", *silent(2), 99, sitting.tip.head))
@@ -256,7 +256,7 @@ def test_no_drop_leads_back_into_a_game_whose_result_everyone_acknowledged():
     sitting = Sitting("pokeruno", 3).until("acknowledge")
     before, ending = sitting.tip.parent, sitting.tip.ending
     # The last line of defence: forget the entries that would otherwise discredit these votes.
-    sitting.finish().machine.testimony = type(sitting.machine.testimony)()
+    sitting.finish().machine.index = type(sitting.machine.index)()
     sitting.keep(*(sitting.ballot(seat, "vote", silent(2), before) for seat in (0, 1)))
     assert (sitting.tip.ending, sitting.tip.drops) == (ending, 0)
 

@@ -3,13 +3,13 @@
 from p2p.audit.report import verify
 from p2p.lockstep import voting
 from p2p.log import records
-from p2p.log.evidence import Testimony, contradiction
+from p2p.log.evidence import SignedIndex, contradiction
 from p2p.log.records import Entry, Signed
 
 
 class Watcher:
     def __init__(self):
-        self._testimony = Testimony()
+        self._index = SignedIndex()
         self._seen = {}
         self._heads = {}
         self._drops = {}
@@ -21,9 +21,9 @@ class Watcher:
                 record = self._seen[raw] = records.read(raw, host.world.terms)
                 if isinstance(record, Signed) and record.seat == host.seat:
                     assert _is_saved(host.disk, record), f"seat {host.seat} sent a record before saving it"
-                    earlier = self._testimony.against(record)
+                    earlier = self._index.contradicted_by(record)
                     assert not earlier, f"honest seat {host.seat} {contradiction(earlier, record)}"
-                    self._testimony.add(record)
+                    self._index.add(record)
 
     def after_work(self, host):
         if not host.honest:

@@ -126,7 +126,7 @@ class Sitting:
 
     def drop(self, *silent):
         """Those who stay drop whoever resigned or cheated, and the silent."""
-        proposal = voting.wish(self.machine, silent)
+        proposal = voting.wanted_proposal(self.machine, silent)
         members = proposal.members(len(self.seats))
         self.keep(*(self.ballot(seat, kind, proposal) for kind in ("back", "vote") for seat in members))
         return self

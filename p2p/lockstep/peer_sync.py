@@ -22,7 +22,7 @@ Batch = tuple[int, int, list[bytes]]
 
 
 @dataclass(eq=False)
-class Link:
+class PeerSync:
     seat: Seat | None
     """None for a spectator."""
 
@@ -96,10 +96,8 @@ class Link:
     def take_status(self, *, promptly: bool) -> tuple[int, bool] | None:
         """What to tell the peer, if it is time. A backlog delays that, which slows the peer down."""
         much = self._unreported_records >= MAX_BATCH_RECORDS or self._unreported_bytes >= MAX_BATCH_BYTES
-        wanted = (much or (promptly and self._unreported_records)) and len(
-            self.held
-        ) < MAX_UNCONFIRMED_RECORDS
-        if not (self.status_due or wanted):
+        wanted = much or (promptly and self._unreported_records)
+        if not (self.status_due or (wanted and len(self.held) < MAX_UNCONFIRMED_RECORDS)):
             return None
         status = self.received, self.missed
         self.status_due = self.missed = False

@@ -4,7 +4,7 @@ from collections.abc import Container, Iterable, Mapping
 
 from engine.game import Event, Seat
 from engine.view import View
-from p2p.deck.ceremony import Closed
+from p2p.deck.ceremony import Closed, Reveal
 from p2p.deck.rounds import Mixing
 from p2p.lockstep import voting
 from p2p.lockstep.keyring import LocalSeat
@@ -14,7 +14,7 @@ from p2p.log.polls import Poll
 from p2p.log.viewer import Viewer
 
 
-class Painter:
+class StatusBuilder:
     def __init__(self, machine: Machine, seats: Iterable[LocalSeat]) -> None:
         self._machine = machine
         # One viewer for each seat: a bot and a person in one process do not see each other's cards.
@@ -68,6 +68,7 @@ class Painter:
             result=Result(*tip.ending) if tip.ending else None,
             closed=isinstance(tip.task, Closed),
             trouble=trouble,
+            coin_may_be_out=any(isinstance(step.task, Reveal) for step in machine.steps.values()),
         )
 
 
