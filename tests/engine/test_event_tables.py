@@ -35,8 +35,10 @@ def games(name):
         yield pokeruno_turn("2s 3s 7s 8s Jh", "5d", "6d", deck="4c", rest=False).do("draw", "pass")
         yield pokeruno_turn("2s 3h 7d 8c Jh", "5h", "6d").do("5h@2")
         yield pokeruno_turn("2s 3h 4d 5c Jh", "6h 9d", "6d").do("6h@5")
+        yield pokeruno_turn("2s 2h 5d 5c Th", "5h 9d 9c", "6d").do("5h@5", "9c")
     else:
         yield dvorak_turn("9d", "", turn=1000).do("pass")
+        yield dvorak_turn("", "Ks", banks=["2c 3c 4c 5c 7d"], start=True).do("showdown", "action Ks", "2c")
         yield dvorak_turn("6d", "", river="2c 3c 4c 5c 7d").do("action 6d", "2c")
 
 
