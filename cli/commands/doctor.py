@@ -4,8 +4,8 @@ import argparse
 import dataclasses
 import textwrap
 
+from cli import arguments
 from cli.output import emit, say
-from cli.sitting import arguments
 
 MARKS = {"ok": "ok", "note": "note", "problem": "PROBLEM"}
 WIDTH = 79
@@ -16,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "address", nargs="*", metavar="HOST:PORT", help="also call a friend's table at this address"
     )
-    parser.add_argument(
-        "--wait", type=arguments.seconds, default=2.0, metavar="SECONDS", help="how long to look (default 2)"
-    )
+    arguments.add_wait(parser)
     arguments.add_interface(parser)
     arguments.add_json(parser)
 

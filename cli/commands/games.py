@@ -4,11 +4,11 @@ import argparse
 import dataclasses
 import time
 
-from cli.columns import columns
+from cli import arguments
 from cli.output import emit, say
-from cli.sitting import arguments
-from cli.sitting.events import verdict
-from engine.games import GAMES
+from cli.present.columns import columns
+from cli.present.lobby import game_title
+from cli.present.score import who_won
 from p2p.store.games import PastGame, past_games, standings
 
 SHOWN = 20
@@ -31,9 +31,8 @@ def run(args: argparse.Namespace) -> int:
         say("No games yet. Try `dealerless play pokeruno`.")
         return 0
     for game in games if args.all else games[:SHOWN]:
-        title = GAMES[game.game].title if game.game in GAMES else game.game
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.time))
-        say(f"{when}  {title}: {', '.join(game.players)}. {_outcome(game)}\n    {game.log}")
+        say(f"{when}  {game_title(game.game)}: {', '.join(game.players)}. {_outcome(game)}\n    {game.log}")
     if len(games) > SHOWN and not args.all:
         say(f"And {len(games) - SHOWN} more: see --all.")
     rows = [(row.name, str(row.wins), str(row.played), str(row.abandoned)) for row in standings(games)]
@@ -44,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 def _outcome(game: PastGame) -> str:
     silent = f" {', '.join(game.silent)} went silent." if game.silent else ""
     return {
-        "finished": verdict(game.winners) + silent,
+        "finished": who_won(game.winners) + silent,
         "unfinished": f"{'Abandoned' if silent else 'Unfinished'}, and can be resumed.{silent}",
         "resigned": "You resigned.",
         "dropped": "You were dropped.",

@@ -2,8 +2,8 @@
 
 import argparse
 
-from cli.screens import look
-from cli.screens.run import home
+from cli import look
+from cli.launch import home
 from p2p.table.model import Options
 
 

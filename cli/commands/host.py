@@ -3,8 +3,8 @@
 import argparse
 from dataclasses import replace
 
-from cli.sitting import arguments
-from cli.sitting.run import sit_down
+from cli import arguments
+from cli.launch import sit_down
 from p2p.wordlist import new_code
 
 

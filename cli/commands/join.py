@@ -2,8 +2,8 @@
 
 import argparse
 
-from cli.sitting import arguments
-from cli.sitting.run import sit_down
+from cli import arguments
+from cli.launch import sit_down
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

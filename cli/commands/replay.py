@@ -3,10 +3,10 @@
 import argparse
 import sys
 
+from cli import look
 from cli.commands.verify import EXIT_CODES
 from cli.output import emit, say, tell
-from cli.receipt import verdict
-from cli.screens import look
+from cli.present.receipt import verdict
 from engine.game import Seat
 from engine.phrases import listed
 from engine.words import describe
@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
         and sys.stdout.isatty()
         and sys.stdin.isatty()
     ):
-        from cli.screens.run import step_through
+        from cli.launch import step_through
 
         return step_through(replay, seat, look.Look.from_args(args)) or code
 

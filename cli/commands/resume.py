@@ -4,9 +4,10 @@ import argparse
 import shutil
 from pathlib import Path
 
+from cli import arguments
+from cli.headless import events
+from cli.launch import sit_down
 from cli.output import emit, say
-from cli.sitting import arguments, events
-from cli.sitting.run import sit_down
 from p2p.audit.report import verify
 from p2p.audit.source import read_log
 from p2p.errors import UserError

@@ -3,23 +3,15 @@
 import argparse
 import dataclasses
 
-from cli.columns import columns
+from cli import arguments
 from cli.output import emit, say, tell
-from cli.sitting import arguments
-from engine.games import GAMES
+from cli.present.columns import columns
+from cli.present.lobby import game_title
 from p2p.table.model import Nearby
-
-WAIT_S = 2.0
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--wait",
-        type=arguments.seconds,
-        default=WAIT_S,
-        metavar="SECONDS",
-        help="how long to look (default 2)",
-    )
+    arguments.add_wait(parser)
     arguments.add_interface(parser)
     arguments.add_json(parser)
 
@@ -42,5 +34,10 @@ def run(args: argparse.Namespace) -> int:
 
 def row(table: Nearby) -> tuple[str, ...]:
     notes = [word for word, holds in (("private", table.private), ("playing", table.playing)) if holds]
-    title = GAMES[table.game].title if table.game in GAMES else table.game
-    return table.table, title, f"{table.seated}/{table.seats}", table.address, ", ".join(notes)
+    return (
+        table.table,
+        game_title(table.game),
+        f"{table.seated}/{table.seats}",
+        table.address,
+        ", ".join(notes),
+    )

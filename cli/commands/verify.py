@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from cli.explain import explain
 from cli.output import emit, say, tell
-from cli.receipt import receipt
+from cli.present.explain import explain
+from cli.present.receipt import receipt
 from p2p.audit.compare import Outline, disagreement
 from p2p.audit.export import Verification, verification
 from p2p.audit.report import Report, verify_stream

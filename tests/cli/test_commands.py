@@ -6,8 +6,8 @@ import socket
 
 import pytest
 
+from cli import arguments
 from cli.main import main
-from cli.sitting import arguments
 from p2p.net import seeking
 from p2p.store import settings
 from p2p.table.model import Join

@@ -39,7 +39,7 @@ def test_a_killed_seat_is_waited_for_and_resumes_but_only_once(start, tmp_path):
     second = start("resume", *AUTO, **away)
     assert second.exit_code() == 1 and "Another process is playing Bob's seat" in second.text["err"]
     bob.kill()
-    ann.says(r"Waiting for Bob \(choosing a move\): they cannot be reached")
+    ann.says(r"Nothing from Bob for")
     moved = (tmp_path / "bob.log").rename(tmp_path / "moved")
     bob = start("resume", moved, *AUTO, **away)
     agreed(ann, watcher, bob)

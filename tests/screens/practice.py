@@ -3,8 +3,8 @@
 import random
 from dataclasses import replace
 
-from cli.screens.preferences import Preferences
-from cli.screens.visit import Visit
+from cli.present.preferences import Preferences
+from cli.tui.router import Router
 from engine import bots
 from engine.game import Choose, Setup
 from engine.games import GAMES
@@ -95,7 +95,7 @@ class Practice(Stage):
         self.sent = []
         self.lines = ()
         self.lobby = Lobby("Ann's table", dealer.game.name, (), len(self.names), members(self.names))
-        self.visit = Visit(self, Preferences(), Join(), self.send, lambda _: self.exit())
+        self.router = Router(self, Preferences(), Join(), self.send, lambda _: self.exit())
         self.steps = 1
         self.publish()
 
@@ -130,7 +130,7 @@ class Practice(Stage):
         status = self.status
         changed = tuple(replace(seat, **(seats or {}).get(n, {})) for n, seat in enumerate(status.seats))
         game = replace(status, seats=changed, **changes)
-        self.visit.update(Snapshot("game", lobby=self.lobby, game=game, lines=self.lines))
+        self.router.update(Snapshot("game", lobby=self.lobby, game=game, lines=self.lines))
 
     def hear(self, kind, text, name=None):
         self.lines += (Line(len(self.lines), kind, text, name),)

@@ -6,10 +6,10 @@ After each move it shows the next position. At the end it prints the kinds of mo
 import sys
 from dataclasses import replace
 
-from cli.screens.kit.terminal import Terminal
-from cli.screens.look import Look
-from cli.screens.preferences import Preferences
-from cli.screens.visit import Visit
+from cli.look import Look
+from cli.present.preferences import Preferences
+from cli.tui.kit.terminal import Terminal
+from cli.tui.router import Router
 from p2p.table.model import Join, Snapshot
 from tests.screens.practice import Practice, asking
 
@@ -24,7 +24,7 @@ def main(wanted):
             return
         table = tables[len(made)]
         status = replace(table.status, game_id=bytes([len(made)]), proofs_checked=100 + len(made))
-        visit.update(Snapshot("game", lobby=table.lobby, game=status))
+        router.update(Snapshot("game", lobby=table.lobby, game=status))
 
     def send(play):
         tables[len(made)].dealer.play(play.move)
@@ -32,7 +32,7 @@ def main(wanted):
         terminal.post(show_next)
 
     terminal = Terminal(Look())
-    visit = Visit(terminal, Preferences(), Join(), send, print)
+    router = Router(terminal, Preferences(), Join(), send, print)
     show_next()
     terminal.run()
     print("Made:", *made)

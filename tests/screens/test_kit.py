@@ -3,14 +3,15 @@ import random
 import pytest
 from prompt_toolkit.styles import Style
 
-from cli.screens.kit import palette
-from cli.screens.kit.canvas import Canvas
-from cli.screens.kit.cards import LARGE, SMALL, draw_card, draw_row, in_order
-from cli.screens.kit.field import Field
-from cli.screens.kit.keys import action_for
-from cli.screens.kit.text import Span, cut, padded, unstyled, width, wrap, wrap_all
-from cli.screens.table.wording import Wording
-from cli.screens.words import shown_names
+from cli.present.cards import in_order
+from cli.present.scene import shown_names
+from cli.present.text import Span, cut, padded, unstyled, width, wrap, wrap_all
+from cli.present.wording import Wording
+from cli.tui.kit import palette
+from cli.tui.kit.canvas import Canvas
+from cli.tui.kit.cards import LARGE, SMALL, draw_card, draw_row
+from cli.tui.kit.field import Field
+from cli.tui.kit.keys import action_for
 from engine.cards import ALL_CARDS, parse_cards
 
 PIECES = ["a", "word", " ", "山田", "é", "e\u0301", "\x1b[2J", "\u202e", "x" * 30, "\u0301" * 9, "♥\ufe0f"]

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from cli.screens.home import Home
-from cli.screens.preferences import Preferences
-from cli.screens.visit import Visit
+from cli.present.preferences import Preferences
+from cli.tui.home import Home
+from cli.tui.router import Router
 from engine import bots
 from p2p.lockstep.status import DropStatus
 from p2p.store import settings
@@ -77,7 +77,7 @@ def test_a_hint_that_comes_too_late_is_dropped(monkeypatch):
 
 def test_a_move_is_sent_once_and_offered_again_if_the_session_refuses_it():
     table = Practice(deal("pokeruno"))
-    table.visit.send = table.sent.append
+    table.router.visit.send = table.sent.append
     table.press("enter", "enter", "enter", "enter")
     table.publish()
     assert len(table.played) == 1
@@ -196,9 +196,9 @@ class Gathering(Stage):
     def __init__(self, names=NAMES[:2], **lobby):
         super().__init__()
         self.sent = []
-        self.visit = Visit(self, Preferences(), Join(), self.sent.append, print)
+        self.router = Router(self, Preferences(), Join(), self.sent.append, print)
         self.lobby = Lobby("Den", "dvorak", (), 8, members(names), addresses=("10.0.0.5:4000",), **lobby)
-        self.visit.update(Snapshot("lobby", lobby=self.lobby))
+        self.router.update(Snapshot("lobby", lobby=self.lobby))
 
 
 def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
@@ -225,7 +225,7 @@ def test_a_full_lobby_fits_with_chat_and_a_new_key_is_flagged():
     lobby = Gathering(NAMES, code="red-fox")
     seats = (*lobby.lobby.members[:7], replace(lobby.lobby.members[7], name="W" * 24, new_key=True))
     chat = (model.Line(0, "chat", "hello", "Bob"),)
-    lobby.visit.update(Snapshot("lobby", lobby=replace(lobby.lobby, members=seats), lines=chat))
+    lobby.router.update(Snapshot("lobby", lobby=replace(lobby.lobby, members=seats), lines=chat))
     assert "new key" in lobby.text
     assert seats[7].fingerprint in lobby.text
     assert "Bob: hello" in lobby.text
@@ -234,17 +234,17 @@ def test_a_full_lobby_fits_with_chat_and_a_new_key_is_flagged():
 def test_chat_that_is_being_typed_when_the_game_starts_stays_chat():
     lobby = Gathering()
     lobby.press("c", *"good l")
-    lobby.visit.update(Snapshot("game", lobby=lobby.lobby, game=Practice(deal("dvorak")).status))
+    lobby.router.update(Snapshot("game", lobby=lobby.lobby, game=Practice(deal("dvorak")).status))
     lobby.press(*"uck qr", "enter")
     assert lobby.sent == [model.Say("good luck qr")]
 
 
 def test_a_wrong_code_is_asked_for_again():
     lobby = Gathering()
-    lobby.visit.update(Snapshot("connecting", needs_code=True))
+    lobby.router.update(Snapshot("connecting", needs_code=True))
     lobby.press(*"red fox", "enter")
-    lobby.visit.update(Snapshot("connecting"))
-    lobby.visit.update(Snapshot("connecting", needs_code=True, advice="That code is wrong."))
+    lobby.router.update(Snapshot("connecting"))
+    lobby.router.update(Snapshot("connecting", needs_code=True, advice="That code is wrong."))
     assert "That code is wrong." in lobby.text
     lobby.press(*"red box", "enter")
     assert lobby.sent == [model.Pick(code="red fox"), model.Pick(code="red box")]

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from cli.screens.kit.cards import label
-from cli.screens.kit.text import wrap_all
+from cli.present.cards import label
+from cli.present.text import wrap_all
 from engine.cards import parse_cards
 from engine.dvorak.words import showdown_risks
 from engine.game import Choose, Move

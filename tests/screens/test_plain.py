@@ -8,12 +8,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from cli.screens import run as screens
-from cli.screens.kit import terminal
-from cli.screens.look import Look
-from cli.screens.plain.console import Console
-from cli.screens.plain.visit import PlainVisit
-from cli.screens.preferences import Preferences
+from cli import launch
+from cli.look import Look
+from cli.plain.console import Console
+from cli.plain.loop import InputLoop
+from cli.plain.visit import PlainVisit
+from cli.present.preferences import Preferences
+from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
 from p2p.store.games import past_games
 from p2p.table.model import Drop, Join, Leave, Options, Say, Snapshot
@@ -73,12 +74,12 @@ def test_a_person_is_told_of_a_lost_player_and_can_propose_a_drop(monkeypatch, c
     table.press("enter", "enter")
     table.publish(seats={1: {"silent_s": 12}})
     console, sent = Console(Look()), []
-    news = iter([table.visit.snapshot, "1", "drop", "say Bob?", "quit", Snapshot("ended")])
+    news = iter([table.router.visit.snapshot, "1", "drop", "say Bob?", "quit", Snapshot("ended")])
     monkeypatch.setattr(console, "typed", True)
     monkeypatch.setattr(console, "next", lambda reading: next(news))
     visit = PlainVisit(console, Preferences(), Join(), Options("Ann"))
     visit.link = SimpleNamespace(run=lambda: None, send=sent.append)
-    visit.run()
+    InputLoop(visit).run()
     out = capsys.readouterr().out
     assert "Nothing from Bob for 12 s" in out
     assert "type `drop`" in out
@@ -91,7 +92,7 @@ def test_a_console_that_cannot_be_driven_falls_back_to_lines(monkeypatch, capsys
         raise OSError("Found xterm, while expecting a Windows console.")
 
     monkeypatch.setattr(terminal, "create_output", no_console)
-    assert screens.step_through(Replay(Sitting().finish().log()), None, Look()) == 0
+    assert launch.step_through(Replay(Sitting().finish().log()), None, Look()) == 0
     out, err = capsys.readouterr()
     assert "line by line" in err
     assert "Turn 1: " in out

@@ -6,7 +6,7 @@ import socket
 
 import pytest
 
-from cli.screens.kit.text import width
+from cli.present.text import width
 from p2p.store import settings
 from p2p.store.games import past_games
 

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.screens.kit.cards import label
-from cli.screens.table.replay import ReplayPage, open_replay
+from cli.present.cards import label
+from cli.tui.replay import ReplayPage, open_replay
 from p2p.audit.replay import Replay
 from tests.screens.practice import Practice, Stage, deal
 from tests.support.sitting import Sitting

@@ -1,0 +1,179 @@
+"""The options of the commands that sit at a table, read as people type them."""
+
+import argparse
+import contextlib
+import dataclasses
+import math
+from collections.abc import Callable, Collection
+from pathlib import Path
+
+from cli import look
+from engine.bots import LEVELS
+from engine.games import GAMES
+from p2p.errors import UserError
+from p2p.store import settings
+from p2p.table.model import Host, Join, Options
+from p2p.text import tidy
+from p2p.wordlist import WORDS, normal_code
+
+MAX_SECONDS = 10**6
+
+
+def one_of(choices: Collection[str], what: str) -> Callable[[str], str]:
+    """Any case and punctuation will do, and so will a beginning that fits only one."""
+
+    def read(text: str) -> str:
+        typed = normal_code(text).removesuffix("poker") or normal_code(text)
+        fitting = [choice for choice in choices if typed and normal_code(choice).startswith(typed)]
+        if len(fitting) != 1:
+            raise argparse.ArgumentTypeError(
+                f"{tidy(text)!r} is not {what}; choose from {', '.join(choices)}"
+            )
+        return fitting[0]
+
+    return read
+
+
+def seconds(text: str) -> float:
+    with contextlib.suppress(ValueError):
+        value = float(text.strip().removesuffix("s").replace(",", "."))
+        if math.isfinite(value) and 0 <= value <= MAX_SECONDS:
+            return value
+    raise argparse.ArgumentTypeError(f"{tidy(text)!r} is not a number of seconds, such as 0 or 2.5")
+
+
+def number(low: int, high: int) -> Callable[[str], int]:
+    def read(text: str) -> int:
+        with contextlib.suppress(ValueError):
+            if low <= int(text) <= high:
+                return int(text)
+        raise argparse.ArgumentTypeError(f"{tidy(text)!r} is not a whole number from {low} to {high}")
+
+    return read
+
+
+def add_interface(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--interface", metavar="ADDRESS", help="listen and discover there alone (or set DEALERLESS_INTERFACE)"
+    )
+
+
+def add_wait(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--wait", type=seconds, default=2.0, metavar="SECONDS", help="how long to look (default 2)"
+    )
+
+
+def add_json(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="write one JSON object a line")
+
+
+def add_visitor(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--name", help="your name, which is remembered")
+    parser.add_argument("--log", type=Path, metavar="FILE", help="where the game's log goes")
+    add_interface(parser)
+    add_json(parser)
+    look.add_arguments(parser)
+
+
+def add_player(parser: argparse.ArgumentParser) -> None:
+    add_visitor(parser)
+    parser.add_argument(
+        "--auto",
+        type=one_of(LEVELS, "a level"),
+        metavar="LEVEL",
+        help="a bot plays your seat, with no screen",
+    )
+    parser.add_argument("--pace", type=seconds, metavar="SECONDS", help="a bot's pause before each turn")
+    parser.add_argument("--keep-secret", action="store_true", help="do not open your cards after the game")
+    parser.add_argument(
+        "--drop-after",
+        type=seconds,
+        metavar="SECONDS",
+        help="propose dropping a seat that has been unreachable this long, without asking",
+    )
+
+
+def add_terms(parser: argparse.ArgumentParser, *, bots: int) -> None:
+    most = max(game.max_players for game in GAMES.values())
+    house_rules = [rule for game in GAMES.values() for rule in game.house_rules]
+    parser.add_argument("game", type=one_of(GAMES, "a game"), metavar="GAME", help=" or ".join(GAMES))
+    parser.add_argument(
+        "--bots",
+        type=number(bots, most - 1),
+        default=bots,
+        metavar="N",
+        help=f"how many bots (default {bots})",
+    )
+    parser.add_argument(
+        "--level",
+        type=one_of(LEVELS, "a level"),
+        default="normal",
+        help=f"the bots' level: {', '.join(LEVELS)} (default normal)",
+    )
+    parser.add_argument(
+        "--first", metavar="NAME", help="who plays first, or `me`; by default, a coin decides"
+    )
+    parser.add_argument(
+        "--rule",
+        type=one_of(house_rules, "a house rule"),
+        action="append",
+        default=[],
+        metavar="HOUSE-RULE",
+        help=" or ".join(house_rules),
+    )
+    parser.add_argument("--first-to", type=number(1, 99), metavar="N", help="play a match, to N wins")
+
+
+def add_destination(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "table", nargs="*", metavar="TABLE | HOST:PORT", help="by default, the only table nearby"
+    )
+    parser.add_argument("--code", nargs="+", default=[], metavar="WORDS", help="a private table's code")
+
+
+def terms(args: argparse.Namespace) -> Host:
+    return Host(
+        args.game,
+        bots=args.bots,
+        level=args.level,
+        first=args.first,
+        house_rules=tuple(args.rule),
+        first_to=args.first_to,
+    )
+
+
+def destination(args: argparse.Namespace) -> Join:
+    """A code needs no quotes. After its first word, whatever is not a code word names the table."""
+    code, rest = args.code[:1], args.code[1:]
+    while rest and (args.table or normal_code(rest[0]) in ("", *WORDS)):
+        code.append(rest.pop(0))
+    return Join(" ".join([*args.table, *rest]) or None, " ".join(code) or None)
+
+
+def visitor(args: argparse.Namespace) -> Options:
+    return Options(_name(args.name), log=args.log, interface=args.interface)
+
+
+def player(args: argparse.Namespace) -> Options:
+    options = visitor(args)
+    usual_pace_s = 0 if args.auto else options.pace_s
+    return dataclasses.replace(
+        options,
+        auto=args.auto,
+        pace_s=usual_pace_s if args.pace is None else args.pace,
+        keep_secret=args.keep_secret,
+        drop_after_s=args.drop_after,
+    )
+
+
+def _name(given: str | None) -> str:
+    stored = settings.load()
+    if given is None:
+        return stored.name or settings.default_name()
+    if not (name := tidy(given)):
+        raise UserError("A name needs at least one visible character.")
+    if name != stored.name:
+        with contextlib.suppress(UserError):  # If the folder cannot be written, the session will say so.
+            settings.save(dataclasses.replace(stored, name=name))
+    return name

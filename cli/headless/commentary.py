@@ -1,0 +1,83 @@
+"""What a seat with no screen tells whoever is looking: where the table is, and who is waited for and why."""
+
+from collections.abc import Callable, Iterator
+
+from cli.present.alerts import Alert, problems
+from engine.games import GAMES
+from p2p.lockstep.status import GameStatus
+from p2p.table.model import Lobby, Snapshot
+
+
+class Commentary:
+    """Says each thing when it becomes true, and not again while it stays so."""
+
+    def __init__(self, tell: Callable[[str], None], *, may_drop: bool) -> None:
+        self._tell, self._may_drop = tell, may_drop
+        self._standing: set[object] = set()
+        self._silent: set[str] = set()
+        self._serial = 0
+
+    def __call__(self, snapshot: Snapshot) -> None:
+        for line in snapshot.lines:
+            if line.serial > self._serial:
+                self._serial = line.serial
+                self._tell(f"<{line.name}> {line.text}" if line.kind == "chat" else line.text)
+        if snapshot.phase == "ended":
+            return
+        status = snapshot.game
+        seats = [seat for seat in status.seats if not seat.out] if status else []
+        for seat in seats:
+            if seat.name in self._silent and seat.silent_s is None:
+                self._tell(f"{seat.name} is back.")
+        self._silent = {seat.name for seat in seats if seat.silent_s is not None}
+        # An alert's wording changes as the seconds pass, so it is known by its subject.
+        facts = {
+            (fact.title, fact.seats) if isinstance(fact, Alert) else fact: fact
+            for fact in self._facts(snapshot)
+        }
+        for subject, fact in facts.items():
+            if subject not in self._standing:
+                self._tell(fact.what if isinstance(fact, Alert) else fact)
+        self._standing = set(facts)
+
+    def _facts(self, snapshot: Snapshot) -> Iterator[str | Alert]:
+        if snapshot.phase == "searching":
+            yield "Looking for a table."
+        if snapshot.advice:
+            yield snapshot.advice
+        if snapshot.game:
+            yield from self._of_game(snapshot.game)
+        elif snapshot.lobby:
+            yield from _of_lobby(snapshot.lobby)
+        if snapshot.game and snapshot.game.closed and snapshot.lobby and snapshot.lobby.first_to:
+            present = [member for member in snapshot.lobby.members if member.connected]
+            if len(present) < 2 and not snapshot.lobby.champions:
+                yield "Waiting for someone to join, so that the match can go on."
+
+    def _of_game(self, status: GameStatus) -> Iterator[str | Alert]:
+        yield f"{status.view.game.title}: {', '.join(seat.name for seat in status.seats)}."
+        for seat in status.seats:
+            if seat.out in ("cheated", "silent"):
+                yield f"{seat.name} was dropped {'by vote' if seat.out == 'silent' else 'for cheating'}."
+        for problem in problems(status, [seat.name for seat in status.seats]):
+            may_vote = problem.title == "Lost player" and set(problem.seats) <= set(status.droppable)
+            hint = " With --drop-after, the rest can go on without them."
+            yield problem._replace(
+                what=problem.what + hint * (may_vote and not (self._may_drop or status.result))
+            )
+
+
+def _of_lobby(lobby: Lobby) -> Iterator[str]:
+    opener = next((member for member in lobby.members if member.opener), None)
+    free = lobby.seats - sum(member.connected for member in lobby.members)
+    if opener and opener.me:
+        if lobby.addresses:
+            yield f"{lobby.table} is open for {GAMES[lobby.game].title} at {', '.join(lobby.addresses)}."
+        if lobby.code:
+            yield f"Its code is: {lobby.code}"
+    elif opener:
+        yield f"At {lobby.table}, opened by {opener.name} ({opener.fingerprint})."
+    if free > 0 and opener and opener.me:
+        yield f"Waiting for {free} more player{'s' * (free > 1)}."
+    elif opener and not opener.me:
+        yield f"Waiting for {opener.name}'s next game to start."

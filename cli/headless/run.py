@@ -1,0 +1,51 @@
+"""A session with nobody at the keyboard: it runs until its game or match is over."""
+
+from cli.headless.commentary import Commentary
+from cli.headless.events import Events, JsonLine, in_words
+from cli.output import say, tell
+from cli.signals import caught, exit_code
+from p2p.errors import UserError
+from p2p.table.model import Leave, Options, Plan, Snapshot
+
+
+def say_result(line: JsonLine) -> None:
+    if line["event"] == "result":
+        say(in_words(line))
+
+
+class UnattendedRun:
+    def __init__(self, plan: Plan, options: Options, events: Events) -> None:
+        from p2p.net.session import Session  # `--help` and a mistyped option need none of the network.
+
+        self._session = Session(plan, options, self._publish)
+        self._listeners = (Commentary(tell, may_drop=options.drop_after_s is not None), events)
+        self._last = Snapshot("ended")
+        self._signalled = 0
+        self._broken_pipe: BrokenPipeError | None = None
+
+    def run(self) -> int:
+        with caught(self._stop):
+            self._session.run()
+        if self._broken_pipe:
+            raise self._broken_pipe
+        if self._last.error:
+            raise UserError(self._last.error)
+        status = self._last.game
+        if status and not status.result and any(seat.local for seat in status.seats):
+            tell(f"The game is saved in {self._last.log}. Go on with `dealerless resume`.")
+        return exit_code(self._signalled)
+
+    def _stop(self, number: int) -> None:
+        self._signalled = number
+        self._session.send(Leave())
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        self._last = snapshot
+        for listener in self._listeners:
+            try:
+                listener(snapshot)
+            except BrokenPipeError as error:
+                self._broken_pipe = error
+                self._session.send(Leave())
+            except OSError:  # A terminal that has hung up, or a full disk, is no reason to leave the game.
+                pass

@@ -1,0 +1,106 @@
+"""Chooses a front end and runs it. The interactive ones are imported only when chosen, for a quick launch."""
+
+import argparse
+import contextlib
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from cli.headless.events import Events
+from cli.headless.run import UnattendedRun, say_result
+from cli.look import Look
+from cli.output import emit, say, tell
+from cli.present.link import Link
+from cli.present.preferences import Preferences
+from cli.signals import exit_code
+from p2p.errors import UserError
+from p2p.table.model import Join, Options, Plan
+
+if TYPE_CHECKING:
+    from cli.tui.kit.terminal import Terminal
+    from p2p.audit.replay import Replay
+
+
+def home(options: Options, look: Look) -> int:
+    preferences = Preferences()
+    terminal = _terminal(look, preferences)
+    if terminal is None:
+        from cli.plain.home import PlainHome
+
+        plain = PlainHome(options, look, preferences)
+        plain.run()
+        return exit_code(plain.console.signalled)
+    from cli.tui.home import Home
+
+    screen = Home(terminal, preferences, options)
+    screen.arrive()
+    try:
+        terminal.run()
+    finally:
+        screen.lookout.stop()
+        if screen.link and screen.link.last.phase != "ended":
+            screen.link.close()
+            _say_farewell(screen.link, look)
+    return exit_code(terminal.signalled)
+
+
+def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
+    """Take part at a table until the user leaves it. Returns the exit code."""
+    plays = not (isinstance(plan, Join) and plan.watch)
+    if options.unattended:
+        return UnattendedRun(plan, options, Events(emit if args.json else say_result, plays=plays)).run()
+    look, preferences = Look.from_args(args), Preferences()
+    terminal = _terminal(look, preferences)
+    if terminal is None:
+        from cli.plain.console import Console
+        from cli.plain.loop import InputLoop
+        from cli.plain.visit import PlainVisit
+
+        console = Console(look)
+        visit = PlainVisit(console, preferences, plan, options)
+        link, run = visit.link, InputLoop(visit, Events(emit, plays=plays) if args.json else None).run
+    else:
+        from cli.tui.router import visit_table
+
+        link = visit_table(terminal, preferences, plan, options, lambda _: terminal.exit())
+        run = terminal.run
+    try:
+        run()
+    finally:
+        link.close()
+    if link.last.error:
+        raise UserError(link.last.error)
+    _say_farewell(link, look)
+    return exit_code(terminal.signalled if terminal else console.signalled)
+
+
+def step_through(replay: "Replay", seat: int | None, look: Look) -> int:
+    terminal = _terminal(look, Preferences())
+    if terminal is None:
+        from cli.plain.console import Console
+        from cli.plain.replay import tell_game
+
+        tell_game(replay, seat, Console(look))
+        return 0
+    from cli.tui.replay import ReplayPage
+
+    terminal.show(ReplayPage(terminal, replay, seat, terminal.exit))
+    terminal.run()
+    return exit_code(terminal.signalled)
+
+
+def _terminal(look: Look, preferences: Preferences) -> "Terminal | None":
+    if look.plain:
+        return None
+    from cli.tui.kit.terminal import NoConsole, Terminal
+
+    try:
+        return Terminal(replace(look, ascii=look.ascii or preferences.now.ascii))
+    except NoConsole:
+        tell("This console cannot show a full screen, so the game goes line by line.")
+        return None
+
+
+def _say_farewell(link: Link, look: Look) -> None:
+    for line in link.farewell():
+        with contextlib.suppress(OSError):  # After a hang-up, there is no terminal to tell.
+            (tell if look.json else say)(line)

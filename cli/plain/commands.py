@@ -1,0 +1,194 @@
+"""What can be typed at a table, besides moves."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple
+
+from cli.plain.visit import PlainVisit
+from cli.present import alerts, fairness
+from cli.present.games import primer
+from cli.present.lobby import lobby_wait, may_start, own_member
+from cli.present.text import Span
+from engine import bots
+from engine.games import GAMES
+from engine.phrases import either
+from engine.words import rules_text
+from p2p.lockstep.status import GameStatus
+from p2p.table.model import AddBot, Configure, Drop, Lobby, Nudge, Rematch, Say, Start, TurnAway
+
+
+class NotNow(Exception):
+    """It may be possible later: a line from a pipe is kept until then, and a person is told why."""
+
+
+class TypedCommand(NamedTuple):
+    usage: str
+    help: str
+    run: Callable[[PlainVisit, str], None]
+
+
+def _status(visit: PlainVisit) -> GameStatus:
+    if visit.snapshot.game is None:
+        raise NotNow("No game has begun.")
+    return visit.snapshot.game
+
+
+def choice(visit: PlainVisit) -> GameStatus:
+    status = _status(visit)
+    if status.result:
+        raise ValueError("The game is over.")
+    if not visit.choosing:
+        raise NotNow("It is not your move.")
+    return status
+
+
+def _lobby(visit: PlainVisit, *, as_opener: bool = False) -> Lobby:
+    lobby = visit.snapshot.lobby
+    if lobby is None:
+        raise NotNow("You are not at a table yet.")
+    me = own_member(lobby)
+    if as_opener and not (me and me.opener):
+        raise ValueError("Only the table's opener can do that.")
+    return lobby
+
+
+def _help(visit: PlainVisit, _: str) -> None:
+    for command in TYPED_COMMANDS.values():
+        visit.write(f"  {command.usage}: {command.help}")
+    visit.write("On your move, type the move or its number.")
+
+
+def _table(visit: PlainVisit, _: str) -> None:
+    if visit.snapshot.game:
+        visit.narrator.tell_table(visit.snapshot.game)
+    else:
+        visit.narrator.tell_seats(_lobby(visit))
+
+
+def _hint(visit: PlainVisit, _: str) -> None:
+    status = choice(visit)
+    scene = visit.narrator.scene(status)
+    move = bots.choose("hard", status.view, random.Random(len(status.view.history)))
+    visit.write([Span(f"Hint: `{scene.as_typed(move)}`. "), *scene.in_words(move)])
+
+
+def _rules(visit: PlainVisit, which: str) -> None:
+    status = visit.snapshot.game
+    game = status.view.game if status else GAMES[_lobby(visit).game]
+    if which:
+        visit.write(rules_text(game))
+        return
+    now = visit.narrator.scene(status).rules_now() if status else []
+    for line in [*primer(game.name, status.house_rules if status else _lobby(visit).house_rules), *now]:
+        visit.write(line)
+
+
+def _fair(visit: PlainVisit, _: str) -> None:
+    status = _status(visit)
+    for line in fairness.summary(status, visit.narrator.scene(status).names):
+        visit.write(line)
+
+
+def _sort(visit: PlainVisit, _: str) -> None:
+    visit.write(visit.narrator.preferences.change_sort())
+
+
+def _say(visit: PlainVisit, text: str) -> None:
+    _lobby(visit)
+    visit.link.send(Say(text))
+
+
+def _drop(visit: PlainVisit, _: str) -> None:
+    status = _status(visit)
+    if alerts.backing(status):
+        visit.link.send(Drop(()))
+    elif seats := alerts.to_drop(status, stalling=True):
+        visit.write(alerts.DROP_EFFECT)
+        visit.link.send(Drop(seats))
+    else:
+        raise ValueError("There is nobody whom a majority could go on without.")
+
+
+def _start(visit: PlainVisit, _: str) -> None:
+    lobby = _lobby(visit, as_opener=True)
+    if visit.snapshot.game and not visit.snapshot.game.result:
+        raise ValueError("The game has begun.")
+    if not may_start(lobby):
+        raise NotNow(lobby_wait(lobby))
+    visit.started = True
+    visit.link.send(Start())
+
+
+def _bot(visit: PlainVisit, level: str) -> None:
+    _lobby(visit, as_opener=True)
+    if level and level.lower() not in bots.LEVELS:
+        raise ValueError(f"A bot is {either(bots.LEVELS)}.")
+    visit.link.send(AddBot(level.lower() or "normal"))
+
+
+def _remove(visit: PlainVisit, name: str) -> None:
+    others = {m.name.casefold(): m for m in _lobby(visit, as_opener=True).members if not m.me}
+    if name.casefold() not in others:
+        raise ValueError("Nobody else of that name sits here.")
+    visit.link.send(TurnAway(others[name.casefold()].key))
+
+
+def _game(visit: PlainVisit, text: str) -> None:
+    lobby = _lobby(visit, as_opener=True)
+    game, *extras = text.lower().split() or [""]
+    if game not in GAMES:
+        raise ValueError(f"The game is {either(list(GAMES))}.")
+    rules = sorted({word for word in extras if not word.isdecimal()})
+    if not set(rules) <= set(GAMES[game].house_rules):
+        raise ValueError(f"Its house rule is {either(list(GAMES[game].house_rules))}.")
+    first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.first_to)
+    visit.link.send(Configure(game, tuple(rules), first_to))
+    visit.write(f"The next game is {GAMES[game].title}.")
+
+
+def _rematch(visit: PlainVisit, _: str) -> None:
+    status = _status(visit)
+    if not status.result:
+        raise NotNow("This game is not over.")
+    if not _lobby(visit).can_rematch:
+        raise ValueError(lobby_wait(_lobby(visit)))
+    visit.rematch_of = status.game_id
+    visit.link.send(Rematch())
+    visit.write("You are ready. The next game starts when all are.")
+
+
+def _resign(visit: PlainVisit, _: str) -> None:
+    if not _status(visit).position[1]:
+        raise NotNow("The game has not begun.")
+    visit.leave(resign=True)
+
+
+TYPED_COMMANDS = {
+    command.usage.split()[0]: command
+    for command in (
+        TypedCommand("table", "show the table and your hand, or the seats", _table),
+        TypedCommand(
+            "moves", "list all your moves", lambda visit, _: visit.narrator.tell_moves(choice(visit), None)
+        ),
+        TypedCommand("hint", "ask the hard bot", _hint),
+        TypedCommand("rules [all]", "how to play", _rules),
+        TypedCommand("fair", "what has been proved", _fair),
+        TypedCommand("sort", "order your hand by rank or by suit", _sort),
+        TypedCommand("say TEXT", "chat", _say),
+        TypedCommand(
+            "nudge", "ring for whoever is being waited for", lambda visit, _: visit.link.send(Nudge())
+        ),
+        TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
+        TypedCommand("start", "begin the game, if you opened the table", _start),
+        TypedCommand("bot [LEVEL]", "add a bot", _bot),
+        TypedCommand("kick NAME", "turn someone away", _remove),
+        TypedCommand(
+            "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take the match", _game
+        ),
+        TypedCommand("rematch", "be ready for the next game", _rematch),
+        TypedCommand("resign", "give up this game, and leave", _resign),
+        TypedCommand("quit", "leave; an unfinished game is saved", lambda visit, _: visit.leave()),
+        TypedCommand("help", "list these", _help),
+    )
+}
+ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table", "seats": "table"}

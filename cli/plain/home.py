@@ -1,0 +1,149 @@
+"""The home screen, line by line."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from cli.look import Look
+from cli.plain.console import Console
+from cli.plain.loop import InputLoop
+from cli.plain.visit import PlainVisit
+from cli.present import past
+from cli.present.link import Lookout
+from cli.present.lobby import table_summary
+from cli.present.preferences import Preferences
+from engine.bots import LEVELS
+from engine.games import GAMES
+from engine.phrases import count_of
+from p2p.errors import UserError
+from p2p.store.games import PastGame, past_games, standings
+from p2p.store.settings import default_name
+from p2p.table.model import Host, Join, Nearby, Options, Plan, Resume
+from p2p.text import tidy
+
+T = TypeVar("T")
+
+LOOK_S = 5
+GAMES_LISTED = 20
+
+
+class Finished(Exception):
+    """The user has quit, or the input has ended."""
+
+
+class PlainHome:
+    def __init__(self, options: Options, look: Look, preferences: Preferences) -> None:
+        self.options = options
+        self.console = Console(look)
+        self.write = self.console.write
+        self.preferences = preferences
+
+    def run(self) -> None:
+        """Returns when the user quits, or the console is signalled."""
+        self.write(
+            "Dealerless: card games with no server and no dealer. `dealerless --help` lists its commands."
+        )
+        menu: dict[str, Callable[[], None]] = {
+            "Play against bots": self._play_bots,
+            "Open a table for friends": lambda: self._sit(Host(self._ask_game())),
+            "Join or watch a table": self._join,
+            "Resume your game": lambda: self._sit(Resume()),
+            "Past games and standings": self._past,
+        }
+        try:
+            while not self.console.signalled:
+                try:
+                    self._choose("What would you like to do?", list(menu.items()))()
+                except UserError as error:
+                    self.write(str(error))
+        except Finished:
+            return
+
+    def _ask(self, question: str) -> str:
+        answer = self.console.ask(question)
+        if answer is None or answer.lower() in ("q", "quit", "exit"):
+            raise Finished
+        return answer
+
+    def _choose(self, question: str, choices: Sequence[tuple[str, T]]) -> T:
+        """By number, or by the beginning of its words. An empty line takes the first."""
+        self.write(question)
+        for number, (label, _) in enumerate(choices, 1):
+            self.write(f"  {number}. {label}")
+        while True:
+            answer = self._ask(f"Type a number from 1 to {len(choices)}, or `quit`.").lower()
+            for number, (label, value) in enumerate(choices, 1):
+                if answer == str(number) or (not answer.isdecimal() and label.lower().startswith(answer)):
+                    return value
+
+    def _ask_game(self) -> str:
+        return self._choose("Which game?", [(game.title, name) for name, game in GAMES.items()])
+
+    def _play_bots(self) -> None:
+        game = self._ask_game()
+        bots = self._choose("How many?", [(count_of(n, "bot"), n) for n in range(1, GAMES[game].max_players)])
+        level = self._choose("How good?", [(level, level) for level in LEVELS])
+        self._sit(Host(game, players=bots + 1, bots=bots, level=level, offline=True))
+
+    def _join(self) -> None:
+        self.write("Looking for tables on this network...")
+        tables, advice = self._look()
+        if advice:
+            self.write(advice)
+        listing = [(f"{table.table}: {table_summary(table)}", table.address) for table in tables]
+        address = self._choose("Which table?", [*listing, ("Type an address", "")]) or self._ask(
+            "Its address?"
+        )
+        watch = self._choose("Play or watch?", [("Play", False), ("Watch", True)])
+        self._sit(Join(address or None, watch=watch))
+
+    def _look(self) -> tuple[tuple[Nearby, ...], str | None]:
+        seen: list[tuple[tuple[Nearby, ...], str | None]] = [((), None)]
+        news = threading.Event()
+
+        def publish(tables: tuple[Nearby, ...], advice: str | None) -> None:
+            seen.append((tables, advice))
+            if advice:
+                news.set()
+            elif tables:
+                threading.Timer(0.5, news.set).start()  # Others may be about to answer.
+
+        lookout = Lookout(self.options.interface, publish)
+        lookout.start(lambda work: threading.Thread(target=work, daemon=True).start())
+        news.wait(LOOK_S)
+        lookout.stop()
+        return seen[-1]
+
+    def _past(self) -> None:
+        games = past_games()
+        if not games:
+            self.write("You have played no games yet.")
+            return
+        for row in standings(games):
+            silent = f", went silent in {row.abandoned}" if row.abandoned else ""
+            self.write(f"{row.name}: won {row.wins} of {row.played}{silent}.")
+        listing: list[tuple[str, PastGame | None]] = [
+            (f"{past.when(game)}, {past.title(game)}: {past.outcome(game).text}", game)
+            for game in games[:GAMES_LISTED]
+        ]
+        if game := self._choose("Replay one?", [("No", None), *listing]):
+            from cli.plain.replay import tell_game
+            from p2p.audit.replay import Replay
+            from p2p.audit.source import read_log
+
+            tell_game(Replay(read_log(game.log)), None, self.console)
+
+    def _sit(self, plan: Plan) -> None:
+        if not self.preferences.now.name:
+            name = self._ask(f"What should the other players call you? An empty line means {default_name()}.")
+            self.preferences.change(name=tidy(name) or default_name())
+        visit = PlainVisit(
+            self.console, self.preferences, plan, replace(self.options, name=self.preferences.now.name or "")
+        )
+        try:
+            InputLoop(visit).run()
+        finally:
+            visit.link.close()
+        for line in [visit.link.last.error] if visit.link.last.error else visit.link.farewell():
+            self.write(line)

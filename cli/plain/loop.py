@@ -1,0 +1,142 @@
+"""The plain mode's loop at a table: tells each snapshot, and handles each line of input.
+
+A person's lines are handled or refused at once. A pipe's lines are all there from the start, so each is held
+until it can be handled, and the end of the pipe leaves the table only when more input is needed.
+"""
+
+import threading
+from collections.abc import Callable
+
+from cli.plain.commands import ALIASES, TYPED_COMMANDS, NotNow, choice
+from cli.plain.console import EndOfInput
+from cli.plain.visit import PlainVisit
+from cli.present.lobby import may_start
+from cli.signals import caught
+from p2p.table.model import Pick, Play, Snapshot, Start
+
+MAX_SPARE_LINES = 10_000
+
+
+class InputLoop:
+    def __init__(self, visit: PlainVisit, on_snapshot: Callable[[Snapshot], None] | None = None) -> None:
+        self.visit = visit
+        self.console = visit.console
+        self.on_snapshot = on_snapshot
+        self.held: str | EndOfInput | None = None
+        """Input that has been read but not yet handled."""
+        self.picked: Snapshot | None = None
+        self.spare_lines = 0
+
+    def run(self) -> None:
+        threading.Thread(target=self._run_session, daemon=True).start()
+        with caught(self.console.on_signal):
+            while self.visit.snapshot.phase != "ended" and not self.console.signalled:
+                match self.console.next(reading=self.held is None and not self.visit.leaving):
+                    case Snapshot() as snapshot:
+                        self._follow(snapshot)
+                    case str() | EndOfInput() as line:
+                        self.held = line
+                    case Exception() as error:
+                        raise error
+                if self.held is not None and not self.visit.leaving:
+                    self._try_held()
+
+    def _run_session(self) -> None:
+        try:
+            self.visit.link.run()
+        except Exception as error:
+            self.console.news.put(error)
+
+    def _follow(self, snapshot: Snapshot) -> None:
+        self.visit.snapshot = snapshot
+        self.visit.leaving |= snapshot.phase == "ended"
+        if self.on_snapshot:
+            self.on_snapshot(snapshot)
+        if self.visit.narrator.follow(snapshot):
+            self.visit.played = self.visit.rematch_of = None
+
+    def _try_held(self) -> None:
+        try:
+            if not self.console.typed and self._is_busy():
+                return
+            if isinstance(self.held, str):
+                self._handle(self.held)
+            elif self.console.typed or self._needs_input():
+                self.visit.leave()
+            else:
+                return
+        except NotNow as why:
+            if not self.console.typed and not self._needs_input():
+                return
+            self.visit.write(str(why))
+        except ValueError as why:
+            self.visit.write(str(why))
+        self.held = None
+
+    def _is_busy(self) -> bool:
+        """Whether what was last asked for has yet to show."""
+        status = self.visit.snapshot.game
+        if status is None:
+            return False
+        return (
+            self.visit.played == (status.game_id, status.position) or self.visit.rematch_of == status.game_id
+        )
+
+    def _needs_input(self) -> bool:
+        """Whether nothing more can happen without the user."""
+        snapshot = self.visit.snapshot
+        if status := snapshot.game:
+            absent = any(status.seats[seat].silent_s is not None for seat in status.awaited)
+            return self.visit.choosing or bool(status.result and (status.closed or absent))
+        if snapshot.lobby:
+            return isinstance(self.held, EndOfInput) and may_start(snapshot.lobby) and not self.visit.started
+        return self._asks_which()
+
+    def _asks_which(self) -> bool:
+        snapshot = self.visit.snapshot
+        asks = snapshot.needs_code or (snapshot.phase == "searching" and len(snapshot.nearby) > 1)
+        return asks and (self.console.typed or self.picked != snapshot)
+
+    def _handle(self, line: str) -> None:
+        word, _, rest = line.removeprefix("/").partition(" ")
+        word = ALIASES.get(word.lower(), word.lower())
+        if word in TYPED_COMMANDS:
+            TYPED_COMMANDS[word].run(self.visit, rest.strip())
+        elif line and (
+            self._asks_which() or (self.console.typed and self.visit.snapshot.phase == "searching")
+        ):
+            self._pick(line)
+        elif line:
+            self._play(line)
+
+    def _pick(self, line: str) -> None:
+        self.picked, tables = self.visit.snapshot, self.visit.snapshot.nearby
+        if self.visit.snapshot.needs_code:
+            self.visit.link.send(Pick(code=line))
+        else:
+            numbered = {str(number): table.address for number, table in enumerate(tables, 1)}
+            self.visit.link.send(Pick(numbered.get(line, line)))
+
+    def _play(self, line: str) -> None:
+        if self.visit.snapshot.game and self.visit.snapshot.game.result and not self.console.typed:
+            # Moves to spare are passed over; but they may never end, as with `yes 1`.
+            self.spare_lines += 1
+            if self.spare_lines > MAX_SPARE_LINES:
+                self.visit.leave()
+            return
+        lobby = self.visit.snapshot.lobby
+        full = lobby and len(lobby.members) == lobby.seats and may_start(lobby)
+        if full and not (self.console.typed or self.visit.started or self.visit.snapshot.game):
+            # A pipe that has gone on to its moves will not say `start`.
+            self.visit.started = True
+            self.visit.link.send(Start())
+        status = choice(self.visit)
+        moves = self.visit.narrator.moves(status)
+        if not line.isdecimal():
+            move = self.visit.narrator.scene(status).parse(line)
+        elif len(line) < 9 and 1 <= int(line) <= len(moves):
+            move = moves[int(line) - 1]
+        else:
+            raise ValueError(f"The moves are numbered from 1 to {len(moves)}.")
+        self.visit.played = (status.game_id, status.position)
+        self.visit.link.send(Play(move, status.position))

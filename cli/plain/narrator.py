@@ -1,0 +1,174 @@
+"""Tells what has changed from one snapshot to the next, once."""
+
+from collections.abc import Sequence
+
+from cli.plain.console import Console
+from cli.present import alerts, fairness
+from cli.present.cards import in_order, labels
+from cli.present.games import GAME_TEXTS
+from cli.present.lobby import (
+    ASK_CODE,
+    chat_line,
+    invitation,
+    is_offline,
+    lobby_wait,
+    may_start,
+    member_notes,
+    own_member,
+    search_status,
+    settings_summary,
+    table_summary,
+)
+from cli.present.preferences import Preferences
+from cli.present.scene import Scene, scene_of
+from cli.present.score import match_state, result_headline, score_line
+from cli.present.story import told
+from cli.present.text import Span
+from engine.game import Move
+from engine.phrases import listed
+from p2p.lockstep.status import GameStatus
+from p2p.table.model import Lobby, Plan, Snapshot
+
+MOVES_LISTED = 8
+
+
+class Narrator:
+    def __init__(self, console: Console, preferences: Preferences, plan: Plan) -> None:
+        self.console = console
+        self.write = console.write
+        self.preferences = preferences
+        self.plan = plan
+        self._said: dict[str, object] = {}
+        self.leaving = False
+        """The user has asked to leave, and is offered nothing more."""
+        self._serial = -1
+        self._events = 0
+
+    def scene(self, status: GameStatus) -> Scene:
+        return scene_of(status, sort=self.preferences.now.sort, ascii=self.console.look.ascii)
+
+    def moves(self, status: GameStatus) -> Sequence[Move]:
+        """In the order in which they are numbered."""
+        return GAME_TEXTS[status.view.game.name].ordered_moves(status.view)
+
+    def follow(self, snapshot: Snapshot) -> bool:
+        """Returns whether the session refused something."""
+        if snapshot.phase in ("searching", "connecting"):
+            self._follow_search(snapshot)
+        elif snapshot.phase == "lobby" and snapshot.lobby and not is_offline(self.plan):
+            self._follow_lobby(snapshot.lobby)
+        if snapshot.game:
+            self._follow_game(snapshot.game, snapshot.lobby)
+        new = [line for line in snapshot.lines if line.serial > self._serial]
+        for line in new:
+            self._serial = line.serial
+            self.write(chat_line(line))
+            if line.kind == "nudge":
+                self._ring()
+        return any(line.kind == "refused" for line in new)
+
+    def tell_table(self, status: GameStatus) -> None:
+        scene = self.scene(status)
+        for line in GAME_TEXTS[status.view.game.name].in_lines(scene) if scene.turn else ():
+            self.write(line)
+        if status.view.seat is not None:
+            self.write(
+                [Span("Your hand: "), *(labels(in_order(status.view.hand, scene.sort)) or [Span("empty")])]
+            )
+        if status.view.choice and status.view.choice.source != status.view.seat:
+            self.write([Span("You see: "), *labels(status.view.source)])
+
+    def tell_moves(self, status: GameStatus, limit: int | None = MOVES_LISTED) -> None:
+        scene, moves = self.scene(status), self.moves(status)
+        for number, move in enumerate(moves[:limit], 1):
+            self.write([Span(f"  {number}. "), *scene.in_words(move)])
+        more = f" `moves` lists all {len(moves)}." if limit and len(moves) > limit else ""
+        self.write(f"Type a number, or a move such as `{scene.as_typed(moves[0])}`.{more}")
+
+    def tell_seats(self, lobby: Lobby) -> None:
+        self.write(f"Seats: {len(lobby.members)} of {lobby.seats}.")
+        for line in _seats(lobby):
+            self.write(line)
+
+    def _is_new(self, topic: str, value: object) -> bool:
+        before, self._said[topic] = self._said.get(topic), value
+        return bool(value) and value != before
+
+    def _ring(self) -> None:
+        if self.preferences.now.bell:
+            self.console.bell()
+
+    def _follow_search(self, snapshot: Snapshot) -> None:
+        if self._is_new("finding", text := search_status(self.plan, snapshot)):
+            self.write(text)
+        if self._is_new("advice", snapshot.advice):
+            self.write(snapshot.advice or "")
+        if self._is_new("nearby", snapshot.nearby if len(snapshot.nearby) > 1 else None):
+            for number, table in enumerate(snapshot.nearby, 1):
+                self.write(f"  {number}. {table.table}: {table_summary(table)}")
+            self.write("Type a number, or an address.")
+        if self._is_new("code", snapshot.needs_code):
+            self.write(ASK_CODE)
+
+    def _follow_lobby(self, lobby: Lobby) -> None:
+        if self._is_new("terms", text := f"{lobby.table}: {settings_summary(lobby)}."):
+            self.write(text)
+        if self._is_new("invitation", lines := invitation(lobby)):
+            for line in lines:
+                self.write(line)
+        if self._is_new("seats", _seats(lobby)):
+            self.tell_seats(lobby)
+            self.write("Type `start` to begin." if may_start(lobby) else lobby_wait(lobby))
+
+    def _follow_game(self, status: GameStatus, lobby: Lobby | None) -> None:
+        scene, game = self.scene(status), status.view.game
+        if self._is_new("game", status.game_id):
+            self._said = {"game": status.game_id}
+            self._events = 0
+            self.write(f"{game.title}: {listed(scene.names)}.")
+            self.write(f"{GAME_TEXTS[game.name].pitch} Type `rules` or `help` at any time.")
+        self._follow_events(scene)
+        if self.leaving:
+            return
+        alert = alerts.alert(status, scene.names, "type `drop`", "type `quit`")
+        if self._is_new("alert", alert and (alert.title, alert.remedy)) and alert:
+            self.write(f"{alert.title}: {alert.what} {alert.remedy}")
+        if self._is_new("shuffling", status.task in fairness.SHUFFLING):
+            self.write("Everyone shuffles in turn, and proves it.")
+        others_choose = status.task == "move" and status.view.seat not in status.awaited and status.awaited
+        if self._is_new("waiting", others_choose) and not all(
+            status.seats[seat].local for seat in status.awaited
+        ):
+            self.write(fairness.waiting(status, scene.names))
+        if self._is_new("choice", status.view.choice and status.position):
+            self._ring()
+            self.tell_table(status)
+            self.write([Span("Your move. "), *scene.prompt()])
+            self.tell_moves(status)
+        if self._is_new("result", status.result):
+            self.write(f"Game over: {result_headline(status, scene.names)}")
+        if lobby and status.result and self._is_new("score", lobby.games_played and score_line(lobby)):
+            again = " Type `rematch` or `quit`." * (lobby.can_rematch and own_member(lobby) is not None)
+            self.write(f"{match_state(lobby)}: {score_line(lobby)}.{again}")
+
+    def _follow_events(self, scene: Scene) -> None:
+        history = [event for event in scene.view.history if event.kind != "opened"]
+        end = len(history)
+        while end and history[end - 1].kind == "mixed":  # A round of shuffles is told when it is whole.
+            end -= 1
+        for at in range(self._events, end):
+            if line := told(scene, history, at):
+                self.write(line)
+        self._events = end
+        # Seats open in any order, but are listed in seat order.
+        for at, event in enumerate(scene.view.history[len(history) :], len(history)):
+            if self._is_new(f"opened {event.seat}", True):
+                self.write(told(scene, scene.view.history, at) or "")
+
+
+def _seats(lobby: Lobby) -> list[str]:
+    lines = []
+    for member in lobby.members:
+        fingerprint = [] if member.bot else [f"fingerprint {member.fingerprint}"]
+        lines.append(f"  {member.name} ({', '.join([*member_notes(member, lobby), *fingerprint])})")
+    return lines

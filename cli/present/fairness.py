@@ -1,0 +1,70 @@
+"""The proofs, where a player can see them."""
+
+from collections.abc import Sequence
+
+from cli.present.text import Span, Spans, Text, padded
+from engine.phrases import count_of, listed
+from p2p.lockstep.status import GameStatus
+from p2p.log.words import TASKS
+from p2p.wordlist import fingerprint
+
+SHUFFLING = ("shuffle", "rebuild-shuffle")
+BAR_COLUMNS = 24
+
+
+def task(status: GameStatus) -> str:
+    return TASKS.get(status.task, status.task)
+
+
+def seal(status: GameStatus) -> Spans:
+    """For the title bar."""
+    if any(seat.cheat for seat in status.seats):
+        return [Span("a cheat was caught", "bad")]
+    return (
+        [Span(f"✓ {count_of(status.proofs_checked, 'proof')} checked", "good")]
+        if status.proofs_checked
+        else []
+    )
+
+
+def waiting(status: GameStatus, names: Sequence[str]) -> Spans:
+    """Who is being waited for, and why."""
+    others = listed([names[seat] for seat in status.awaited if seat != status.view.seat])
+    if not others:
+        return [Span(f"{task(status).capitalize()}…", "quiet")]
+    return [Span("Waiting for "), Span(others, "strong"), Span(f": {task(status)}…")]
+
+
+def progress(status: GameStatus) -> Spans:
+    """How far a round of shuffles has come."""
+    done, seats = len(status.shuffled_by), sum(not seat.out for seat in status.seats)
+    full = BAR_COLUMNS * done // seats
+    return [
+        Span("█" * full, "accent"),
+        Span(f"{'░' * (BAR_COLUMNS - full)} {done} of {seats} checked", "quiet"),
+    ]
+
+
+def summary(status: GameStatus, names: Sequence[str]) -> list[Text]:
+    shufflers = listed([names[seat] for seat in status.shuffled_by])
+    return [
+        "Nobody deals, and no computer knows the order of the deck. Every player shuffles it while it is "
+        "encrypted, so your own shuffle is enough to make it fair for you.",
+        "",
+        "Each shuffle, deal and play comes with a proof, which this computer checks before it goes on. "
+        "A false one is refused, and names its author.",
+        "",
+        [Span("Checked here so far: ", "strong"), Span(f"{count_of(status.proofs_checked, 'proof')}.")],
+        [Span("Latest shuffle: ", "strong"), Span(f"by {shufflers}." if shufflers else "none yet.")],
+        *(
+            [Span("Cheat: ", "bad"), Span(f"{names[n]} {s.cheat}")]
+            for n, s in enumerate(status.seats)
+            if s.cheat
+        ),
+        "",
+        [Span("Who signs each move", "strong")],
+        *(f"  {padded(names[n], 26)}{fingerprint(seat.key)}" for n, seat in enumerate(status.seats)),
+        "",
+        "Afterwards anyone can check the whole game with: dealerless verify LOG. "
+        "No proof stops friends from showing each other their cards.",
+    ]

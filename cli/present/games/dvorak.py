@@ -1,0 +1,73 @@
+"""Dvorak Poker in words."""
+
+from cli.present.cards import labels
+from cli.present.games.text import GameText
+from cli.present.scene import Scene, seat_in_words
+from cli.present.text import Span, Text
+from engine.cards import RANKS
+from engine.dvorak.scoring import best_hand
+from engine.dvorak.state import State
+from engine.dvorak.titles import action_text, title
+from engine.dvorak.words import hand_words
+from engine.game import Move, Seat
+from engine.phrases import count_of
+
+PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
+PRIMER = (
+    "Build the best poker hand from your Bank (your five face-up cards) and the River (shared by all). "
+    "Each turn you draw one; then you may bank one card, and play one for its Action.",
+    "",
+    "Once your Bank and the River hold five cards, you may begin a turn by declaring a Showdown. "
+    "Everyone gets one last play, you first, and the best hand wins.",
+    "",
+    *(
+        f"  {rank:5}  {action_text(4 * at).replace('any of the clubs', 'a card of its suit')}"
+        for at, rank in enumerate((*RANKS[:8], "10", *RANKS[9:], "joker"))
+    ),
+)
+TIPS = (
+    "Your Bank is your poker hand. Each turn, bank one card (b) and play one for its Action (a).",
+    "The River belongs to everyone: it counts with your Bank. A 6 adds to it.",
+    "With five cards in Bank and River, you may declare a Showdown. The best hand wins the game.",
+    "A Bank holds five: bank a sixth, and you choose which goes. h gives a hint.",
+)
+
+
+def in_lines(scene: Scene) -> list[Text]:
+    state: State = scene.view.state
+    lines: list[Text] = []
+    for seat in state.playing:
+        aces = [Span("; set aside "), *labels(state.aces[seat])] if state.aces[seat] else []
+        bank = [Span("; Bank "), *(labels(sorted(state.banks[seat])) or [Span("empty")])]
+        lines.append([Span(seat_in_words(scene, seat)), *bank, *aces, Span(f"; {standing(state, seat)}.")])
+    piles = f". Deck: {count_of(state.deck)}. Discards: {len(state.discards)}."
+    showdown = " A Showdown is on." if state.declarer is not None else ""
+    return [*lines, [Span("River: "), *(labels(state.river) or [Span("empty")]), Span(piles + showdown)]]
+
+
+def gloss(scene: Scene) -> Text:
+    news = scene.view.history[scene.since :]
+    card = next((event.cards[0] for event in reversed(news) if event.kind == "action"), None)
+    return "" if card is None else f"{title(card)}: {action_text(card)}"
+
+
+def standing(state: State, seat: Seat) -> str:
+    """A seat's best hand, or how far it is from having one."""
+    hand = best_hand(state.banks[seat], state.river, state.twos)
+    if hand is None:
+        return f"needs {5 - len(state.banks[seat]) - len(state.river)} more"
+    return "pair of twos!" if hand.rabbit else hand.name.replace("-", " ")
+
+
+def outlook(scene: Scene, move: Move) -> str:
+    """What a move with face-up cards would leave its maker."""
+    seat = scene.view.seat
+    assert seat is not None
+    state: State = scene.view.game.play(scene.view.state, move)[0]
+    hand = best_hand(state.banks[seat], state.river, state.twos)
+    if hand is None:
+        return f"You would have {len(state.banks[seat]) + len(state.river)} of the 5 cards for a hand."
+    return f"You would have {hand_words(hand)}."
+
+
+TEXT = GameText(PITCH, PRIMER, TIPS, in_lines, gloss)

@@ -1,0 +1,82 @@
+"""Pokeruno in words."""
+
+from cli.present.cards import label
+from cli.present.games.text import GameText
+from cli.present.scene import Scene, seat_in_words
+from cli.present.text import Span, Text
+from engine.game import Move
+from engine.hands import HANDS
+from engine.phrases import count_of, spoken
+from engine.pokeruno.board import EFFECTS, Effect
+from engine.pokeruno.game import wins
+from engine.pokeruno.state import State
+from engine.pokeruno.words import effect_words
+from engine.view import View
+
+PITCH = "Get rid of your cards by matching rank or suit, and make poker hands to slow the others. For 2 to 4."
+PRIMER = (
+    "Be the first with no cards. On your turn, put one card or two on the five piles: each must match "
+    "the rank or suit of the card that it covers. If you play two, you draw one. A joker goes on anything.",
+    "If the deck runs out, the fewest cards win.",
+    "",
+    "If your card helps the five piles make a poker hand, something happens:",
+    *(
+        f"  {spoken(hand).removeprefix('a '):17}{effect_words(hand)}"
+        for hand in EFFECTS
+        if hand != "high-card"
+    ),
+)
+TIPS = (
+    "Be first to run out of cards. Match a pile's rank or suit. Lit piles take your card.",
+    "Make a poker hand of the five piles, and it helps you. Tab goes through your scoring plays.",
+    "Two cards can make a better hand, but you then draw one. Nothing is final until you play.",
+    "If the deck runs out, the fewest cards win. Stuck for a plan? h gives a hint.",
+)
+
+
+def in_lines(scene: Scene) -> list[Text]:
+    state: State = scene.view.state
+    piles = [span for n, top in enumerate(state.board, 1) for span in (Span(f", pile {n}: "), label(top))]
+    return [
+        *(f"{seat_in_words(scene, seat)}." for seat in state.playing),
+        [Span("Pile 1: "), *piles[1:], Span(f". Deck: {count_of(state.deck)}.")],
+    ]
+
+
+def gloss(scene: Scene) -> Text:
+    played = next((event for event in reversed(scene.view.history) if event.kind == "played"), None)
+    if played is None or played.word in (None, "high-card"):
+        return ""
+    return f"The last play made {spoken(str(played.word))}: {short_effect(EFFECTS[str(played.word)])}."
+
+
+def short_effect(effect: Effect) -> str:
+    """An effect in words that fit whichever player made the hand."""
+    parts = (
+        (effect.discard, f"discard {effect.discard}"),
+        (effect.give, f"give {effect.give}"),
+        (effect.other_draws, f"next player draws {effect.other_draws}"),
+        (effect.skip, "next player misses a turn"),
+        (effect.reset, "new board"),
+    )
+    return ", ".join(words for applies, words in parts if applies)
+
+
+def scoring_plays(view: View) -> list[Move]:
+    """The plays that win or make a poker hand, best first: one for each hand that a set of cards can make."""
+    plays = {(m.args[-1], frozenset(m.cards)): m for m in reversed(view.moves()) if m.kind == "play"}
+
+    def merit(move: Move) -> tuple[bool, int, int]:
+        claim = str(move.args[-1])
+        return wins(len(view.hand) - len(move.cards), claim), HANDS.index(claim), -len(move.cards)
+
+    return sorted((move for move in plays.values() if any(merit(move)[:2])), key=merit, reverse=True)
+
+
+def ordered_moves(view: View) -> list[Move]:
+    scoring = scoring_plays(view)
+    rest = (move for move in view.moves() if move not in scoring)
+    return [*scoring, *sorted(rest, key=lambda move: len(move.cards) if move.kind == "play" else 0)]
+
+
+TEXT = GameText(PITCH, PRIMER, TIPS, in_lines, gloss, ordered_moves)

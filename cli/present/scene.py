@@ -1,0 +1,124 @@
+"""What a table shows, whether the game is live or replayed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import pairwise
+
+from cli.present import alerts
+from cli.present.text import Spans, cells, in_ascii
+from cli.present.wording import Wording
+from engine import words as engine_words
+from engine.cards import Card, Cards
+from engine.game import Choose, Event, Move, Over, Seat
+from engine.phrases import count_of
+from engine.view import View
+from p2p.lockstep.status import GameStatus
+from p2p.text import distinct, printable
+
+_MOVES_NOTHING = frozenset({"looked", "showed", "stuck", "hand", "opened", "shuffled", "targeted"})
+
+
+@dataclass(frozen=True)
+class Scene:
+    view: View
+    names: tuple[str, ...]
+    sort: str = "rank"
+    notes: Mapping[Seat, str] = field(default_factory=dict)
+    """A word on each seat that is not simply playing: silent, resigned."""
+    hands: Mapping[Seat, Cards] = field(default_factory=dict)
+    """Hands that their owners have opened."""
+    since: int = 0
+    """The index of the first event that is new to the user."""
+    live: bool = True
+    """Whether the view's seat is the user's own, which it is not in a replay."""
+
+    @cached_property
+    def words(self) -> Wording:
+        return Wording(self.names)
+
+    @cached_property
+    def fresh(self) -> frozenset[Card]:
+        """The cards that moved in the events that are new to the user."""
+        if not self.since:
+            return frozenset()
+        news = self.view.history[self.since :]
+        return frozenset(c for event in news if event.kind not in _MOVES_NOTHING for c in event.cards)
+
+    @property
+    def turn(self) -> Event | None:
+        return next((event for event in reversed(self.view.history) if event.kind == "turn"), None)
+
+    @property
+    def chooser(self) -> Seat | None:
+        need = self.view.game.need(self.view.state)
+        return need.seat if isinstance(need, Choose) else None
+
+    @property
+    def winners(self) -> tuple[Seat, ...] | None:
+        need = self.view.game.need(self.view.state)
+        return need.winners if isinstance(need, Over) else None
+
+    def ending(self) -> str:
+        """How the game came to its end."""
+        over = next(event for event in reversed(self.view.history) if event.kind == "over")
+        how = (engine_words.describe(self.view.game, over, self.words.stand_ins) or "").partition(": ")[2]
+        return how[:1].upper() + how[1:]
+
+    def prompt(self) -> Spans:
+        return self.words(engine_words.prompt(self.view, self.words.stand_ins))
+
+    def rules_now(self) -> list[Spans]:
+        return [self.words(line) for line in engine_words.rules_now(self.view).splitlines()]
+
+    def in_words(self, move: Move) -> Spans:
+        return self.words(engine_words.move_words(self.view, move, self.words.stand_ins) + ".")
+
+    def as_typed(self, move: Move) -> str:
+        return engine_words.typed(self.view, move, self.names)
+
+    def parse(self, text: str) -> Move:
+        return engine_words.parse_move(self.view, text, self.names)
+
+    def name(self, seat: Seat) -> str:
+        return f"{self.names[seat]} (you)" if self.live and seat == self.view.seat else self.names[seat]
+
+
+def scene_of(status: GameStatus, *, sort: str, ascii: bool) -> Scene:
+    seats = range(len(status.seats))
+    return Scene(
+        status.view,
+        shown_names([seat.name for seat in status.seats], ascii=ascii),
+        sort,
+        notes={seat: note for seat in seats if (note := alerts.note(status, seat))},
+        hands={seat: hand for seat in seats if (hand := status.seats[seat].opened) is not None},
+        since=since_last_turn(status.view.history, status.view.seat),
+    )
+
+
+def since_last_turn(history: Sequence[Event], seat: Seat | None) -> int:
+    """Where a seat's last finished turn ended. For a spectator, where the last finished turn began."""
+    turns = [at for at, event in enumerate(history) if event.kind == "turn"]
+    if turns and any(event.kind == "over" for event in history[turns[-1] :]):
+        return turns[-1]
+    if seat is None:
+        return turns[-2] if len(turns) > 1 else 0
+    ends = [end for start, end in pairwise(turns) if history[start].seat == seat]
+    return ends[-1] if ends else turns[0] if turns else 0
+
+
+def shown_names(names: Sequence[str], *, ascii: bool) -> tuple[str, ...]:
+    """Names that can still be read and told apart when only ASCII can be shown."""
+    if not ascii:
+        return tuple(map(printable, names))
+    shown: list[str] = []
+    for number, name in enumerate(names, 1):
+        folded = "".join(map(in_ascii, cells(name)))
+        shown.append(distinct(folded if folded.strip("? ") else f"Player {number}", shown))
+    return tuple(shown)
+
+
+def seat_in_words(scene: Scene, seat: Seat) -> str:
+    size = scene.view.game.sizes(scene.view.state)[1][seat]
+    note = f", {scene.notes[seat]}" if seat in scene.notes else ""
+    return f"{scene.name(seat)}: {count_of(size)} in hand{note}"

@@ -1,1 +1,0 @@
-"""All that a person sees. `run.py` is the way in."""

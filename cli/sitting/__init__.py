@@ -1,1 +1,0 @@
-"""What the commands that sit at a table share."""

@@ -1,0 +1,1 @@
+"""Dvorak Poker on the full screen."""

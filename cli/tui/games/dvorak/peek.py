@@ -1,0 +1,73 @@
+"""Choosing from a pile that only the chooser is shown: a hand, or the deck."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cli.present.cards import in_order, labels
+from cli.present.games.dvorak import outlook
+from cli.present.text import Span, Text
+from cli.tui.kit.canvas import Area
+from cli.tui.kit.cards import CHIP, draw_card, draw_gap
+from cli.tui.kit.keys import Key, stepper
+from cli.tui.table.hand import GUTTER, draw_hand
+from cli.tui.table.picker import CardsPicker
+from engine.cards import BLACK_JOKER, FOUR, Card, rank
+from engine.dvorak.titles import action_text
+
+
+class StealPicker(CardsPicker):
+    """Chooses from a pile that is shown in the place of one's own hand."""
+
+    def lying(self) -> Sequence[Card]:
+        return in_order(self.scene.view.source, self.scene.sort)
+
+    def preview(self) -> list[Text]:
+        own = [Span("Your hand: ", "quiet"), *(labels(self.hand()) or [Span("empty", "quiet")])]
+        return [*super().preview(), own]
+
+    def draw_hand(self, area: Area) -> None:
+        draw_hand(area, ("Their", "hand"), self.lying(), self.marks(), (), self.click)
+
+
+class SearchPicker(StealPicker):
+    """The deck, as a grid with a row for each suit."""
+
+    def lying(self) -> Sequence[Card]:
+        return in_order(self.scene.view.source, "suit")
+
+    def preview(self) -> list[Text]:
+        move = self.tentative()
+        if not move or not move.cards:
+            return super().preview()
+        banks = rank(self.scene.view.state.action) == FOUR
+        effect = outlook(self.scene, move) if banks else action_text(move.cards[0])
+        return [self.scene.in_words(move), effect, *super().preview()[1:]]
+
+    def keys(self) -> list[Key]:
+        return [stepper("up", "down", "suit" if self.offered else "", self._next_suit), *super().keys()]
+
+    def draw_hand(self, area: Area) -> None:
+        grid = area.part(1 if area.width < 60 else GUTTER, area.height - 5)
+        grid.put(1, 0, "The deck, which only you see", "quiet")
+        marks, held = self.marks(), set(self.scene.view.source)
+        for card in range(BLACK_JOKER + 2):
+            column, row = (card // 4, 1 + card % 4) if card < BLACK_JOKER else (card - BLACK_JOKER + 11, 0)
+            place = grid.part(column * CHIP.columns, row, *CHIP)
+            if card in held:
+                draw_card(place, card, marks.get(card, ""))
+                place.on_click(partial(self.click, card))
+            else:
+                draw_gap(place)
+
+    def _next_suit(self, by: int) -> None:
+        """Go to the nearest card in the next row that has any."""
+
+        def row(card: Card) -> int:
+            return -1 if card >= BLACK_JOKER else card % 4
+
+        if self.cursor is None:
+            self.step(by)
+            return
+        here = self.cursor
+        others = [card for card in self.cards() if row(card) != row(here)]
+        self.cursor = min(others, key=lambda c: ((row(c) - row(here)) * by % 5, abs(c - here)), default=here)

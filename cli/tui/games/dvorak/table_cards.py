@@ -1,0 +1,36 @@
+"""Choosing cards that lie face up, with what the choice would leave."""
+
+from collections.abc import Sequence
+
+from cli.present.games.dvorak import outlook
+from cli.present.text import Text
+from cli.tui.kit.cards import Mark
+from cli.tui.table.picker import CardsPicker
+from engine.cards import Card, Cards
+from engine.dvorak.state import State
+from engine.game import Move
+
+
+def face_up(state: State) -> list[Card]:
+    """The River and the Banks, in the order in which they are drawn."""
+    return [*state.river, *(card for seat in state.order for card in sorted(state.banks[seat]))]
+
+
+class TablePicker(CardsPicker):
+    """For cards of the hand, of the table, or of both."""
+
+    def cards_of(self, move: Move) -> Cards:
+        return (*map(int, move.args), *move.cards)
+
+    def lying(self) -> Sequence[Card]:
+        return [*face_up(self.scene.view.state), *self.hand()]
+
+    def preview(self) -> list[Text]:
+        move = self.tentative()
+        return [*super().preview(), *([outlook(self.scene, move)] if move and move.args else [])]
+
+    def marks(self) -> dict[Card, Mark]:
+        marks = super().marks()
+        on_table = set(face_up(self.scene.view.state))
+        # Cards of the table matter to a choice from the hand, so they are not greyed for one.
+        return marks if self.offered & on_table else {c: m for c, m in marks.items() if c not in on_table}

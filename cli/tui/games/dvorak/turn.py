@@ -1,0 +1,171 @@
+"""The choices of an ordinary turn: to declare, and what to play."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from cli.present.cards import labels
+from cli.present.games.dvorak import outlook
+from cli.present.scene import Scene
+from cli.present.text import Span, Spans, Text
+from cli.tui.games.dvorak.table_cards import TablePicker
+from cli.tui.kit.cards import Mark
+from cli.tui.kit.dialogs import Pager, Question
+from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.menu import Item
+from cli.tui.table.picker import CardsPicker, Controls, Picker
+from engine.cards import Card, Cards, name
+from engine.dvorak.scoring import best_hand
+from engine.dvorak.state import State
+from engine.dvorak.titles import action_text, title
+from engine.dvorak.words import hand_words, showdown_risks
+from engine.game import Move
+
+PASS = Move("pass")
+SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
+
+
+def discards_key(picker: Picker) -> Key:
+    discards = sorted(picker.scene.view.state.discards)
+    pages: dict[str, Sequence[Text]] = {"The discard pile": [labels(discards) or "It is empty."]}
+    return key("v", "discards", partial(picker.controls.open, partial(Pager, pages)))
+
+
+class DeclarePicker(Picker):
+    def keys(self) -> list[Key]:
+        draw = partial(self.controls.play, Move("draw"))
+        showdown = key("s", "declare a Showdown", self._warn)
+        return [key("enter", "draw and play on", draw), key("d", "", draw), showdown, discards_key(self)]
+
+    def _warn(self) -> None:
+        scene, state = self.scene, self.scene.view.state
+        hand = best_hand(state.banks[state.seat], state.river)
+        risks = [scene.words(f"- {risk}") for risk in showdown_risks(scene.view, scene.words.stand_ins)]
+        text: list[Text] = [SHOWDOWN, *risks]
+        items = [
+            Item("y", "Declare it", partial(self.controls.play, Move("showdown"))),
+            Item("n", "Not yet", lambda: None),
+        ]
+        self.controls.open(partial(Question, f"Declare with {hand_words(hand)}?", text, items))
+
+
+class AcePicker(TablePicker):
+    def __init__(self, scene: Scene, controls: Controls, ace: Card) -> None:
+        self.ace = ace
+        super().__init__(scene, controls)
+
+    def candidates(self) -> Sequence[Move]:
+        return [move for move in self.scene.view.moves() if move.kind == "ace" and move.args[0] == self.ace]
+
+    def cards_of(self, move: Move) -> Cards:
+        return (int(move.args[1]),)
+
+    def prompt(self) -> Spans:
+        return self.scene.words(f"Choose the card that {name(self.ace)} replaces, in any Bank or the River.")
+
+    def keys(self) -> list[Key]:
+        cancel = key("escape", "cancel", lambda: self.controls.switch(TurnPicker(self.scene, self.controls)))
+        return super().keys() + ([] if self.picked else [cancel])
+
+    def suggest(self, move: Move) -> None:
+        turn = TurnPicker(self.scene, self.controls)
+        self.controls.switch(turn)
+        turn.suggest(move)
+
+
+class TurnPicker(Picker):
+    """A card to bank, a card to act, or neither."""
+
+    def __init__(self, scene: Scene, controls: Controls) -> None:
+        super().__init__(scene, controls)
+        self.state: State = scene.view.state
+        self.aces = sorted({int(move.args[0]) for move in scene.view.moves() if move.kind == "ace"})
+        self.cursor = self.hand()[0]
+
+    def hand(self) -> list[Card]:
+        return [*super().hand(), *self.aces]
+
+    def marks(self) -> dict[Card, Mark]:
+        marks: dict[Card, Mark] = dict.fromkeys(self.aces, "lit")
+        return marks | {self.cursor: "cursor"}
+
+    def prompt(self) -> Spans:
+        uses = ["bank a card"] * self.state.may_bank + ["play one for its Action"] * self.state.may_act
+        if self.state.declarer is not None:
+            return [Span("One last play: bank a card, or play one for its Action, or pass.")]
+        if len(uses) == 2:
+            return [Span("Bank one card and play one for its Action, in any order.")]
+        return [Span(f"You may still {uses[0].replace('one', 'a card')}, or end your turn.")]
+
+    def preview(self) -> list[Text]:
+        card, words = self.cursor, self.scene.words
+        if card in self.aces:
+            return [
+                words(
+                    f"You set {name(card)} aside. As your Action, it replaces a card in a Bank or the River."
+                )
+            ]
+        action = [Span(f"Action, {title(card)}: ", "strong"), Span(action_text(card))]
+        bank = Move("thing", (card,))
+        banking = (
+            [Span("Bank: ", "strong"), Span(f"{outlook(self.scene, bank)}")] if self.state.may_bank else []
+        )
+        return [line for line, due in ((banking, self.state.may_bank), (action, self.state.may_act)) if due]
+
+    def keys(self) -> list[Key]:
+        items = self._uses()
+        end = "end turn" if self.state.declarer is None else "pass"
+        return [
+            stepper("left", "right", "card", self._step),
+            *(
+                key(item.shortcut, str(item.label)[0].lower() + str(item.label)[1:], item.action)
+                for item in items
+            ),
+            key("e", end, partial(self.controls.play, PASS)),
+            discards_key(self),
+            key(("enter", " "), "", self._ask),
+            key("b", "", partial(self.controls.play, Move("thing", (self.cursor,)))),
+            key("a", "", partial(self.controls.play, Move("action", (self.cursor,)))),
+        ]
+
+    def click(self, card: Card) -> None:
+        if card == self.cursor:
+            self._ask()
+        elif card in self.hand():
+            self.cursor = card
+
+    def suggest(self, move: Move) -> None:
+        if move.kind == "ace":
+            aim = AcePicker(self.scene, self.controls, int(move.args[0]))
+            CardsPicker.suggest(aim, move)
+            self.controls.switch(aim)
+        elif move.cards:
+            self.cursor = move.cards[0]
+
+    def _uses(self) -> list[Item]:
+        card = self.cursor
+        if card in self.aces:
+            return [
+                Item(
+                    "a",
+                    "Use the ace",
+                    lambda: self.controls.switch(AcePicker(self.scene, self.controls, card)),
+                )
+            ]
+        uses = (("b", "Bank it", Move("thing", (card,))), ("a", "Play its Action", Move("action", (card,))))
+        view = self.scene.view
+        return [
+            Item(k, words, partial(self.controls.play, move))
+            for k, words, move in uses
+            if not view.refusal(move)
+        ]
+
+    def _ask(self) -> None:
+        end = Item(
+            "e", "End my turn" if self.state.declarer is None else "Pass", partial(self.controls.play, PASS)
+        )
+        heading = "".join(span.text for span in labels([self.cursor]))
+        self.controls.open(partial(Question, heading, self.preview(), [*self._uses(), end]))
+
+    def _step(self, by: int) -> None:
+        cards = self.hand()
+        self.cursor = cards[(cards.index(self.cursor) + by) % len(cards)]

@@ -1,0 +1,1 @@
+"""Pokeruno on the full screen."""

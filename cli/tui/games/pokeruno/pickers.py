@@ -1,0 +1,209 @@
+"""Laying cards on the piles, seeing what they would make, and only then playing them."""
+
+from functools import partial
+
+from cli.present.cards import labels
+from cli.present.games.pokeruno import scoring_plays
+from cli.present.scene import Scene
+from cli.present.text import Span, Spans, Text
+from cli.tui.kit.cards import Mark
+from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.table.picker import CardsPicker, Controls, Picker
+from engine.cards import Card, Cards
+from engine.game import Move
+from engine.hands import HANDS
+from engine.pokeruno.board import PILES, Claims, Piles, claims, misfit, put
+from engine.pokeruno.game import piles_and_claim
+from engine.pokeruno.state import State
+
+
+def picker(scene: Scene, controls: Controls) -> Picker:
+    assert scene.view.choice
+    if scene.view.choice.ask != "play":
+        return CardsPicker(scene, controls)
+    return (PlayPicker if scene.view.moves()[0].kind == "play" else StuckPicker)(scene, controls)
+
+
+class StuckPicker(Picker):
+    def keys(self) -> list[Key]:
+        move = self.scene.view.moves()[0]
+        play = partial(self.controls.play, move)
+        return [key("enter", move.kind, play), key((move.kind[0], " "), "", play)]
+
+    def marks(self) -> dict[Card, Mark]:
+        return dict.fromkeys(self.scene.view.hand, "idle")
+
+
+class PlayPicker(Picker):
+    def __init__(self, scene: Scene, controls: Controls) -> None:
+        super().__init__(scene, controls)
+        self.state: State = scene.view.state
+        self.cards: Cards = ()
+        self.piles: Piles = ()
+        """What has been laid down, and where."""
+        self.claim: str | None = None
+        self.cursor: Card | None = None
+        """None once the cards that are laid down are ready to play."""
+        self.pile: int | None = None
+        """Where the card under the cursor would go."""
+        self.browsing: int | None = None
+        self._scoring = scoring_plays(scene.view)
+        self._point(next(card for card in self.hand() if self._fits(card)))
+
+    def hand(self) -> list[Card]:
+        return [card for card in super().hand() if card not in self.cards]
+
+    def board(self) -> Cards:
+        return put(self.state.board, self.cards, self.piles)[0]
+
+    def marks(self) -> dict[Card, Mark]:
+        if len(self.cards) == 2:
+            return {}
+        marks: dict[Card, Mark] = {card: "idle" for card in self.hand() if not self._fits(card)}
+        return marks if self.cursor is None else marks | {self.cursor: "cursor"}
+
+    def pile_marks(self) -> dict[int, Mark]:
+        if self.cursor is None:
+            return dict.fromkeys(self.piles, "cursor")
+        return {pile: "cursor" if pile == self.pile else "lit" for pile in self._fits(self.cursor)}
+
+    def prompt(self) -> Spans:
+        return [Span(self._advice())]
+
+    def _advice(self) -> str:
+        if self.cursor is not None:
+            return (
+                "Add a second card?" if self.cards else "Choose a card, and a pile of the same rank or suit."
+            )
+        more = any(self._fits(card) for card in self.hand())
+        place = "" if self.browsing is None else f"Scoring play {self.browsing + 1} of {len(self._scoring)}. "
+        return place + (
+            "Play it, or add a second card." if more and not place else "Play it, or take it back."
+        )
+
+    def preview(self) -> list[Text]:
+        if move := self._tentative():
+            return [*(self._claims_line() if self.cursor is None else ()), self.scene.in_words(move)]
+        return [[*labels([self.cursor] if self.cursor is not None else []), Span(" matches no pile.")]]
+
+    def claimed(self) -> str | None:
+        move = self._tentative()
+        return piles_and_claim(move)[1] if move else None
+
+    def keys(self) -> list[Key]:
+        keys = [key(str(pile + 1), "", partial(self._lay, pile)) for pile in range(PILES)]
+        if self.cursor is None:
+            keys.append(key("enter", "play", partial(self.controls.play, self._move())))
+            keys.append(stepper("left", "right", "2nd card" if len(self._stops()) > 1 else "", self._step))
+            keys.append(stepper("up", "down", "claim" if len(self._claims()) > 1 else "", self._next_claim))
+        else:
+            several = len(self._fits(self.cursor)) > 1
+            keys.append(stepper("left", "right", "card", self._step))
+            keys.append(stepper("up", "down", "pile" if several else "", self._next_pile))
+            keys += [key("enter", "lay it down", self._lay), key(" ", "", self._lay)]
+        if self.cards:
+            keys += [key("escape", "take back", self._take_back), key("backspace", "", self._take_back)]
+        if self._scoring:
+            keys += [key("tab", "scoring plays", self._browse), key("s-tab", "", partial(self._browse, -1))]
+        return keys
+
+    def click(self, card: Card) -> None:
+        if card == self.cursor:
+            self._lay()
+        elif len(self.cards) < 2:
+            self._point(card)
+
+    def click_pile(self, pile: int) -> None:
+        if self.cursor is not None:
+            self._lay(pile)
+        elif pile in self.piles:
+            self._take_back()
+
+    def suggest(self, move: Move) -> None:
+        self.cards, (self.piles, self.claim) = move.cards, piles_and_claim(move)
+        self.cursor = self.browsing = None
+
+    def _fits(self, card: Card) -> list[int]:
+        return [pile for pile in range(PILES) if not self._misfit(card, pile)]
+
+    def _misfit(self, card: Card, pile: int) -> str | None:
+        return misfit(self.state.board, (*self.cards, card), (*self.piles, pile), self.state.separate_piles)
+
+    def _claims(self) -> Claims:
+        return claims(self.state.board, self.cards, self.piles)
+
+    def _move(self) -> Move:
+        return Move("play", self.cards, (*self.piles, self.claim or self._claims()[0]))
+
+    def _tentative(self) -> Move | None:
+        """What is laid down, with the card under the cursor; None if that card fits nowhere."""
+        if self.cursor is None:
+            return self._move()
+        if self.pile is None:
+            return None
+        cards, piles = (*self.cards, self.cursor), (*self.piles, self.pile)
+        return Move("play", cards, (*piles, claims(self.state.board, cards, piles)[0]))
+
+    def _claims_line(self) -> list[Text]:
+        if len(offered := self._claims()) < 2:
+            return []
+        line = [Span("Claim:", "strong")]
+        for claim in offered:
+            words = claim.replace("-", " ")
+            line += [
+                Span(" "),
+                Span(f"[{words}]", "accent") if claim == self._move().args[-1] else Span(f" {words} "),
+            ]
+        return [line]
+
+    def _stops(self) -> list[Card | None]:
+        if not self.cards:
+            return [*self.hand()]
+        return [None, *(card for card in self.hand() if self._fits(card))]
+
+    def _point(self, card: Card | None) -> None:
+        """Move the cursor, and aim at the pile where the card would do most."""
+        self.cursor, self.pile, self.browsing = card, None, None
+        if card is not None:
+            board, cards = self.state.board, (*self.cards, card)
+            best = {
+                pile: HANDS.index(claims(board, cards, (*self.piles, pile))[0]) for pile in self._fits(card)
+            }
+            self.pile = max(best, key=best.__getitem__, default=None)
+
+    def _step(self, by: int) -> None:
+        stops = self._stops()
+        self._point(stops[(stops.index(self.cursor) + by) % len(stops) if self.cursor in stops else 0])
+
+    def _next_pile(self, by: int) -> None:
+        if self.cursor is not None and self.pile is not None:
+            piles = self._fits(self.cursor)
+            self.pile = piles[(piles.index(self.pile) + by) % len(piles)]
+
+    def _next_claim(self, by: int) -> None:
+        offered = self._claims()
+        self.claim = offered[(offered.index(self.claim or offered[0]) + by) % len(offered)]
+        self.browsing = None
+
+    def _lay(self, pile: int | None = None) -> None:
+        if self.cursor is None:
+            return
+        pile = self.pile if pile is None else pile
+        if pile is None:
+            self.controls.warn("That card cannot be played. Choose another.")
+        elif reason := self._misfit(self.cursor, pile):
+            self.controls.warn(reason)
+        else:
+            self.cards, self.piles, self.claim = (*self.cards, self.cursor), (*self.piles, pile), None
+            self._point(None)
+
+    def _take_back(self) -> None:
+        card, pile = self.cards[-1], self.piles[-1]
+        self.cards, self.piles, self.claim = self.cards[:-1], self.piles[:-1], None
+        self._point(card)
+        self.pile = pile
+
+    def _browse(self, by: int = 1) -> None:
+        at = (min(0, by) if self.browsing is None else self.browsing + by) % len(self._scoring)
+        self.suggest(self._scoring[at])
+        self.browsing = at

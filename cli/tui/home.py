@@ -1,0 +1,222 @@
+"""The first screen: tables nearby, bots, unfinished games and past ones."""
+
+from dataclasses import replace
+from functools import partial
+
+from cli.present import past
+from cli.present.link import Link, Lookout
+from cli.present.preferences import Preferences
+from cli.present.text import Span, cut, wrap_all
+from cli.tui import forms
+from cli.tui.finding import address_prompt, table_items
+from cli.tui.kit.canvas import Area
+from cli.tui.kit.cards import LARGE, SMALL, draw_row
+from cli.tui.kit.dialogs import Dial, Form, Pager, Prompt, Question
+from cli.tui.kit.field import Field
+from cli.tui.kit.keys import Key, key
+from cli.tui.kit.menu import Item, Menu
+from cli.tui.kit.screen import Screen, Stage
+from cli.tui.past import PastGames
+from cli.tui.rulebook import rulebook
+from engine.cards import parse_cards
+from engine.games import GAMES
+from p2p.store.games import PastGame, past_games
+from p2p.store.settings import default_name
+from p2p.table.model import Join, Nearby, Options, Plan, Resume, Snapshot
+from p2p.text import MAX_NAME_CHARS, tidy
+
+EMBLEM = parse_cards("Ac Ad Ah As")
+COLUMNS = 96
+ROWS = 26
+BANNER_ROWS = LARGE.rows + 2
+
+
+class Home(Screen):
+    def __init__(self, stage: Stage, preferences: Preferences, options: Options) -> None:
+        self.stage = stage
+        self.preferences = preferences
+        self.options = options
+        self.menu = Menu()
+        self.tables: tuple[Nearby, ...] = ()
+        self.advice: str | None = None
+        self.games: list[PastGame] = []
+        self.link: Link | None = None
+        """The latest session."""
+        self.lookout = Lookout(options.interface, lambda *news: stage.post(partial(self.see, *news)))
+        if not preferences.now.name:
+            self._ask_name()
+
+    def arrive(self) -> None:
+        self.games = past_games()
+        self.stage.show(self)
+        self.lookout.start(self.stage.spawn)
+
+    def see(self, tables: tuple[Nearby, ...], advice: str | None) -> None:
+        self.tables, self.advice = tables, advice
+
+    def draw(self, area: Area) -> None:
+        if isinstance(self.dialog, Pager):
+            return
+        page = area.middle(COLUMNS, ROWS)
+        self._draw_banner(page.part(height=BANNER_ROWS))
+        if self.dialog:
+            return
+        own, items = self._own_items(), self._items()
+        panels = page.part(0, BANNER_ROWS + 1, height=page.height - BANNER_ROWS - 2)
+        left = panels.part(width=page.width * 2 // 5 + 1).framed("Play").inset(0, 1)
+        self.menu.draw(left, items, slice(len(own)))
+        if unfinished := self._unfinished():
+            text = wrap_all([f"Unfinished: {past.title(unfinished)}"], left.width - 4)
+            left.part(2, len(own)).write(text, "quiet")
+        right = panels.part(left.width + 3)
+        nearby = right.framed("Tables nearby").inset(0, 1)
+        self.menu.draw(nearby, items, slice(len(own), None))
+        looking = [] if self.tables else ["Looking for tables on this network…"]
+        notes = wrap_all([*looking, "", *(self.advice or "").split("\n")], nearby.width - 2)
+        nearby.part(1, len(self.tables)).write(notes, "quiet")
+        if self.advice and len(notes) + len(self.tables) > nearby.height:
+            right.inset(2).right(right.height - 1, [Span(" w", "key"), Span(" reads on ")])
+
+    def dialog_area(self, area: Area) -> Area:
+        return area if isinstance(self.dialog, Pager) else area.middle(COLUMNS, ROWS).part(y=BANNER_ROWS - 1)
+
+    def keys(self) -> list[Key]:
+        why = partial(self.open, partial(Pager, {"Why is no table listed?": (self.advice or "").split("\n")}))
+        join = [key("1", "join", partial(self._approach, self.tables[0]))] if self.tables else []
+        return [
+            *self.menu.keys(self._items()),
+            *join,
+            *([key("w", "why no tables?", why)] if self.advice else []),
+            key("q", "quit", self.stage.exit),
+        ]
+
+    def sit(self, plan: Plan) -> None:
+        from cli.tui.router import visit_table  # The first frame does not wait for the tables.
+
+        self.lookout.stop()
+        self.tables, self.advice = (), None
+        options = replace(self.options, name=self.preferences.now.name or default_name())
+        self.link = visit_table(self.stage, self.preferences, plan, options, self._come_back)
+
+    def _come_back(self, snapshot: Snapshot) -> None:
+        self.arrive()
+        self.menu.cursor = 0
+        if snapshot.error:
+            self.open(partial(Pager, {"Back home": snapshot.error.split("\n")}))
+
+    def _draw_banner(self, area: Area) -> None:
+        inside = area.filled("felt").middle(72, LARGE.rows)
+        draw_row(inside.part(width=SMALL.columns * 4 + 2), EMBLEM, LARGE)
+        text = inside.part(27)
+        text.put(0, 0, "D E A L E R L E S S", "accent")
+        text.put(0, 1, " and ".join(game.title for game in GAMES.values()), "strong")
+        text.put(0, 2, "No server, no dealer: every shuffle is proved.", "quiet")
+        if name := self.preferences.now.name:
+            text.put(0, 4, cut(f"Hello, {name}.", text.width))
+
+    def _unfinished(self) -> PastGame | None:
+        return next((game for game in self.games if game.resumable), None)
+
+    def _own_items(self) -> list[Item]:
+        unfinished = self._unfinished()
+        address = partial(address_prompt, lambda address: self.sit(Join(address)))
+        return [
+            Item("p", "Play against bots", partial(self.open, partial(forms.against_bots, self.sit))),
+            Item("o", "Open a table for friends", partial(self.open, partial(forms.with_friends, self.sit))),
+            Item("j", "Join by address", partial(self.open, address)),
+            *(
+                [Item("r", "Resume your game", partial(self.sit, Resume(unfinished.log, unfinished.key)))]
+                if unfinished
+                else []
+            ),
+            Item("g", "Past games and standings", self._show_past),
+            Item("?", "How to play", self._ask_rules),
+            Item("s", "Settings", self._show_settings),
+        ]
+
+    def _items(self) -> list[Item]:
+        return self._own_items() + table_items(self.tables, self._approach)
+
+    def _approach(self, table: Nearby) -> None:
+        join = partial(self.sit, Join(table.address))
+        if not table.playing and table.seated < table.seats:
+            join()
+            return
+        items = [
+            Item("j", "Join for the next game" if table.playing else "Ask for a seat anyway", join),
+            Item("w", "Watch", partial(self.sit, Join(table.address, watch=True))),
+        ]
+        state = "A game is under way." if table.playing else "This table is full."
+        self.open(partial(Question, table.table, [state], items))
+
+    def _show_past(self) -> None:
+        from cli.tui.replay import open_replay
+
+        def replay(game: PastGame) -> None:
+            open_replay(self.stage, page, game.log, partial(self.stage.show, page))
+
+        page = PastGames(
+            self.games,
+            replay,
+            lambda game: self.sit(Resume(game.log, game.key)),
+            partial(self.stage.show, self),
+        )
+        self.stage.show(page)
+
+    def _ask_rules(self) -> None:
+        items = [
+            Item(str(number), game.title, partial(self.open, partial(rulebook, game.name, (), ())))
+            for number, game in enumerate(GAMES.values(), 1)
+        ]
+        self.open(partial(Question, "How to play", [], items))
+
+    def _ask_name(self) -> None:
+        def answer(text: str) -> str | None:
+            if not tidy(text):
+                return "Type a name."
+            self.preferences.change(name=tidy(text))
+            return None
+
+        field = Field(self.preferences.now.name or default_name(), MAX_NAME_CHARS)
+        first = not self.preferences.now.name
+        text = "What should the other players call you? Type a name, or keep this one."
+        self.open(partial(Prompt, "Welcome" if first else "Your name", text, field, answer, needed=first))
+
+    def _show_settings(self) -> None:
+        preferences = self.preferences
+
+        def draw_in_ascii(_: int) -> None:
+            self.stage.ascii = not self.stage.ascii
+            preferences.change(ascii=self.stage.ascii)
+
+        def dials() -> list[Dial]:
+            now = preferences.now
+            tips = () if now.tips_seen else tuple(GAMES)
+            return [
+                Dial(
+                    "Name",
+                    now.name or "",
+                    lambda _: self._ask_name(),
+                    "Press an arrow, or click, to change it.",
+                ),
+                Dial(
+                    "Bell",
+                    "on" if now.bell else "off",
+                    lambda _: preferences.change(bell=not now.bell),
+                    "Rings on your turn, and when someone nudges you.",
+                ),
+                Dial(
+                    "Tips",
+                    "seen" if now.tips_seen else "on",
+                    lambda _: preferences.change(tips_seen=tips),
+                    "A few, during your first game of each kind.",
+                ),
+                Dial(
+                    "Characters",
+                    "ASCII only" if self.stage.ascii else "all",
+                    draw_in_ascii,
+                    "Choose ASCII if the cards look broken.",
+                ),
+            ]
+
+        self.open(partial(Form, "Settings", dials, "done", lambda: None))

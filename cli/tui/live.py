@@ -1,0 +1,292 @@
+"""The table of a game that is being played or watched."""
+
+import random
+from functools import partial
+
+from cli.present import alerts, fairness
+from cli.present.games import GAME_TEXTS
+from cli.present.lobby import chat_line, own_member
+from cli.present.scene import Scene, scene_of
+from cli.present.score import score_line
+from cli.present.text import Span, Spans, Text, spans, wrap_all
+from cli.tui.ending import Ending
+from cli.tui.games import DISPLAYS
+from cli.tui.kit.canvas import Area
+from cli.tui.kit.dialogs import Pager, Question
+from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.menu import Item
+from cli.tui.kit.screen import draw_title
+from cli.tui.page import Page
+from cli.tui.rulebook import rulebook
+from cli.tui.table.history import HistoryPanel
+from cli.tui.table.layout import Layout, draw_note
+from cli.tui.table.picker import Controls, Picker
+from cli.tui.table.shuffle import draw_first_shuffle
+from cli.tui.table.typed import move_input
+from cli.tui.visit import Visit
+from engine import bots
+from engine.game import Event, Move
+from engine.phrases import listed
+from p2p.lockstep.status import GameStatus
+from p2p.store.settings import Settings
+from p2p.table import model
+from p2p.table.model import Drop, Nudge, Play
+
+HINT_LEVEL = "hard"
+LATECOMER = "You have a seat from the next game."
+SPECTATOR = "You check every move, and see no hand."
+LEGEND = "A + marks a card that is new since your last turn; so does the heavy line in the history."
+
+
+class TablePage(Page):
+    def __init__(self, visit: Visit, status: GameStatus) -> None:
+        super().__init__(visit)
+        self.status = status
+        self.display = DISPLAYS[status.view.game.name]
+        self.text = GAME_TEXTS[status.view.game.name]
+        self.history = HistoryPanel()
+        self.ending = Ending(self, self.display)
+        self.controls = Controls(self.play, self.warn, self.open, self._switch)
+        self.scene = self._scene()
+        self.picker = Picker(self.scene, self.controls)
+        self.choosing_at: tuple[int, int] | None = None
+        """The position that the picker is for; None when there is nothing to choose."""
+        self.sent_at: tuple[int, int] | None = None
+        self.hinted_at: tuple[int, int] | None = None
+        self.hint: Move | None = None
+        self.nudged_at: tuple[int, int] | None = None
+        self.moved_in: Event | None = None
+        """The turn of the user's last move. A further choice in that turn rings no bell."""
+        self.tipping = (
+            status.view.seat is not None and status.view.game.name not in self._settings().tips_seen
+        )
+
+    def refresh(self) -> None:
+        before, self.status = self.status, self.visit.snapshot.game or self.status
+        self.scene = self.picker.scene = self._scene()
+        status = self.status
+        due = status.position if status.view.choice and status.position != self.sent_at else None
+        if due != self.choosing_at:
+            self._begin_choice(due)
+        if self.scene.chooser not in (None, status.view.seat):
+            self.moved_in = None
+        if status.result and not before.result:
+            if isinstance(self.dialog, StandingQuestion):
+                self.close_dialog()
+            self.visit.flash = []
+            if self.tipping:
+                self.visit.preferences.change(tips_seen=(*self._settings().tips_seen, status.view.game.name))
+
+    def on_line(self, line: model.Line) -> None:
+        if line.kind == "refused":
+            self.sent_at = None
+            self.refresh()
+        else:
+            self.history.add_aside(self.scene, chat_line(line))
+
+    def play(self, move: Move) -> None:
+        if self.choosing_at is None:
+            return
+        if reason := self.status.view.refusal(move):
+            self.warn(reason)
+            return
+        self.sent_at, self.moved_in = self.choosing_at, self.scene.turn
+        self.visit.send(Play(move, self.sent_at))
+        self._begin_choice(None)
+
+    def warn(self, reason: str) -> None:
+        self.visit.flash = self.scene.words(reason, "bad")
+
+    def draw(self, area: Area) -> None:
+        scene, status = self.scene, self.status
+        body = draw_title(area, status.view.game.title, self._detail(), fairness.seal(status))
+        layout = Layout.of(body, self.display, len(scene.names))
+        side = layout.side
+        if status.result:
+            self.ending.draw(layout, scene, status)
+        else:
+            if scene.turn:
+                self.display.draw_felt(layout.felt.filled("felt"), scene, self.picker)
+                if status.view.seat is not None:
+                    self.picker.draw_hand(layout.hand)
+                else:
+                    late = own_member(self.visit.snapshot.lobby)
+                    layout.hand.centre(2, LATECOMER if late else SPECTATOR, "quiet")
+            else:
+                draw_first_shuffle(layout.felt, status, scene.names)
+            layout.message.write(wrap_all(self.message(), layout.message.width))
+            side = self._draw_note(side)
+        self.history.draw(side, scene)
+
+    def keys(self) -> list[Key]:
+        if self.status.result:
+            return self.ending.keys()
+        keys = self.picker.keys()
+        if self.choosing_at is None and self._waiting_for_people():
+            keys.append(key("n", "nudge", self._nudge))
+        if alerts.backing(self.status):
+            keys.append(key("x", "wait", partial(self.visit.send, Drop(()))))
+        elif self._to_drop():
+            keys.append(key("x", "drop", self._ask_drop))
+        if self.choosing_at is None and self.status.view.seat is not None:
+            keys.append(key("m", "mute the bell" if self._settings().bell else "bell on my turn", self._mute))
+        return keys
+
+    def more_keys(self) -> list[Key]:
+        keys = []
+        if self.choosing_at:
+            typed = partial(self.open, partial(move_input, self.scene, self.play))
+            if self.hint:
+                keys.append(key("y", "do it", partial(self.play, self.hint)))
+            keys += [
+                key("h", "" if self.hint else "hint", self._hint),
+                key("/", "type", typed),
+                key(":", "", typed),
+            ]
+        if self.status.view.hand and not self.status.result:
+            keys.append(key("o", "sort", self._sort))
+        return [
+            *keys,
+            *self.chat_keys(),
+            key("l", "history", self._show_history),
+            key("f", "fairness", self._show_fairness),
+            key("?", "rules", self._show_rules),
+            key("q", "leave" if self.status.result else "quit", self._ask_quit),
+            stepper("wheel-up", "wheel-down", "", self.history.scroll, 2),
+            stepper("pageup", "pagedown", "", self.history.scroll, 10),
+        ]
+
+    def _switch(self, picker: Picker) -> None:
+        self.picker = picker
+
+    def _settings(self) -> Settings:
+        return self.visit.preferences.now
+
+    def _scene(self) -> Scene:
+        return scene_of(self.status, sort=self._settings().sort, ascii=self.visit.stage.ascii)
+
+    def _begin_choice(self, position: tuple[int, int] | None) -> None:
+        self.choosing_at, self.hint = position, None
+        self.picker = (self.display.picker if position else Picker)(self.scene, self.controls)
+        if not self.chat and not isinstance(self.dialog, Pager | StandingQuestion):
+            self.close_dialog()
+        if position:
+            self.history.back = 0
+            if self.moved_in != self.scene.turn:
+                self.visit.ring()
+
+    def _detail(self) -> str:
+        lobby, turn = self.visit.snapshot.lobby, self.scene.turn
+        parts = [
+            "watching" if self.status.view.seat is None else "",
+            f"turn {turn.number}" if turn else "",
+            score_line(lobby) if lobby and lobby.games_played and not self.status.result else "",
+        ]
+        return " · ".join(filter(None, parts))
+
+    def message(self) -> list[Text]:
+        flash = [self.visit.flash] if self.visit.flash else []
+        if self.choosing_at:
+            prompt = [Span(" Your move ", "badge"), Span(" "), *self.picker.prompt()]
+            preview = [line for line in self.picker.preview() if line != self.visit.flash[1:]]
+            return [prompt, *flash, *preview]
+        if alert := self._alert():
+            return [[Span(f" {alert.title} ", "alarm"), Span(f" {alert.what}")], alert.remedy, *flash]
+        waiting: list[Text] = [fairness.waiting(self.status, self.scene.names)]
+        if self.status.task in fairness.SHUFFLING:
+            waiting.append(fairness.progress(self.status))
+        return [*waiting, *(flash or [spans(self.text.gloss(self.scene), "quiet")])]
+
+    def _draw_note(self, side: Area) -> Area:
+        if not self.choosing_at:
+            return side
+        if alert := self._alert():
+            return draw_note(side, alert.title, f"{alert.what} {alert.remedy}", "bad")
+        me = self.status.view.seat
+        turns = sum(event.kind == "turn" and event.seat == me for event in self.status.view.history)
+        if self.tipping and 0 < turns <= len(self.text.tips):
+            return draw_note(
+                side, f"Tip {turns} of {len(self.text.tips)}", self.text.tips[turns - 1], "accent"
+            )
+        return side
+
+    def _alert(self) -> alerts.Alert | None:
+        return alerts.alert(self.status, self.scene.names, "press x", "press q")
+
+    def _waiting_for_people(self) -> bool:
+        remote = any(not self.status.seats[seat].local for seat in self.status.awaited)
+        return remote and self.status.task == "move" and self.status.view.seat is not None
+
+    def _to_drop(self) -> tuple[int, ...]:
+        return alerts.to_drop(self.status, stalling=self.nudged_at == self.status.position)
+
+    def _nudge(self) -> None:
+        self.nudged_at = self.status.position
+        self.visit.send(Nudge())
+
+    def _mute(self) -> None:
+        self.visit.preferences.change(bell=not self._settings().bell)
+
+    def _sort(self) -> None:
+        self.visit.flash = [Span(self.visit.preferences.change_sort(), "quiet")]
+        self.scene = self.picker.scene = self._scene()
+
+    def _hint(self) -> None:
+        view, position = self.status.view, self.choosing_at
+        self.visit.flash = [Span("Thinking of a hint…", "quiet")]
+        if self.hinted_at == position:
+            return
+        self.hinted_at = position
+
+        def think() -> None:
+            move = bots.choose(HINT_LEVEL, view, random.Random(len(view.history)))
+            self.visit.stage.post(partial(show, move))
+
+        def show(move: Move) -> None:
+            self.hinted_at = None
+            if self.choosing_at == position:
+                self.hint = move
+                self.picker.suggest(move)
+                self.visit.flash = [Span("Hint (y does it): ", "accent"), *self.scene.in_words(move)]
+
+        self.visit.stage.spawn(think)
+
+    def _show_history(self) -> None:
+        lines: list[Spans] = [item.text for item in self.history.newest_first(self.scene)]
+        self.open(partial(Pager, {"History": lines[::-1] or ["Nothing yet."]}, from_end=True))
+
+    def _show_fairness(self) -> None:
+        self.open(partial(Pager, {"Why this game is fair": fairness.summary(self.status, self.scene.names)}))
+
+    def _show_rules(self) -> None:
+        view = self.status.view
+        now = self.scene.rules_now() if self.scene.turn and not self.status.result else []
+        self.open(
+            partial(rulebook, view.game.name, self.status.house_rules, [*now, "", LEGEND] if now else [])
+        )
+
+    def _ask_drop(self) -> None:
+        seats = self._to_drop()
+        names = listed([self.scene.names[seat] for seat in seats])
+        items = [
+            Item("w", "Keep waiting", self.close_dialog),
+            Item("y", "Yes, go on without them", partial(self.visit.send, Drop(seats))),
+        ]
+        self.open(partial(StandingQuestion, f"Go on without {names}?", [alerts.DROP_EFFECT], items))
+
+    def _ask_quit(self) -> None:
+        me = self.status.view.seat
+        if self.status.result or me is None or self.status.seats[me].out:
+            self.leave()
+            return
+        items = [
+            Item("s", "Save and leave", self.visit.leave, "resume it later"),
+            Item("r", "Resign", partial(self.visit.leave, resign=True), "you lose this game"),
+            Item("k", "Keep playing", self.close_dialog),
+        ]
+        wait = ["If you save, the others wait for you, or may vote to go on."] * self.visit.has_company
+        self.open(partial(StandingQuestion, "Leave this game?", wait, items))
+
+
+class StandingQuestion(Question):
+    """A question that is not about the move, and so stays open when the turn changes."""

@@ -1,0 +1,145 @@
+"""Before and between games: who sits here, how to join them, and chat."""
+
+from functools import partial
+
+from cli.present.games import primer
+from cli.present.lobby import (
+    chat_line,
+    invitation,
+    lobby_wait,
+    may_start,
+    member_notes,
+    own_member,
+    settings_summary,
+)
+from cli.present.text import Span, Spans, cut, padded, width, wrap, wrap_all
+from cli.tui import forms
+from cli.tui.kit.canvas import Area
+from cli.tui.kit.dialogs import Question
+from cli.tui.kit.keys import Key, key
+from cli.tui.kit.menu import Item
+from cli.tui.kit.screen import draw_title
+from cli.tui.page import Page
+from cli.tui.rulebook import rulebook
+from engine.bots import LEVELS
+from engine.games import GAMES
+from engine.phrases import count_of
+from p2p.table.model import AddBot, Lobby, Member, Rematch, Start, TurnAway
+
+WIDE_COLUMNS = 120
+SEATS_COLUMNS = 80
+
+
+class LobbyPage(Page):
+    @property
+    def lobby(self) -> Lobby:
+        assert self.visit.snapshot.lobby
+        return self.visit.snapshot.lobby
+
+    def draw(self, area: Area) -> None:
+        lobby = self.lobby
+        watching = f"{lobby.spectators} watching" if lobby.spectators else ""
+        body = draw_title(area, lobby.table, settings_summary(lobby), watching)
+        wide = body.width >= WIDE_COLUMNS
+        main = body.part(width=SEATS_COLUMNS if wide else None, height=body.height - 1)
+        advice = self.visit.snapshot.advice
+        invite = wrap_all([*invitation(lobby), *([advice] if advice else [])], main.width - 4)
+        top = len(invite) + 2 if invite else 0
+        main.part(height=top).filled("felt").inset(2, 1).write(invite)
+        rows = max(len(lobby.members), min(lobby.seats, len(lobby.members) + 2)) + 3
+        self._draw_seats(
+            main.part(y=top, height=rows).framed(f"Seats: {len(lobby.members)} of {lobby.seats}")
+        )
+        self._draw_chat(main.part(y=top + rows).framed("Chat").inset(1))
+        if wide:
+            self._draw_primer(body.part(main.width + 1, height=main.height))
+        body.put(1, body.height - 1, self.visit.flash or self._next_step())
+
+    def keys(self) -> list[Key]:
+        lobby, me, keys = self.lobby, own_member(self.lobby), []
+        if may_start(self.lobby):
+            keys.append(key("enter", "start the game", partial(self.visit.send, Start())))
+        if me and not me.ready and lobby.can_rematch:
+            keys.append(key("r", "I'm ready", partial(self.visit.send, Rematch())))
+        if me and me.opener:
+            if len(lobby.members) < lobby.seats:
+                keys.append(key("b", "add a bot", self._ask_level))
+            if len(lobby.members) > 1:
+                keys.append(key("x", "remove a player", self._ask_who))
+            keys.append(
+                key("o", "options", partial(self.open, partial(forms.next_game, lobby, self.visit.send)))
+            )
+        return keys
+
+    def more_keys(self) -> list[Key]:
+        back = [key("escape", "back to the game", self.visit.show_table)] if self.visit.snapshot.game else []
+        return [
+            *back,
+            *self.chat_keys(),
+            key(
+                "?",
+                "how to play",
+                partial(self.open, partial(rulebook, self.lobby.game, self.lobby.house_rules, ())),
+            ),
+            key("q", "leave", self.leave),
+        ]
+
+    def _next_step(self) -> Spans:
+        if may_start(self.lobby):
+            room = ", or wait for more players" * (len(self.lobby.members) < self.lobby.seats)
+            return [Span(" Ready ", "badge"), Span(f" Press Enter to start{room}.")]
+        return [Span(lobby_wait(self.lobby), "strong")]
+
+    def _draw_seats(self, area: Area) -> None:
+        members = self.lobby.members
+        names = min(18, max(10, *(width(member.name) for member in members)))
+        area.put(names + 6, 0, "fingerprint, to compare aloud", "quiet")
+        for y, member in enumerate(members, 1):
+            x = area.put(1, y, f"{y}  ", "quiet")
+            x = area.put(x, y, padded(member.name, names), "strong")
+            x = area.put(x + 2, y, "" if member.bot else member.fingerprint, "quiet")
+            note = self._note(member)
+            area.inset(1).right(y, cut(note.text, area.width - x - 2), note.style)
+        for y in range(len(members) + 1, area.height):
+            area.put(1, y, f"{y}  free", "quiet")
+
+    def _note(self, member: Member) -> Span:
+        notes = member_notes(member, self.lobby)
+        if member.wins:
+            notes.insert(member.new_key, count_of(member.wins, "win"))
+        return Span(", ".join(notes), "bad" if member.new_key or not member.connected else "")
+
+    def _draw_primer(self, area: Area) -> None:
+        inside = area.framed("How to play").inset(1)
+        lines = wrap_all(primer(self.lobby.game, self.lobby.house_rules), inside.width)
+        inside.write(lines)
+        if len(lines) > inside.height:
+            area.inset(2).right(area.height - 1, [Span(" ?", "key"), Span(" reads on ")])
+
+    def _draw_chat(self, area: Area) -> None:
+        said = [chat_line(line) for line in self.visit.lines[-area.height :]]
+        lines = [row for text in said for row in wrap(text, area.width, 2)]
+        area.write(
+            lines[-area.height :]
+            or [[Span("Press c to say something.", "quiet")] if own_member(self.lobby) else ""]
+        )
+
+    def _ask_level(self) -> None:
+        items = [
+            Item(
+                level[0],
+                level,
+                partial(self.visit.send, AddBot(level)),
+                forms.LEVEL_HELP[level].split(".")[0],
+            )
+            for level in LEVELS
+        ]
+        self.open(partial(Question, f"Add a bot to play {GAMES[self.lobby.game].title}", [], items))
+
+    def _ask_who(self) -> None:
+        items = [
+            Item(str(number)[: number < 10], member.name, partial(self.visit.send, TurnAway(member.key)))
+            for number, member in enumerate(self.lobby.members, 1)
+            if not member.me
+        ]
+        self.open(partial(Question, "Who should leave the table?", [], items))

@@ -1,0 +1,105 @@
+"""Follows one visit to a table, from finding it to leaving, and shows the page that fits each snapshot."""
+
+from collections.abc import Callable
+from functools import partial
+
+from cli.present.link import Link
+from cli.present.lobby import is_offline
+from cli.present.preferences import Preferences
+from cli.present.text import Span
+from cli.tui.finding import FindingPage
+from cli.tui.kit.screen import Stage
+from cli.tui.live import TablePage
+from cli.tui.lobby import LobbyPage
+from cli.tui.page import Page
+from cli.tui.visit import Visit
+from p2p.table import model
+from p2p.table.model import Command, Options, Plan, Snapshot
+
+MAX_LINES = 500
+
+
+class Router:
+    def __init__(
+        self,
+        stage: Stage,
+        preferences: Preferences,
+        plan: Plan,
+        send: Callable[[Command], None],
+        ended: Callable[[Snapshot], object],
+    ) -> None:
+        self.visit = Visit(stage, preferences, plan, send, self.show_table, self.show_lobby)
+        self.ended = ended
+        self.table: TablePage | None = None
+        self.page: Page = FindingPage(self.visit)
+        self._serial = -1
+
+    def update(self, snapshot: Snapshot) -> None:
+        if snapshot.phase == "ended":
+            self.ended(snapshot)
+            return
+        before, self.visit.snapshot = self.visit.snapshot, snapshot
+        self._turn_to_page()
+        if self.table:
+            self.table.refresh()
+        if self.page is not self.table:
+            self.page.refresh()
+        for line in snapshot.lines:
+            if line.serial > self._serial:
+                self._on_line(line)
+        if before.lobby and snapshot.lobby and isinstance(self.page, LobbyPage):
+            people = [sum(not member.bot for member in now.members) for now in (before.lobby, snapshot.lobby)]
+            if people[1] > people[0]:
+                self.visit.ring()
+
+    def show(self, page: Page) -> None:
+        # Chat that is being typed moves to the new page, or its remaining letters would act as keys there.
+        if chat := self.page.chat:
+            self.page.close_dialog()
+            page.open_chat(chat.field.text)
+        self.page = page
+        self.visit.stage.show(page)
+
+    def show_table(self) -> None:
+        if self.table:
+            self.show(self.table)
+
+    def show_lobby(self) -> None:
+        self.show(LobbyPage(self.visit))
+
+    def _turn_to_page(self) -> None:
+        status, lobby = self.visit.snapshot.game, self.visit.snapshot.lobby
+        if status and self.visit.snapshot.phase == "game":
+            if self.table is None or self.table.status.game_id != status.game_id:
+                self.table, self.visit.flash = TablePage(self.visit, status), []
+                self.show(self.table)
+            elif not lobby and self.page is not self.table:
+                self.show(self.table)
+            return
+        self.table = None
+        gathering = lobby and self.visit.snapshot.phase == "lobby" and not is_offline(self.visit.plan)
+        wanted = LobbyPage if gathering else FindingPage
+        if not isinstance(self.page, wanted):
+            self.show(wanted(self.visit))
+
+    def _on_line(self, line: model.Line) -> None:
+        self._serial = line.serial
+        if line.kind == "refused":
+            self.visit.flash = [Span(line.text, "bad")]
+        else:
+            self.visit.lines = [*self.visit.lines[-MAX_LINES:], line]
+        if line.kind == "nudge":
+            self.visit.ring()
+        if self.table:
+            self.table.on_line(line)
+
+
+def visit_table(
+    stage: Stage, preferences: Preferences, plan: Plan, options: Options, ended: Callable[[Snapshot], object]
+) -> Link:
+    """Start a session, and show it."""
+    link = Link(plan, options, lambda snapshot: stage.post(partial(router.update, snapshot)))
+    router: Router = Router(stage, preferences, plan, link.send, ended)
+    stage.show(router.page)
+    stage.spawn(link.run)
+    return link

@@ -1,0 +1,42 @@
+"""Where the parts of a table go."""
+
+from typing import NamedTuple
+
+from cli.present.text import Text, wrap
+from cli.tui.kit.canvas import Area
+from cli.tui.kit.cards import HUGE, LARGE, MEDIUM
+from cli.tui.table.display import GameDisplay
+
+MESSAGE_ROWS = 4
+ROOMY_ROWS = 27
+MAX_TABLE_COLUMNS = 120
+MAX_FELT_ROWS = 30
+
+
+class Layout(NamedTuple):
+    felt: Area
+    hand: Area
+    side: Area
+    message: Area
+
+    @classmethod
+    def of(cls, body: Area, display: GameDisplay, players: int) -> "Layout":
+        gap = int(body.height >= ROOMY_ROWS)
+        rows = min(body.height - MESSAGE_ROWS - gap, MAX_FELT_ROWS + HUGE.rows + 1)
+        columns = min(MAX_TABLE_COLUMNS, body.width * 7 // 10 - 1)
+        spare = rows - display.felt_rows(players, rows - MEDIUM.rows - 1)
+        hand = 1 + (HUGE if spare > 2 * HUGE.rows else LARGE if spare > LARGE.rows else MEDIUM).rows
+        return cls(
+            felt=body.part(0, 0, columns, rows - hand),
+            hand=body.part(0, rows - hand, columns, hand),
+            side=body.part(columns + 1, 0, body.width - columns - 1 - gap, rows),
+            message=body.part(1, rows + gap, body.width - 2, MESSAGE_ROWS),
+        )
+
+
+def draw_note(side: Area, title: str, text: Text, style: str) -> Area:
+    """Put a small box at the foot of the side column, and return what is left above it."""
+    lines = wrap(text, side.width - 4)[: side.height - 5]
+    top = side.height - len(lines) - 2
+    side.part(y=top).framed(title, style=style).inset(1).write(lines)
+    return side.part(height=top)

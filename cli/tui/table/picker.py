@@ -1,0 +1,164 @@
+"""Making one choice. In every picker the arrows move a cursor, and Enter acts on what is under it."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from cli.present.cards import in_order, labels
+from cli.present.scene import Scene
+from cli.present.text import Span, Spans, Text, unstyled
+from cli.tui.kit.canvas import Action, Area
+from cli.tui.kit.cards import Mark
+from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.screen import Screen
+from cli.tui.table.hand import draw_hand
+from engine.cards import Card, Cards
+from engine.game import Move
+
+
+@dataclass(frozen=True, slots=True)
+class Controls:
+    """What a picker may do to its table."""
+
+    play: Callable[[Move], object]
+    """Make a move, or say why not."""
+    warn: Callable[[str], object]
+    open: Callable[[Callable[[Action], Screen]], None]
+    switch: Callable[["Picker"], object]
+    """Hand the same choice to another picker."""
+
+
+NO_CONTROLS = Controls(*[lambda _: None] * 4)
+
+
+class Picker:
+    """The base class only shows the hand, and serves as it is while there is nothing to choose."""
+
+    def __init__(self, scene: Scene, controls: Controls = NO_CONTROLS) -> None:
+        self.scene = scene
+        self.controls = controls
+
+    def prompt(self) -> Spans:
+        return self.scene.prompt()
+
+    def preview(self) -> list[Text]:
+        """What would come of the selection."""
+        return []
+
+    def keys(self) -> list[Key]:
+        return []
+
+    def marks(self) -> dict[Card, Mark]:
+        """For cards anywhere on the table."""
+        return {}
+
+    def click(self, card: Card) -> None:
+        pass
+
+    def suggest(self, move: Move) -> None:
+        """Select a move without making it."""
+
+    def hand(self) -> list[Card]:
+        return in_order(self.scene.view.hand, self.scene.sort)
+
+    def draw_hand(self, area: Area) -> None:
+        title = ("Your" if self.scene.live else "Their", "hand")
+        draw_hand(area, title, self.hand(), self.marks(), self.scene.fresh, self.click)
+
+
+class CardsPicker(Picker):
+    """Pick some cards, wherever they lie, and confirm. The legal moves say which sets will do."""
+
+    def __init__(self, scene: Scene, controls: Controls) -> None:
+        super().__init__(scene, controls)
+        self.moves = {frozenset(self.cards_of(move)): move for move in self.candidates()}
+        self.offered = frozenset().union(*self.moves)
+        self.picked: list[Card] = []
+        self.cursor: Card | None = next(iter(self.cards()), None)
+        """None means that Enter confirms what is picked."""
+
+    def candidates(self) -> Sequence[Move]:
+        """The moves that this picker can make."""
+        return self.scene.view.moves()
+
+    def cards_of(self, move: Move) -> Cards:
+        return move.cards
+
+    def lying(self) -> Sequence[Card]:
+        """All cards that might be offered, in the order in which they are drawn."""
+        return self.hand()
+
+    def cards(self) -> list[Card]:
+        return [card for card in self.lying() if card in self.offered]
+
+    def move(self) -> Move | None:
+        """What is picked, in the order picked, if it is enough."""
+        move = self.moves.get(frozenset(self.picked))
+        return move and move._replace(cards=tuple(card for card in self.picked if card in move.cards))
+
+    def tentative(self) -> Move | None:
+        """The move to preview: what is picked, or would be with the card under the cursor."""
+        return self.move() if self.picked or self.cursor is None else self.moves.get(frozenset({self.cursor}))
+
+    def preview(self) -> list[Text]:
+        if move := self.tentative():
+            return [self.scene.in_words(move)]
+        return [[Span("Picked so far: "), *labels(self.picked)]] if self.picked else []
+
+    def keys(self) -> list[Key]:
+        move = self.move()
+        keys = [stepper("left", "right", "card", self.step), stepper("up", "down", "", self.step)]
+        if self.cursor is not None:
+            verb = "put back" if self.cursor in self.picked else "pick"
+            toggle = partial(self.toggle, self.cursor)
+            keys += [key("enter", verb, toggle), key(" ", "", toggle)]
+        if move:
+            confirm = partial(self.controls.play, move)
+            name = "enter" if self.cursor is None else "d"
+            label = "confirm" if self.picked else unstyled(self.scene.in_words(move)).lower().rstrip(".")
+            keys += [key(name, label, confirm), key("d", "", confirm)]
+        if self.picked:
+            undo = partial(self.toggle, self.picked[-1])
+            keys += [key("escape", "take back", undo), key("backspace", "", undo)]
+        return keys
+
+    def marks(self) -> dict[Card, Mark]:
+        marks: dict[Card, Mark] = {card: "idle" for card in self.lying() if card not in self.offered}
+        marks |= dict.fromkeys(self.picked, "lit")
+        return marks if self.cursor is None else marks | {self.cursor: "cursor"}
+
+    def click(self, card: Card) -> None:
+        if card in self.offered:
+            self.toggle(card)
+
+    def suggest(self, move: Move) -> None:
+        self.picked, self.cursor = list(self.cards_of(move)), None
+
+    def step(self, by: int) -> None:
+        stops = [*self.cards(), *([None] if self.move() and self.picked else [])]
+        if stops:
+            self.cursor = stops[(stops.index(self.cursor) + by) % len(stops) if self.cursor in stops else 0]
+
+    def toggle(self, card: Card) -> None:
+        if card in self.picked:
+            self.picked.remove(card)
+            self.cursor = card
+            return
+        while self.picked and not self._may_add(card):
+            self.picked.pop(0)
+        self.picked.append(card)
+        self.cursor = self._next_after(card)
+
+    def _next_after(self, card: Card) -> Card | None:
+        """A card that would make a legal move; else the confirmation; else any card that may help."""
+        cards = self.cards()
+        at = cards.index(card)
+        onward = [
+            other for other in cards[at:] + cards[:at] if other not in self.picked and self._may_add(other)
+        ]
+        completing = [other for other in onward if frozenset({*self.picked, other}) in self.moves]
+        return next(iter(completing if completing or self.move() else onward), None)
+
+    def _may_add(self, card: Card) -> bool:
+        wanted = {*self.picked, card}
+        return any(wanted <= cards for cards in self.moves)

@@ -1,0 +1,37 @@
+"""What the pages of one visit to a table share."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from cli.present.lobby import is_offline, own_member
+from cli.present.preferences import Preferences
+from cli.present.text import Span, Spans
+from cli.tui.kit.canvas import Action
+from cli.tui.kit.screen import Stage
+from p2p.table.model import Command, Leave, Line, Plan, Snapshot
+
+
+@dataclass
+class Visit:
+    stage: Stage
+    preferences: Preferences
+    plan: Plan
+    send: Callable[[Command], None]
+    show_table: Action
+    show_lobby: Action
+    snapshot: Snapshot = field(default_factory=lambda: Snapshot("connecting"))
+    lines: list[Line] = field(default_factory=list)
+    flash: Spans = field(default_factory=list)
+    """A message that stays until the next key."""
+
+    @property
+    def has_company(self) -> bool:
+        return not is_offline(self.plan) and own_member(self.snapshot.lobby) is not None
+
+    def ring(self) -> None:
+        if self.preferences.now.bell:
+            self.stage.bell()
+
+    def leave(self, *, resign: bool = False) -> None:
+        self.flash = [Span("Leaving the table…", "quiet")]
+        self.send(Leave(resign))
