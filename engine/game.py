@@ -141,7 +141,7 @@ S = TypeVar("S")
 
 
 class Notation(Protocol):
-    """A game's choices and moves as text. words.py says what each function means."""
+    """A game's choices and moves as text. notation.py says what each function means."""
 
     def rulebook(self) -> str: ...
     def prompt(self, view: "View", names: Sequence[str]) -> str: ...

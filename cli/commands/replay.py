@@ -8,8 +8,8 @@ from cli.commands.verify import EXIT_CODES
 from cli.output import emit, say, tell
 from cli.present.receipt import verdict
 from engine.game import Seat
+from engine.notation import describe
 from engine.phrases import listed
-from engine.words import describe
 from p2p.audit.export import event_data
 from p2p.audit.replay import Replay
 from p2p.audit.source import STANDARD_INPUT, read_log

@@ -4,7 +4,7 @@ import argparse
 
 from cli.output import say
 from engine.games import GAMES
-from engine.words import rules_text
+from engine.notation import rules_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,8 +11,8 @@ from cli.present.lobby import lobby_wait, may_start, own_member
 from cli.present.text import Span
 from engine import bots
 from engine.games import GAMES
+from engine.notation import rules_text
 from engine.phrases import either
-from engine.words import rules_text
 from p2p.lockstep.status import GameStatus
 from p2p.table.model import AddBot, Configure, Drop, Lobby, Nudge, Rematch, Say, Start, TurnAway
 

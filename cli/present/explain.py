@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from cli.present.receipt import section, who
 from engine.game import Event
-from engine.words import describe
+from engine.notation import describe
 from p2p.audit import facts
 from p2p.deck import shuffle
 from p2p.deck.choice import Choice

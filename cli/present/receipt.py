@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from engine.game import Seat
+from engine.notation import describe
 from engine.phrases import listed
-from engine.words import describe
 from p2p.audit import facts
 from p2p.audit.report import Report
 from p2p.log.machine import Machine

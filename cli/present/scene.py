@@ -8,7 +8,7 @@ from itertools import pairwise
 from cli.present import alerts
 from cli.present.text import Spans, cells, in_ascii
 from cli.present.wording import Wording
-from engine import words as engine_words
+from engine import notation
 from engine.cards import Card, Cards
 from engine.game import Choose, Event, Move, Over, Seat
 from engine.phrases import count_of
@@ -62,23 +62,23 @@ class Scene:
     def ending(self) -> str:
         """How the game came to its end."""
         over = next(event for event in reversed(self.view.history) if event.kind == "over")
-        how = (engine_words.describe(self.view.game, over, self.words.stand_ins) or "").partition(": ")[2]
+        how = (notation.describe(self.view.game, over, self.words.stand_ins) or "").partition(": ")[2]
         return how[:1].upper() + how[1:]
 
     def prompt(self) -> Spans:
-        return self.words(engine_words.prompt(self.view, self.words.stand_ins))
+        return self.words(notation.prompt(self.view, self.words.stand_ins))
 
     def rules_now(self) -> list[Spans]:
-        return [self.words(line) for line in engine_words.rules_now(self.view).splitlines()]
+        return [self.words(line) for line in notation.rules_now(self.view).splitlines()]
 
     def in_words(self, move: Move) -> Spans:
-        return self.words(engine_words.move_words(self.view, move, self.words.stand_ins) + ".")
+        return self.words(notation.move_words(self.view, move, self.words.stand_ins) + ".")
 
     def as_typed(self, move: Move) -> str:
-        return engine_words.typed(self.view, move, self.names)
+        return notation.typed(self.view, move, self.names)
 
     def parse(self, text: str) -> Move:
-        return engine_words.parse_move(self.view, text, self.names)
+        return notation.parse_move(self.view, text, self.names)
 
     def name(self, seat: Seat) -> str:
         return f"{self.names[seat]} (you)" if self.live and seat == self.view.seat else self.names[seat]

@@ -5,7 +5,7 @@ from itertools import islice
 
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans
-from engine import words
+from engine import notation
 from engine.game import Event
 from engine.phrases import listed
 
@@ -27,5 +27,5 @@ def told(scene: Scene, history: Sequence[Event], at: int) -> Spans | None:
         return [Span(f"{who} shuffled: {'proofs' if names[1:] else 'proof'} checked.", "good")]
     if event.kind == "shuffled" and at and history[at - 1].kind == "mixed" and not 0 < len(event.cards) <= 3:
         return None
-    sentence = words.describe(scene.view.game, event, scene.words.stand_ins)
+    sentence = notation.describe(scene.view.game, event, scene.words.stand_ins)
     return scene.words(sentence) if sentence else None

@@ -8,7 +8,7 @@ from cli.present.text import Span, Text
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Pager
 from engine.games import GAMES
-from engine.words import rules_text
+from engine.notation import rules_text
 
 
 def rulebook(game: str, house_rules: Sequence[str], now: Sequence[Text], close: Action) -> Pager:

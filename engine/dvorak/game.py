@@ -72,9 +72,9 @@ class Dvorak:
     }
 
     def notation(self) -> game.Notation:
-        from engine.dvorak import words
+        from engine.dvorak import notation
 
-        return words
+        return notation
 
     def bots(self) -> game.Bots:
         from engine.dvorak import bots

@@ -41,9 +41,9 @@ class Pokeruno:
     house_rules: Mapping[str, str] = {"separate-piles": "Two cards must go on two different piles."}
 
     def notation(self) -> game.Notation:
-        from engine.pokeruno import words
+        from engine.pokeruno import notation
 
-        return words
+        return notation
 
     def bots(self) -> game.Bots:
         from engine.pokeruno import bots

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from engine.cards import parse_cards
 from engine.pokeruno.board import PILES, claims, misfit
-from engine.pokeruno.words import parse_play
+from engine.pokeruno.notation import parse_play
 
 QUESTION = ("the board, like '2s 2h 5d 5c Th'", "the cards played, in order, each with its pile, like '5h@5'")
 FLAGS: Mapping[str, str] = {}

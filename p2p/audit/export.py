@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine import cards
 from engine.game import DECK, AnyGame, Event
-from engine.words import describe
+from engine.notation import describe
 from p2p.audit import facts
 from p2p.audit.report import Report
 

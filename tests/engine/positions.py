@@ -2,7 +2,7 @@
 
 from random import Random
 
-from engine import words
+from engine import notation
 from engine.cards import ALL_CARDS, names, parse_cards, without
 from engine.dvorak import state as dvorak
 from engine.dvorak.game import run
@@ -17,7 +17,7 @@ NAMES = ["Ann", "Bob", "Cy", "Di"]
 class Position(Referee):
     def do(self, *lines):
         for line in lines:
-            self.play(words.parse_move(self.view(self.need.seat), line, NAMES))
+            self.play(notation.parse_move(self.view(self.need.seat), line, NAMES))
         return self
 
     def hand(self, seat):
@@ -28,11 +28,11 @@ class Position(Referee):
 
     def offered(self):
         view = self.view(self.need.seat)
-        return {words.typed(view, move, NAMES) for move in view.moves()}
+        return {notation.typed(view, move, NAMES) for move in view.moves()}
 
     def story(self, seat=None):
         return [
-            line for event in self.view(seat).history if (line := words.describe(self.game, event, NAMES))
+            line for event in self.view(seat).history if (line := notation.describe(self.game, event, NAMES))
         ]
 
     @property

@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from engine.cards import names, parse_cards
+from engine.dvorak.notation import showdown_risks
 from engine.dvorak.scoring import standings
-from engine.dvorak.words import showdown_risks
 from engine.game import Over, Setup, Shed, Show, Shuffle, Take, TurnUp
 from engine.games import GAMES
 from engine.view import IllegalMove

@@ -3,14 +3,14 @@ from random import Random
 
 import pytest
 
-from engine import words
+from engine import notation
 from engine.cards import ALL_CARDS, BLACK_JOKER, RED_JOKER, is_joker, names, parse_cards
 from engine.game import Deal, Flip, Move, Over, Setup, Shuffle
 from engine.games import GAMES
 from engine.hands import HANDS, is_part, kind, strength
 from engine.pokeruno.board import plays
 from engine.pokeruno.judge import judge
-from engine.pokeruno.words import legal_piles, preview
+from engine.pokeruno.notation import legal_piles, preview
 from engine.view import IllegalMove
 from tests.engine.positions import NAMES, cards
 from tests.engine.positions import pokeruno_turn as turn
@@ -237,7 +237,7 @@ def test_previews():
 )
 def test_typed_plays(text):
     view = turn("Ts 2h 5d 7c Jh", "5h Th Ac", SPARE).view(0)
-    assert words.parse_move(view, text, NAMES) == Move("play", parse_cards("Th 5h"), (4, 1, "two-pair"))
+    assert notation.parse_move(view, text, NAMES) == Move("play", parse_cards("Th 5h"), (4, 1, "two-pair"))
 
 
 @pytest.mark.parametrize(

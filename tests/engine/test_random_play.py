@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from engine import bots, words
+from engine import bots, notation
 from engine.cards import HIDDEN
 from engine.game import Choose, Move, Over, Setup
 from engine.games import GAMES
@@ -74,7 +74,7 @@ def test_games_end_with_every_card_kept(name, players, leave_rate):
         assert turns == list(range(1, dealer.state.turn + 1))
         assert dealer.game.refusal(dealer.state, Move("pass"))
         for event in dealer.view(None).history:
-            assert "??" not in (words.describe(dealer.game, event, NAMES) or "")
+            assert "??" not in (notation.describe(dealer.game, event, NAMES) or "")
 
 
 def canonical(move):
@@ -140,18 +140,22 @@ def test_every_move_can_be_read_and_typed(name):
         dealer, rng = table(name, GAMES[name].max_players, seed, 0.003)
         for view in views(dealer):
             move = rng.choice(view.moves())
-            line = words.typed(view, move, NAMES)
-            assert words.parse_move(view, f" {line.upper()}\r\n", NAMES) == move
-            assert line in words.completions(view, line[:3], NAMES)
-            assert words.move_words(view, move, NAMES) and words.prompt(view, NAMES) and words.examples(view)
-            assert words.rules_now(view) and words.rules_now(dealer.view(None))
+            line = notation.typed(view, move, NAMES)
+            assert notation.parse_move(view, f" {line.upper()}\r\n", NAMES) == move
+            assert line in notation.completions(view, line[:3], NAMES)
+            assert (
+                notation.move_words(view, move, NAMES)
+                and notation.prompt(view, NAMES)
+                and notation.examples(view)
+            )
+            assert notation.rules_now(view) and notation.rules_now(dealer.view(None))
             garbled = "".join(rng.choice([c, c, c, "", " ", "@", "9", "²", "\0"]) for c in line)
             try:
-                move = words.parse_move(view, garbled, NAMES)
+                move = notation.parse_move(view, garbled, NAMES)
             except IllegalMove as error:
                 assert str(error).endswith(".") and str(error).isprintable()
             dealer.play(move)
-        assert words.rules_now(dealer.view(0)) and not words.prompt(dealer.view(0), NAMES)
+        assert notation.rules_now(dealer.view(0)) and not notation.prompt(dealer.view(0), NAMES)
 
 
 @pytest.mark.parametrize("name", GAMES)

@@ -7,7 +7,7 @@ import pytest
 from cli.present.cards import label
 from cli.present.text import wrap_all
 from engine.cards import parse_cards
-from engine.dvorak.words import showdown_risks
+from engine.dvorak.notation import showdown_risks
 from engine.game import Choose, Move
 from p2p.lockstep.status import DropStatus
 from tests.screens.practice import Practice, asking, deal, random_move

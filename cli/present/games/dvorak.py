@@ -5,10 +5,10 @@ from cli.present.games.text import GameText
 from cli.present.scene import Scene, seat_in_words
 from cli.present.text import Span, Text
 from engine.cards import RANKS
+from engine.dvorak.notation import hand_words
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import State
 from engine.dvorak.titles import action_text, title
-from engine.dvorak.words import hand_words
 from engine.game import Move, Seat
 from engine.phrases import count_of
 

@@ -9,8 +9,8 @@ from engine.hands import HANDS
 from engine.phrases import count_of, spoken
 from engine.pokeruno.board import EFFECTS, Effect
 from engine.pokeruno.game import wins
+from engine.pokeruno.notation import effect_words
 from engine.pokeruno.state import State
-from engine.pokeruno.words import effect_words
 from engine.view import View
 
 PITCH = "Get rid of your cards by matching rank or suit, and make poker hands to slow the others. For 2 to 4."

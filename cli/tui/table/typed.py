@@ -6,7 +6,7 @@ from cli.present.scene import Scene
 from cli.present.text import Text
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.input_line import InputLine
-from engine import words
+from engine import notation
 from engine.game import Move
 
 
@@ -17,7 +17,7 @@ def move_input(scene: Scene, play: Callable[[Move], object], close: Action) -> I
         try:
             move = scene.parse(text)
         except ValueError:
-            return words.examples(view)
+            return notation.examples(view)
         return scene.in_words(move)
 
     def submit(text: str) -> Text | None:
@@ -28,5 +28,5 @@ def move_input(scene: Scene, play: Callable[[Move], object], close: Action) -> I
         return None
 
     return InputLine(
-        "Move", "play", submit, close, lambda text: words.completions(view, text, names), explain
+        "Move", "play", submit, close, lambda text: notation.completions(view, text, names), explain
     )

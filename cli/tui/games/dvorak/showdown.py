@@ -9,12 +9,12 @@ from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import CHIP, LARGE, SMALL, Mark, draw_row
 from cli.tui.table.seats import draw_name
 from engine.cards import Card
+from engine.dvorak.notation import hand_words
 from engine.dvorak.scoring import Hand, standings
 from engine.dvorak.state import State
-from engine.dvorak.words import hand_words
 from engine.game import Seat
+from engine.notation import describe
 from engine.phrases import listed
-from engine.words import describe
 
 NAME_COLUMNS = 14
 

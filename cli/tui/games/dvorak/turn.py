@@ -14,10 +14,10 @@ from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.menu import Item
 from cli.tui.table.picker import CardsPicker, Controls, Picker
 from engine.cards import Card, Cards, name
+from engine.dvorak.notation import hand_words, showdown_risks
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import State
 from engine.dvorak.titles import action_text, title
-from engine.dvorak.words import hand_words, showdown_risks
 from engine.game import Move
 
 PASS = Move("pass")
