@@ -26,7 +26,7 @@ def measure():
 
 def _shuffles():
     sitting = Sitting().until("shuffle")
-    me, key = sitting.prover(0), sitting.tip.table.joint_key
+    me, key = sitting.prover(0), sitting.tip.state.joint_key
     pile = shuffle.make(sitting.prover(1), key, in_the_open(range(54), key))[0]
     payload = shuffle.make(me, key, pile)[1]
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from cli.output import emit, say, tell
 from cli.present.explain import explain
 from cli.present.receipt import receipt
-from p2p.audit.compare import Outline, disagreement
+from p2p.audit.compare import LogSummary, disagreement
 from p2p.audit.export import Verification, verification
 from p2p.audit.report import Report, verify_stream
 from p2p.audit.source import STANDARD_INPUT, logs_in, open_log
@@ -30,7 +30,7 @@ MAX_WIDTH = 110
 class _Checked:
     path: str
     verdict: Verification
-    outline: Outline | None
+    summary: LogSummary | None
     disagrees_with: list[str] = field(default_factory=list)
 
 
@@ -48,8 +48,8 @@ def run(args: argparse.Namespace) -> int:
     checked = []
     for index, path in enumerate(paths):
         report = _verify(path, f"Checking log {index + 1} of {len(paths)}")
-        outline = Outline.of(report.machine) if report.machine and len(paths) > 1 else None
-        checked.append(_Checked(path, verification(report), outline))
+        summary = LogSummary.of(report.machine) if report.machine and len(paths) > 1 else None
+        checked.append(_Checked(path, verification(report), summary))
         if not args.json:
             _write(say, [*[""] * (index > 0), "(standard input)" if path == STANDARD_INPUT else path])
             _write(say, receipt(report))
@@ -96,9 +96,9 @@ def _verify(path: str, label: str) -> Report:
 
 
 def _compare(one: _Checked, other: _Checked) -> list[str]:
-    if not (one.outline and other.outline) or one.outline.game != other.outline.game:
+    if not (one.summary and other.summary) or one.summary.game != other.summary.game:
         return []
-    if (blamed := disagreement(one.outline, other.outline)) is None:
+    if (blamed := disagreement(one.summary, other.summary)) is None:
         return []
     names = one.verdict.players
     proof = " ".join(f"{names[seat]} {did}." for seat, did in blamed.items())

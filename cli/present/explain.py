@@ -14,8 +14,8 @@ from p2p.log.viewer import Viewer
 
 
 def explain(machine: Machine) -> Iterator[str]:
-    table, names = machine.tip.table, machine.terms.names
-    if not table.keys:
+    state, names = machine.tip.state, machine.terms.names
+    if not state.keys:
         yield from section("The deal", ["The log ends before the players had made the deck's key."])
         return
     dealt = next((step for step in machine.line if isinstance(step.task, Choice)), machine.tip)
@@ -40,22 +40,22 @@ def explain(machine: Machine) -> Iterator[str]:
             "Each player drew a secret seed, and from it a key and a coin. They published only hashes "
             "until everyone had, so nobody could choose theirs to suit the others'. Then they revealed:",
             *(
-                f"{names[seat]}: key {key.hex()[:16]}, coin {table.coins[seat].hex()[:16]}"
-                for seat, key in table.keys.items()
+                f"{names[seat]}: key {key.hex()[:16]}, coin {state.coins[seat].hex()[:16]}"
+                for seat, key in state.keys.items()
             ),
         ],
     )
     yield from section(
         "3. The joint coin",
         [
-            f"The coins hash to {joint_coin(table).hex()[:32]}. It settles all that is drawn in the open.",
+            f"The coins hash to {joint_coin(state).hex()[:32]}. It settles all that is drawn in the open.",
             *told(events[:first_mix]),
         ],
     )
     yield from section(
         "4. The shuffle",
         [
-            f"The cards were locked under the sum of the keys of {who(machine, table.keys)}. Each in turn "
+            f"The cards were locked under the sum of the keys of {who(machine, state.keys)}. Each in turn "
             "reordered and disguised them, and proved that they were still the same cards.",
             *_orders(machine, dealt.number),
         ],

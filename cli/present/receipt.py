@@ -107,11 +107,11 @@ def _players(machine: Machine) -> Iterator[str]:
 
 
 def _result(report: Report, machine: Machine) -> Iterator[str]:
-    events = [told.event for step in machine.line for told in step.told]
+    events = [logged.event for step in machine.line for logged in step.events]
     turns = sum(event.kind == "turn" for event in events)
     if report.head is None:
         yield f"None yet, in turn {turns}." if turns else "None: play had not begun."
-        if resigned := [seat for seat in machine.tip.table.staying if seat in machine.resigned]:
+        if resigned := [seat for seat in machine.tip.state.staying if seat in machine.resigned]:
             yield f"{who(machine, resigned)} resigned."
         return
     over = next(event for event in events if event.kind == "over")
@@ -120,11 +120,11 @@ def _result(report: Report, machine: Machine) -> Iterator[str]:
 
 
 def _commitments(machine: Machine) -> Iterator[str]:
-    table = machine.tip.table
-    if table.seals:
+    state = machine.tip.state
+    if state.seals:
         yield "Each player sealed a secret seed before anyone revealed anything:"
-        yield from (f"{machine.terms.names[seat]}: {seal.hex()[:32]}" for seat, seal in table.seals.items())
-    if table.keys:
+        yield from (f"{machine.terms.names[seat]}: {seal.hex()[:32]}" for seat, seal in state.seals.items())
+    if state.keys:
         yield "Every key and coin revealed afterwards matched its commitment."
 
 

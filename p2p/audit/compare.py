@@ -9,7 +9,7 @@ from p2p.log.machine import Machine
 from p2p.log.records import Entry, Signed, signed_within
 
 
-class Outline(NamedTuple):
+class LogSummary(NamedTuple):
     """As much of a log as a comparison needs, so that a folder of them fits in memory."""
 
     game: bytes
@@ -18,13 +18,13 @@ class Outline(NamedTuple):
     signed: tuple[Signed, ...]
 
     @classmethod
-    def of(cls, machine: Machine) -> "Outline":
+    def of(cls, machine: Machine) -> "LogSummary":
         signed = tuple(_slim(part) for record in machine.kept for part in signed_within(record))
         ending = machine.tip.ending
         return cls(machine.terms.id, ending[1] if ending else None, frozenset(machine.cheats), signed)
 
 
-def disagreement(one: Outline, other: Outline) -> dict[Seat, str] | None:
+def disagreement(one: LogSummary, other: LogSummary) -> dict[Seat, str] | None:
     """If two logs of a game tell different stories, whose signatures are to blame, and for what."""
     index, blamed = SignedIndex(), dict[Seat, str]()
     for record in (*one.signed, *other.signed):

@@ -45,9 +45,9 @@ def proofs(machine: Machine) -> Counter[str]:
 
 def shuffles(machine: Machine) -> list[Shuffled]:
     """Of the deck and of hands, oldest first."""
-    found, trail = [], machine.tip.table.shuffles
-    while trail:
-        done, trail = trail
+    found, earlier = [], machine.tip.state.shuffles
+    while earlier:
+        done, earlier = earlier
         found.append(done)
     return found[::-1]
 
@@ -56,9 +56,9 @@ def drops(machine: Machine) -> list[Dropped]:
     found = []
     for step, following in zip(machine.line, machine.line[1:], strict=False):
         for seat, ground in following.gone:
-            if seat in step.table.staying:
+            if seat in step.state.staying:
                 revealing = isinstance(step.task, Reveal | Sharing) and seat in step.task.writers
-                voters = following.table.staying
+                voters = following.state.staying
                 found.append(Dropped(seat, ground, step.number, voters, revealing, step.ending is not None))
     return found
 

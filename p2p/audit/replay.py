@@ -21,7 +21,9 @@ class Replay:
         self.terms = machine.terms
         self._seeds = machine.seeds
         self._tip = machine.tip
-        eventful = [step for step in machine.line if any(told.event.kind != "mixed" for told in step.told)]
+        eventful = [
+            step for step in machine.line if any(logged.event.kind != "mixed" for logged in step.events)
+        ]
         self._steps = eventful or [machine.tip]
         self._viewers: dict[Seat | None, Viewer] = {None: Viewer(machine.seeds)}
 

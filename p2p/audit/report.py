@@ -101,7 +101,7 @@ def _conclude(machine: Machine | None, *, torn: bool) -> Report:
         return Report("unfinished", "The log is cut off before the table's terms.")
     tip, names, doing = machine.tip, machine.terms.names, machine.tip.task.name.activity
     reasons = [f"{names[seat]} {did.rstrip('.')}." for seat, did in machine.cheats.items()]
-    if tip.ending is None and any(seat in tip.table.staying for seat in machine.cheats):
+    if tip.ending is None and any(seat in tip.state.staying for seat in machine.cheats):
         return Report("invalid", " ".join(reasons), machine)
     if torn:
         reasons.append(f"The log is cut off in the middle of a record, at step {tip.number}.")

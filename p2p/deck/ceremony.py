@@ -8,7 +8,7 @@ from p2p import wire
 from p2p.deck import group, shuffle
 from p2p.deck.group import BASE, Point, Scalar, mul
 from p2p.deck.linear import Multiples
-from p2p.deck.table import Checked, Progress, Task
+from p2p.deck.state import Checked, Progress, Task
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import SEED_BYTES, Context, Prover
 from p2p.errors import ProtocolError
@@ -54,7 +54,7 @@ class Agree(_Signature):
     name = TaskName.AGREE
 
     def finish(self, values: Mapping[Seat, None]) -> Progress:
-        return Progress(Commit(self.table))
+        return Progress(Commit(self.state))
 
 
 class Commit(Task[tuple[bytes, bytes]]):
@@ -68,8 +68,8 @@ class Commit(Task[tuple[bytes, bytes]]):
         return Checked((seal, commitment))
 
     def finish(self, values: Mapping[Seat, tuple[bytes, bytes]]) -> Progress:
-        table = replace(self.table, seals={seat: seal for seat, (seal, _) in values.items()})
-        return Progress(Reveal(table, {seat: commitment for seat, (_, commitment) in values.items()}))
+        state = replace(self.state, seals={seat: seal for seat, (seal, _) in values.items()})
+        return Progress(Reveal(state, {seat: commitment for seat, (_, commitment) in values.items()}))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,14 +92,14 @@ class Reveal(Task[tuple[Point, bytes]]):
     def finish(self, values: Mapping[Seat, tuple[Point, bytes]]) -> Progress:
         keys = {seat: key for seat, (key, _) in values.items()}
         coins = {seat: coin for seat, (_, coin) in values.items()}
-        return Progress(replace(self.table, keys=keys, coins=coins))
+        return Progress(replace(self.state, keys=keys, coins=coins))
 
 
 class Acknowledge(_Signature):
     name = TaskName.ACKNOWLEDGE
 
     def finish(self, values: Mapping[Seat, None]) -> Progress:
-        return Progress(Open(self.table))
+        return Progress(Open(self.state))
 
 
 class Open(Task[bytes | None]):
@@ -108,25 +108,25 @@ class Open(Task[bytes | None]):
     name = TaskName.OPEN
 
     def write(self, me: Prover, move: Move | None) -> object:
-        return me.seed if self.table.keys else None
+        return me.seed if self.state.keys else None
 
     def check(self, at: Context, payload: object) -> Checked[bytes | None]:
         if payload is None:
             return Checked(None)
-        table, seed = self.table, wire.blob(payload, "a seed", SEED_BYTES)
-        if not table.keys or _seal(at, seed) != table.seals[at.seat]:
+        state, seed = self.state, wire.blob(payload, "a seed", SEED_BYTES)
+        if not state.keys or _seal(at, seed) != state.seals[at.seat]:
             raise ProtocolError("the seed that it opens is not the one that it committed to")
-        if _key_and_coin(at, seed, table.keyed_at) != (table.keys[at.seat], table.coins[at.seat]):
+        if _key_and_coin(at, seed, state.keyed_at) != (state.keys[at.seat], state.coins[at.seat]):
             raise ProtocolError("its key and coin did not come from its seed")
-        trail = table.shuffles
-        while trail:
-            done, trail = trail
+        earlier = state.shuffles
+        while earlier:
+            done, earlier = earlier
             if done.at.seat == at.seat and not shuffle.follows_from(seed, done):
                 raise ProtocolError(f"its shuffle at step {done.at.step} did not come from its seed")
         return Checked(seed)
 
     def finish(self, values: Mapping[Seat, bytes | None]) -> Progress:
-        return Progress(Closed(self.table))
+        return Progress(Closed(self.state))
 
 
 class Closed(_Signature):

@@ -12,7 +12,7 @@ from p2p import wire
 from p2p.deck import hands, shuffle
 from p2p.deck.cipher import Ciphers, decrypt, read_pile
 from p2p.deck.linear import Rekeyed, rekey
-from p2p.deck.table import Checked, Progress, Task, Told, hidden
+from p2p.deck.state import Checked, LoggedEvent, Progress, Task, hidden
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 from p2p.errors import ProtocolError
@@ -48,7 +48,7 @@ class Choice(Task[CheckedMove]):
 
     def write(self, me: Prover, move: Move | None) -> object:
         assert move is not None
-        key, hand = self.table.keys[me.at.seat], self.table.hands[me.at.seat]
+        key, hand = self.state.keys[me.at.seat], self.state.hands[me.at.seat]
         if not move.cards:
             allowed = self._allowed(in_public(self.choose, move))
             proof = NO_PROOF if allowed is None else (b"", *hands.prove_within(me, key, hand, allowed))
@@ -59,7 +59,7 @@ class Choice(Task[CheckedMove]):
         if self.choose.unseen_to is None:
             cards, backing = bytes(move.cards), hands.faces(key, taken, move.cards).prove(me, me.secret)
         else:
-            cards, backing = rekey(me, self.table.key_of(self.choose.unseen_to), taken)
+            cards, backing = rekey(me, self.state.key_of(self.choose.unseen_to), taken)
         return move.kind, move.args, places, cards, shuffled, backing
 
     def check(self, at: Context, payload: object) -> Checked[CheckedMove]:
@@ -68,12 +68,12 @@ class Choice(Task[CheckedMove]):
         face_up = self.choose.unseen_to is None
         named = hands.read_cards(cards, len(places)) if face_up else hidden(len(places))
         move = Move(wire.string(kind, "a move's kind"), named, _read_args(args))
-        if reason := self.table.game.refusal(self.table.state, move):
+        if reason := self.state.game.refusal(self.state.game_state, move):
             raise ProtocolError(f"its move is illegal: {reason}")
         if not places:
             return self._check_cardless(at, move, (cards, shuffled, proof))
 
-        key = self.table.keys[at.seat]
+        key = self.state.keys[at.seat]
         if not self._own and shuffled is not None:
             raise ProtocolError("it shuffles a pile that is not its own")
         done = shuffle.check(at, key, self.shown, shuffled) if self._own else None
@@ -83,7 +83,7 @@ class Choice(Task[CheckedMove]):
             hands.faces(key, taken, named).check(at, proof, "it names a card that is not there")
         else:
             handed = read_pile(cards, len(places))
-            Rekeyed(key, self.table.key_of(self.choose.unseen_to), taken, handed).check(at, proof)
+            Rekeyed(key, self.state.key_of(self.choose.unseen_to), taken, handed).check(at, proof)
         proofs = (*(["hand shuffle"] if done else []), "face" if face_up else "handover")
         return Checked(CheckedMove(move, places, done.after if done else None, handed), proofs, done)
 
@@ -93,30 +93,30 @@ class Choice(Task[CheckedMove]):
             raise ProtocolError("it carries a proof that its move does not call for")
         if allowed is None:
             return Checked(CheckedMove(move))
-        hands.check_within(at, self.table.keys[at.seat], self.table.hands[at.seat], allowed, *backing[1:])
+        hands.check_within(at, self.state.keys[at.seat], self.state.hands[at.seat], allowed, *backing[1:])
         return Checked(CheckedMove(move), ("cannot play",))
 
     def finish(self, values: Mapping[Seat, CheckedMove]) -> Progress:
         choose, (move, places, shuffled, handed) = self.choose, values[self.choose.seat]
         source, shown = shuffled or self.source, shuffled or self.shown
-        table = self.table.with_pile(choose.source, tuple(c for p, c in enumerate(source) if p not in places))
-        table = replace(table, searched=table.searched or choose.source == DECK)
-        played = table.game.play(table.state, move)
+        state = self.state.with_pile(choose.source, tuple(c for p, c in enumerate(source) if p not in places))
+        state = replace(state, searched=state.searched or choose.source == DECK)
+        played = state.game.play(state.game_state, move)
         if choose.unseen_to is None or not places:
-            return table.with_face_up(move.cards).after(played)
+            return state.with_face_up(move.cards).after(played)
         copies = {
             choose.source: tuple(source[place] for place in places),
             choose.seat: tuple(shown[place] for place in places),
             choose.unseen_to: handed,
         }
         copies.pop(DECK, None)
-        table = table.with_pile(choose.unseen_to, table.pile(choose.unseen_to) + handed)
-        return table.after(played, Told(dealing.passed(choose, move.cards), tuple(copies.items())))
+        state = state.with_pile(choose.unseen_to, state.pile(choose.unseen_to) + handed)
+        return state.after(played, LoggedEvent(dealing.passed(choose, move.cards), tuple(copies.items())))
 
     def _allowed(self, move: Move) -> list[Card] | None:
         """The cards to which the move confines the mover's hand; None if there is nothing to prove."""
-        denied = self.table.game.denies(self.table.state, move)
-        return sorted(self.table.unseen - denied) if denied and self.table.hands[self.choose.seat] else None
+        denied = self.state.game.denies(self.state.game_state, move)
+        return sorted(self.state.unseen - denied) if denied and self.state.hands[self.choose.seat] else None
 
     def _read_places(self, value: object) -> tuple[int, ...]:
         places = tuple(wire.blob(value, "the places")[: len(ALL_CARDS) + 1])

@@ -12,7 +12,7 @@ from p2p.deck.choice import Choice
 from p2p.deck.cipher import Ciphers, in_the_open
 from p2p.deck.rounds import Dealing, Searching, Shuffling, TurningUp
 from p2p.deck.showing import Lending, Showing
-from p2p.deck.table import Checked, Progress, Table, Task, Told
+from p2p.deck.state import Checked, DeckState, LoggedEvent, Progress, Task
 from p2p.deck.transcript import permutation
 from p2p.hashing import digest
 
@@ -21,97 +21,97 @@ class Stage(NamedTuple):
     """The task that is due, and what happened on the way to it."""
 
     task: Task[Any]
-    told: tuple[Told, ...]
+    events: tuple[LoggedEvent, ...]
 
 
 def start(rules: AnyGame, setup: Setup) -> Stage:
-    table = Table(rules, rules.start(setup), tuple(range(setup.players)), ((),) * setup.players)
-    return Stage(Agree(table), ())
+    state = DeckState(rules, rules.start(setup), tuple(range(setup.players)), ((),) * setup.players)
+    return Stage(Agree(state), ())
 
 
 def complete(task: Task[Any], filed: Mapping[Seat, Checked[Any]]) -> Stage:
     """Go on from a step that all its writers have written."""
     for done in (filed[seat].shuffle for seat in task.writers):
         if done:
-            task = replace(task, table=replace(task.table, shuffles=(done, task.table.shuffles)))
+            task = replace(task, state=replace(task.state, shuffles=(done, task.state.shuffles)))
     return _settle(task.finish({seat: filed[seat].value for seat in task.writers}))
 
 
-def drop(table: Table, leavers: tuple[Seat, ...], drops: int) -> Stage:
+def drop(state: DeckState, leavers: tuple[Seat, ...], drops: int) -> Stage:
     """Abandon the operation under way, and go on without some seats. A result stands."""
-    table = replace(table, staying=tuple(seat for seat in table.staying if seat not in leavers))
-    if winners(table) is not None:
-        return _settle(Progress(table))
-    hands = tuple(() if seat in leavers else hand for seat, hand in enumerate(table.hands))
-    left, told = replace(table, hands=hands, deck=()).after(table.game.leave(table.state, leavers))
-    assert isinstance(left, Table)
+    state = replace(state, staying=tuple(seat for seat in state.staying if seat not in leavers))
+    if winners(state) is not None:
+        return _settle(Progress(state))
+    hands = tuple(() if seat in leavers else hand for seat, hand in enumerate(state.hands))
+    left, events = replace(state, hands=hands, deck=()).after(state.game.leave(state.game_state, leavers))
+    assert isinstance(left, DeckState)
     if winners(left) is None:
         if not left.keys:
-            return Stage(Commit(replace(left, keyed_at=drops)), told)
+            return Stage(Commit(replace(left, keyed_at=drops)), events)
         if left.unseen:
-            return Stage(rebuild.begin(left), told)
-    return _settle(Progress(left, told))
+            return Stage(rebuild.begin(left), events)
+    return _settle(Progress(left, events))
 
 
-def winners(table: Table) -> tuple[Seat, ...] | None:
-    need = table.game.need(table.state)
+def winners(state: DeckState) -> tuple[Seat, ...] | None:
+    need = state.game.need(state.game_state)
     return need.winners if isinstance(need, Over) else None
 
 
-def joint_coin(table: Table) -> bytes:
-    return digest("joint-coin", [table.coins[seat] for seat in sorted(table.coins)])
+def joint_coin(state: DeckState) -> bytes:
+    return digest("joint-coin", [state.coins[seat] for seat in sorted(state.coins)])
 
 
 def _settle(progress: Progress) -> Stage:
-    then, told = progress
-    while isinstance(then, Table):
-        then, more = _meet(then, then.game.need(then.state))
-        told += more
-    return Stage(then, told)
+    then, events = progress
+    while isinstance(then, DeckState):
+        then, more = _meet(then, then.game.need(then.game_state))
+        events += more
+    return Stage(then, events)
 
 
-def _meet(table: Table, need: game.Need) -> Progress:
+def _meet(state: DeckState, need: game.Need) -> Progress:
     match need:
         case Over():
-            return Progress(Acknowledge(table))
+            return Progress(Acknowledge(state))
         case Choose():
-            return _offer(table, need)
+            return _offer(state, need)
         case game.Flip(count):
-            order = permutation(joint_coin(table), digest("flip", table.flips), count)
-            return replace(table, flips=table.flips + 1).dealt(tuple(order))
+            order = permutation(joint_coin(state), digest("flip", state.flips), count)
+            return replace(state, flips=state.flips + 1).dealt(tuple(order))
         case game.Shuffle(add):
-            mixing = Shuffling(table, table.deck + in_the_open(add, table.joint_key), 0, add)
+            mixing = Shuffling(state, state.deck + in_the_open(add, state.joint_key), 0, add)
             return Progress(mixing) if mixing.pile else mixing.after_all(())
         case game.Deal(seats):
-            return Progress(Dealing(table, _top(table, len(seats)), seats))
+            return Progress(Dealing(state, _top(state, len(seats)), seats))
         case game.TurnUp(count):
-            return Progress(TurningUp(table, _top(table, count), (None,) * count))
+            return Progress(TurningUp(state, _top(state, count), (None,) * count))
         case game.Show(seat):
-            return Progress(Showing(table, seat)) if table.hands[seat] else table.dealt()
+            return Progress(Showing(state, seat)) if state.hands[seat] else state.dealt()
         case game.Shed(seat, cards):
-            hand = _without(table.hands[seat], in_the_open(cards, table.keys[seat]))
-            return table.with_pile(seat, hand).with_face_up(cards).dealt()
+            hand = _without(state.hands[seat], in_the_open(cards, state.keys[seat]))
+            return state.with_pile(seat, hand).with_face_up(cards).dealt()
         case game.Take(seat, cards):
-            table = table.with_pile(seat, table.hands[seat] + in_the_open(cards, table.keys[seat]))
-            return replace(table, unseen=table.unseen.union(cards)).dealt()
+            state = state.with_pile(seat, state.hands[seat] + in_the_open(cards, state.keys[seat]))
+            return replace(state, unseen=state.unseen.union(cards)).dealt()
 
 
-def _offer(table: Table, choose: Choose) -> Progress:
-    source = table.pile(choose.source)
+def _offer(state: DeckState, choose: Choose) -> Progress:
+    source = state.pile(choose.source)
     if choose.source == choose.seat:
-        return Progress(Choice(table, choose, source, source))
+        return Progress(Choice(state, choose, source, source))
     if not source:
-        return Progress(Choice(table, choose, (), ()), (Told(dealing.looked(choose, ())),))
+        return Progress(Choice(state, choose, (), ()), (LoggedEvent(dealing.looked(choose, ())),))
     if choose.source == DECK:
-        return Progress(Searching(table, _top(table, len(source)), (choose.seat,) * len(source), choose))
-    return Progress(Lending(table, choose))
+        return Progress(Searching(state, _top(state, len(source)), (choose.seat,) * len(source), choose))
+    return Progress(Lending(state, choose))
 
 
-def _top(table: Table, count: int) -> Ciphers:
+def _top(state: DeckState, count: int) -> Ciphers:
     """The only way to cards whose shares will be published."""
-    if table.searched or not 0 < count <= len(table.deck):
+    if state.searched or not 0 < count <= len(state.deck):
         raise AssertionError("the game drew from a deck that is too short, or unshuffled since a search")
-    return table.deck[:count]
+    return state.deck[:count]
 
 
 def _without(pile: Ciphers, leaving: Ciphers) -> Ciphers:

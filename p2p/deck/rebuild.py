@@ -14,20 +14,20 @@ from p2p.deck.cipher import Ciphers, in_the_open, pile_of, points_of, read_pile,
 from p2p.deck.group import BASE, each, mul
 from p2p.deck.linear import Multiples, Rekeyed, rekey
 from p2p.deck.rounds import InTurn, Mixing, Sharing
-from p2p.deck.table import Checked, Progress, Table, Task
+from p2p.deck.state import Checked, DeckState, Progress, Task
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover, secret_scalars, transcript
 
 
-def begin(table: Table) -> "Remixing":
-    return Remixing(table, in_the_open(sorted(table.unseen), table.joint_key), 0)
+def begin(state: DeckState) -> "Remixing":
+    return Remixing(state, in_the_open(sorted(state.unseen), state.joint_key), 0)
 
 
 class Remixing(Mixing):
     name = TaskName.REBUILD_SHUFFLE
 
     def after_all(self, pile: Ciphers) -> Progress:
-        return Progress(Copying(self.table, pile))
+        return Progress(Copying(self.state, pile))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -36,17 +36,17 @@ class Copying(Task[Ciphers]):
     unseen: Ciphers
 
     def write(self, me: Prover, move: Move | None) -> object:
-        return rekey(me, self.table.joint_key, self.table.hands[me.at.seat])
+        return rekey(me, self.state.joint_key, self.state.hands[me.at.seat])
 
     def check(self, at: Context, payload: object) -> Checked[Ciphers]:
-        hand, (encoded, proof) = self.table.hands[at.seat], wire.array(payload, "a hand's copy", 2)
+        hand, (encoded, proof) = self.state.hands[at.seat], wire.array(payload, "a hand's copy", 2)
         copies = read_pile(encoded, len(hand))
-        Rekeyed(self.table.keys[at.seat], self.table.joint_key, hand, copies).check(at, proof)
+        Rekeyed(self.state.keys[at.seat], self.state.joint_key, hand, copies).check(at, proof)
         return Checked(copies, ("handover",))
 
     def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
         held = tuple(card for seat in self.writers for card in values[seat])
-        return Progress(Blinding(self.table, self.unseen + held, 0, self.unseen))
+        return Progress(Blinding(self.state, self.unseen + held, 0, self.unseen))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -69,7 +69,7 @@ class Blinding(InTurn):
         return Checked(pile_of(after), ("blinding",))
 
     def after_all(self, pile: Ciphers) -> Progress:
-        return Progress(Tagging(self.table, pile, (None,) * len(pile), self.unseen))
+        return Progress(Tagging(self.state, pile, (None,) * len(pile), self.unseen))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,4 +80,4 @@ class Tagging(Sharing):
     def stripped(self, pile: Ciphers) -> Progress:
         held = {tag.b for tag in pile[len(self.unseen) :]}
         deck = tuple(card for card, tag in zip(self.unseen, pile, strict=False) if tag.b not in held)
-        return Progress(replace(self.table, deck=deck, searched=False))
+        return Progress(replace(self.state, deck=deck, searched=False))

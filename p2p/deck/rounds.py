@@ -14,7 +14,7 @@ from p2p.deck.choice import Choice
 from p2p.deck.cipher import Cipher, Ciphers, cards_by_point
 from p2p.deck.group import Point, each, mul, sub
 from p2p.deck.linear import Multiples
-from p2p.deck.table import Checked, Progress, Task, Told, hidden
+from p2p.deck.state import Checked, LoggedEvent, Progress, Task, hidden
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
@@ -29,11 +29,11 @@ class InTurn(Task[Ciphers]):
 
     @property
     def writers(self) -> tuple[Seat, ...]:
-        return (self.table.staying[self.done],)
+        return (self.state.staying[self.done],)
 
     def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
         (pile,) = values.values()
-        if self.done + 1 < len(self.table.staying):
+        if self.done + 1 < len(self.state.staying):
             return Progress(replace(self, pile=pile, done=self.done + 1))
         return self.after_all(pile)
 
@@ -43,15 +43,15 @@ class InTurn(Task[Ciphers]):
 
 class Mixing(InTurn):
     def write(self, me: Prover, move: Move | None) -> object:
-        return shuffle.make(me, self.table.joint_key, self.pile)[1]
+        return shuffle.make(me, self.state.joint_key, self.pile)[1]
 
     def check(self, at: Context, payload: object) -> Checked[Ciphers]:
-        done = shuffle.check(at, self.table.joint_key, self.pile, payload)
+        done = shuffle.check(at, self.state.joint_key, self.pile, payload)
         return Checked(done.after, ("deck shuffle",), done)
 
     def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
-        then, told = super().finish(values)
-        return Progress(then, (Told(Event("mixed", self.writers[0], number=len(self.pile))), *told))
+        then, events = super().finish(values)
+        return Progress(then, (LoggedEvent(Event("mixed", self.writers[0], number=len(self.pile))), *events))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,8 +60,8 @@ class Shuffling(Mixing):
     added: Cards
 
     def after_all(self, pile: Ciphers) -> Progress:
-        table = replace(self.table, deck=pile, unseen=self.table.unseen.union(self.added), searched=False)
-        return table.dealt((), Told(dealing.shuffled(self.added, len(pile))))
+        state = replace(self.state, deck=pile, unseen=self.state.unseen.union(self.added), searched=False)
+        return state.dealt((), LoggedEvent(dealing.shuffled(self.added, len(pile))))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -74,7 +74,7 @@ class Sharing(Task[tuple[Point, ...]]):
 
     @cached_property
     def writers(self) -> tuple[Seat, ...]:
-        return tuple(seat for seat in self.table.staying if self._due(seat))
+        return tuple(seat for seat in self.state.staying if self._due(seat))
 
     def write(self, me: Prover, move: Move | None) -> object:
         shares = each(lambda place: mul(me.secret, self.pile[place].a), self._due(me.at.seat))
@@ -100,20 +100,20 @@ class Sharing(Task[tuple[Point, ...]]):
         return [place for place, reader in enumerate(self.readers) if reader != seat]
 
     def _claim(self, seat: Seat, shares: tuple[Point, ...]) -> Multiples:
-        return Multiples("share", self.table.keys[seat], [self.pile[p].a for p in self._due(seat)], shares)
+        return Multiples("share", self.state.keys[seat], [self.pile[p].a for p in self._due(seat)], shares)
 
 
 class Dealing(Sharing):
     name = TaskName.DEAL
 
     def stripped(self, pile: Ciphers) -> Progress:
-        table, told = replace(self.table, deck=self.table.deck[len(pile) :]), []
+        state, events = replace(self.state, deck=self.state.deck[len(pile) :]), []
         for seat in dict.fromkeys(self.readers):
             assert seat is not None
             drawn = tuple(card for reader, card in zip(self.readers, pile, strict=True) if reader == seat)
-            table = table.with_pile(seat, table.hands[seat] + drawn)
-            told.append(Told(dealing.drew(seat, hidden(len(drawn))), ((seat, drawn),)))
-        return table.dealt((), *told)
+            state = state.with_pile(seat, state.hands[seat] + drawn)
+            events.append(LoggedEvent(dealing.drew(seat, hidden(len(drawn))), ((seat, drawn),)))
+        return state.dealt((), *events)
 
 
 class TurningUp(Sharing):
@@ -121,7 +121,7 @@ class TurningUp(Sharing):
 
     def stripped(self, pile: Ciphers) -> Progress:
         cards = tuple(cards_by_point()[card.b] for card in pile)
-        return replace(self.table, deck=self.table.deck[len(pile) :]).with_face_up(cards).dealt(cards)
+        return replace(self.state, deck=self.state.deck[len(pile) :]).with_face_up(cards).dealt(cards)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -130,5 +130,5 @@ class Searching(Sharing):
     choose: Choose
 
     def stripped(self, pile: Ciphers) -> Progress:
-        looked = Told(dealing.looked(self.choose, hidden(len(pile))), ((self.choose.seat, pile),))
-        return Progress(Choice(self.table, self.choose, pile, self.pile), (looked,))
+        looked = LoggedEvent(dealing.looked(self.choose, hidden(len(pile))), ((self.choose.seat, pile),))
+        return Progress(Choice(self.state, self.choose, pile, self.pile), (looked,))

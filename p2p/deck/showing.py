@@ -12,7 +12,7 @@ from p2p.deck.choice import Choice
 from p2p.deck.cipher import Ciphers, decrypt, in_the_open, read_pile
 from p2p.deck.hands import faces, read_cards
 from p2p.deck.linear import Rekeyed, rekey
-from p2p.deck.table import Checked, Progress, Task, Told, hidden
+from p2p.deck.state import Checked, LoggedEvent, Progress, Task, hidden
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
@@ -27,21 +27,21 @@ class Showing(Task[Cards]):
         return (self.owner,)
 
     def write(self, me: Prover, move: Move | None) -> object:
-        key = self.table.keys[self.owner]
-        hand, payload = shuffle.make(me, key, self.table.hands[self.owner])
+        key = self.state.keys[self.owner]
+        hand, payload = shuffle.make(me, key, self.state.hands[self.owner])
         cards = decrypt(hand, me.secret)
         return payload, bytes(cards), faces(key, hand, cards).prove(me, me.secret)
 
     def check(self, at: Context, payload: object) -> Checked[Cards]:
-        key, fields = self.table.keys[self.owner], wire.array(payload, "a shown hand", 3)
-        done = shuffle.check(at, key, self.table.hands[self.owner], fields[0])
+        key, fields = self.state.keys[self.owner], wire.array(payload, "a shown hand", 3)
+        done = shuffle.check(at, key, self.state.hands[self.owner], fields[0])
         cards = read_cards(fields[1], len(done.after))
         faces(key, done.after, cards).check(at, fields[2], "the cards that it shows are not its hand")
         return Checked(tuple(sorted(cards)), ("hand shuffle", "face"), done)
 
     def finish(self, values: Mapping[Seat, Cards]) -> Progress:
         cards = values[self.owner]
-        return self.table.with_pile(self.owner, in_the_open(cards, self.table.keys[self.owner])).dealt(cards)
+        return self.state.with_pile(self.owner, in_the_open(cards, self.state.keys[self.owner])).dealt(cards)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -56,18 +56,18 @@ class Lending(Task[tuple[Ciphers, Ciphers]]):
         return (self.choose.source,)
 
     def write(self, me: Prover, move: Move | None) -> object:
-        hand, payload = shuffle.make(me, self.table.keys[me.at.seat], self.table.hands[me.at.seat])
-        return payload, *rekey(me, self.table.keys[self.choose.seat], hand)
+        hand, payload = shuffle.make(me, self.state.keys[me.at.seat], self.state.hands[me.at.seat])
+        return payload, *rekey(me, self.state.keys[self.choose.seat], hand)
 
     def check(self, at: Context, payload: object) -> Checked[tuple[Ciphers, Ciphers]]:
-        key, fields = self.table.keys[at.seat], wire.array(payload, "a lent hand", 3)
-        done = shuffle.check(at, key, self.table.hands[at.seat], fields[0])
+        key, fields = self.state.keys[at.seat], wire.array(payload, "a lent hand", 3)
+        done = shuffle.check(at, key, self.state.hands[at.seat], fields[0])
         copies = read_pile(fields[1], len(done.after))
-        Rekeyed(key, self.table.keys[self.choose.seat], done.after, copies).check(at, fields[2])
+        Rekeyed(key, self.state.keys[self.choose.seat], done.after, copies).check(at, fields[2])
         return Checked((done.after, copies), ("hand shuffle", "handover"), done)
 
     def finish(self, values: Mapping[Seat, tuple[Ciphers, Ciphers]]) -> Progress:
         hand, copies = values[self.choose.source]
         event = dealing.looked(self.choose, hidden(len(hand)))
-        looked = Told(event, ((self.choose.seat, copies), (self.choose.source, hand)))
-        return Progress(Choice(self.table, self.choose, copies, hand), (looked,))
+        looked = LoggedEvent(event, ((self.choose.seat, copies), (self.choose.source, hand)))
+        return Progress(Choice(self.state, self.choose, copies, hand), (looked,))

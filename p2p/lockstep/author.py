@@ -13,7 +13,7 @@ from p2p.log.steps import Step
 
 
 def prover(step: Step, seat: Seat, seed: bytes) -> Prover:
-    return Prover(step.context(seat), seed, key_secret(seed, step.game, step.table.keyed_at))
+    return Prover(step.context(seat), seed, key_secret(seed, step.game, step.state.keyed_at))
 
 
 def entry(machine: Machine, keyring: Keyring, seat: Seat, move: Move | None = None) -> Entry:

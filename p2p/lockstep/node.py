@@ -90,7 +90,7 @@ class Node:
             raise
 
     def outbox(self) -> list[tuple[Hashable, Message]]:
-        leaving = not self.machine.resigned.keys().isdisjoint(self.machine.tip.table.staying)
+        leaving = not self.machine.resigned.keys().isdisjoint(self.machine.tip.state.staying)
         ending = leaving or self.machine.tip.ending is not None
         return list(self._gossip.outbox(self._shared(), idle=self._idle, ending=ending))
 
@@ -146,7 +146,7 @@ class Node:
         return self._storage.saved if self.seats else 0
 
     def _playing(self) -> list[Seat]:
-        staying = self.machine.tip.table.staying
+        staying = self.machine.tip.state.staying
         return [seat for seat in self._keyring.seats if seat in staying and seat not in self.machine.resigned]
 
     def _trouble(self) -> str | None:
@@ -269,7 +269,7 @@ class Node:
         """The seats that we would drop for silence or stalling."""
         seats = set(self._unwanted)
         if self.drop_after_s is not None:
-            waits = ((seat, self._silent_s(seat)) for seat in self.machine.tip.table.staying)
+            waits = ((seat, self._silent_s(seat)) for seat in self.machine.tip.state.staying)
             seats.update(seat for seat, wait_s in waits if wait_s is not None and wait_s >= self.drop_after_s)
         return seats.difference(self._keyring.seats)
 

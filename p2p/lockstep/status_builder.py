@@ -52,7 +52,7 @@ class StatusBuilder:
             )
             for seat, player in enumerate(terms.players)
         )
-        staying = tip.table.staying
+        staying = tip.state.staying
         return GameStatus(
             game_id=terms.id,
             house_rules=terms.house_rules,

@@ -49,7 +49,7 @@ def wanted_proposal(machine: Machine, silent: Iterable[Seat]) -> Proposal | None
     proven = dict.fromkeys(machine.resigned, RESIGNED) | dict.fromkeys(machine.cheats, CHEATED)
     unproven = {} if isinstance(tip.task, Open) else dict.fromkeys(silent, SILENT)
     for grounds in (unproven | proven, proven):
-        leavers = tuple((seat, grounds[seat]) for seat in tip.table.staying if seat in grounds)
+        leavers = tuple((seat, grounds[seat]) for seat in tip.state.staying if seat in grounds)
         numbered = (Proposal(tip.drops, number, tip.gone, leavers) for number in range(MAX_ATTEMPTS))
         proposal = next((p for p in numbered if p not in machine.polls.refusals), None)
         if leavers and proposal and proposal.has_quorum(len(machine.terms.players)):

@@ -22,7 +22,7 @@ from typing import Any
 
 from engine.game import Seat
 from p2p.deck.ceremony import Open
-from p2p.deck.table import Checked
+from p2p.deck.state import Checked
 from p2p.errors import ProtocolError
 from p2p.log import records
 from p2p.log.evidence import SignedIndex, contradiction

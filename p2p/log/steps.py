@@ -9,7 +9,7 @@ from engine.game import Event, Seat
 from p2p import wire
 from p2p.deck import dealer
 from p2p.deck.cipher import write_pile
-from p2p.deck.table import Checked, Table, Task, Told
+from p2p.deck.state import Checked, DeckState, LoggedEvent, Task
 from p2p.deck.transcript import Context
 from p2p.errors import ProtocolError
 from p2p.hashing import digest
@@ -32,7 +32,7 @@ class Step:
     """The entries, or a drop's votes, that led here from the parent."""
     proofs: tuple[str, ...]
     task: Task[Any]
-    told: tuple[Told, ...]
+    events: tuple[LoggedEvent, ...]
     ending: "tuple[tuple[Seat, ...], bytes] | None"
     """The winners, and the head of the step that ended the game."""
 
@@ -41,8 +41,8 @@ class Step:
         return cls(terms.id, None, terms.id, 0, 0, (), (), (), *dealer.start(terms.rules, terms.setup), None)
 
     @property
-    def table(self) -> Table:
-        return self.task.table
+    def state(self) -> DeckState:
+        return self.task.state
 
     @property
     def carried_out(self) -> Proposal | None:
@@ -51,9 +51,9 @@ class Step:
 
     @cached_property
     def state_hash(self) -> bytes:
-        table = self.table
-        piles = [write_pile(pile) for pile in (table.deck, *table.hands)]
-        return digest("state", self.task.name, self.task.writers, table.game.summary(table.state), piles)
+        state = self.state
+        piles = [write_pile(pile) for pile in (state.deck, *state.hands)]
+        return digest("state", self.task.name, self.task.writers, state.game.summary(state.game_state), piles)
 
     def context(self, seat: Seat) -> Context:
         return Context(self.game, self.drops, self.number, self.head, seat)
@@ -76,15 +76,17 @@ class Step:
 
     def after_drop(self, votes: Sequence[Vote]) -> "Step":
         proposal = votes[0].proposal
-        leavers = {seat: ground for seat, ground in proposal.out if seat in self.table.staying}
-        task, told = dealer.drop(self.table, tuple(leavers), proposal.drops + 1)
-        dropped = (Told(Event("dropped", seat, word=ground)) for seat, ground in leavers.items())
-        return self._child(votes, proposal.drops + 1, proposal.out, (), dealer.Stage(task, (*dropped, *told)))
+        leavers = {seat: ground for seat, ground in proposal.out if seat in self.state.staying}
+        task, events = dealer.drop(self.state, tuple(leavers), proposal.drops + 1)
+        dropped = (LoggedEvent(Event("dropped", seat, word=ground)) for seat, ground in leavers.items())
+        return self._child(
+            votes, proposal.drops + 1, proposal.out, (), dealer.Stage(task, (*dropped, *events))
+        )
 
     def _child(
         self, parts: Sequence[Signed], drops: int, gone: Out, proofs: tuple[str, ...], stage: dealer.Stage
     ) -> "Step":
-        head, winners = head_after(parts), dealer.winners(stage.task.table)
+        head, winners = head_after(parts), dealer.winners(stage.task.state)
         ending = self.ending or (None if winners is None else (winners, head))
         return Step(self.game, self, head, self.number + 1, drops, gone, tuple(parts), proofs, *stage, ending)
 

@@ -31,7 +31,7 @@ class Coalition:
         self.same = []
 
     def study(self, step, following):
-        table, entries = step.table, following.parts if following.drops == step.drops else ()
+        state, entries = step.state, following.parts if following.drops == step.drops else ()
         for entry in entries:
             payload = wire.unpack(entry.payload)
             if isinstance(step.task, Sharing):
@@ -42,18 +42,18 @@ class Coalition:
             elif entry.task == "move" and payload[2]:
                 self._follow_move(step, payload)
             elif entry.task == "lend":
-                size = len(table.hands[entry.seat])
+                size = len(state.hands[entry.seat])
                 self._link(read_pile(payload[0][1], size), read_pile(payload[1], size))
                 self._try(read_pile(payload[1], size), [step.task.choose.seat])
             elif entry.task == "rebuild-copy":
-                self._link(table.hands[entry.seat], read_pile(payload[0], len(table.hands[entry.seat])))
-        if entries and following.table.shuffles is not table.shuffles:
-            self._follow_shuffle(following.table.shuffles[0], table)
+                self._link(state.hands[entry.seat], read_pile(payload[0], len(state.hands[entry.seat])))
+        if entries and following.state.shuffles is not state.shuffles:
+            self._follow_shuffle(following.state.shuffles[0], state)
         if isinstance(step.task, Sharing):
-            self._try(step.task.pile, table.staying)
-        self._try(following.table.deck, following.table.staying)
-        for seat in following.table.staying:
-            self._try(following.table.hands[seat], [seat])
+            self._try(step.task.pile, state.staying)
+        self._try(following.state.deck, following.state.staying)
+        for seat in following.state.staying:
+            self._try(following.state.hands[seat], [seat])
         self._spread()
 
     def _follow_move(self, step, payload):
@@ -64,8 +64,8 @@ class Coalition:
         else:
             self._link(taken, read_pile(payload[3], len(taken)))
 
-    def _follow_shuffle(self, done, table):
-        owners = table.staying if done.key == table.joint_key else [done.at.seat]
+    def _follow_shuffle(self, done, state):
+        owners = state.staying if done.key == state.joint_key else [done.at.seat]
         self._try(done.after, owners)
         if done.at.seat in self.members:
             psi = shuffle.witness(done.at, self.sitting.seats[done.at.seat].seed, done.key, done.before).psi
@@ -128,17 +128,17 @@ def leaks(sitting, members):
     outsiders = [seat for seat in range(len(sitting.seats)) if seat not in members]
     found, drawn = [], {}
     for step, following in pairwise(line[3:]):
-        if set(following.table.staying) <= set(members):
+        if set(following.state.staying) <= set(members):
             break  # Nobody is left to keep anything from.
         coalition.study(step, following)
         hands = {seat: everything.hand(following, seat) for seat in outsiders}
         allowed = entitled(viewer.history(following), hands, outsiders)
         for pile, cards in allowed.items():
             drawn[pile] = drawn.get(pile, set()) | cards if pile != DECK else cards
-            if extra := coalition.sees(following.table.pile(pile)) - drawn[pile]:
+            if extra := coalition.sees(following.state.pile(pile)) - drawn[pile]:
                 found.append((following.number, pile, extra))
-        for seat in set(members) & set(following.table.staying):
-            hand = [cipher for cipher in following.table.hands[seat] if cipher.a != BASE]
+        for seat in set(members) & set(following.state.staying):
+            hand = [cipher for cipher in following.state.hands[seat] if cipher.a != BASE]
             assert len(coalition.sees(hand)) == len(hand), "the coalition cannot even read its own cards"
     return found
 
@@ -175,12 +175,12 @@ def test_the_same_on_the_curve():
 def test_without_the_shuffle_after_a_search_the_searcher_reads_the_others_draws():
     meet = dealer._meet
 
-    def careless(table, need):
-        if isinstance(need, Shuffle) and table.searched and not need.add:
-            return replace(table, searched=False).dealt(
-                (), dealer.Told(dealer.dealing.shuffled((), len(table.deck)))
+    def careless(state, need):
+        if isinstance(need, Shuffle) and state.searched and not need.add:
+            return replace(state, searched=False).dealt(
+                (), dealer.LoggedEvent(dealer.dealing.shuffled((), len(state.deck)))
             )
-        return meet(table, need)
+        return meet(state, need)
 
     with toy_group(), mock.patch.object(dealer, "_meet", careless):
         found = [
@@ -191,9 +191,9 @@ def test_without_the_shuffle_after_a_search_the_searcher_reads_the_others_draws(
 
 def test_the_dealer_refuses_a_game_that_deals_from_a_searched_deck():
     with toy_group():
-        table = Sitting("dvorak").until("move").tip.table
+        state = Sitting("dvorak").until("move").tip.state
         with pytest.raises(AssertionError, match="unshuffled since a search"):
-            dealer._meet(replace(table, searched=True), dealer.game.Deal((0,)))
+            dealer._meet(replace(state, searched=True), dealer.game.Deal((0,)))
 
 
 def test_no_secret_is_in_the_log_of_a_seat_that_does_not_open():

@@ -20,14 +20,14 @@ class Rigged:
     """Chance that comes out as it did on the secret deck."""
 
     def __init__(self, sitting):
-        table = sitting.tip.table
-        self.coin, self.flips, self.flipped = joint_coin(table), table.flips, 0
+        state = sitting.tip.state
+        self.coin, self.flips, self.flipped = joint_coin(state), state.flips, 0
         self.decks = []
         for step in sitting.machine.line[1:]:
-            kinds = [told.event.kind for told in step.told]
+            kinds = [logged.event.kind for logged in step.events]
             if "shuffled" in kinds or (step.parent.task.name == "rebuild-tag" and "dropped" not in kinds):
-                secret = sum(sitting.prover(seat).secret for seat in step.table.staying)
-                self.decks.append(decrypt(step.table.deck, secret))
+                secret = sum(sitting.prover(seat).secret for seat in step.state.staying)
+                self.decks.append(decrypt(step.state.deck, secret))
 
     def shuffle(self, items):
         if self.flipped < self.flips:

@@ -79,8 +79,8 @@ def forged_shuffle(me, key, before, tamper):
 @cheat("does not prove that the cards are the same", "duplicate", "replace")
 def card_changed_in_a_shuffle(how):
     sitting, seat = at("shuffle")
-    key, pile = sitting.tip.table.joint_key, sitting.tip.task.pile
-    stranger = in_the_open(sitting.tip.table.state.board[:1], key)[0]
+    key, pile = sitting.tip.state.joint_key, sitting.tip.task.pile
+    stranger = in_the_open(sitting.tip.state.game_state.board[:1], key)[0]
 
     def tamper(after):
         return [remask(after[1] if how == "duplicate" else stranger, key, 5), *after[1:]]
@@ -92,7 +92,7 @@ def card_changed_in_a_shuffle(how):
 def card_dropped_in_a_shuffle(where):
     sitting, seat = at("shuffle")
     pile = sitting.tip.task.pile
-    payload = shuffle.make(sitting.prover(seat), sitting.tip.table.joint_key, pile[1:])[1]
+    payload = shuffle.make(sitting.prover(seat), sitting.tip.state.joint_key, pile[1:])[1]
     return signed(sitting, seat, payload if "input" in where else changed(payload, 0, write_pile(pile)))
 
 
@@ -182,7 +182,7 @@ def shares_of(sitting, seat, ciphers, error=IDENTITY):
     me = sitting.prover(seat)
     shares = [mul(me.secret, cipher.a) for cipher in ciphers]
     shares[0] = add(shares[0], error)
-    claim = Multiples("share", sitting.tip.table.keys[seat], [cipher.a for cipher in ciphers], shares)
+    claim = Multiples("share", sitting.tip.state.keys[seat], [cipher.a for cipher in ciphers], shares)
     return b"".join(shares), claim.prove(me, me.secret)
 
 
@@ -203,7 +203,7 @@ def false_share():
 def shares_of_other_cards():
     sitting, seat = at("deal")
     return signed(
-        sitting, seat, shares_of(sitting, seat, sitting.tip.table.deck[-len(owed(sitting, seat)) :])
+        sitting, seat, shares_of(sitting, seat, sitting.tip.state.deck[-len(owed(sitting, seat)) :])
     )
 
 
@@ -211,12 +211,12 @@ def shares_of_other_cards():
 def share_not_due():
     """Nothing in the protocol asks for shares, so the nearest a cheat can come is to start a deal itself."""
     sitting, seat = at("move")
-    return signed(sitting, seat, shares_of(sitting, seat, sitting.tip.table.deck[:1]), task="deal")
+    return signed(sitting, seat, shares_of(sitting, seat, sitting.tip.state.deck[:1]), task="deal")
 
 
 def false_play(sitting, seat, move, faces):
     """A move whose places hold `faces`, whatever it names."""
-    me, key, task = sitting.prover(seat), sitting.tip.table.keys[seat], sitting.tip.task
+    me, key, task = sitting.prover(seat), sitting.tip.state.keys[seat], sitting.tip.task
     pile, shuffled = shuffle.make(me, key, task.shown) if task.choose.source == seat else (task.shown, None)
     places = bytes(map(decrypt(pile, me.secret).index, faces))
     proof = hands.faces(key, tuple(pile[place] for place in places), move.cards).prove(me, me.secret)
@@ -224,7 +224,7 @@ def false_play(sitting, seat, move, faces):
 
 
 def plays_with(sitting, cards, count=1):
-    moves = sitting.terms.rules.moves(sitting.tip.table.state, tuple(sorted(cards)))
+    moves = sitting.terms.rules.moves(sitting.tip.state.game_state, tuple(sorted(cards)))
     return next(move for move in moves if len(move.cards) == count)
 
 
@@ -240,7 +240,7 @@ def card_slipped_into_a_hand():
     sitting, seat = at("move")
     me, key, move = (
         sitting.prover(seat),
-        sitting.tip.table.keys[seat],
+        sitting.tip.state.keys[seat],
         plays_with(sitting, sitting.deck()[:8]),
     )
     slipped = remask(in_the_open(move.cards, key)[0], key, 5)
@@ -307,17 +307,17 @@ def false_cannot_play(how):
     def tempted(sitting):
         if not asked("play")(sitting):
             return False
-        hand, table = sitting.view(sitting.due[0]).hand, sitting.tip.table
-        can = playable(table.state.board)
-        return can & set(hand) and len(table.unseen - can) >= len(hand)
+        hand, state = sitting.view(sitting.due[0]).hand, sitting.tip.state
+        can = playable(state.game_state.board)
+        return can & set(hand) and len(state.unseen - can) >= len(hand)
 
     sitting, seat = found(tempted, "pokeruno")
     if how != "best attempt":
         return signed(sitting, seat, ("draw", (), b"", b"", None, b""))
-    me, table = sitting.prover(seat), sitting.tip.table
-    allowed = sorted(table.unseen - playable(table.state.board))
-    arranged, shuffled = shuffle.make(me, table.keys[seat], in_the_open(allowed, table.keys[seat]))
-    proof = hands._same_cards(table.keys[seat], table.hands[seat], arranged).prove(me, me.secret)
+    me, state = sitting.prover(seat), sitting.tip.state
+    allowed = sorted(state.unseen - playable(state.game_state.board))
+    arranged, shuffled = shuffle.make(me, state.keys[seat], in_the_open(allowed, state.keys[seat]))
+    proof = hands._same_cards(state.keys[seat], state.hands[seat], arranged).prove(me, me.secret)
     return signed(sitting, seat, ("draw", (), b"", b"", shuffled, proof))
 
 
@@ -347,22 +347,22 @@ def false_copies(me, key, new_key, before):
 @cheat("hands over are not proved", "give", "discard")
 def false_gift(ask):
     sitting, seat = found(asked(ask), "pokeruno")
-    me, table, task = sitting.prover(seat), sitting.tip.table, sitting.tip.task
+    me, state, task = sitting.prover(seat), sitting.tip.state, sitting.tip.task
     move = sitting.view(seat).moves()[-1]
-    hand, shuffled = shuffle.make(me, table.keys[seat], task.shown)
+    hand, shuffled = shuffle.make(me, state.keys[seat], task.shown)
     count = len(move.cards)
-    copies, proof = false_copies(me, table.keys[seat], table.key_of(task.choose.unseen_to), hand[:count])
+    copies, proof = false_copies(me, state.keys[seat], state.key_of(task.choose.unseen_to), hand[:count])
     return signed(sitting, seat, (move.kind, move.args, bytes(range(count)), copies, shuffled, proof))
 
 
 @cheat("hands over are not proved|should be", "swapped", "left out")
 def card_hidden_from_a_jack(how):
     sitting, seat = found(lambda s: s.tip.task.name == "lend", "dvorak", action("J"))
-    me, table = sitting.prover(seat), sitting.tip.table
-    hand, shuffled = shuffle.make(me, table.keys[seat], table.hands[seat])
-    reader = table.keys[sitting.tip.task.choose.seat]
+    me, state = sitting.prover(seat), sitting.tip.state
+    hand, shuffled = shuffle.make(me, state.keys[seat], state.hands[seat])
+    reader = state.keys[sitting.tip.task.choose.seat]
     copies = (
-        false_copies(me, table.keys[seat], reader, hand) if how == "swapped" else rekey(me, reader, hand[1:])
+        false_copies(me, state.keys[seat], reader, hand) if how == "swapped" else rekey(me, reader, hand[1:])
     )
     return signed(sitting, seat, (shuffled, *copies))
 
@@ -371,12 +371,12 @@ def card_hidden_from_a_jack(how):
 def card_hidden_from_a_showing(how):
     def shown(sitting):
         return sitting.tip.task.name == "show" and action(how[0])(
-            Move("action", (sitting.tip.table.state.action,))
+            Move("action", (sitting.tip.state.game_state.action,))
         )
 
     sitting, seat = found(shown, "dvorak", action(how[0]))
-    me, key = sitting.prover(seat), sitting.tip.table.keys[seat]
-    hand, shuffled = shuffle.make(me, key, sitting.tip.table.hands[seat])
+    me, key = sitting.prover(seat), sitting.tip.state.keys[seat]
+    hand, shuffled = shuffle.make(me, key, sitting.tip.state.hands[seat])
     cards = decrypt(hand, me.secret)
     hand, cards = (hand, (sitting.deck()[0], *cards[1:])) if "swapped" in how else (hand[1:], cards[1:])
     return signed(sitting, seat, (shuffled, bytes(cards), hands.faces(key, hand, cards).prove(me, me.secret)))
@@ -385,7 +385,7 @@ def card_hidden_from_a_showing(how):
 @cheat("its move is illegal|not there|not its own", "wrong suit", "not in the deck", "with a shuffle")
 def illegal_search_result(how):
     sitting, seat = found(
-        lambda s: asked("search")(s) and action("8")(Move("action", (s.tip.table.state.action,))),
+        lambda s: asked("search")(s) and action("8")(Move("action", (s.tip.state.game_state.action,))),
         "dvorak",
         action("8"),
     )
@@ -427,11 +427,11 @@ def rebuilding(task):
 @cheat("hands over are not proved")
 def false_copy_in_a_rebuild():
     sitting, seat = rebuilding("rebuild-copy")
-    table = sitting.tip.table
+    state = sitting.tip.state
     return signed(
         sitting,
         seat,
-        false_copies(sitting.prover(seat), table.keys[seat], table.joint_key, table.hands[seat]),
+        false_copies(sitting.prover(seat), state.keys[seat], state.joint_key, state.hands[seat]),
     )
 
 

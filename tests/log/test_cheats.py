@@ -37,7 +37,7 @@ def test_every_honest_seat_catches_a_cheat_sent_to_one_and_they_finish_without_i
     with toy_group():
         sitting, made = make()
         culprit, ending = made[0].seat, sitting.tip.ending
-        honest = [seat for seat in sitting.tip.table.staying if seat != culprit]
+        honest = [seat for seat in sitting.tip.state.staying if seat != culprit]
         circle = Circle(sitting, honest).settle()
         for seat, record in zip(honest, made, strict=False):
             circle.inject(culprit, seat, record)

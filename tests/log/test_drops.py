@@ -5,7 +5,7 @@ from unittest import mock
 
 import pytest
 
-from p2p.audit.compare import Outline, disagreement
+from p2p.audit.compare import LogSummary, disagreement
 from p2p.audit.report import verify
 from p2p.errors import ProtocolError
 from p2p.lockstep import voting
@@ -65,9 +65,9 @@ def test_a_drop_in_the_middle_of_any_step_keeps_the_hands_and_all_the_cards(game
     sitting.drop(2).until(lambda s: not s.tip.task.name.startswith("rebuild"))
     assert [sitting.view(seat).hand for seat in (0, 1)] == before
     if ending is None:
-        table = sitting.until("move").tip.table
+        state = sitting.until("move").tip.state
         held = [card for seat in (0, 1) for card in sitting.view(seat).hand]
-        assert sorted([*sitting.deck(), *held, *table.game.face_up(table.state)]) == list(range(54))
+        assert sorted([*sitting.deck(), *held, *state.game.face_up(state.game_state)]) == list(range(54))
     report = verify(sitting.finish().log())
     assert report.status == "valid"
     assert (report.winners, report.head) == ending if ending else 2 not in report.winners
@@ -82,9 +82,9 @@ def test_coins_that_were_seen_are_not_used_again():
     sitting = Sitting("pokeruno", 3).until("reveal")
     seen = sitting.payload(0)[:2]
     sitting.write(0)
-    table = sitting.drop(2).until("shuffle").tip.table
-    assert table.keys[0] != seen[0]
-    assert table.coins[0] != seen[1]
+    state = sitting.drop(2).until("shuffle").tip.state
+    assert state.keys[0] != seen[0]
+    assert state.coins[0] != seen[1]
 
 
 def test_the_game_resumes_from_the_highest_vote():
@@ -129,8 +129,8 @@ def test_a_log_forked_afterwards_is_valid_alone_and_blames_its_voters_beside_the
     true = Sitting("pokeruno", 3).finish()
     forged = true.fork(15).drop(2).finish()
     assert verify(forged.log()).status == "valid"
-    assert set(disagreement(Outline.of(true.machine), Outline.of(forged.machine))) == {0, 1}
-    assert disagreement(Outline.of(true.machine), Outline.of(true.fork(20).machine)) is None
+    assert set(disagreement(LogSummary.of(true.machine), LogSummary.of(forged.machine))) == {0, 1}
+    assert disagreement(LogSummary.of(true.machine), LogSummary.of(true.fork(20).machine)) is None
 
 
 def refused_after_voting():
@@ -268,7 +268,7 @@ def test_a_refusal_that_was_only_enclosed_kills_its_proposal_and_convicts_its_au
         ending = true.until("acknowledge").tip.ending
     votes = [early.ballot(seat, "vote", silent(2)) for seat in (0, 1)]
     early.keep(*votes)
-    assert set(disagreement(Outline.of(true.machine), Outline.of(early.finish().machine))) == {0}
+    assert set(disagreement(LogSummary.of(true.machine), LogSummary.of(early.finish().machine))) == {0}
     true.keep(*votes)
     report = verify(true.log())
     assert (report.machine.tip.ending, report.culprit) == (ending, 0)

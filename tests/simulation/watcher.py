@@ -39,7 +39,7 @@ class Watcher:
         assert self._heads.setdefault((tip.drops, tip.number), tip.head) == tip.head, "honest seats disagree"
         assert self._drops.setdefault(tip.drops, tip.gone) == tip.gone, "the table has split in two"
         node, before = self._lines.get(host, (None, None))
-        if node is host.node and host.seat in tip.table.staying:
+        if node is host.node and host.seat in tip.state.staying:
             assert machine.line[before.number] is before, "a drop undid a step of a seat that stays"
         self._lines[host] = host.node, tip
 
@@ -56,7 +56,7 @@ def stayers(world):
     if not present:
         return []
     machine = max((host.node.machine for host in present), key=lambda m: (m.tip.drops, m.tip.number))
-    return [h for h in present if h.seat in machine.tip.table.staying and h.seat not in machine.resigned]
+    return [h for h in present if h.seat in machine.tip.state.staying and h.seat not in machine.resigned]
 
 
 def _has_opened(host):
@@ -83,7 +83,7 @@ def outcome(world):
             assert (report.status, report.head) == ("valid", machine.tip.ending[1]), report.reason
         if finished(world):
             return "finished after a drop" if machine.tip.drops else "finished"
-    absent = set(machine.tip.table.staying) - {host.seat for host in hosts}
+    absent = set(machine.tip.state.staying) - {host.seat for host in hosts}
     if machine.tip.number == 0 and absent:
         return "never began: a seat left before signing the terms"
     unproven = absent - set(machine.cheats) - set(machine.resigned)

@@ -4,7 +4,7 @@ import hashlib
 import random
 
 from engine import bots
-from engine.games import GAMES
+from engine.games import rules_version_for
 from p2p import wire
 from p2p.deck.choice import Choice
 from p2p.deck.cipher import decrypt
@@ -28,7 +28,9 @@ def fixed(*parts):
 def seats_and_terms(game="pokeruno", players=2, seed=0, house_rules=(), first=None):
     seats = [LocalSeat(s, Signer(fixed("identity", s)), fixed("seed", seed, s)) for s in range(players)]
     seated = tuple(Player(s.signer.key, NAMES[s.seat], fixed("nonce", seed, s.seat), False) for s in seats)
-    return seats, Terms(game, GAMES[game].rules_version, house_rules, first, seated, bytes(16), 1_798_000_000)
+    return seats, Terms(
+        game, rules_version_for(game, house_rules), house_rules, first, seated, bytes(16), 1_798_000_000
+    )
 
 
 def log_of(terms, kept):
@@ -70,7 +72,7 @@ class Sitting:
         return self._viewers[seat].view(self.tip, seat, choosing=True)
 
     def deck(self):
-        return decrypt(self.tip.table.deck, sum(self.prover(seat).secret for seat in self.tip.table.staying))
+        return decrypt(self.tip.state.deck, sum(self.prover(seat).secret for seat in self.tip.state.staying))
 
     def payload(self, seat, move=None):
         if self.tip.task.name == "open" and seat in self.secretive:

@@ -15,11 +15,11 @@ from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
 T = TypeVar("T")
-Trail = tuple[Shuffled, "Trail"] | None
-"""Shuffles, newest first, in a list whose tail every later table shares."""
+ShuffleList = tuple[Shuffled, "ShuffleList"] | None
+"""Shuffles, newest first, in a list whose tail every later state shares."""
 
 
-class Told(NamedTuple):
+class LoggedEvent(NamedTuple):
     """An event. Private cards are HIDDEN, and `copies` has them under each key that may open them."""
 
     event: Event
@@ -31,9 +31,9 @@ def hidden(count: int) -> Cards:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Table:
+class DeckState:
     game: AnyGame
-    state: Any
+    game_state: Any
     staying: tuple[Seat, ...]
     hands: tuple[Ciphers, ...]
     """Each under its owner's key."""
@@ -49,7 +49,7 @@ class Table:
     keyed_at: int = 0
     """The number of drops when the keys were committed to."""
     flips: int = 0
-    shuffles: Trail = None
+    shuffles: ShuffleList = None
 
     @cached_property
     def joint_key(self) -> Point:
@@ -61,31 +61,31 @@ class Table:
     def key_of(self, pile: Pile) -> Point:
         return self.joint_key if pile == DECK else self.keys[pile]
 
-    def with_pile(self, pile: Pile, cards: Ciphers) -> "Table":
+    def with_pile(self, pile: Pile, cards: Ciphers) -> "DeckState":
         if pile == DECK:
             return replace(self, deck=cards)
         return replace(self, hands=(*self.hands[:pile], cards, *self.hands[pile + 1 :]))
 
-    def with_face_up(self, cards: Cards) -> "Table":
+    def with_face_up(self, cards: Cards) -> "DeckState":
         return replace(self, unseen=self.unseen.difference(cards))
 
-    def after(self, result: tuple[Any, Sequence[Event]], *told: Told) -> "Progress":
+    def after(self, result: tuple[Any, Sequence[Event]], *events: LoggedEvent) -> "Progress":
         """The game has moved on; the dealer's own events come before the game's."""
-        state, events = result
-        return Progress(replace(self, state=state), (*told, *map(Told, events)))
+        game_state, own = result
+        return Progress(replace(self, game_state=game_state), (*events, *map(LoggedEvent, own)))
 
-    def dealt(self, outcome: tuple[int, ...] = (), *told: Told) -> "Progress":
-        return self.after(self.game.dealt(self.state, outcome), *told)
+    def dealt(self, outcome: tuple[int, ...] = (), *events: LoggedEvent) -> "Progress":
+        return self.after(self.game.dealt(self.game_state, outcome), *events)
 
 
 class Progress(NamedTuple):
-    """What follows a step: a further task of the same operation, or else the table for the game's next need.
+    """What follows a step: a further task of the same operation, or else the state for the game's next need.
 
-    A task's table stays as it was when its operation began, so that a drop can abandon the operation.
+    A task's state stays as it was when its operation began, so that a drop can abandon the operation.
     """
 
-    then: "Table | Task[Any]"
-    told: tuple[Told, ...] = ()
+    then: "DeckState | Task[Any]"
+    events: tuple[LoggedEvent, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,11 +103,11 @@ class Task(ABC, Generic[T]):
     """One step: who writes it, how to write it, how to check it, and what follows."""
 
     name: ClassVar[TaskName]
-    table: Table
+    state: DeckState
 
     @property
     def writers(self) -> tuple[Seat, ...]:
-        return self.table.staying
+        return self.state.staying
 
     @abstractmethod
     def write(self, me: Prover, move: Move | None) -> object:
