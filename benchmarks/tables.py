@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from benchmarks.unit import Sample, unit_s
 from engine import bots
-from p2p.net.session import Session
-from p2p.table.model import Host, Join, Leave, Options, Play, Rematch, Start
+from p2p.client.model import Host, Join, Leave, Options, Play, Rematch, Start, TableSettings
+from p2p.client.session import Session
 
 THINK_S = 0.15
 PAUSE_S = 1.0
@@ -42,7 +42,7 @@ def measure():
 def _evening(game, players, games):
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    plans = [Host(game, players, port=port), *[Join(f"127.0.0.1:{port}")] * (players - 1)]
+    plans = [Host(TableSettings(game), players, port=port), *[Join(f"127.0.0.1:{port}")] * (players - 1)]
     with multiprocessing.get_context("spawn").Pool(players) as pool:
         played = pool.starmap(_player, [(index, plan, players, games) for index, plan in enumerate(plans)], 1)
     return sorted(mark for marks in played for mark in marks)

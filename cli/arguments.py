@@ -10,9 +10,9 @@ from pathlib import Path
 from cli import look
 from engine.bots import LEVELS
 from engine.games import GAMES
+from p2p.client.model import Host, Join, Options, TableSettings
 from p2p.errors import UserError
 from p2p.store import settings
-from p2p.table.model import Host, Join, Options
 from p2p.text import tidy
 from p2p.wordlist import WORDS, normal_code
 
@@ -133,14 +133,8 @@ def add_destination(parser: argparse.ArgumentParser) -> None:
 
 
 def terms(args: argparse.Namespace) -> Host:
-    return Host(
-        args.game,
-        bots=args.bots,
-        level=args.level,
-        first=args.first,
-        house_rules=tuple(args.rule),
-        first_to=args.first_to,
-    )
+    settings = TableSettings(args.game, tuple(args.rule), args.first_to)
+    return Host(settings, bots=args.bots, level=args.level, first=args.first)
 
 
 def destination(args: argparse.Namespace) -> Join:

@@ -9,11 +9,12 @@ from cli.headless.events import Events
 from cli.headless.run import UnattendedRun, say_result
 from cli.look import Look
 from cli.output import emit, say, tell
-from cli.present.link import Link
 from cli.present.preferences import Preferences
+from cli.present.score import farewell
 from cli.signals import exit_code
+from p2p.client.background import SessionThread
+from p2p.client.model import Join, Options, Plan
 from p2p.errors import UserError
-from p2p.table.model import Join, Options, Plan
 
 if TYPE_CHECKING:
     from cli.tui.kit.terminal import Terminal
@@ -36,10 +37,10 @@ def home(options: Options, look: Look) -> int:
     try:
         terminal.run()
     finally:
-        screen.lookout.stop()
-        if screen.link and screen.link.last.phase != "ended":
-            screen.link.close()
-            _say_farewell(screen.link, look)
+        screen.stop_looking()
+        if screen.session and screen.session.last.phase != "ended":
+            screen.session.close()
+            _say_farewell(screen.session, look)
     return exit_code(terminal.signalled)
 
 
@@ -57,19 +58,19 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
 
         console = Console(look)
         visit = PlainVisit(console, preferences, plan, options)
-        link, run = visit.link, InputLoop(visit, Events(emit, plays=plays) if args.json else None).run
+        session, run = visit.session, InputLoop(visit, Events(emit, plays=plays) if args.json else None).run
     else:
         from cli.tui.router import visit_table
 
-        link = visit_table(terminal, preferences, plan, options, lambda _: terminal.exit())
+        session = visit_table(terminal, preferences, plan, options, lambda _: terminal.exit())
         run = terminal.run
     try:
         run()
     finally:
-        link.close()
-    if link.last.error:
-        raise UserError(link.last.error)
-    _say_farewell(link, look)
+        session.close()
+    if session.last.error:
+        raise UserError(session.last.error)
+    _say_farewell(session, look)
     return exit_code(terminal.signalled if terminal else console.signalled)
 
 
@@ -100,7 +101,7 @@ def _terminal(look: Look, preferences: Preferences) -> "Terminal | None":
         return None
 
 
-def _say_farewell(link: Link, look: Look) -> None:
-    for line in link.farewell():
+def _say_farewell(session: SessionThread, look: Look) -> None:
+    for line in farewell(session.last, resigned=session.resigned):
         with contextlib.suppress(OSError):  # After a hang-up, there is no terminal to tell.
             (tell if look.json else say)(line)

@@ -25,7 +25,7 @@ COMMANDS = {
     "judge": "settle a question of the rules",
     "simulate": "let bots play many games, and count",
 }
-EXIT_TROUBLE = 1
+EXIT_ERROR = 1
 EXIT_INTERRUPTED = 130
 EXIT_PIPE_CLOSED = 141
 
@@ -35,12 +35,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A name may not fit the console's encoding.
     try:
+        _start_diagnostics()
         args = _parse(list(sys.argv[1:] if argv is None else argv))
         code: int = args.run(args)
         sys.stdout.flush()
-    except UserError as trouble:
-        tell(f"dealerless: {trouble}")
-        return EXIT_TROUBLE
+    except UserError as error:
+        tell(f"dealerless: {error}")
+        return EXIT_ERROR
     except KeyboardInterrupt:
         return EXIT_INTERRUPTED
     except BrokenPipeError:
@@ -48,6 +49,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return EXIT_PIPE_CLOSED
     return code
+
+
+def _start_diagnostics() -> None:
+    """Only this program's own messages go to the file, since a library's might hold what was typed."""
+    if path := os.environ.get("DEALERLESS_DEBUG"):
+        import logging
+
+        try:
+            handler = logging.FileHandler(path, encoding="utf-8")
+        except OSError as error:
+            raise UserError(f"DEALERLESS_DEBUG: cannot write {path}: {error.strerror}.") from error
+        handler.setFormatter(logging.Formatter("%(asctime)s %(process)d %(name)s: %(message)s"))
+        logging.getLogger("p2p").addHandler(handler)
+        logging.getLogger("p2p").setLevel(logging.DEBUG)
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:

@@ -3,6 +3,7 @@
 import unicodedata
 
 MAX_NAME_CHARS = 24
+MAX_TABLE_CHARS = 40
 
 # Controls, format characters (direction overrides among them), surrogates, and line and paragraph breaks.
 _UNSAFE = frozenset({"Cc", "Cf", "Cs", "Zl", "Zp"})
@@ -24,14 +25,15 @@ def tidy(text: str, limit: int = MAX_NAME_CHARS) -> str:
 
 def distinct(name: str, taken: list[str]) -> str:
     """The name, numbered if it would be mistaken for one that is taken."""
-    used = {_folded(other) for other in taken}
+    used = {folded(other) for other in taken}
     candidate, number = name, 1
-    while _folded(candidate) in used:
+    while folded(candidate) in used:
         number += 1
         suffix = f" {number}"
         candidate = name[: MAX_NAME_CHARS - len(suffix)].rstrip() + suffix
     return candidate
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
+    """The form in which two names are compared."""
     return unicodedata.normalize("NFKC", name).casefold()

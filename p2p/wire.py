@@ -14,6 +14,8 @@ MAX_DEPTH = 8
 MAX_ARRAY_ITEMS = 512
 MAX_ITEMS = 4096
 MAX_INTEGER = 2**32 - 1
+MAX_SEATS = 16
+TABLE_ID_BYTES = 16
 
 
 def pack(value: object) -> bytes:
@@ -68,6 +70,12 @@ def blob(value: object, what: str, size: int | None = None) -> bytes:
 def integer(value: object, what: str, low: int = 0, high: int = MAX_INTEGER) -> int:
     if type(value) is not int or not low <= value <= high:
         raise ProtocolError(f"{what} should be a number from {low} to {high}")
+    return value
+
+
+def flag(value: object, what: str) -> bool:
+    if not isinstance(value, bool):
+        raise ProtocolError(f"{what} should be true or false")
     return value
 
 

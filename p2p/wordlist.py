@@ -4,8 +4,6 @@ import functools
 import secrets
 import unicodedata
 
-from p2p.hashing import digest
-
 FINGERPRINT_WORDS = 5
 CODE_WORDS = 5
 
@@ -32,6 +30,8 @@ zero zigzag zipper zombie
 
 @functools.lru_cache(maxsize=256)
 def fingerprint(key: bytes) -> str:
+    from p2p.hashing import digest  # The first screen does not wait for cryptography to load.
+
     return _spell(digest("fingerprint", key)[:FINGERPRINT_WORDS])
 
 

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from p2p.net.checkup import check_up
+    from p2p.client.checkup import check_up
 
     findings = check_up(args.interface, " ".join(args.address), args.wait)
     for finding in findings:

@@ -10,10 +10,10 @@ from cli.launch import sit_down
 from cli.output import emit, say
 from p2p.audit.report import verify
 from p2p.audit.source import read_log
+from p2p.client.model import Resume
 from p2p.errors import UserError
 from p2p.store import home, saved
 from p2p.store.logs import LogNames
-from p2p.table.model import Resume
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

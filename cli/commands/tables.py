@@ -1,13 +1,14 @@
 """`dealerless tables`: the tables nearby."""
 
 import argparse
-import dataclasses
 
 from cli import arguments
 from cli.output import emit, say, tell
 from cli.present.columns import columns
 from cli.present.lobby import game_title
-from p2p.table.model import Nearby
+from p2p.client.model import FoundTable
+
+JSON_FIELDS = ("table", "game", "private", "playing", "seated", "seats")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,27 +18,22 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from p2p.net.addresses import chosen_interface
-    from p2p.net.browse import survey
+    from p2p.client.nearby import survey
 
-    seen = survey(chosen_interface(args.interface), args.wait)
-    tables = [found.nearby() for found in seen.tables]
+    seen = survey(args.interface, args.wait).found
     if args.json:
-        for table in tables:
-            emit(dataclasses.asdict(table))
-    elif tables:
-        say(columns([("Table", "Game", "Seats", "Address", ""), *map(row, tables)]))
+        for address, banner in seen.nearby:
+            emit({"address": str(address), **{name: getattr(banner, name) for name in JSON_FIELDS}})
+    elif seen.nearby:
+        say(columns([("Table", "Game", "Seats", "Address", ""), *map(row, seen.nearby)]))
     if seen.advice:
         tell(seen.advice)
     return 0
 
 
-def row(table: Nearby) -> tuple[str, ...]:
-    notes = [word for word, holds in (("private", table.private), ("playing", table.playing)) if holds]
-    return (
-        table.table,
-        game_title(table.game),
-        f"{table.seated}/{table.seats}",
-        table.address,
-        ", ".join(notes),
+def row(found: FoundTable) -> tuple[str, ...]:
+    table = found.banner
+    notes = ", ".join(
+        word for word, holds in (("private", table.private), ("playing", table.playing)) if holds
     )
+    return table.table, game_title(table.game), f"{table.seated}/{table.seats}", str(found.address), notes

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator
 
 from cli.present.alerts import Alert, problems
 from engine.games import GAMES
-from p2p.lockstep.status import GameStatus
-from p2p.table.model import Lobby, Snapshot
+from p2p.client.changes import Changes
+from p2p.client.model import GameStatus, Lobby, Snapshot
+from p2p.wordlist import fingerprint
 
 
 class Commentary:
@@ -14,22 +15,15 @@ class Commentary:
     def __init__(self, tell: Callable[[str], None], *, may_drop: bool) -> None:
         self._tell, self._may_drop = tell, may_drop
         self._standing: set[object] = set()
-        self._silent: set[str] = set()
-        self._serial = 0
 
-    def __call__(self, snapshot: Snapshot) -> None:
-        for line in snapshot.lines:
-            if line.serial > self._serial:
-                self._serial = line.serial
-                self._tell(f"<{line.name}> {line.text}" if line.kind == "chat" else line.text)
+    def __call__(self, changes: Changes) -> None:
+        snapshot = changes.after
+        for line in changes.lines:
+            self._tell(f"<{line.name}> {line.text}" if line.kind == "chat" else line.text)
         if snapshot.phase == "ended":
             return
-        status = snapshot.game
-        seats = [seat for seat in status.seats if not seat.out] if status else []
-        for seat in seats:
-            if seat.name in self._silent and seat.silent_s is None:
-                self._tell(f"{seat.name} is back.")
-        self._silent = {seat.name for seat in seats if seat.silent_s is not None}
+        for seat in changes.returned:
+            self._tell(f"{seat.name} is back.")
         # An alert's wording changes as the seconds pass, so it is known by its subject.
         facts = {
             (fact.title, fact.seats) if isinstance(fact, Alert) else fact: fact
@@ -49,7 +43,7 @@ class Commentary:
             yield from self._of_game(snapshot.game)
         elif snapshot.lobby:
             yield from _of_lobby(snapshot.lobby)
-        if snapshot.game and snapshot.game.closed and snapshot.lobby and snapshot.lobby.first_to:
+        if snapshot.game and snapshot.game.closed and snapshot.lobby and snapshot.lobby.settings.first_to:
             present = [member for member in snapshot.lobby.members if member.connected]
             if len(present) < 2 and not snapshot.lobby.champions:
                 yield "Waiting for someone to join, so that the match can go on."
@@ -72,11 +66,12 @@ def _of_lobby(lobby: Lobby) -> Iterator[str]:
     free = lobby.seats - sum(member.connected for member in lobby.members)
     if opener and opener.me:
         if lobby.addresses:
-            yield f"{lobby.table} is open for {GAMES[lobby.game].title} at {', '.join(lobby.addresses)}."
+            title = GAMES[lobby.settings.game].title
+            yield f"{lobby.table} is open for {title} at {', '.join(lobby.addresses)}."
         if lobby.code:
             yield f"Its code is: {lobby.code}"
     elif opener:
-        yield f"At {lobby.table}, opened by {opener.name} ({opener.fingerprint})."
+        yield f"At {lobby.table}, opened by {opener.name} ({fingerprint(opener.key)})."
     if free > 0 and opener and opener.me:
         yield f"Waiting for {free} more player{'s' * (free > 1)}."
     elif opener and not opener.me:

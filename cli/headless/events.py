@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from cli.present.score import who_won
-from p2p.lockstep.status import GameStatus
-from p2p.table.model import Lobby, Snapshot
+from p2p.client.changes import Changes
+from p2p.client.model import Lobby, Snapshot
 
 JsonLine = Mapping[str, Any]
 
@@ -16,45 +16,29 @@ class Events:
 
     def __init__(self, emit: Callable[[JsonLine], None], *, plays: bool) -> None:
         self._emit, self._plays = emit, plays
-        self._game_id: bytes | None = None
-        self._told_turn = 0
-        self._result: JsonLine | None = None
-        self._reported = False
+        self._due: Snapshot | None = None
+        """The snapshot that brought a result, until that is reported."""
 
-    def __call__(self, snapshot: Snapshot) -> None:
-        status = snapshot.game
-        if status and self._plays and not any(seat.local for seat in status.seats):
-            status = None  # A latecomer is only looking on.
-        if status is None or status.game_id != self._game_id:
+    def __call__(self, changes: Changes) -> None:
+        snapshot, status = changes.after, changes.after.game
+        if status is None or changes.new_game:
             self._report()
-        if status:
-            self._follow(status, snapshot)
-        if snapshot.phase == "ended" or (status and status.closed):
+        if status is None or (self._plays and not any(seat.local for seat in status.seats)):
+            return  # A latecomer is only looking on.
+        for turn in changes.turns:
+            self._emit({"event": "turn", "turn": turn.number, "player": status.seats[turn.seat or 0].name})
+        if changes.game_ended:
+            self._due = snapshot
+        if snapshot.phase == "ended" or status.closed:
             self._report()
-
-    def _follow(self, status: GameStatus, snapshot: Snapshot) -> None:
-        names = [seat.name for seat in status.seats]
-        turns = [(it.number or 0, it.seat or 0) for it in status.view.history if it.kind == "turn"]
-        if status.game_id != self._game_id:
-            # A resumed game takes up from the turn that it was in.
-            self._game_id, self._reported = status.game_id, False
-            self._told_turn = turns[-1][0] - 1 if turns else 0
-        for turn, seat in turns:
-            if turn > self._told_turn:
-                self._told_turn = turn
-                self._emit({"event": "turn", "turn": turn, "player": names[seat]})
-        if status.result and not self._reported and not self._result:
-            winners = [names[seat] for seat in status.result.winners]
-            self._result = {
-                **result(status.view.game.name, names, winners, status.result.head, snapshot.log),
-                **_match(snapshot.lobby),
-            }
 
     def _report(self) -> None:
-        line, self._result = self._result, None
-        if line:
-            self._reported = True
-            self._emit(line)
+        due, self._due = self._due, None
+        if due and (status := due.game) and status.result:
+            names = [seat.name for seat in status.seats]
+            winners = [names[seat] for seat in status.result.winners]
+            line = result(status.view.game.name, names, winners, status.result.head, due.log)
+            self._emit({**line, **_match(due.lobby)})
 
 
 def result(
@@ -81,7 +65,7 @@ def in_words(line: JsonLine) -> str:
 
 
 def _match(lobby: Lobby | None) -> JsonLine:
-    if lobby is None or (lobby.first_to is None and lobby.games_played < 2):
+    if lobby is None or (lobby.settings.first_to is None and lobby.games_played < 2):
         return {}
     return {
         "score": {member.name: member.wins for member in lobby.members},

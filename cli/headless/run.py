@@ -4,8 +4,10 @@ from cli.headless.commentary import Commentary
 from cli.headless.events import Events, JsonLine, in_words
 from cli.output import say, tell
 from cli.signals import caught, exit_code
+from p2p.client.background import SessionThread
+from p2p.client.changes import Changes
+from p2p.client.model import Leave, Options, Plan, Snapshot
 from p2p.errors import UserError
-from p2p.table.model import Leave, Options, Plan, Snapshot
 
 
 def say_result(line: JsonLine) -> None:
@@ -15,9 +17,7 @@ def say_result(line: JsonLine) -> None:
 
 class UnattendedRun:
     def __init__(self, plan: Plan, options: Options, events: Events) -> None:
-        from p2p.net.session import Session  # `--help` and a mistyped option need none of the network.
-
-        self._session = Session(plan, options, self._publish)
+        self._session = SessionThread(plan, options, self._publish)
         self._listeners = (Commentary(tell, may_drop=options.drop_after_s is not None), events)
         self._last = Snapshot("ended")
         self._signalled = 0
@@ -40,10 +40,10 @@ class UnattendedRun:
         self._session.send(Leave())
 
     def _publish(self, snapshot: Snapshot) -> None:
-        self._last = snapshot
+        changes, self._last = Changes(self._last, snapshot), snapshot
         for listener in self._listeners:
             try:
-                listener(snapshot)
+                listener(changes)
             except BrokenPipeError as error:
                 self._broken_pipe = error
                 self._session.send(Leave())

@@ -13,8 +13,19 @@ from engine import bots
 from engine.games import GAMES
 from engine.notation import rules_text
 from engine.phrases import either
-from p2p.lockstep.status import GameStatus
-from p2p.table.model import AddBot, Configure, Drop, Lobby, Nudge, Rematch, Say, Start, TurnAway
+from p2p.client.model import (
+    AddBot,
+    Configure,
+    Drop,
+    GameStatus,
+    Lobby,
+    Nudge,
+    Rematch,
+    Say,
+    Start,
+    TableSettings,
+    TurnAway,
+)
 
 
 class NotNow(Exception):
@@ -74,12 +85,15 @@ def _hint(visit: PlainVisit, _: str) -> None:
 
 def _rules(visit: PlainVisit, which: str) -> None:
     status = visit.snapshot.game
-    game = status.view.game if status else GAMES[_lobby(visit).game]
+    game = status.view.game if status else GAMES[_lobby(visit).settings.game]
     if which:
         visit.write(rules_text(game))
         return
     now = visit.narrator.scene(status).rules_now() if status else []
-    for line in [*primer(game.name, status.house_rules if status else _lobby(visit).house_rules), *now]:
+    for line in [
+        *primer(game.name, status.house_rules if status else _lobby(visit).settings.house_rules),
+        *now,
+    ]:
         visit.write(line)
 
 
@@ -95,16 +109,16 @@ def _sort(visit: PlainVisit, _: str) -> None:
 
 def _say(visit: PlainVisit, text: str) -> None:
     _lobby(visit)
-    visit.link.send(Say(text))
+    visit.session.send(Say(text))
 
 
 def _drop(visit: PlainVisit, _: str) -> None:
     status = _status(visit)
     if alerts.backing(status):
-        visit.link.send(Drop(()))
+        visit.session.send(Drop(()))
     elif seats := alerts.to_drop(status, stalling=True):
         visit.write(alerts.DROP_EFFECT)
-        visit.link.send(Drop(seats))
+        visit.session.send(Drop(seats))
     else:
         raise ValueError("There is nobody whom a majority could go on without.")
 
@@ -116,21 +130,21 @@ def _start(visit: PlainVisit, _: str) -> None:
     if not may_start(lobby):
         raise NotNow(lobby_wait(lobby))
     visit.started = True
-    visit.link.send(Start())
+    visit.session.send(Start())
 
 
 def _bot(visit: PlainVisit, level: str) -> None:
     _lobby(visit, as_opener=True)
     if level and level.lower() not in bots.LEVELS:
         raise ValueError(f"A bot is {either(bots.LEVELS)}.")
-    visit.link.send(AddBot(level.lower() or "normal"))
+    visit.session.send(AddBot(level.lower() or "normal"))
 
 
 def _remove(visit: PlainVisit, name: str) -> None:
     others = {m.name.casefold(): m for m in _lobby(visit, as_opener=True).members if not m.me}
     if name.casefold() not in others:
         raise ValueError("Nobody else of that name sits here.")
-    visit.link.send(TurnAway(others[name.casefold()].key))
+    visit.session.send(TurnAway(others[name.casefold()].key))
 
 
 def _game(visit: PlainVisit, text: str) -> None:
@@ -141,8 +155,8 @@ def _game(visit: PlainVisit, text: str) -> None:
     rules = sorted({word for word in extras if not word.isdecimal()})
     if not set(rules) <= set(GAMES[game].house_rules):
         raise ValueError(f"Its house rule is {either(list(GAMES[game].house_rules))}.")
-    first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.first_to)
-    visit.link.send(Configure(game, tuple(rules), first_to))
+    first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.settings.first_to)
+    visit.session.send(Configure(TableSettings(game, tuple(rules), first_to)))
     visit.write(f"The next game is {GAMES[game].title}.")
 
 
@@ -153,7 +167,7 @@ def _rematch(visit: PlainVisit, _: str) -> None:
     if not _lobby(visit).can_rematch:
         raise ValueError(lobby_wait(_lobby(visit)))
     visit.rematch_of = status.game_id
-    visit.link.send(Rematch())
+    visit.session.send(Rematch())
     visit.write("You are ready. The next game starts when all are.")
 
 
@@ -176,7 +190,7 @@ TYPED_COMMANDS = {
         TypedCommand("sort", "order your hand by rank or by suit", _sort),
         TypedCommand("say TEXT", "chat", _say),
         TypedCommand(
-            "nudge", "ring for whoever is being waited for", lambda visit, _: visit.link.send(Nudge())
+            "nudge", "ring for whoever is being waited for", lambda visit, _: visit.session.send(Nudge())
         ),
         TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
         TypedCommand("start", "begin the game, if you opened the table", _start),

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from cli.look import Look
 from cli.output import say, tell
 from cli.present.text import Text, cells, in_ascii, spans
-from p2p.table.model import Snapshot
+from p2p.client.model import Snapshot
 
 MAX_LINE_BYTES = 4096
 WAKE_S = 0.5

@@ -10,16 +10,17 @@ from cli.plain.console import Console
 from cli.plain.loop import InputLoop
 from cli.plain.visit import PlainVisit
 from cli.present import past
-from cli.present.link import Lookout
 from cli.present.lobby import table_summary
 from cli.present.preferences import Preferences
+from cli.present.score import farewell
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.phrases import count_of
+from p2p.client.background import TableWatcher
+from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot, TableSettings
 from p2p.errors import UserError
 from p2p.store.games import PastGame, past_games, standings
 from p2p.store.settings import default_name
-from p2p.table.model import Host, Join, Nearby, Options, Plan, Resume
 from p2p.text import tidy
 
 T = TypeVar("T")
@@ -46,7 +47,7 @@ class PlainHome:
         )
         menu: dict[str, Callable[[], None]] = {
             "Play against bots": self._play_bots,
-            "Open a table for friends": lambda: self._sit(Host(self._ask_game())),
+            "Open a table for friends": lambda: self._sit(Host(TableSettings(self._ask_game()))),
             "Join or watch a table": self._join,
             "Resume your game": lambda: self._sit(Resume()),
             "Past games and standings": self._past,
@@ -84,35 +85,34 @@ class PlainHome:
         game = self._ask_game()
         bots = self._choose("How many?", [(count_of(n, "bot"), n) for n in range(1, GAMES[game].max_players)])
         level = self._choose("How good?", [(level, level) for level in LEVELS])
-        self._sit(Host(game, players=bots + 1, bots=bots, level=level, offline=True))
+        self._sit(Host(TableSettings(game), bots=bots, level=level, offline=True))
 
     def _join(self) -> None:
         self.write("Looking for tables on this network...")
-        tables, advice = self._look()
-        if advice:
-            self.write(advice)
-        listing = [(f"{table.table}: {table_summary(table)}", table.address) for table in tables]
+        seen = self._look()
+        if seen.advice:
+            self.write(seen.advice)
+        listing = [(f"{it.banner.table}: {table_summary(it)}", str(it.address)) for it in seen.nearby]
         address = self._choose("Which table?", [*listing, ("Type an address", "")]) or self._ask(
             "Its address?"
         )
         watch = self._choose("Play or watch?", [("Play", False), ("Watch", True)])
         self._sit(Join(address or None, watch=watch))
 
-    def _look(self) -> tuple[tuple[Nearby, ...], str | None]:
-        seen: list[tuple[tuple[Nearby, ...], str | None]] = [((), None)]
-        news = threading.Event()
+    def _look(self) -> Snapshot:
+        seen, news = [Snapshot("searching")], threading.Event()
 
-        def publish(tables: tuple[Nearby, ...], advice: str | None) -> None:
-            seen.append((tables, advice))
-            if advice:
+        def publish(snapshot: Snapshot) -> None:
+            seen.append(snapshot)
+            if snapshot.advice:
                 news.set()
-            elif tables:
+            elif snapshot.nearby:
                 threading.Timer(0.5, news.set).start()  # Others may be about to answer.
 
-        lookout = Lookout(self.options.interface, publish)
-        lookout.start(lambda work: threading.Thread(target=work, daemon=True).start())
+        watcher = TableWatcher(self.options.interface, publish)
+        threading.Thread(target=watcher.run, daemon=True).start()
         news.wait(LOOK_S)
-        lookout.stop()
+        watcher.stop()
         return seen[-1]
 
     def _past(self) -> None:
@@ -144,6 +144,7 @@ class PlainHome:
         try:
             InputLoop(visit).run()
         finally:
-            visit.link.close()
-        for line in [visit.link.last.error] if visit.link.last.error else visit.link.farewell():
+            visit.session.close()
+        last = visit.session.last
+        for line in [last.error] if last.error else farewell(last, resigned=visit.session.resigned):
             self.write(line)

@@ -12,16 +12,17 @@ from cli.plain.console import EndOfInput
 from cli.plain.visit import PlainVisit
 from cli.present.lobby import may_start
 from cli.signals import caught
-from p2p.table.model import Pick, Play, Snapshot, Start
+from p2p.client.changes import Changes
+from p2p.client.model import Pick, Play, Rematch, Snapshot, Start
 
 MAX_SPARE_LINES = 10_000
 
 
 class InputLoop:
-    def __init__(self, visit: PlainVisit, on_snapshot: Callable[[Snapshot], None] | None = None) -> None:
+    def __init__(self, visit: PlainVisit, on_changes: Callable[[Changes], None] | None = None) -> None:
         self.visit = visit
         self.console = visit.console
-        self.on_snapshot = on_snapshot
+        self.on_changes = on_changes
         self.held: str | EndOfInput | None = None
         """Input that has been read but not yet handled."""
         self.picked: Snapshot | None = None
@@ -43,16 +44,17 @@ class InputLoop:
 
     def _run_session(self) -> None:
         try:
-            self.visit.link.run()
+            self.visit.session.run()
         except Exception as error:
             self.console.news.put(error)
 
     def _follow(self, snapshot: Snapshot) -> None:
-        self.visit.snapshot = snapshot
+        changes, self.visit.snapshot = Changes(self.visit.snapshot, snapshot), snapshot
         self.visit.leaving |= snapshot.phase == "ended"
-        if self.on_snapshot:
-            self.on_snapshot(snapshot)
-        if self.visit.narrator.follow(snapshot):
+        if self.on_changes:
+            self.on_changes(changes)
+        self.visit.narrator.follow(changes)
+        if any(isinstance(line.command, Play | Rematch) for line in changes.lines):
             self.visit.played = self.visit.rematch_of = None
 
     def _try_held(self) -> None:
@@ -112,10 +114,10 @@ class InputLoop:
     def _pick(self, line: str) -> None:
         self.picked, tables = self.visit.snapshot, self.visit.snapshot.nearby
         if self.visit.snapshot.needs_code:
-            self.visit.link.send(Pick(code=line))
+            self.visit.session.send(Pick(code=line))
         else:
-            numbered = {str(number): table.address for number, table in enumerate(tables, 1)}
-            self.visit.link.send(Pick(numbered.get(line, line)))
+            numbered = {str(number): str(table.address) for number, table in enumerate(tables, 1)}
+            self.visit.session.send(Pick(numbered.get(line, line)))
 
     def _play(self, line: str) -> None:
         if self.visit.snapshot.game and self.visit.snapshot.game.result and not self.console.typed:
@@ -129,7 +131,7 @@ class InputLoop:
         if full and not (self.console.typed or self.visit.started or self.visit.snapshot.game):
             # A pipe that has gone on to its moves will not say `start`.
             self.visit.started = True
-            self.visit.link.send(Start())
+            self.visit.session.send(Start())
         status = choice(self.visit)
         moves = self.visit.narrator.moves(status)
         if not line.isdecimal():
@@ -139,4 +141,4 @@ class InputLoop:
         else:
             raise ValueError(f"The moves are numbered from 1 to {len(moves)}.")
         self.visit.played = (status.game_id, status.position)
-        self.visit.link.send(Play(move, status.position))
+        self.visit.session.send(Play(move, status.position))

@@ -10,7 +10,6 @@ from cli.present.lobby import (
     ASK_CODE,
     chat_line,
     invitation,
-    is_offline,
     lobby_wait,
     may_start,
     member_notes,
@@ -26,8 +25,9 @@ from cli.present.story import told
 from cli.present.text import Span
 from engine.game import Move
 from engine.phrases import listed
-from p2p.lockstep.status import GameStatus
-from p2p.table.model import Lobby, Plan, Snapshot
+from p2p.client.changes import Changes
+from p2p.client.model import GameStatus, Lobby, Plan, Snapshot
+from p2p.wordlist import fingerprint
 
 MOVES_LISTED = 8
 
@@ -41,7 +41,6 @@ class Narrator:
         self._said: dict[str, object] = {}
         self.leaving = False
         """The user has asked to leave, and is offered nothing more."""
-        self._serial = -1
         self._events = 0
 
     def scene(self, status: GameStatus) -> Scene:
@@ -51,21 +50,18 @@ class Narrator:
         """In the order in which they are numbered."""
         return GAME_TEXTS[status.view.game.name].ordered_moves(status.view)
 
-    def follow(self, snapshot: Snapshot) -> bool:
-        """Returns whether the session refused something."""
+    def follow(self, changes: Changes) -> None:
+        snapshot = changes.after
         if snapshot.phase in ("searching", "connecting"):
             self._follow_search(snapshot)
-        elif snapshot.phase == "lobby" and snapshot.lobby and not is_offline(self.plan):
+        elif snapshot.phase == "lobby" and snapshot.lobby and not snapshot.lobby.offline:
             self._follow_lobby(snapshot.lobby)
         if snapshot.game:
-            self._follow_game(snapshot.game, snapshot.lobby)
-        new = [line for line in snapshot.lines if line.serial > self._serial]
-        for line in new:
-            self._serial = line.serial
+            self._follow_game(snapshot.game, changes)
+        for line in changes.lines:
             self.write(chat_line(line))
             if line.kind == "nudge":
                 self._ring()
-        return any(line.kind == "refused" for line in new)
 
     def tell_table(self, status: GameStatus) -> None:
         scene = self.scene(status)
@@ -105,7 +101,7 @@ class Narrator:
             self.write(snapshot.advice or "")
         if self._is_new("nearby", snapshot.nearby if len(snapshot.nearby) > 1 else None):
             for number, table in enumerate(snapshot.nearby, 1):
-                self.write(f"  {number}. {table.table}: {table_summary(table)}")
+                self.write(f"  {number}. {table.banner.table}: {table_summary(table)}")
             self.write("Type a number, or an address.")
         if self._is_new("code", snapshot.needs_code):
             self.write(ASK_CODE)
@@ -120,11 +116,10 @@ class Narrator:
             self.tell_seats(lobby)
             self.write("Type `start` to begin." if may_start(lobby) else lobby_wait(lobby))
 
-    def _follow_game(self, status: GameStatus, lobby: Lobby | None) -> None:
-        scene, game = self.scene(status), status.view.game
-        if self._is_new("game", status.game_id):
-            self._said = {"game": status.game_id}
-            self._events = 0
+    def _follow_game(self, status: GameStatus, changes: Changes) -> None:
+        scene, game, lobby = self.scene(status), status.view.game, changes.after.lobby
+        if changes.new_game:
+            self._said, self._events = {}, 0
             self.write(f"{game.title}: {listed(scene.names)}.")
             self.write(f"{GAME_TEXTS[game.name].pitch} Type `rules` or `help` at any time.")
         self._follow_events(scene)
@@ -133,9 +128,9 @@ class Narrator:
         alert = alerts.alert(status, scene.names, "type `drop`", "type `quit`")
         if self._is_new("alert", alert and (alert.title, alert.remedy)) and alert:
             self.write(f"{alert.title}: {alert.what} {alert.remedy}")
-        if self._is_new("shuffling", status.task in fairness.SHUFFLING):
+        if self._is_new("shuffling", status.is_shuffling):
             self.write("Everyone shuffles in turn, and proves it.")
-        others_choose = status.task == "move" and status.view.seat not in status.awaited and status.awaited
+        others_choose = status.is_choosing and status.view.seat not in status.awaited and status.awaited
         if self._is_new("waiting", others_choose) and not all(
             status.seats[seat].local for seat in status.awaited
         ):
@@ -145,7 +140,7 @@ class Narrator:
             self.tell_table(status)
             self.write([Span("Your move. "), *scene.prompt()])
             self.tell_moves(status)
-        if self._is_new("result", status.result):
+        if changes.game_ended:
             self.write(f"Game over: {result_headline(status, scene.names)}")
         if lobby and status.result and self._is_new("score", lobby.games_played and score_line(lobby)):
             again = " Type `rematch` or `quit`." * (lobby.can_rematch and own_member(lobby) is not None)
@@ -169,6 +164,6 @@ class Narrator:
 def _seats(lobby: Lobby) -> list[str]:
     lines = []
     for member in lobby.members:
-        fingerprint = [] if member.bot else [f"fingerprint {member.fingerprint}"]
-        lines.append(f"  {member.name} ({', '.join([*member_notes(member, lobby), *fingerprint])})")
+        words = [] if member.bot else [f"fingerprint {fingerprint(member.key)}"]
+        lines.append(f"  {member.name} ({', '.join([*member_notes(member, lobby), *words])})")
     return lines

@@ -2,10 +2,9 @@
 
 from cli.plain.console import Console
 from cli.plain.narrator import Narrator
-from cli.present.link import Link
-from cli.present.lobby import is_offline
 from cli.present.preferences import Preferences
-from p2p.table.model import Leave, Options, Plan, Snapshot
+from p2p.client.background import SessionThread
+from p2p.client.model import Host, Leave, Options, Plan, Snapshot
 
 
 class PlainVisit:
@@ -13,12 +12,12 @@ class PlainVisit:
         self.console = console
         self.write = console.write
         self.narrator = Narrator(console, preferences, plan)
-        self.link = Link(plan, options, console.news.put)
+        self.session = SessionThread(plan, options, console.news.put)
         self.snapshot = Snapshot("connecting")
         self.played: tuple[bytes, tuple[int, int]] | None = None
         """The game and position of the move that was sent last."""
         self.rematch_of: bytes | None = None
-        self.started = is_offline(plan)
+        self.started = isinstance(plan, Host) and plan.offline
         self.leaving = False
 
     @property
@@ -28,4 +27,4 @@ class PlainVisit:
 
     def leave(self, *, resign: bool = False) -> None:
         self.leaving = self.narrator.leaving = True
-        self.link.send(Leave(resign))
+        self.session.send(Leave(resign))

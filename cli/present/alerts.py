@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from engine.game import Seat
 from engine.phrases import listed
-from p2p.lockstep.status import GameStatus
+from p2p.client.model import GameStatus
 
 DROP_EFFECT = (
     "This takes the vote of everyone who stays. The leaver's cards go back into the deck, and there is no "

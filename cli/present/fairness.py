@@ -4,16 +4,10 @@ from collections.abc import Sequence
 
 from cli.present.text import Span, Spans, Text, padded
 from engine.phrases import count_of, listed
-from p2p.lockstep.status import GameStatus
-from p2p.log.words import TASKS
+from p2p.client.model import GameStatus
 from p2p.wordlist import fingerprint
 
-SHUFFLING = ("shuffle", "rebuild-shuffle")
 BAR_COLUMNS = 24
-
-
-def task(status: GameStatus) -> str:
-    return TASKS.get(status.task, status.task)
 
 
 def seal(status: GameStatus) -> Spans:
@@ -31,8 +25,8 @@ def waiting(status: GameStatus, names: Sequence[str]) -> Spans:
     """Who is being waited for, and why."""
     others = listed([names[seat] for seat in status.awaited if seat != status.view.seat])
     if not others:
-        return [Span(f"{task(status).capitalize()}…", "quiet")]
-    return [Span("Waiting for "), Span(others, "strong"), Span(f": {task(status)}…")]
+        return [Span(f"{status.activity.capitalize()}…", "quiet")]
+    return [Span("Waiting for "), Span(others, "strong"), Span(f": {status.activity}…")]
 
 
 def progress(status: GameStatus) -> Spans:

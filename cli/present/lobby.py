@@ -2,8 +2,7 @@
 
 from cli.present.text import Span, Spans, Text
 from engine.games import GAMES
-from p2p.table import model
-from p2p.table.model import Host, Join, Lobby, Member, Nearby, Plan, Resume, Snapshot
+from p2p.client.model import FoundTable, Join, Line, Lobby, Member, Plan, Resume, Snapshot
 
 ASK_CODE = "Type the words that the table's lobby shows."
 NO_NEXT_GAME = "There is no next game at this table. To play again, open a new one."
@@ -13,7 +12,8 @@ def game_title(game: str) -> str:
     return GAMES[game].title if game in GAMES else game
 
 
-def table_summary(table: Nearby) -> str:
+def table_summary(found: FoundTable) -> str:
+    table = found.banner
     state = "playing" if table.playing else f"{table.seated} of {table.seats}"
     return f"{game_title(table.game)}, {state}{', private' * table.private}"
 
@@ -29,9 +29,15 @@ def search_status(plan: Plan, snapshot: Snapshot) -> str:
 
 
 def settings_summary(lobby: Lobby) -> str:
-    extras = [f"first to {lobby.first_to}"] * bool(lobby.first_to)
+    extras = [f"first to {lobby.settings.first_to}"] * bool(lobby.settings.first_to)
     extras += [f"{lobby.first} starts"] * bool(lobby.first)
-    return ", ".join([game_title(lobby.game), *(f"house rule {rule}" for rule in lobby.house_rules), *extras])
+    return ", ".join(
+        [
+            game_title(lobby.settings.game),
+            *(f"house rule {rule}" for rule in lobby.settings.house_rules),
+            *extras,
+        ]
+    )
 
 
 def invitation(lobby: Lobby) -> list[Text]:
@@ -73,13 +79,13 @@ def lobby_wait(lobby: Lobby) -> str:
         return NO_NEXT_GAME
     if opener and not opener.me:
         return f"Waiting for {opener.name} to start{' the next game' * bool(lobby.games_played)}."
-    game = GAMES[lobby.game]
+    game = GAMES[lobby.settings.game]
     if sum(member.ready and member.connected for member in lobby.members) > game.max_players:
         return f"{game.title} is for {game.max_players} at most."
     return "Waiting for a friend to join. Or add a bot."
 
 
-def chat_line(line: model.Line) -> Spans:
+def chat_line(line: Line) -> Spans:
     if line.kind == "chat":
         return [Span(f"{line.name}: ", "chat strong"), Span(line.text, "chat")]
     return [Span(line.text, "quiet" if line.kind == "notice" else "accent")]
@@ -89,12 +95,7 @@ def own_member(lobby: Lobby | None) -> Member | None:
     return next((member for member in lobby.members if member.me), None) if lobby else None
 
 
-def is_offline(plan: Plan) -> bool:
-    """Against bots alone, where the first game starts by itself."""
-    return isinstance(plan, Host) and plan.offline
-
-
 def may_start(lobby: Lobby) -> bool:
-    me, game = own_member(lobby), GAMES[lobby.game]
+    me, game = own_member(lobby), GAMES[lobby.settings.game]
     ready = sum(member.connected and (member.ready or member.me) for member in lobby.members)
     return me is not None and me.opener and ready >= game.min_players

@@ -13,7 +13,7 @@ from engine.cards import Card, Cards
 from engine.game import Choose, Event, Move, Over, Seat
 from engine.phrases import count_of
 from engine.view import View
-from p2p.lockstep.status import GameStatus
+from p2p.client.model import GameStatus
 from p2p.text import distinct, printable
 
 _MOVES_NOTHING = frozenset({"looked", "showed", "stuck", "hand", "opened", "shuffled", "targeted"})

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from engine.phrases import count_of, listed
-from p2p.lockstep.status import GameStatus
-from p2p.table.model import Lobby, Snapshot
+from p2p.client.model import GameStatus, Lobby, Snapshot
 
 
 def result_headline(status: GameStatus, names: Sequence[str]) -> str:
@@ -19,7 +18,7 @@ def result_headline(status: GameStatus, names: Sequence[str]) -> str:
 def match_state(lobby: Lobby) -> str:
     if lobby.champions:
         return f"{listed(lobby.champions)} {'share' if lobby.champions[1:] else 'wins'} the match"
-    goal = f", first to {lobby.first_to}" if lobby.first_to else ""
+    goal = f", first to {lobby.settings.first_to}" if lobby.settings.first_to else ""
     return f"After {count_of(lobby.games_played, 'game')}{goal}"
 
 

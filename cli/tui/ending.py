@@ -14,8 +14,7 @@ from cli.tui.table.display import GameDisplay
 from cli.tui.table.hand import draw_opened
 from cli.tui.table.layout import Layout
 from engine.phrases import listed
-from p2p.lockstep.status import GameStatus
-from p2p.table.model import Lobby, Rematch, Start
+from p2p.client.model import GameStatus, Lobby, Rematch, Start
 
 
 class Ending:
@@ -68,7 +67,7 @@ def _next(lobby: Lobby) -> Spans:
     if me is None:
         return [Span("Stay, and you will see the next game.", "quiet")]
     people = [member for member in lobby.members if member.connected and not member.bot and not member.me]
-    game = game_title(lobby.game)
+    game = game_title(lobby.settings.game)
     if me.ready:
         awaited = listed([member.name for member in people if not member.ready]) or "more players"
         return [Span(f"Next: {game}. Waiting for {awaited}.")]

@@ -13,12 +13,17 @@ from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.visit import Visit
-from p2p.table.model import Join, Nearby, Pick
+from p2p.client.model import FoundTable, Join, Pick
 
 
-def table_items(tables: Sequence[Nearby], pick: Callable[[Nearby], object]) -> list[Item]:
+def table_items(tables: Sequence[FoundTable], pick: Callable[[FoundTable], object]) -> list[Item]:
     return [
-        Item(str(number)[: number < 10], cut(table.table, 24), partial(pick, table), table_summary(table))
+        Item(
+            str(number)[: number < 10],
+            cut(table.banner.table, 24),
+            partial(pick, table),
+            table_summary(table),
+        )
         for number, table in enumerate(tables, 1)
     ]
 
@@ -67,7 +72,7 @@ class FindingPage(Page):
     def _items(self) -> list[Item]:
         snapshot = self.visit.snapshot
         tables = () if snapshot.needs_code else snapshot.nearby
-        return table_items(tables, lambda table: self.visit.send(Pick(table.address)))
+        return table_items(tables, lambda table: self.visit.send(Pick(str(table.address))))
 
     def _ask_code(self) -> None:
         def answer(code: str) -> str | None:

@@ -10,7 +10,7 @@ from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Dial, Form
 from engine.bots import LEVELS
 from engine.games import GAMES
-from p2p.table.model import Configure, Host, Lobby
+from p2p.client.model import Configure, Host, Lobby, TableSettings
 
 T = TypeVar("T")
 
@@ -29,14 +29,16 @@ class HostDraft:
         self.plan = plan
 
     def set(self, **values: Any) -> None:
-        self.plan = replace(self.plan, **values)
+        """Change fields of the plan, or of its settings."""
+        settings = {name: values.pop(name) for name in TableSettings._fields if name in values}
+        self.plan = replace(self.plan, settings=self.plan.settings._replace(**settings), **values)
 
     def game(self) -> Dial:
-        game = GAMES[self.plan.game]
+        game = GAMES[self.plan.settings.game]
         return Dial("Game", game.title, self._turn_game, GAME_TEXTS[game.name].pitch)
 
     def bots(self, least: int) -> Dial:
-        counts = range(least, GAMES[self.plan.game].max_players)
+        counts = range(least, GAMES[self.plan.settings.game].max_players)
         return self._dial("Bots", "bots", counts, str, "How many computer players sit at the table.")
 
     def level(self) -> Dial:
@@ -59,42 +61,42 @@ class HostDraft:
 
     def house_rules(self) -> list[Dial]:
         def turn(rule: str, _: int) -> None:
-            self.set(house_rules=tuple(sorted(set(self.plan.house_rules) ^ {rule})))
+            self.set(house_rules=tuple(sorted(set(self.plan.settings.house_rules) ^ {rule})))
 
         return [
             Dial(
                 "House rule",
-                f"{rule}: {'on' if rule in self.plan.house_rules else 'off'}",
+                f"{rule}: {'on' if rule in self.plan.settings.house_rules else 'off'}",
                 partial(turn, rule),
                 text,
             )
-            for rule, text in GAMES[self.plan.game].house_rules.items()
+            for rule, text in GAMES[self.plan.settings.game].house_rules.items()
         ]
 
     def _dial(
         self, label: str, field: str, values: Sequence[T], words: Callable[[T], str], help: str
     ) -> Dial:
-        now = getattr(self.plan, field)
+        now = getattr(self.plan.settings if field in TableSettings._fields else self.plan, field)
         return Dial(label, words(now), lambda by: self.set(**{field: _next(values, now, by)}), help)
 
     def _turn_game(self, by: int) -> None:
-        game = GAMES[_next(list(GAMES), self.plan.game, by)]
+        game = GAMES[_next(list(GAMES), self.plan.settings.game, by)]
         self.set(game=game.name, house_rules=(), bots=min(self.plan.bots, game.max_players - 1))
 
 
 def against_bots(start: Callable[[Host], object], close: Action) -> Form:
-    draft = HostDraft(Host(next(iter(GAMES)), bots=1, offline=True))
+    draft = HostDraft(Host(TableSettings(next(iter(GAMES))), bots=1, offline=True))
     return Form(
         "Play against bots",
         lambda: [draft.game(), draft.bots(1), draft.level(), draft.match(), *draft.house_rules()],
         "deal",
-        lambda: start(replace(draft.plan, players=draft.plan.bots + 1)),
+        lambda: start(draft.plan),
         close,
     )
 
 
 def with_friends(start: Callable[[Host], object], close: Action) -> Form:
-    draft = HostDraft(Host(next(iter(GAMES))))
+    draft = HostDraft(Host(TableSettings(next(iter(GAMES)))))
     return Form(
         "Open a table",
         lambda: [draft.game(), draft.privacy(), draft.match(), *draft.house_rules()],
@@ -105,12 +107,12 @@ def with_friends(start: Callable[[Host], object], close: Action) -> Form:
 
 
 def next_game(lobby: Lobby, send: Callable[[Configure], object], close: Action) -> Form:
-    draft = HostDraft(Host(lobby.game, house_rules=lobby.house_rules, first_to=lobby.first_to))
+    draft = HostDraft(Host(lobby.settings))
     return Form(
         "The next game",
         lambda: [draft.game(), draft.match(), *draft.house_rules()],
         "done",
-        lambda: send(Configure(draft.plan.game, draft.plan.house_rules, draft.plan.first_to)),
+        lambda: send(Configure(draft.plan.settings)),
         close,
     )
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import partial
 
 from cli.present import past
-from cli.present.link import Link, Lookout
 from cli.present.preferences import Preferences
 from cli.present.text import Span, cut, wrap_all
 from cli.tui import forms
@@ -20,9 +19,10 @@ from cli.tui.past import PastGames
 from cli.tui.rulebook import rulebook
 from engine.cards import parse_cards
 from engine.games import GAMES
+from p2p.client.background import SessionThread, TableWatcher
+from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
 from p2p.store.games import PastGame, past_games
 from p2p.store.settings import default_name
-from p2p.table.model import Join, Nearby, Options, Plan, Resume, Snapshot
 from p2p.text import MAX_NAME_CHARS, tidy
 
 EMBLEM = parse_cards("Ac Ad Ah As")
@@ -37,22 +37,29 @@ class Home(Screen):
         self.preferences = preferences
         self.options = options
         self.menu = Menu()
-        self.tables: tuple[Nearby, ...] = ()
+        self.tables: tuple[FoundTable, ...] = ()
         self.advice: str | None = None
         self.games: list[PastGame] = []
-        self.link: Link | None = None
+        self.session: SessionThread | None = None
         """The latest session."""
-        self.lookout = Lookout(options.interface, lambda *news: stage.post(partial(self.see, *news)))
+        self._watcher: TableWatcher | None = None
         if not preferences.now.name:
             self._ask_name()
 
     def arrive(self) -> None:
         self.games = past_games()
         self.stage.show(self)
-        self.lookout.start(self.stage.spawn)
+        self._watcher = TableWatcher(
+            self.options.interface, lambda it: self.stage.post(partial(self.see, it))
+        )
+        self.stage.spawn(self._watcher.run)
 
-    def see(self, tables: tuple[Nearby, ...], advice: str | None) -> None:
-        self.tables, self.advice = tables, advice
+    def stop_looking(self) -> None:
+        if self._watcher:
+            self._watcher.stop()
+
+    def see(self, found: Snapshot) -> None:
+        self.tables, self.advice = found.nearby, found.advice
 
     def draw(self, area: Area) -> None:
         if isinstance(self.dialog, Pager):
@@ -93,10 +100,10 @@ class Home(Screen):
     def sit(self, plan: Plan) -> None:
         from cli.tui.router import visit_table  # The first frame does not wait for the tables.
 
-        self.lookout.stop()
+        self.stop_looking()
         self.tables, self.advice = (), None
         options = replace(self.options, name=self.preferences.now.name or default_name())
-        self.link = visit_table(self.stage, self.preferences, plan, options, self._come_back)
+        self.session = visit_table(self.stage, self.preferences, plan, options, self._come_back)
 
     def _come_back(self, snapshot: Snapshot) -> None:
         self.arrive()
@@ -137,14 +144,15 @@ class Home(Screen):
     def _items(self) -> list[Item]:
         return self._own_items() + table_items(self.tables, self._approach)
 
-    def _approach(self, table: Nearby) -> None:
-        join = partial(self.sit, Join(table.address))
+    def _approach(self, found: FoundTable) -> None:
+        table, address = found.banner, str(found.address)
+        join = partial(self.sit, Join(address))
         if not table.playing and table.seated < table.seats:
             join()
             return
         items = [
             Item("j", "Join for the next game" if table.playing else "Ask for a seat anyway", join),
-            Item("w", "Watch", partial(self.sit, Join(table.address, watch=True))),
+            Item("w", "Watch", partial(self.sit, Join(address, watch=True))),
         ]
         state = "A game is under way." if table.playing else "This table is full."
         self.open(partial(Question, table.table, [state], items))

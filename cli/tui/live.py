@@ -27,10 +27,8 @@ from cli.tui.visit import Visit
 from engine import bots
 from engine.game import Event, Move
 from engine.phrases import listed
-from p2p.lockstep.status import GameStatus
+from p2p.client.model import Drop, GameStatus, Line, Nudge, Play
 from p2p.store.settings import Settings
-from p2p.table import model
-from p2p.table.model import Drop, Nudge, Play
 
 HINT_LEVEL = "hard"
 LATECOMER = "You have a seat from the next game."
@@ -77,7 +75,7 @@ class TablePage(Page):
             if self.tipping:
                 self.visit.preferences.change(tips_seen=(*self._settings().tips_seen, status.view.game.name))
 
-    def on_line(self, line: model.Line) -> None:
+    def on_line(self, line: Line) -> None:
         if line.kind == "refused":
             self.sent_at = None
             self.refresh()
@@ -193,7 +191,7 @@ class TablePage(Page):
         if alert := self._alert():
             return [[Span(f" {alert.title} ", "alarm"), Span(f" {alert.what}")], alert.remedy, *flash]
         waiting: list[Text] = [fairness.waiting(self.status, self.scene.names)]
-        if self.status.task in fairness.SHUFFLING:
+        if self.status.is_shuffling:
             waiting.append(fairness.progress(self.status))
         return [*waiting, *(flash or [spans(self.text.gloss(self.scene), "quiet")])]
 
@@ -215,7 +213,7 @@ class TablePage(Page):
 
     def _waiting_for_people(self) -> bool:
         remote = any(not self.status.seats[seat].local for seat in self.status.awaited)
-        return remote and self.status.task == "move" and self.status.view.seat is not None
+        return remote and self.status.is_choosing and self.status.view.seat is not None
 
     def _to_drop(self) -> tuple[int, ...]:
         return alerts.to_drop(self.status, stalling=self.nudged_at == self.status.position)

@@ -24,7 +24,8 @@ from cli.tui.rulebook import rulebook
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.phrases import count_of
-from p2p.table.model import AddBot, Lobby, Member, Rematch, Start, TurnAway
+from p2p.client.model import AddBot, Lobby, Member, Rematch, Start, TurnAway
+from p2p.wordlist import fingerprint
 
 WIDE_COLUMNS = 120
 SEATS_COLUMNS = 80
@@ -79,7 +80,10 @@ class LobbyPage(Page):
             key(
                 "?",
                 "how to play",
-                partial(self.open, partial(rulebook, self.lobby.game, self.lobby.house_rules, ())),
+                partial(
+                    self.open,
+                    partial(rulebook, self.lobby.settings.game, self.lobby.settings.house_rules, ()),
+                ),
             ),
             key("q", "leave", self.leave),
         ]
@@ -97,7 +101,7 @@ class LobbyPage(Page):
         for y, member in enumerate(members, 1):
             x = area.put(1, y, f"{y}  ", "quiet")
             x = area.put(x, y, padded(member.name, names), "strong")
-            x = area.put(x + 2, y, "" if member.bot else member.fingerprint, "quiet")
+            x = area.put(x + 2, y, "" if member.bot else fingerprint(member.key), "quiet")
             note = self._note(member)
             area.inset(1).right(y, cut(note.text, area.width - x - 2), note.style)
         for y in range(len(members) + 1, area.height):
@@ -111,7 +115,7 @@ class LobbyPage(Page):
 
     def _draw_primer(self, area: Area) -> None:
         inside = area.framed("How to play").inset(1)
-        lines = wrap_all(primer(self.lobby.game, self.lobby.house_rules), inside.width)
+        lines = wrap_all(primer(self.lobby.settings.game, self.lobby.settings.house_rules), inside.width)
         inside.write(lines)
         if len(lines) > inside.height:
             area.inset(2).right(area.height - 1, [Span(" ?", "key"), Span(" reads on ")])
@@ -134,7 +138,7 @@ class LobbyPage(Page):
             )
             for level in LEVELS
         ]
-        self.open(partial(Question, f"Add a bot to play {GAMES[self.lobby.game].title}", [], items))
+        self.open(partial(Question, f"Add a bot to play {GAMES[self.lobby.settings.game].title}", [], items))
 
     def _ask_who(self) -> None:
         items = [

@@ -10,7 +10,7 @@ from cli.tui.kit.menu import Item
 from cli.tui.kit.screen import Screen
 from cli.tui.visit import Visit
 from engine.phrases import listed
-from p2p.table.model import Say
+from p2p.client.model import Say
 
 
 class Page(Screen):

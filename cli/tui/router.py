@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from cli.present.link import Link
-from cli.present.lobby import is_offline
 from cli.present.preferences import Preferences
 from cli.present.text import Span
 from cli.tui.finding import FindingPage
@@ -13,8 +11,9 @@ from cli.tui.live import TablePage
 from cli.tui.lobby import LobbyPage
 from cli.tui.page import Page
 from cli.tui.visit import Visit
-from p2p.table import model
-from p2p.table.model import Command, Options, Plan, Snapshot
+from p2p.client.background import SessionThread
+from p2p.client.changes import Changes
+from p2p.client.model import Command, Line, Options, Plan, Snapshot
 
 MAX_LINES = 500
 
@@ -32,25 +31,21 @@ class Router:
         self.ended = ended
         self.table: TablePage | None = None
         self.page: Page = FindingPage(self.visit)
-        self._serial = -1
 
     def update(self, snapshot: Snapshot) -> None:
         if snapshot.phase == "ended":
             self.ended(snapshot)
             return
-        before, self.visit.snapshot = self.visit.snapshot, snapshot
-        self._turn_to_page()
+        changes, self.visit.snapshot = Changes(self.visit.snapshot, snapshot), snapshot
+        self._turn_to_page(changes)
         if self.table:
             self.table.refresh()
         if self.page is not self.table:
             self.page.refresh()
-        for line in snapshot.lines:
-            if line.serial > self._serial:
-                self._on_line(line)
-        if before.lobby and snapshot.lobby and isinstance(self.page, LobbyPage):
-            people = [sum(not member.bot for member in now.members) for now in (before.lobby, snapshot.lobby)]
-            if people[1] > people[0]:
-                self.visit.ring()
+        for line in changes.lines:
+            self._on_line(line)
+        if changes.before.lobby and changes.arrived and isinstance(self.page, LobbyPage):
+            self.visit.ring()
 
     def show(self, page: Page) -> None:
         # Chat that is being typed moves to the new page, or its remaining letters would act as keys there.
@@ -67,23 +62,22 @@ class Router:
     def show_lobby(self) -> None:
         self.show(LobbyPage(self.visit))
 
-    def _turn_to_page(self) -> None:
+    def _turn_to_page(self, changes: Changes) -> None:
         status, lobby = self.visit.snapshot.game, self.visit.snapshot.lobby
         if status and self.visit.snapshot.phase == "game":
-            if self.table is None or self.table.status.game_id != status.game_id:
+            if self.table is None or changes.new_game:
                 self.table, self.visit.flash = TablePage(self.visit, status), []
                 self.show(self.table)
             elif not lobby and self.page is not self.table:
                 self.show(self.table)
             return
         self.table = None
-        gathering = lobby and self.visit.snapshot.phase == "lobby" and not is_offline(self.visit.plan)
+        gathering = lobby and self.visit.snapshot.phase == "lobby" and not lobby.offline
         wanted = LobbyPage if gathering else FindingPage
         if not isinstance(self.page, wanted):
             self.show(wanted(self.visit))
 
-    def _on_line(self, line: model.Line) -> None:
-        self._serial = line.serial
+    def _on_line(self, line: Line) -> None:
         if line.kind == "refused":
             self.visit.flash = [Span(line.text, "bad")]
         else:
@@ -96,10 +90,10 @@ class Router:
 
 def visit_table(
     stage: Stage, preferences: Preferences, plan: Plan, options: Options, ended: Callable[[Snapshot], object]
-) -> Link:
+) -> SessionThread:
     """Start a session, and show it."""
-    link = Link(plan, options, lambda snapshot: stage.post(partial(router.update, snapshot)))
-    router: Router = Router(stage, preferences, plan, link.send, ended)
+    session = SessionThread(plan, options, lambda snapshot: stage.post(partial(router.update, snapshot)))
+    router: Router = Router(stage, preferences, plan, session.send, ended)
     stage.show(router.page)
-    stage.spawn(link.run)
-    return link
+    stage.spawn(session.run)
+    return session

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cli.present.lobby import is_offline, own_member
+from cli.present.lobby import own_member
 from cli.present.preferences import Preferences
 from cli.present.text import Span, Spans
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.screen import Stage
-from p2p.table.model import Command, Leave, Line, Plan, Snapshot
+from p2p.client.model import Command, Leave, Line, Plan, Snapshot
 
 
 @dataclass
@@ -26,7 +26,8 @@ class Visit:
 
     @property
     def has_company(self) -> bool:
-        return not is_offline(self.plan) and own_member(self.snapshot.lobby) is not None
+        lobby = self.snapshot.lobby
+        return lobby is not None and not lobby.offline and own_member(lobby) is not None
 
     def ring(self) -> None:
         if self.preferences.now.bell:

@@ -14,7 +14,6 @@ from p2p.text import MAX_NAME_CHARS, distinct, tidy
 
 FORMAT_VERSION = 1
 NONCE_BYTES = 32
-TABLE_ID_BYTES = 16
 LATEST_TIME_S = 2**35
 
 
@@ -93,7 +92,7 @@ class Terms:
             house_rules,
             None if first is None else wire.integer(first, "the first player", 0, len(seated) - 1),
             seated,
-            wire.blob(table, "the table's id", TABLE_ID_BYTES),
+            wire.blob(table, "the table's id", wire.TABLE_ID_BYTES),
             wire.integer(opened_at, "the time", 0, LATEST_TIME_S),
         )
 

@@ -1,1 +1,1 @@
-"""Channel, mesh, discovery and the session that runs them. Only this layer knows trio."""
+"""Transport alone: finding peers, and authenticated connections to them. It knows no lobby, store or game."""

@@ -1,7 +1,6 @@
-"""One connection: the version line, the table's sign, the Noise handshake, identities, then messages."""
+"""One connection: the version line, the table's banner, the Noise handshake, identities, then messages."""
 
 import re
-from dataclasses import astuple, dataclass
 from typing import Any
 
 import trio
@@ -10,21 +9,24 @@ from cryptography.hazmat.primitives.kdf.scrypt import Scrypt
 from p2p import wire
 from p2p.errors import ProtocolError, UserError
 from p2p.log.signing import Signer, check_key, check_signature
-from p2p.log.terms import TABLE_ID_BYTES
+from p2p.net.banner import STATION_BYTES, Banner
 from p2p.net.noise import MAX_MESSAGE_BYTES, TAG_BYTES, CipherState, Handshake
-from p2p.table.notes import MAX_SEATS, MAX_TABLE_CHARS, flag
-from p2p.text import tidy
 from p2p.wordlist import normal_code
 
 OLDEST_PROTOCOL = NEWEST_PROTOCOL = 1
-STATION_BYTES = 8
 MAX_LINE_BYTES = 32
 MAX_EARLY_BYTES = 512
 """For anything that comes before the peer is admitted."""
 MAX_FRAME_BYTES = 2**20 + 1024
 SILENCE_TIMEOUT_S = 10
 
-LINK_ERRORS = (ProtocolError, OSError, trio.BrokenResourceError, trio.ClosedResourceError, trio.TooSlowError)
+CONNECTION_ERRORS = (
+    ProtocolError,
+    OSError,
+    trio.BrokenResourceError,
+    trio.ClosedResourceError,
+    trio.TooSlowError,
+)
 
 _PIECE_BYTES = MAX_MESSAGE_BYTES - TAG_BYTES
 _LINE = re.compile(rb"dealerless (\d{1,6}) (\d{1,6})\n")
@@ -38,41 +40,6 @@ class WrongCode(UserError):
     """The table is private, and the code is missing or wrong."""
 
 
-@dataclass(frozen=True, slots=True)
-class Sign:
-    """What a listener tells anyone who calls. It is only a claim until the handshake has covered it."""
-
-    table_id: bytes
-    station: bytes
-    """Random for each process, to tell one process at several addresses from several processes."""
-    table: str
-    game: str
-    private: bool
-    playing: bool
-    gathering: bool
-    """This process opened the table, and gives out its seats."""
-    seated: int
-    seats: int
-
-    def encode(self) -> bytes:
-        return wire.pack(astuple(self))
-
-    @classmethod
-    def decode(cls, data: bytes) -> "Sign":
-        fields = wire.array(wire.unpack(data), "a sign", 9)
-        return cls(
-            wire.blob(fields[0], "a table id", TABLE_ID_BYTES),
-            wire.blob(fields[1], "a station", STATION_BYTES),
-            tidy(wire.string(fields[2], "a table's name", MAX_TABLE_CHARS), MAX_TABLE_CHARS),
-            tidy(wire.string(fields[3], "a game")),
-            flag(fields[4]),
-            flag(fields[5]),
-            flag(fields[6]),
-            wire.integer(fields[7], "the seated", high=MAX_SEATS),
-            wire.integer(fields[8], "the seats", high=MAX_SEATS),
-        )
-
-
 def stretch(code: str, table_id: bytes) -> bytes:
     """The pre-shared key. It takes 32 MiB and about a tenth of a second, so call it off the trio thread."""
     scrypt = Scrypt(salt=b"dealerless/1/code" + table_id, length=32, n=2**15, r=8, p=1)
@@ -80,7 +47,7 @@ def stretch(code: str, table_id: bytes) -> bytes:
 
 
 class Channel:
-    """The listener calls `show_sign`, the dialler `read_sign`; then both `encrypt`, and exchange proofs.
+    """The listener calls `show_banner`, the dialler `read_banner`; then both `encrypt`, and exchange proofs.
 
     The listener speaks first at each stage. So a dialler sends nothing to a service that is not a table, and
     knows whom it has reached before it chooses its own key.
@@ -97,23 +64,23 @@ class Channel:
         self._sending: CipherState
         self._receiving: CipherState
 
-    async def show_sign(self, sign: Sign) -> None:
-        greeting = _version_line() + _framed(sign.encode())
+    async def show_banner(self, banner: Banner) -> None:
+        greeting = _version_line() + _framed(banner.encode())
         await self.stream.send_all(greeting)
         line = await self._read_line()
         self._prologue = greeting + line
         _check_version(line)
 
-    async def read_sign(self) -> Sign:
+    async def read_banner(self) -> Banner:
         line = await self._read_line()
         try:
             _check_version(line)
         except WrongVersion:
             await self.stream.send_all(_version_line())  # So that the listener can say so too.
             raise
-        sign = await self._read_packet(MAX_EARLY_BYTES)
-        self._prologue = line + _framed(sign) + _version_line()
-        return Sign.decode(sign)
+        banner = await self._read_packet(MAX_EARLY_BYTES)
+        self._prologue = line + _framed(banner) + _version_line()
+        return Banner.decode(banner)
 
     async def encrypt(self, psk: bytes | None) -> None:
         noise = Handshake(self.dialled, self._prologue, psk)

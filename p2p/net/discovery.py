@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import trio
 
-from p2p.log.terms import TABLE_ID_BYTES
 from p2p.net.addresses import Address, own_ips
+from p2p.wire import TABLE_ID_BYTES
 
 if TYPE_CHECKING:
     from p2p.net.mdns import Advert, Report, Responder
@@ -32,7 +32,7 @@ class Discovery:
         self.searching = True
         """Someone has yet to be found, so it is worth asking again now and then."""
         self.started = trio.Event()
-        self._interface = interface
+        self.interface = interface
         self._found: dict[str, tuple[bytes, tuple[Address, ...]]] = {}
         self._advert: Advert | None = None
         self._responder: Responder | None = None
@@ -51,8 +51,9 @@ class Discovery:
         return next((table for table, known in reversed(self._found.values()) if address in known), None)
 
     def announce(self, advert: "Advert | None") -> None:
-        self._advert = advert
-        self._wake.set()
+        if advert != self._advert:
+            self._advert = advert
+            self._wake.set()
 
     async def run(self) -> None:
         token = trio.lowlevel.current_trio_token()
@@ -83,7 +84,7 @@ class Discovery:
         from p2p.net import mdns  # Importing zeroconf is slow, and offline games never need it.
 
         logging.getLogger("zeroconf").setLevel(logging.CRITICAL)  # It would write over the screen.
-        ips, advert = own_ips(self._interface), self._advert
+        ips, advert = own_ips(self.interface), self._advert
         if ips != self.ips or (self._responder and self._responder.advert not in (None, advert)):
             self._stop()
             self.ips = ips

@@ -1,7 +1,21 @@
-"""One link to each peer that can be reached, by whichever side and address gets through."""
+"""One connection to each peer that can be reached, by whichever side and address gets through.
+
+Theory of operation (docs/wire.md, "Mesh"). Every process dials every address that it knows for its table, for
+as long as the process at that address is not connected, and accepts calls from anyone. So a pair connects if
+either can reach the other, and nobody has to notice a failure in order to repair it.
+
+The invariant is that a process holds at most one connection for each key, and that both ends hold the same
+one. Two peers often dial each other at once. If each simply kept the connection that finished last, they
+could keep different ones, close the other, and start over for ever. So the handshake gives every connection
+a rank that both ends know, and both keep the higher. A connection from another station replaces the old one
+whatever its rank, because it means that the peer has restarted.
+
+The mesh reads no message. Its owner says which keys are players, and everyone else shares a small allowance.
+"""
 
 import contextlib
 import itertools
+import logging
 import secrets
 from collections.abc import Awaitable, Callable, Iterable
 from typing import Any, Protocol
@@ -11,10 +25,11 @@ import trio
 from p2p import wire
 from p2p.errors import ProtocolError, UserError
 from p2p.log.signing import Signer
+from p2p.net.acceptor import Acceptor
 from p2p.net.addresses import Address
-from p2p.net.channel import LINK_ERRORS, STATION_BYTES, Channel, Sign, WrongVersion
-from p2p.net.door import Door
-from p2p.net.link import Link
+from p2p.net.banner import STATION_BYTES, Banner
+from p2p.net.channel import CONNECTION_ERRORS, Channel, WrongVersion
+from p2p.net.connection import Connection
 from p2p.net.tasks import Signal, TaskSet
 from p2p.ratelimit import TokenBucket
 
@@ -22,27 +37,29 @@ HANDSHAKE_TIMEOUT_S = 10
 FIRST_RETRY_S = 0.2
 LAST_RETRY_S = 3
 MAX_GUESTS = 24
-"""Links to those who have no seat: spectators, and people asking for one."""
+"""Connections to those who have no seat: spectators, and people asking for one."""
 MAX_GUESTS_PER_ADDRESS = 12
 ALL_GUESTS_MESSAGES_PER_S = 100
 GOODBYE_TIMEOUT_S = 1
 
-Dial = Callable[[Address], Awaitable[tuple[Channel, Sign]]]
+_log = logging.getLogger(__name__)
+
+Dial = Callable[[Address], Awaitable[tuple[Channel, Banner]]]
 
 
 class Owner(Protocol):
-    """Whoever the links are for."""
+    """Whoever the connections are for."""
 
-    def sign(self) -> Sign: ...
+    def banner(self, station: bytes) -> Banner: ...
 
     def is_player(self, key: bytes) -> bool: ...
 
-    def linked(self, link: Link) -> None: ...
+    def connected(self, connection: Connection) -> None: ...
 
-    def unlinked(self, link: Link) -> None: ...
+    def disconnected(self, connection: Connection) -> None: ...
 
-    async def receive(self, link: Link, message: tuple[Any, ...]) -> None:
-        """Raising ProtocolError closes the link."""
+    async def receive(self, connection: Connection, message: tuple[Any, ...]) -> None:
+        """Raising ProtocolError closes the connection."""
 
     def notice(self, text: str) -> None: ...
 
@@ -58,13 +75,13 @@ class Mesh:
         dial: Dial,
     ) -> None:
         self.station = secrets.token_bytes(STATION_BYTES)
-        self.links: dict[bytes, Link] = {}
+        self.connections: dict[bytes, Connection] = {}
         self.reached: dict[bytes, Address] = {}
         """Where each key last answered a call."""
         self.failure: tuple[Address, Exception] | None = None
-        self._nursery, self._owner, self._signer = nursery, owner, signer
+        self._nursery, self.owner, self._signer = nursery, owner, signer
         self._table_id, self._psk, self._dial = table_id, psk, dial
-        self.door = Door()
+        self.acceptor = Acceptor()
         self._all_guests = TokenBucket(ALL_GUESTS_MESSAGES_PER_S, 4 * ALL_GUESTS_MESSAGES_PER_S)
         self._ranks = itertools.count(1)
         self._diallers = TaskSet(nursery, self._keep_dialling)
@@ -72,39 +89,36 @@ class Mesh:
         self._told_version = False
         self._leaving = False
 
-    def serve(self, listener: trio.SocketListener) -> None:
-        self._nursery.start_soon(self.door.serve, listener, self.answer)
-
     def dial(self, addresses: Iterable[Address]) -> None:
-        """Dial these, and no others, for as long as whoever is there is not linked."""
+        """Dial these, and no others, for as long as whoever is there is not connected."""
         self._diallers.keep(() if self._leaving else addresses)
 
     async def leave(self) -> None:
         self._leaving = True
         self.dial(())
-        for link in self.links.values():
-            link.finish()
+        for connection in self.connections.values():
+            connection.finish()
         with trio.move_on_after(GOODBYE_TIMEOUT_S):
-            await self._changed.until(lambda: not self.links)
+            await self._changed.until(lambda: not self.connections)
 
     async def answer(self, stream: trio.abc.Stream, host: str) -> None:
         async with stream:
-            channel, link = Channel(stream, dialled=False), None
+            channel, connection = Channel(stream, dialled=False), None
             try:
-                with self.door.waiting(host), trio.fail_after(HANDSHAKE_TIMEOUT_S):
-                    await channel.show_sign(self._owner.sign())
-                    if self.door.allows_handshake(host):
+                with self.acceptor.waiting(host), trio.fail_after(HANDSHAKE_TIMEOUT_S):
+                    await channel.show_banner(self.owner.banner(self.station))
+                    if self.acceptor.allows_handshake(host):
                         await channel.encrypt(self._psk)
                         await channel.prove(self._signer, self.station)
-                        link = await self._agree(channel, *await channel.check_proof(), host)
+                        connection = await self._agree(channel, *await channel.check_proof(), host)
             except WrongVersion as error:
                 if not self._told_version:
-                    self._owner.notice(f"Someone at {host} could not connect. {error}")
+                    self.owner.notice(f"Someone at {host} could not connect. {error}")
                 self._told_version = True
-            except (UserError, *LINK_ERRORS):
-                pass
-            if link and self._adopt(link):
-                await self._run(link)
+            except (UserError, *CONNECTION_ERRORS) as error:
+                _log.debug("A call from %s ended in its handshake: %r", host, error)
+            if connection and self._adopt(connection):
+                await self._run(connection)
 
     async def _keep_dialling(self, address: Address) -> None:
         retry_s = FIRST_RETRY_S
@@ -112,10 +126,11 @@ class Mesh:
             began_s = trio.current_time()
             try:
                 station = await self._call(address)
-            except (UserError, *LINK_ERRORS) as error:
+            except (UserError, *CONNECTION_ERRORS) as error:
+                _log.debug("A call to %s failed: %r", address, error)
                 self.failure = (address, error)
             else:
-                while any(link.station == station for link in self.links.values()):
+                while any(connection.station == station for connection in self.connections.values()):
                     await self._changed.wait()
                 if trio.current_time() - began_s > LAST_RETRY_S:
                     retry_s = FIRST_RETRY_S
@@ -123,28 +138,30 @@ class Mesh:
             retry_s = min(2 * retry_s, LAST_RETRY_S)
 
     async def _call(self, address: Address) -> bytes:
-        """Link to the station at an address, unless it is linked already, and say which it is."""
-        channel, sign = await self._dial(address)
+        """Connect to the station at an address, unless it is connected already, and say which it is."""
+        channel, banner = await self._dial(address)
         async with contextlib.AsyncExitStack() as unless_adopted:
             await unless_adopted.enter_async_context(channel.stream)
-            if sign.table_id != self._table_id or sign.private != (self._psk is not None):
+            if banner.table_id != self._table_id or banner.private != (self._psk is not None):
                 raise UserError("Another table is there now.")
-            if sign.station == self.station or any(it.station == sign.station for it in self.links.values()):
-                return sign.station
+            if banner.station == self.station or any(
+                it.station == banner.station for it in self.connections.values()
+            ):
+                return banner.station
             with trio.fail_after(HANDSHAKE_TIMEOUT_S):
                 await channel.encrypt(self._psk)
                 key, station = await channel.check_proof()
                 await channel.prove(self._signer, self.station)
-                link = await self._agree(channel, key, station, None)
-            if self._owner.is_player(key):
+                connection = await self._agree(channel, key, station, None)
+            if self.owner.is_player(key):
                 self.reached[key] = address
-            if self._adopt(link):
+            if self._adopt(connection):
                 unless_adopted.pop_all()
-                self._nursery.start_soon(self._run_dialled, link, channel)
+                self._nursery.start_soon(self._run_dialled, connection, channel)
         return station
 
-    async def _agree(self, channel: Channel, key: bytes, station: bytes, host: str | None) -> Link:
-        """Each side says whether it keeps the connection. The lower key's number becomes the link's rank."""
+    async def _agree(self, channel: Channel, key: bytes, station: bytes, host: str | None) -> Connection:
+        """Each side says whether it keeps the connection, whose rank is the lower key's number."""
         if refusal := self._refusal(key, host):
             await channel.send(wire.pack(("refuse", refusal)))
             await channel.receive()  # Closing on unread bytes could discard the refusal.
@@ -156,47 +173,50 @@ class Mesh:
             raise UserError(_REFUSALS.get(detail, "It refused the connection."))
         if verdict != "keep":
             raise ProtocolError("its verdict is unknown")
-        theirs = wire.integer(detail, "a link's number")
-        return Link(channel, key, station, ours if self._signer.key < key else theirs, host)
+        theirs = wire.integer(detail, "a connection's number")
+        return Connection(channel, key, station, ours if self._signer.key < key else theirs, host)
 
     def _refusal(self, key: bytes, host: str | None) -> str | None:
         if self._leaving:
             return "closing"
         if key == self._signer.key:
             return "same-key"
-        if self._owner.is_player(key) or key in self.links:
+        if self.owner.is_player(key) or key in self.connections:
             return None
-        guests = [link for link in self.links.values() if not self._owner.is_player(link.key)]
-        neighbours = sum(host is not None and link.caller == host for link in guests)
+        guests = [
+            connection for connection in self.connections.values() if not self.owner.is_player(connection.key)
+        ]
+        neighbours = sum(host is not None and connection.caller == host for connection in guests)
         return "crowded" if len(guests) >= MAX_GUESTS or neighbours >= MAX_GUESTS_PER_ADDRESS else None
 
-    def _adopt(self, link: Link) -> bool:
-        """A new link replaces the old. If two dials cross, both ends keep the one of higher rank."""
-        old = self.links.get(link.key)
-        if old and old.station == link.station and old.rank > link.rank:
+    def _adopt(self, connection: Connection) -> bool:
+        """A new connection replaces the old. If two dials cross, both ends keep the one of higher rank."""
+        old = self.connections.get(connection.key)
+        if old and old.station == connection.station and old.rank > connection.rank:
             return False
-        if self._refusal(link.key, link.caller):  # Others may have come in during the handshake.
+        if self._refusal(connection.key, connection.caller):  # Others may have come in during the handshake.
             return False
         if old:
             self._remove(old)
-        self.links[link.key] = link
-        self._owner.linked(link)
+        _log.debug("Connected to %s", connection.key[:4].hex())
+        self.connections[connection.key] = connection
+        self.owner.connected(connection)
         return True
 
-    def _remove(self, link: Link) -> None:
-        link.close()
-        if self.links.get(link.key) is link:
-            del self.links[link.key]
-            self._owner.unlinked(link)
+    def _remove(self, connection: Connection) -> None:
+        connection.close()
+        if self.connections.get(connection.key) is connection:
+            del self.connections[connection.key]
+            self.owner.disconnected(connection)
             self._changed.fire()
 
-    async def _run(self, link: Link) -> None:
-        await link.run(self._owner.receive, self._owner.is_player, self._all_guests)
-        self._remove(link)
+    async def _run(self, connection: Connection) -> None:
+        await connection.run(self.owner.receive, self.owner.is_player, self._all_guests)
+        self._remove(connection)
 
-    async def _run_dialled(self, link: Link, channel: Channel) -> None:
+    async def _run_dialled(self, connection: Connection, channel: Channel) -> None:
         async with channel.stream:
-            await self._run(link)
+            await self._run(connection)
 
 
 _REFUSALS = {

@@ -9,7 +9,8 @@ import trio
 
 from p2p.errors import UserError
 from p2p.net.addresses import DEFAULT_PORT, EVERY_INTERFACE, Address, is_ip, is_loopback, may_dial
-from p2p.net.channel import Channel, Sign
+from p2p.net.banner import Banner
+from p2p.net.channel import Channel
 
 CONNECT_TIMEOUT_S = 3
 LOOKUP_TIMEOUT_S = 9
@@ -56,12 +57,12 @@ async def connect(address: Address, interface: str | None) -> trio.SocketStream:
         raise
 
 
-async def dial(address: Address, interface: str | None) -> tuple[Channel, Sign]:
-    """Connect, and read the table's sign."""
+async def dial(address: Address, interface: str | None) -> tuple[Channel, Banner]:
+    """Connect, and read the table's banner."""
     with trio.fail_after(CONNECT_TIMEOUT_S if is_ip(address.host) else LOOKUP_TIMEOUT_S):
         channel = Channel(await connect(address, interface), dialled=True)
         try:
-            return channel, await channel.read_sign()
+            return channel, await channel.read_banner()
         except BaseException:
             await trio.aclose_forcefully(channel.stream)
             raise

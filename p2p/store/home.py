@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 import platformdirs
 
 from p2p.errors import UserError
+from p2p.store.files import sync_folder
 
 FORMAT = 1
 MAX_FILE_BYTES = 4 * 2**20
@@ -66,7 +67,7 @@ def write(path: Path, fields: Mapping[str, object]) -> None:
             os.replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
-        _sync_folder(path.parent)
+        sync_folder(path.parent)
 
 
 def read(path: Path) -> dict[str, Any] | None:
@@ -110,13 +111,3 @@ def checked(value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise ValueError(f"expected {kind.__name__}")
     return value
-
-
-def _sync_folder(folder: Path) -> None:
-    """Make a rename outlast a power cut. Windows cannot open a folder, and needs no such step."""
-    with contextlib.suppress(OSError):
-        handle = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)

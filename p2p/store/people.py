@@ -1,12 +1,12 @@
 """The names that the user has played with, and the keys that went with them."""
 
-import unicodedata
 from collections.abc import Iterable
 from pathlib import Path
 
 from filelock import FileLock
 
 from p2p.store import home
+from p2p.text import folded
 
 MAX_NAMES = 1000
 MAX_KEYS_PER_NAME = 16
@@ -20,7 +20,7 @@ class People:
         self._keys = _load()
 
     def has_new_key(self, name: str, key: bytes) -> bool:
-        known = self._keys.get(_folded(name))
+        known = self._keys.get(folded(name))
         return known is not None and key.hex() not in known
 
 
@@ -28,8 +28,8 @@ def remember(met: Iterable[tuple[str, bytes]]) -> None:
     with home.writing(_path()), FileLock(_path().with_suffix(".lock"), timeout=LOCK_TIMEOUT_S):
         known = _load()
         for name, key in met:
-            keys = [*known.pop(_folded(name), []), key.hex()]
-            known[_folded(name)] = list(dict.fromkeys(keys))[-MAX_KEYS_PER_NAME:]
+            keys = [*known.pop(folded(name), []), key.hex()]
+            known[folded(name)] = list(dict.fromkeys(keys))[-MAX_KEYS_PER_NAME:]
         home.update(_path(), {"people": dict(list(known.items())[-MAX_NAMES:])})
 
 
@@ -38,10 +38,6 @@ def _load() -> dict[str, list[str]]:
     if not isinstance(stored, dict):
         return {}
     return {name: list(map(str, keys)) for name, keys in stored.items() if isinstance(keys, list)}
-
-
-def _folded(name: str) -> str:
-    return unicodedata.normalize("NFKC", name).casefold()
 
 
 def _path() -> Path:

@@ -8,9 +8,9 @@ import pytest
 
 from cli import arguments
 from cli.main import main
-from p2p.net import seeking
+from p2p.client import finder
+from p2p.client.model import Join
 from p2p.store import settings
-from p2p.table.model import Join
 
 
 @pytest.mark.parametrize(
@@ -79,7 +79,7 @@ def test_what_cannot_be_done_is_refused_with_its_cause(typed, why, tmp_path, cap
 
 
 def test_with_no_screen_an_address_that_never_answers_ends_the_command(monkeypatch, capsys):
-    monkeypatch.setattr(seeking, "GIVE_UP_AFTER_S", 0)
+    monkeypatch.setattr(finder, "GIVE_UP_AFTER_S", 0)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         assert main(["join", f"localhost:{deaf.getsockname()[1]}", "--auto", "easy"]) == 1

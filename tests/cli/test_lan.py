@@ -65,7 +65,7 @@ def test_a_game_survives_both_addresses_changing_while_the_cable_is_out(lan, on)
     lan.switch.run("ip link set p2 down")
     lan.move(1, 101)
     lan.move(2, 102)
-    ann.says("they cannot be reached")
+    ann.says("Nothing from")
     lan.switch.run("ip link set p2 up")
     agreed(ann, bob)
 

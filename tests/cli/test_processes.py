@@ -9,7 +9,7 @@ import uuid
 
 import pytest
 
-from p2p.net.browse import Browser
+from p2p.client.background import TableWatcher
 from tests.cli.processes import AUTO, agreed
 
 HOST = ("host", "pokeruno", "--port", 0, "--name", "Ann", *AUTO)
@@ -83,20 +83,20 @@ def test_a_table_is_listed_only_while_it_answers(start):
     address = ann.address()
     seen = []
 
-    def publish(tables, _):
-        ours = [it.address for it in tables if it.table == table]
+    def publish(found):
+        ours = [str(it.address) for it in found.nearby if it.banner.table == table]
         if ours and not seen:
             seen.append(ours)
             ann.kill()
         elif seen and not ours:
             seen.append(ours)
-            browser.stop()
+            watcher.stop()
 
-    browser = Browser(None, publish)
-    patience = threading.Timer(120, browser.stop)
+    watcher = TableWatcher(None, publish)
+    patience = threading.Timer(120, watcher.stop)
     patience.start()
     try:
-        browser.run()
+        watcher.run()
     finally:
         patience.cancel()
     assert seen[:2] == [[address], []]

@@ -9,10 +9,11 @@ import trio.testing
 from p2p.errors import ProtocolError
 from p2p.log.signing import Signer
 from p2p.net.addresses import Address
-from p2p.net.channel import Channel, Sign
+from p2p.net.banner import Banner
+from p2p.net.channel import Channel
 from p2p.net.mesh import Mesh
 
-SIGN = Sign(b"t" * 16, bytes(8), "Friday", "pokeruno", False, False, True, 1, 4)
+BANNER = Banner(b"t" * 16, bytes(8), "Friday", "pokeruno", False, False, True, 1, 4)
 
 
 class Network:
@@ -54,34 +55,34 @@ class Network:
 class Peer:
     """A mesh, and an owner that writes down what it is told."""
 
-    def __init__(self, network, host, *, signer=None, psk=None, listens=True, table_id=SIGN.table_id):
+    def __init__(self, network, host, *, signer=None, psk=None, listens=True, table_id=BANNER.table_id):
         self.signer = signer or Signer(os.urandom(32))
         self.key, self.address = self.signer.key, Address(host, 1)
         self.players, self.heard, self.notices = set(), [], []
-        self.links_made = 0
-        self._sign = replace(SIGN, private=psk is not None, table_id=table_id)
+        self.connections_made = 0
+        self._banner = replace(BANNER, private=psk is not None, table_id=table_id)
 
         async def dial(address):
             channel = Channel(network.connect(address, host), dialled=True)
-            return channel, await channel.read_sign()
+            return channel, await channel.read_banner()
 
         self.mesh = Mesh(network.nursery, self, self.signer, table_id, psk, dial)
         if listens:
             network.listeners[self.address] = self
 
-    def sign(self):
-        return replace(self._sign, station=self.mesh.station)
+    def banner(self, station):
+        return replace(self._banner, station=station)
 
     def is_player(self, key):
         return key in self.players
 
-    def linked(self, link):
-        self.links_made += 1
+    def connected(self, connection):
+        self.connections_made += 1
 
-    def unlinked(self, link):
+    def disconnected(self, connection):
         pass
 
-    async def receive(self, link, message):
+    async def receive(self, connection, message):
         if message == ("nonsense",):
             raise ProtocolError("it is nonsense")
         self.heard.append(message)
@@ -91,8 +92,8 @@ class Peer:
 
     async def reaches(self, other):
         message = ("hello", os.urandom(4))
-        if link := self.mesh.links.get(other.key):
-            link.send(message)
+        if connection := self.mesh.connections.get(other.key):
+            connection.send(message)
         await trio.sleep(1)
         return message in other.heard
 

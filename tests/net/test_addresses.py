@@ -110,12 +110,12 @@ async def test_a_taken_port_is_an_error_only_if_the_user_asked_for_it():
 
 async def test_moves_are_not_held_back_by_nagle(nursery):
     from p2p.net.channel import Channel
-    from tests.net.fakes import SIGN
+    from tests.net.fakes import BANNER
 
     async with await sockets.listen("127.0.0.1", 0) as listener:
 
         async def answer():
-            await Channel(await listener.accept(), dialled=False).show_sign(SIGN)
+            await Channel(await listener.accept(), dialled=False).show_banner(BANNER)
 
         nursery.start_soon(answer)
         channel, _ = await sockets.dial(Address(*listener.socket.getsockname()), "127.0.0.1")

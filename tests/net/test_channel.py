@@ -8,9 +8,9 @@ import trio.testing
 from p2p import wire
 from p2p.errors import ProtocolError
 from p2p.log.signing import Signer
-from p2p.net.channel import MAX_EARLY_BYTES, Channel, Sign, WrongCode, WrongVersion
+from p2p.net.channel import MAX_EARLY_BYTES, Banner, Channel, WrongCode, WrongVersion
 from p2p.net.noise import Handshake
-from tests.net.fakes import SIGN
+from tests.net.fakes import BANNER
 
 SIGNER = Signer(bytes(32))
 
@@ -36,8 +36,8 @@ async def shake(listener_psk=None, dialler_psk=None, meddle=None):
             await channel.stream.aclose()
 
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(side, dialler, dialler.read_sign, dialler_psk)
-        nursery.start_soon(side, listener, lambda: listener.show_sign(SIGN), listener_psk)
+        nursery.start_soon(side, dialler, dialler.read_banner, dialler_psk)
+        nursery.start_soon(side, listener, lambda: listener.show_banner(BANNER), listener_psk)
     return dialler, listener, errors
 
 
@@ -67,14 +67,14 @@ async def test_a_version_mismatch_says_who_must_update(line, who, dialled):
     channel = Channel(near, dialled=dialled)
     await far.send_all(line)
     with pytest.raises(WrongVersion, match=who):
-        await (channel.read_sign() if dialled else channel.show_sign(SIGN))
+        await (channel.read_banner() if dialled else channel.show_banner(BANNER))
     assert (await far.receive_some()).startswith(b"dealerless 1 1\n")
 
 
 async def test_a_newer_peer_that_still_speaks_our_protocol_is_accepted():
     near, far = trio.testing.memory_stream_pair()
-    await far.send_all(b"dealerless 1 7\n" + len(SIGN.encode()).to_bytes(2, "big") + SIGN.encode())
-    assert await Channel(near, dialled=True).read_sign() == SIGN
+    await far.send_all(b"dealerless 1 7\n" + len(BANNER.encode()).to_bytes(2, "big") + BANNER.encode())
+    assert await Channel(near, dialled=True).read_banner() == BANNER
 
 
 @pytest.mark.parametrize("banner", [b"SSH-2.0-OpenSSH\r\n", b"x" * 1000, b"dealerless 1 1\n\xff\xff"])
@@ -82,7 +82,7 @@ async def test_a_dialler_sends_nothing_to_what_is_not_a_table(banner):
     near, far = trio.testing.memory_stream_pair()
     await far.send_all(banner)
     with pytest.raises(ProtocolError):
-        await Channel(near, dialled=True).read_sign()
+        await Channel(near, dialled=True).read_banner()
     await near.aclose()
     assert await far.receive_some() == b""
 
@@ -132,5 +132,5 @@ def test_a_handshake_refuses_short_messages_and_low_order_keys():
 
 
 def test_a_sign_stays_text_and_the_longest_one_fits():
-    assert Sign.decode(replace(SIGN, table="a\x1b[2J\u202eb").encode()).table == "a[2Jb"
-    assert len(replace(SIGN, table="\U0001f0a1" * 40).encode()) <= MAX_EARLY_BYTES
+    assert Banner.decode(replace(BANNER, table="a\x1b[2J\u202eb").encode()).table == "a[2Jb"
+    assert len(replace(BANNER, table="\U0001f0a1" * 40).encode()) <= MAX_EARLY_BYTES

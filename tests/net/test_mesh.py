@@ -5,7 +5,7 @@ from unittest import mock
 import pytest
 import trio
 
-from p2p.net import door, link, mesh
+from p2p.net import acceptor, connection, mesh
 from p2p.net.addresses import Address
 from p2p.net.channel import MAX_FRAME_BYTES, SILENCE_TIMEOUT_S
 from tests.net.fakes import Network, Peer, seated
@@ -32,10 +32,10 @@ async def test_dials_that_cross_leave_one_link_that_lasts(network, autojump_cloc
     ann.mesh.dial([bob.address])
     bob.mesh.dial([ann.address, Address("ann-vpn", 1)])
     await trio.sleep(5)
-    made = ann.links_made
+    made = ann.connections_made
     await trio.sleep(30)
     assert await ann.reaches(bob) and await bob.reaches(ann)
-    assert (ann.links_made, len(network.calls)) == (made, 3)
+    assert (ann.connections_made, len(network.calls)) == (made, 3)
 
 
 async def test_a_player_who_accepts_no_calls_is_linked_all_the_same(network, autojump_clock):
@@ -83,7 +83,7 @@ async def test_no_link_is_made_to_another_table_or_without_the_code(network, aut
     ann.mesh.dial([bob.address])
     bob.mesh.dial([ann.address])
     await trio.sleep(5)
-    assert (ann.links_made, bob.links_made) == (0, 0)
+    assert (ann.connections_made, bob.connections_made) == (0, 0)
 
 
 @pytest.mark.parametrize(
@@ -95,21 +95,21 @@ async def test_a_bad_frame_closes_that_connection_only(network, autojump_clock, 
     eve.mesh.dial([ann.address])
     await trio.sleep(1)
     eve.mesh.dial([])
-    eve.mesh.links[ann.key].send(bad)
+    eve.mesh.connections[ann.key].send(bad)
     await trio.sleep(1)
-    assert ann.mesh.links.keys() == {bob.key}
-    assert await bob.reaches(ann) and bob.links_made == 1
+    assert ann.mesh.connections.keys() == {bob.key}
+    assert await bob.reaches(ann) and bob.connections_made == 1
 
 
 async def test_idle_callers_cannot_crowd_out_a_player_and_are_timed_out(network, autojump_clock):
     ann, bob = seated(Peer(network, "ann"), Peer(network, "bob"))
     slow = network.connect(ann.address, "slow")
     await trio.sleep(0.1)
-    idlers = [network.connect(ann.address, "eve") for _ in range(3 * door.MAX_CALLERS)]
+    idlers = [network.connect(ann.address, "eve") for _ in range(3 * acceptor.MAX_CALLERS)]
     bob.mesh.dial([ann.address])
     await trio.sleep(0.1)
     assert await bob.reaches(ann)
-    assert sum([await is_open(idler) for idler in idlers]) < door.MAX_CALLERS
+    assert sum([await is_open(idler) for idler in idlers]) < acceptor.MAX_CALLERS
     assert await is_open(slow)
     for byte in b"dealerless":
         await trio.sleep(mesh.HANDSHAKE_TIMEOUT_S / 10)
@@ -135,8 +135,8 @@ async def test_spectators_are_limited_but_a_player_still_gets_in(network, autoju
     bob.mesh.dial([ann.address])
     await trio.sleep(0.1)
     assert await bob.reaches(ann)
-    assert len(ann.mesh.links) == mesh.MAX_GUESTS + 1
-    assert all("too many" in str(guest.mesh.failure[1]) for guest in crowd if not guest.mesh.links)
+    assert len(ann.mesh.connections) == mesh.MAX_GUESTS + 1
+    assert all("too many" in str(guest.mesh.failure[1]) for guest in crowd if not guest.mesh.connections)
 
 
 async def test_one_address_cannot_take_every_spectators_place(network, autojump_clock):
@@ -144,22 +144,22 @@ async def test_one_address_cannot_take_every_spectators_place(network, autojump_
     for _ in range(mesh.MAX_GUESTS):
         Peer(network, "eve", listens=False).mesh.dial([ann.address])
     await trio.sleep(1)
-    assert len(ann.mesh.links) == mesh.MAX_GUESTS_PER_ADDRESS
+    assert len(ann.mesh.connections) == mesh.MAX_GUESTS_PER_ADDRESS
 
 
 async def test_guesses_at_the_code_are_rationed_by_address(network, autojump_clock):
-    gate = door.Door()
-    assert sum(gate.allows_handshake("eve") for _ in range(1000)) == door.HANDSHAKE_BURST
+    gate = acceptor.Acceptor()
+    assert sum(gate.allows_handshake("eve") for _ in range(1000)) == acceptor.HANDSHAKE_BURST
     assert gate.allows_handshake("bob")
 
 
 @pytest.mark.parametrize(
-    ("in_play", "rate"), [(False, door.ACCEPTS_PER_S), (True, door.ACCEPTS_PER_S_IN_PLAY)]
+    ("in_play", "rate"), [(False, acceptor.ACCEPTS_PER_S), (True, acceptor.ACCEPTS_PER_S_IN_PLAY)]
 )
 async def test_a_flood_of_calls_is_accepted_slowly_and_errors_do_not_shut_the_door(
     autojump_clock, in_play, rate
 ):
-    gate, accepts = door.Door(), itertools.count()
+    gate, accepts = acceptor.Acceptor(), itertools.count()
 
     async def accept():
         if next(accepts) == 3:
@@ -183,7 +183,7 @@ async def test_a_flood_is_read_slowly_while_a_player_is_heard_at_once(network, a
         eve.mesh.dial([ann.address])
     await trio.sleep(0.1)
     for eve, _ in itertools.product(flooders, range(2000)):
-        eve.mesh.links[ann.key].send(("flood",))
+        eve.mesh.connections[ann.key].send(("flood",))
     await trio.sleep(1)
     assert await bob.reaches(ann)
     assert len(ann.heard) < 7 * mesh.ALL_GUESTS_MESSAGES_PER_S
@@ -192,18 +192,18 @@ async def test_a_flood_is_read_slowly_while_a_player_is_heard_at_once(network, a
 async def test_a_peer_that_reads_nothing_loses_its_link(network, autojump_clock):
     ann, bob = await linked_pair(network)
     network.delays = itertools.repeat(5)
-    for _ in range(link.MAX_QUEUED_BYTES // 2**19):
-        ann.mesh.links[bob.key].send(("big", bytes(2**19)))
+    for _ in range(connection.MAX_QUEUED_BYTES // 2**19):
+        ann.mesh.connections[bob.key].send(("big", bytes(2**19)))
     await trio.sleep(0.01)
-    assert not ann.mesh.links
+    assert not ann.mesh.connections
 
 
 async def test_what_was_sent_before_leaving_arrives(network, autojump_clock):
     ann, bob = await linked_pair(network)
-    bob.mesh.links[ann.key].send(("last words",))
+    bob.mesh.connections[ann.key].send(("last words",))
     await bob.mesh.leave()
     assert ann.heard == [("last words",)]
-    assert not bob.mesh.links
+    assert not bob.mesh.connections
 
 
 async def test_the_opener_hears_once_of_callers_with_another_version(network, autojump_clock):

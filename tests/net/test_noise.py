@@ -13,7 +13,7 @@ from noise.connection import Keypair, NoiseConnection
 from p2p import wire
 from p2p.log.signing import Signer
 from p2p.net.channel import MAX_FRAME_BYTES, Channel, stretch
-from tests.net.fakes import SIGN
+from tests.net.fakes import BANNER
 
 LINE = b"dealerless 1 1\n"
 LONG = os.urandom(200_000)
@@ -51,7 +51,7 @@ class Foreigner:
         self.noise.start_handshake()
 
     async def greet(self, dialler):
-        sign = SIGN.encode()
+        sign = BANNER.encode()
         if dialler:
             assert await self.read(len(LINE)) == LINE
             sign = await self.read_packet()
@@ -99,7 +99,7 @@ async def test_a_foreign_peer_and_ours_understand_each_other(we_dial, psk):
 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(theirs)
-        await (channel.read_sign() if we_dial else channel.show_sign(SIGN))
+        await (channel.read_banner() if we_dial else channel.show_banner(BANNER))
         await channel.encrypt(psk)
         assert await channel.check_proof() == (foreigner.key, b"s" * 8)
         await channel.prove(signer, bytes(8))
@@ -110,7 +110,7 @@ async def test_a_foreign_peer_and_ours_understand_each_other(we_dial, psk):
 
 
 def test_a_code_is_stretched_as_documented_however_it_is_typed():
-    salt = b"dealerless/1/code" + SIGN.table_id
+    salt = b"dealerless/1/code" + BANNER.table_id
     expected = hashlib.scrypt(b"applebanjo7", salt=salt, n=2**15, r=8, p=1, maxmem=2**26, dklen=32)
-    assert stretch(" Apple,  BANJO-7\r\n", SIGN.table_id) == expected
+    assert stretch(" Apple,  BANJO-7\r\n", BANNER.table_id) == expected
     assert stretch("apple banjo 7", bytes(16)) != expected

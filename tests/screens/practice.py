@@ -9,9 +9,9 @@ from engine import bots
 from engine.game import Choose, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from p2p.client.model import Join, Line, Lobby, Member, Play, Snapshot, TableSettings
+from p2p.deck.task_name import TaskName
 from p2p.lockstep.status import GameStatus, Result, SeatStatus
-from p2p.table.model import Join, Line, Lobby, Member, Play, Snapshot
-from p2p.wordlist import fingerprint
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve", "Finn", "Gus", "Hal")
 SMALLEST = 79, 24
@@ -80,7 +80,7 @@ class Stage:
 def members(names):
     keys = [bytes([seat]) * 32 for seat in range(len(names))]
     return tuple(
-        Member(name, key, fingerprint(key), me=not seat, opener=not seat)
+        Member(key, name, me=not seat, opener=not seat)
         for seat, (name, key) in enumerate(zip(names, keys, strict=True))
     )
 
@@ -94,7 +94,9 @@ class Practice(Stage):
         self.names = names[: len(dealer.hands)]
         self.sent = []
         self.lines = ()
-        self.lobby = Lobby("Ann's table", dealer.game.name, (), len(self.names), members(self.names))
+        self.lobby = Lobby(
+            "Ann's table", TableSettings(dealer.game.name), len(self.names), members(self.names)
+        )
         self.router = Router(self, Preferences(), Join(), self.send, lambda _: self.exit())
         self.steps = 1
         self.publish()
@@ -114,7 +116,7 @@ class Practice(Stage):
             seats,
             self.dealer.view(0),
             (0, self.steps),
-            "move" if choosing else "closed",
+            TaskName.MOVE if choosing else TaskName.CLOSED,
             (need.seat,) if choosing else (),
             everyone,
             7,

@@ -10,7 +10,7 @@ from cli.look import Look
 from cli.present.preferences import Preferences
 from cli.tui.kit.terminal import Terminal
 from cli.tui.router import Router
-from p2p.table.model import Join, Snapshot
+from p2p.client.model import Join, Snapshot
 from tests.screens.practice import Practice, asking
 
 

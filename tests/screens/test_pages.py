@@ -9,11 +9,15 @@ from cli.present.preferences import Preferences
 from cli.tui.home import Home
 from cli.tui.router import Router
 from engine import bots
+from p2p.client import model
+from p2p.client.model import Drop, Host, Join, Leave, Lobby, Options, Resume, Snapshot, TableSettings
+from p2p.deck.task_name import TaskName
 from p2p.lockstep.status import DropStatus
+from p2p.net.addresses import Address
+from p2p.net.banner import Banner, FoundTable
 from p2p.store import settings
 from p2p.store.games import PastGame
-from p2p.table import model
-from p2p.table.model import Drop, Host, Join, Leave, Lobby, Nearby, Options, Resume, Snapshot
+from p2p.wordlist import fingerprint
 from tests.screens.practice import NAMES, Practice, Stage, asking, deal, finished, members
 
 
@@ -119,10 +123,12 @@ def test_the_rules_that_apply_now_come_first():
 
 def test_a_shuffle_shows_its_progress():
     table = waiting()
-    table.publish(task="shuffle", awaited=(1,), shuffled_by=(0,))
+    table.publish(task=TaskName.SHUFFLE, awaited=(1,), shuffled_by=(0,))
     assert "Waiting for Bob: shuffling" in table.text
     assert "1 of 3 checked" in table.text
-    table.publish(task="shuffle", awaited=(1,), shuffled_by=(0,), view=replace(table.status.view, history=()))
+    table.publish(
+        task=TaskName.SHUFFLE, awaited=(1,), shuffled_by=(0,), view=replace(table.status.view, history=())
+    )
     assert "Ann ✓ shuffled, proof checked" in prose(table)
 
 
@@ -183,13 +189,15 @@ def test_a_showdown_of_eight_explains_itself_at_80x24():
 def test_the_result_has_the_score_and_a_rematch_on_one_key():
     table = Practice(finished("pokeruno"))
     ann, bob = table.lobby.members
-    scores = (replace(ann, ready=False, wins=1), replace(bob, wins=2))
-    table.lobby = replace(table.lobby, members=scores, games_played=3, first_to=3)
+    scores = (ann._replace(ready=False, wins=1), bob._replace(wins=2))
+    table.lobby = table.lobby._replace(
+        members=scores, games_played=3, settings=TableSettings(table.lobby.settings.game, (), 3)
+    )
     table.publish()
     assert "After 3 games, first to 3: Bob (2), Ann (1)" in table.text
     assert "Bob is ready" in table.text
     table.press("g", "right", "enter", "r")
-    assert table.sent == [model.Configure("dvorak", (), 3), model.Rematch()]
+    assert table.sent == [model.Configure(TableSettings("dvorak", (), 3)), model.Rematch()]
 
 
 class Gathering(Stage):
@@ -197,7 +205,9 @@ class Gathering(Stage):
         super().__init__()
         self.sent = []
         self.router = Router(self, Preferences(), Join(), self.sent.append, print)
-        self.lobby = Lobby("Den", "dvorak", (), 8, members(names), addresses=("10.0.0.5:4000",), **lobby)
+        self.lobby = Lobby(
+            "Den", TableSettings("dvorak"), 8, members(names), addresses=("10.0.0.5:4000",), **lobby
+        )
         self.router.update(Snapshot("lobby", lobby=self.lobby))
 
 
@@ -205,7 +215,7 @@ def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
     lobby = Gathering(code="red-fox")
     assert "dealerless join 10.0.0.5:4000" in lobby.text
     assert "red-fox" in lobby.text
-    assert lobby.lobby.members[1].fingerprint in lobby.text
+    assert fingerprint(lobby.lobby.members[1].key) in lobby.text
     lobby.press("b", "h", "x", "2", "c", *"hi q", "enter", "enter")
     bob = lobby.lobby.members[1].key
     assert lobby.sent == [model.AddBot("hard"), model.TurnAway(bob), model.Say("hi q"), model.Start()]
@@ -223,11 +233,11 @@ def test_an_opener_is_asked_before_closing_a_table_on_guests():
 
 def test_a_full_lobby_fits_with_chat_and_a_new_key_is_flagged():
     lobby = Gathering(NAMES, code="red-fox")
-    seats = (*lobby.lobby.members[:7], replace(lobby.lobby.members[7], name="W" * 24, new_key=True))
+    seats = (*lobby.lobby.members[:7], lobby.lobby.members[7]._replace(name="W" * 24, new_key=True))
     chat = (model.Line(0, "chat", "hello", "Bob"),)
-    lobby.router.update(Snapshot("lobby", lobby=replace(lobby.lobby, members=seats), lines=chat))
+    lobby.router.update(Snapshot("lobby", lobby=lobby.lobby._replace(members=seats), lines=chat))
     assert "new key" in lobby.text
-    assert seats[7].fingerprint in lobby.text
+    assert fingerprint(seats[7].key) in lobby.text
     assert "Bob: hello" in lobby.text
 
 
@@ -268,19 +278,20 @@ def test_home_asks_for_a_name_once():
 
 def test_tables_nearby_update_live_and_an_empty_list_explains_itself():
     stage = at_home()
-    stage.home.see((), "A VPN may hide the others.")
+    stage.home.see(Snapshot("searching", advice="A VPN may hide the others."))
     assert "A VPN may hide the others." in stage.text
-    stage.home.see((Nearby("Den", "dvorak", "10.0.0.5:4000", False, True, 3, 8),), None)
+    banner = Banner(bytes(16), bytes(8), "Den", "dvorak", False, True, True, 3, 8)
+    stage.home.see(Snapshot("searching", (FoundTable(Address("10.0.0.5", 4000), banner),)))
     assert "Dvorak Poker, playing" in stage.text
     stage.press("1", "w")
-    assert stage.home.link.plan == Join("10.0.0.5:4000", watch=True)
+    assert stage.home.session.plan == Join("10.0.0.5:4000", watch=True)
 
 
 def test_bots_are_two_keys_away_and_the_form_changes_the_plan():
     stage = at_home()
     stage.press("p", "right", "down", "right", "down", "right", "down", "right", "down", "right", "enter")
     rules = ("seven-matches-bank",)
-    assert stage.home.link.plan == Host("dvorak", 3, 2, "hard", house_rules=rules, first_to=2, offline=True)
+    assert stage.home.session.plan == Host(TableSettings("dvorak", rules, 2), None, 2, "hard", offline=True)
 
 
 def test_an_abandoned_game_says_who_went_silent_and_can_be_resumed():
@@ -291,7 +302,7 @@ def test_an_abandoned_game_says_who_went_silent_and_can_be_resumed():
     stage.press("g")
     assert "abandoned: Bob went silent" in stage.text
     stage.press("r")
-    assert stage.home.link.plan == Resume(log, b"k")
+    assert stage.home.session.plan == Resume(log, b"k")
 
 
 def test_a_small_window_says_what_it_needs():

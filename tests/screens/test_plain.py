@@ -16,8 +16,8 @@ from cli.plain.visit import PlainVisit
 from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
+from p2p.client.model import Drop, Join, Leave, Options, Say, Snapshot
 from p2p.store.games import past_games
-from p2p.table.model import Drop, Join, Leave, Options, Say, Snapshot
 from tests.screens.practice import Practice, deal
 from tests.screens.terminal import PATIENCE_S, ROOT
 from tests.support.sitting import Sitting
@@ -78,7 +78,7 @@ def test_a_person_is_told_of_a_lost_player_and_can_propose_a_drop(monkeypatch, c
     monkeypatch.setattr(console, "typed", True)
     monkeypatch.setattr(console, "next", lambda reading: next(news))
     visit = PlainVisit(console, Preferences(), Join(), Options("Ann"))
-    visit.link = SimpleNamespace(run=lambda: None, send=sent.append)
+    visit.session = SimpleNamespace(run=lambda: None, send=sent.append)
     InputLoop(visit).run()
     out = capsys.readouterr().out
     assert "Nothing from Bob for 12 s" in out

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from cli.present.fairness import task
 from cli.present.text import Span, padded, width
 from cli.tui.kit.canvas import Area
-from p2p.lockstep.status import GameStatus
+from p2p.client.model import GameStatus
 
 
 def draw_first_shuffle(area: Area, status: GameStatus, names: Sequence[str]) -> None:
@@ -17,5 +16,7 @@ def draw_first_shuffle(area: Area, status: GameStatus, names: Sequence[str]) -> 
         if seat in status.shuffled_by:
             state = Span("✓ shuffled, proof checked")
         else:
-            state = Span(f"{task(status)}…", "accent") if seat in status.awaited else Span("waiting", "quiet")
+            state = (
+                Span(f"{status.activity}…", "accent") if seat in status.awaited else Span("waiting", "quiet")
+            )
         inside.put(0, seat + 2, [Span(padded(name, column + 2), "strong"), state])

@@ -1,0 +1,17 @@
+"""The application, and the only way from a front end to a live game.
+
+Theory of operation. A front end starts a session with a plan, sends it commands, and is handed snapshots;
+`model` has all three. A snapshot is immutable and complete, so a front end holds no state of the game, and
+can draw from the latest one alone. `changes` says what is new between two.
+
+`Session` turns the plan into a seat at a table. From then on `TableDriver` joins the parts that do no I/O (a
+`LobbyPeer`, and a node for each game) to the mesh, the disk and the clock. Whatever happens, be it a message,
+a command or a tick, only wakes the driver. It then runs one pass, in which the lobby is updated, its orders
+are carried out and a snapshot is published. Nothing else publishes while a table is open, so no snapshot
+shows half of a change.
+
+All of this runs on one trio thread, and so needs no locks. Nodes, which prove and write to disk, and bots
+work in worker threads, and are reached only through `GameDriver`'s queue.
+
+`model`, `changes` and `background` import no trio, so that a first screen is drawn without waiting for it.
+"""

@@ -1,0 +1,68 @@
+"""A session, or a search for tables, for a front end that keeps the main thread.
+
+The front end calls `run` in a thread of its choosing. The network's imports are slow, so they happen there
+too.
+"""
+
+import threading
+from collections.abc import Callable
+
+from p2p.client.model import Command, Leave, Options, Plan, Snapshot
+
+LEAVE_TIMEOUT_S = 10
+
+
+class SessionThread:
+    def __init__(self, plan: Plan, options: Options, publish: Callable[[Snapshot], None]) -> None:
+        self.plan, self.options = plan, options
+        self.last = Snapshot("connecting")
+        self.resigned = False
+        self._listener = publish
+        self._lock = threading.RLock()  # A signal handler may send from the thread that holds it.
+        self._early: list[Command] = []
+        self._send: Callable[[Command], None] = self._early.append
+        self._running = threading.Lock()
+
+    def run(self) -> None:
+        """Blocks until the session ends."""
+        with self._running:
+            from p2p.client.session import Session
+
+            session = Session(self.plan, self.options, self._publish)
+            with self._lock:
+                self._send = session.send
+                for command in self._early:
+                    session.send(command)
+            session.run()
+
+    def send(self, command: Command) -> None:
+        self.resigned |= command == Leave(resign=True)
+        with self._lock:
+            self._send(command)
+
+    def close(self) -> None:
+        """Leave, if the session is still going, and wait while it saves and says goodbye."""
+        self.send(Leave())
+        if self._running.acquire(timeout=LEAVE_TIMEOUT_S):
+            self._running.release()
+
+    def _publish(self, snapshot: Snapshot) -> None:
+        self.last = snapshot
+        self._listener(snapshot)
+
+
+class TableWatcher:
+    """Publishes the tables nearby, and advice if there are none, in snapshots of the phase `searching`."""
+
+    def __init__(self, interface: str | None, publish: Callable[[Snapshot], None]) -> None:
+        self._interface, self._publish = interface, publish
+        self._stopped = threading.Event()
+
+    def run(self) -> None:
+        """Blocks until `stop`."""
+        from p2p.client.nearby import watch
+
+        watch(self._interface, self._publish, self._stopped)
+
+    def stop(self) -> None:
+        self._stopped.set()

@@ -1,0 +1,183 @@
+"""Runs one game's node in a worker thread, so that proofs and the disk never hold up the network."""
+
+import logging
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import trio
+
+from engine.game import Seat
+from engine.view import IllegalMove, View
+from p2p.client.bots import BotDriver
+from p2p.client.model import Drop, GameCommand, Options, Play
+from p2p.client.publisher import Publisher
+from p2p.errors import ProtocolError
+from p2p.lockstep.node import Node
+from p2p.lockstep.status import GameStatus
+from p2p.log.terms import Terms
+from p2p.net.connection import Connection
+from p2p.net.tasks import Signal
+from p2p.store.stored_game import StoredGame, Venue
+
+MAX_WAITING_JOBS = 64
+
+_log = logging.getLogger(__name__)
+
+
+class _Job(NamedTuple):
+    work: Callable[[Node], object]
+    cause: Connection | GameCommand | None = None
+    """The peer that loses its connection, or the command that is refused, if the work fails."""
+    is_move: bool = False
+
+
+class _Progress(NamedTuple):
+    """All that one spell in the worker thread brings back, since the node is not touched outside it."""
+
+    busy: bool
+    outbox: list[tuple[Any, tuple[object, ...]]]
+    status: GameStatus
+    choice: View | None
+    delivered: bool
+    failures: list[tuple[_Job, Exception]]
+
+
+class GameDriver:
+    def __init__(
+        self,
+        terms: Terms,
+        options: Options,
+        venue: Callable[[], Venue],
+        changed: Callable[[], None],
+        publisher: Publisher,
+    ) -> None:
+        self.terms = terms
+        self.status: GameStatus | None = None
+        self.log: Path | None = None
+        self._options, self._venue, self._changed, self._publisher = options, venue, changed, publisher
+        self._connections: set[Connection] = set()
+        self._jobs: list[_Job] = []
+        self._wanted = False
+        self._delivered = False
+        self._discard = False
+        self._woken, self._drained = Signal(), Signal()
+        self._scope = trio.CancelScope()
+
+    @property
+    def has_result(self) -> bool:
+        return self.status is not None and self.status.result is not None
+
+    @property
+    def is_closed(self) -> bool:
+        return self.status is not None and self.status.closed
+
+    def handle(self, command: GameCommand) -> None:
+        match command:
+            case Play():
+                self._queue(_Job(partial(_play, command), command, is_move=True))
+            case Drop(seats):
+                known = [seat for seat in seats if 0 <= seat < len(self.terms.players)]
+                self._queue(_Job(lambda node: node.want_dropped(known)))
+
+    def resign(self, seat: Seat) -> None:
+        self._queue(_Job(lambda node: node.resign(seat)))
+
+    def tick(self, now_s: float) -> None:
+        self._queue(_Job(lambda node: node.tick(now_s)))
+
+    def connect(self, peer: Connection) -> None:
+        if peer not in self._connections:
+            self._connections.add(peer)
+            self._queue(_Job(lambda node: node.connect(peer, peer.key)))
+
+    def disconnect(self, peer: Connection) -> None:
+        if peer in self._connections:
+            self._connections.remove(peer)
+            self._queue(_Job(lambda node: node.disconnect(peer)))
+
+    async def receive(self, peer: Connection, message: tuple[Any, ...]) -> None:
+        await self._drained.until(lambda: len(self._jobs) < MAX_WAITING_JOBS or self._scope.cancel_called)
+        # With nothing left to confirm, a status is only a heartbeat. Leaving those to the next tick is what
+        # keeps a large idle table cheap.
+        idle = message[0] == "status" and self._delivered and len(self._jobs) + 1 < MAX_WAITING_JOBS
+        (self._jobs.append if idle else self._queue)(_Job(lambda node: node.receive(peer, message), peer))
+
+    async def deliver(self) -> None:
+        """Wait until all that was asked is done, and every peer that follows the game has confirmed it."""
+        await self._drained.until(lambda: self._delivered)
+
+    def stop(self, *, discard: bool = False) -> None:
+        """From this moment, nothing more is sent."""
+        self._discard = discard
+        self._scope.cancel()
+        self._drained.fire()
+
+    async def run(self, open_game: Callable[[], StoredGame]) -> None:
+        stored = await trio.to_thread.run_sync(open_game)
+        stored.node.drop_after_s, self.log = self._options.drop_after_s, stored.log
+        try:
+            with self._scope:
+                async with trio.open_nursery() as nursery:
+                    bots = BotDriver(nursery, self._options.pace_s, self._play_for_bot)
+                    while True:
+                        await self._step(stored, bots)
+        finally:
+            with trio.CancelScope(shield=True):
+                await trio.to_thread.run_sync(lambda: stored.close(discard=self._discard))
+
+    def _play_for_bot(self, play: Play) -> None:
+        """If the game has moved on meanwhile, nobody need be told."""
+        self._queue(_Job(partial(_play, play), is_move=True))
+
+    def _queue(self, job: _Job) -> None:
+        self._jobs.append(job)
+        self._wanted, self._delivered = True, False
+        self._woken.fire()
+
+    async def _step(self, stored: StoredGame, bots: BotDriver) -> None:
+        jobs, self._jobs, self._wanted = self._jobs, [], False
+        heard = any(self.terms.seat_of(peer.key) is not None for peer in self._connections)
+        self._drained.fire()
+        progress = await trio.to_thread.run_sync(_work, stored, jobs, self._venue(), heard)
+        if self._scope.cancel_called:
+            return
+        for peer, message in progress.outbox:
+            peer.send(message)
+        for job, error in progress.failures:
+            if isinstance(job.cause, Connection):
+                _log.debug("Refusing a message from %s: %s", job.cause.key[:4].hex(), error)
+                job.cause.close()
+            elif job.cause:
+                self._publisher.refuse(job.cause, error)
+        view = progress.choice
+        level = next((local.bot for local in stored.node.seats if view and local.seat == view.seat), None)
+        bots.consider(level or self._options.auto, view, progress.status.position)
+        self._delivered = progress.delivered and not self._wanted
+        if progress.status != self.status or progress.failures:
+            self.status = progress.status
+            self._changed()
+        if not progress.busy:
+            self._drained.fire()
+            await self._woken.until(lambda: self._wanted)
+
+
+def _play(play: Play, node: Node) -> None:
+    if node.status(None).position != play.position:
+        raise IllegalMove("The game has moved on since you chose that.")
+    node.play(play.move)
+
+
+def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _Progress:
+    node, failures = stored.node, list[tuple[_Job, Exception]]()
+    for job in jobs:
+        try:
+            job.work(node)
+        except (IllegalMove, ProtocolError) as error:
+            failures.append((job, error))
+    busy = any(job.is_move for job in jobs) or node.advance()  # A move goes out before other work is begun.
+    outbox, status = node.outbox(), stored.status()
+    delivered = not busy and node.delivered()
+    stored.index(status, venue, delivered=delivered and heard)
+    return _Progress(busy, outbox, status, node.choice(), delivered, failures)

@@ -1,0 +1,170 @@
+"""What passes between a session and its front end: a plan to begin, then snapshots out and commands in.
+
+The types that a snapshot is made of are offered here too, so that a front end needs no lower layer.
+"""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from engine.game import Move, Seat
+from p2p.lobby.model import LineKind
+from p2p.lobby.model import Lobby as Lobby
+from p2p.lobby.model import Member as Member
+from p2p.lobby.model import TableSettings as TableSettings
+from p2p.lockstep.status import GameStatus as GameStatus
+from p2p.net.banner import FoundTable as FoundTable
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """How this process takes part, at whatever table."""
+
+    name: str
+    auto: str | None = None
+    """The level of a bot that plays this seat. The session then asks nothing, and ends with the game."""
+    pace_s: float = 0.8
+    log: Path | None = None
+    keep_secret: bool = False
+    drop_after_s: float | None = None
+    interface: str | None = None
+    no_screen: bool = False
+    """For a spectator, what `auto` is for a player."""
+
+    @property
+    def unattended(self) -> bool:
+        return self.auto is not None or self.no_screen
+
+
+@dataclass(frozen=True, slots=True)
+class Host:
+    settings: TableSettings
+    players: int | None = None
+    """All seats, bots included. None leaves the table open up to the game's limit."""
+    bots: int = 0
+    level: str = "normal"
+    table: str | None = None
+    first: str | None = None
+    port: int | None = None
+    code: str | None = None
+    offline: bool = False
+    """Bots only: no socket is opened, and the game starts at once."""
+
+
+@dataclass(frozen=True, slots=True)
+class Join:
+    target: str | None = None
+    """A table's name or HOST:PORT. None waits for the only table nearby."""
+    code: str | None = None
+    watch: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Resume:
+    log: Path | None = None
+    """None is the latest unfinished game."""
+    key: bytes | None = None
+    """Which seat, if this home folder has several in that game. None is any that is free."""
+
+
+Plan = Host | Join | Resume
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    """Chat, a nudge, or a word from the session itself. Serials rise, so a screen can tell what is new."""
+
+    serial: int
+    kind: LineKind
+    text: str
+    name: str | None = None
+    command: "Command | None" = None
+    """The command that a refusal answers."""
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    phase: Literal["searching", "connecting", "lobby", "game", "ended"]
+    """The phase stays `game` after a result, until the next game starts or the user leaves."""
+    nearby: tuple[FoundTable, ...] = ()
+    """While searching. With more than one, the session waits for `Pick`."""
+    needs_code: bool = False
+    """The table is private, and the code is missing or wrong: the session waits for `Pick`."""
+    advice: str | None = None
+    """Why nothing is found or reached, and what to try."""
+    lobby: Lobby | None = None
+    game: GameStatus | None = None
+    log: Path | None = None
+    lines: tuple[Line, ...] = ()
+    error: str | None = None
+    """Why the session ended, unless it ended well."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    address: str | None = None
+    code: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Start:
+    """The opener starts a game with those who are ready."""
+
+
+@dataclass(frozen=True, slots=True)
+class AddBot:
+    level: str
+
+
+@dataclass(frozen=True, slots=True)
+class TurnAway:
+    """The opener removes a member or a bot, between games."""
+
+    key: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Configure:
+    """The opener sets the terms of the next game."""
+
+    settings: TableSettings
+
+
+@dataclass(frozen=True, slots=True)
+class Rematch:
+    """Be ready for the next game, which starts by itself once all who are connected are."""
+
+
+@dataclass(frozen=True, slots=True)
+class Say:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Nudge:
+    """Ring the bell of whoever is being waited for."""
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    move: Move
+    position: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Drop:
+    """Propose, or agree, to go on without these seats. None at all takes it back."""
+
+    seats: tuple[Seat, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Leave:
+    """End the session. An unfinished game is saved for `resume`, unless the user resigns it."""
+
+    resign: bool = False
+
+
+GameCommand = Play | Drop
+"""These go to `GameDriver.handle`, for the game that is shown."""
+Command = GameCommand | Pick | Start | AddBot | TurnAway | Configure | Rematch | Say | Nudge | Leave

@@ -1,0 +1,150 @@
+"""Passing notes round: the latest of each kind from each author, and who is still there. No I/O, no clock."""
+
+import logging
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from p2p import wire
+from p2p.lobby.notes import MAX_CHAT_CHARS, MAX_SERIAL, Here, Note, Roster, read_keys
+from p2p.log.signing import Signer
+from p2p.ratelimit import TokenBucket
+from p2p.text import tidy
+
+REFRESH_S = 5
+ABSENT_AFTER_S = 16
+RECONNECT_GRACE_S = 2
+"""A lost connection may only be giving way to a new one."""
+MAX_AUTHORS = 64
+
+# Each kind's rate a second, and its burst.
+RATES = {"here": (4, 40), "roster": (20, 200), "chat": (1, 10), "nudge": (0.2, 2)}
+GUEST_CHAT_RATE = (0.5, 8)
+"""For all who have no seat together, since keys cost nothing."""
+LASTING = ("roster", "here")
+
+_log = logging.getLogger(__name__)
+
+Content = Here | Roster | str | tuple[bytes, ...]
+
+
+@dataclass
+class _Author:
+    notes: dict[str, Note] = field(default_factory=dict)
+    buckets: dict[str, TokenBucket] = field(
+        default_factory=lambda: {k: TokenBucket(*r) for k, r in RATES.items()}
+    )
+    here: Here | None = None
+    present_until_s: float = -math.inf
+
+
+class LobbyGossip:
+    def __init__(self, signer: Signer, table: bytes, is_player: Callable[[bytes], bool], serial: int) -> None:
+        """Serials should start above any that this key has used here: the time in milliseconds will do."""
+        self.connected: set[bytes] = set()
+        self._signer, self._table, self._is_player, self._serial = signer, table, is_player, serial
+        self._authors = {signer.key: _Author()}
+        self._posted_at_s: dict[str, float] = {}
+        self._guest_chat = TokenBucket(*GUEST_CHAT_RATE)
+        self._outbox: list[tuple[bytes, Note]] = []
+
+    def outbox(self) -> list[tuple[bytes, Note]]:
+        taken, self._outbox = self._outbox, []
+        return taken
+
+    def connect(self, key: bytes, now_s: float) -> None:
+        self.connected.add(key)
+        present = self.present(now_s)
+        for kind in LASTING:
+            for author, known in self._authors.items():
+                if kind in known.notes and (kind == "roster" or author in (*present, key, self._signer.key)):
+                    self._outbox.append((key, known.notes[kind]))
+
+    def disconnect(self, key: bytes, now_s: float) -> None:
+        self.connected.discard(key)
+        if key in self._authors:
+            self._authors[key].present_until_s = now_s + RECONNECT_GRACE_S
+
+    def heard(self) -> dict[bytes, Here]:
+        """The last word from everyone else, there or not."""
+        return {key: author.here for key, author in self._authors.items() if author.here}
+
+    def present(self, now_s: float) -> dict[bytes, Here]:
+        return {
+            key: here
+            for key, here in self.heard().items()
+            if not here.leaving and (key in self.connected or now_s < self._authors[key].present_until_s)
+        }
+
+    def post(self, kind: str, body: object) -> None:
+        self._serial = min(self._serial + 1, MAX_SERIAL)
+        note = Note.sign(self._signer, self._table, kind, self._serial, body)
+        self._authors[note.author].notes[kind] = note
+        self._outbox += ((key, note) for key in self.connected)
+
+    def keep_posted(self, kind: str, body: object, now_s: float) -> None:
+        """Post a lasting note if it has changed, or is due to be repeated."""
+        last = self._authors[self._signer.key].notes.get(kind)
+        if not last or last.body != wire.pack(body) or now_s - self._posted_at_s[kind] >= REFRESH_S:
+            self._posted_at_s[kind] = now_s
+            self.post(kind, body)
+
+    def receive(self, sender: bytes, note: Note, now_s: float) -> Content | None:
+        """What the note says, if it is news. Raises ProtocolError if no honest peer would send it."""
+        if note.author == self._signer.key:
+            self._skip_serials(note)
+            return None
+        author = self._authors.get(note.author) or _Author()
+        last = author.notes.get(note.kind)
+        if (
+            note.kind not in RATES
+            or (last and last.serial >= note.serial)
+            or not self._accepts(sender, note, now_s)
+        ):
+            return None
+        note.check(self._table)
+        content = self._read(note)
+        self._authors[note.author] = author
+        guest_chat = note.kind not in LASTING and not self._is_player(note.author)
+        if not author.buckets[note.kind].allows(now_s) or (guest_chat and not self._guest_chat.allows(now_s)):
+            _log.debug("Ignoring a %s note of %s: it is over the rate", note.kind, note.author[:4].hex())
+            return None
+        author.notes[note.kind] = note
+        if isinstance(content, Here):
+            author.here, author.present_until_s = content, now_s + ABSENT_AFTER_S
+        served = author.here.linked if author.here and note.kind in LASTING else ()
+        self._outbox += ((key, note) for key in self.connected.difference(served, (sender, note.author)))
+        return content
+
+    def _accepts(self, sender: bytes, note: Note, now_s: float) -> bool:
+        """A stranger may speak for itself, but cannot bring in a crowd."""
+        if note.kind == "roster" or note.author in self._authors or self._is_player(note.author):
+            return True
+        if len(self._authors) >= MAX_AUTHORS:
+            self._forget_strangers(now_s)
+        return note.author == sender or (self._is_player(sender) and len(self._authors) < MAX_AUTHORS)
+
+    def _forget_strangers(self, now_s: float) -> None:
+        for key, author in list(self._authors.items()):
+            needed = key == self._signer.key or key in self.connected or self._is_player(key)
+            if not needed and (now_s >= author.present_until_s or len(self._authors) > 2 * MAX_AUTHORS):
+                del self._authors[key]
+
+    def _skip_serials(self, note: Note) -> None:
+        """A note from an earlier run has come back with a higher serial: the clock has been set back."""
+        if note.serial > self._serial:
+            note.check(self._table)
+            self._serial = note.serial + 10_000
+            self._authors[note.author].notes.clear()
+
+    def _read(self, note: Note) -> Content:
+        body = wire.unpack(note.body)
+        match note.kind:
+            case "here":
+                return Here.read(body)
+            case "roster":
+                return Roster.read(body, note.author, self._table)
+            case "chat":
+                return tidy(wire.string(body, "a line of chat", MAX_CHAT_CHARS), MAX_CHAT_CHARS)
+            case _:
+                return read_keys(body)

@@ -1,1 +1,0 @@
-"""Gathering players, and an evening of games between them. No sockets."""

@@ -1,0 +1,245 @@
+from dataclasses import replace
+
+import pytest
+
+from p2p.errors import UserError
+from p2p.lobby import gossip, host, peer
+from p2p.lobby.model import TableSettings
+from p2p.lobby.peer import CallOff
+from p2p.lobby.view import lobby_of
+from p2p.log.signing import Signer
+from tests.lobby.room import Room
+
+
+def names(person):
+    return [member.name for member in person.lobby.members]
+
+
+def test_a_person_starts_the_game_and_everyone_signs_the_same_terms():
+    room = Room(bots=1, house_rules=("separate-piles",), first="bob")
+    bob = room.enter("Bob")
+    assert names(bob) == ["Ann", "Bot", "Bob"] and not bob.signed
+    room.opener.start()
+    [ours], [theirs] = room.opener.signed, bob.signed
+    assert ours.terms == theirs.terms
+    assert (ours.terms.house_rules, ours.terms.first) == (("separate-piles",), 2)
+    assert [(seat.seat, seat.bot) for seat in ours.seats + theirs.seats] == [
+        (0, None),
+        (1, "normal"),
+        (2, None),
+    ]
+
+
+def test_with_no_screen_the_game_starts_when_the_table_is_full():
+    room = Room(eager=True, players=3)
+    bob = room.enter("Bob")
+    assert not bob.signed
+    assert len(room.enter("Cy").signed) == len(bob.signed) == 1
+
+
+def test_someone_who_cannot_reach_the_opener_sits_down_through_a_player():
+    room = Room()
+    cy = room.enter("Cy", through=room.enter("Bob"))
+    room.wait(3 * gossip.ABSENT_AFTER_S)
+    room.opener.start()
+    assert cy.signed[0].terms.names == ("Ann", "Bob", "Cy")
+
+
+def test_names_that_clash_are_told_apart():
+    room = Room()
+    room.enter("ann")
+    assert names(room.enter("\uff21nn\x1b")) == ["Ann", "ann 2", "\uff21nn 3"]
+
+
+def test_a_known_name_with_a_new_key_is_flagged():
+    room = Room()
+    room.enter("Bob")
+    shown = lobby_of(room.opener.table, "", lambda name, _: name == "Bob", room.now_s)
+    assert [member.new_key for member in shown.members] == [False, True]
+
+
+def test_a_full_table_refuses_and_the_same_key_may_try_again_later():
+    room, signer = Room(players=2), Signer(bytes(32))
+    bob, cy = room.enter("Bob"), room.enter("Cy", signer=signer)
+    assert "full" in cy.table.ended
+    for person in (cy, bob):
+        room.vanish(person)
+    room.unix_s += 5
+    room.wait(gossip.RECONNECT_GRACE_S + 1)
+    again = room.enter("Cy", signer=signer)
+    assert again.table.ended is None and names(again) == ["Ann", "Cy"]
+
+
+def test_whoever_is_turned_away_stays_out():
+    room, signer = Room(), Signer(bytes(32))
+    eve = room.enter("Eve", signer=signer)
+    room.host.turn_away(eve.key)
+    room.settle()
+    assert "turned you away" in eve.table.ended
+    room.vanish(eve)
+    room.unix_s += 5
+    assert "turned you away" in room.enter("Evelyn", signer=signer).table.ended
+    assert names(room.opener) == ["Ann"]
+
+
+def test_the_opener_has_no_power_over_a_game_in_play_and_others_have_none_at_all():
+    room = Room()
+    bob = room.enter("Bob")
+    with pytest.raises(UserError, match="Only the table's opener"):
+        bob.table.as_host()
+    room.opener.start()
+    for request in (
+        room.opener.start,
+        room.opener.ready,
+        lambda: room.host.configure(TableSettings("dvorak")),
+    ):
+        with pytest.raises(UserError, match="Not until this game is over"):
+            request()
+    with pytest.raises(UserError, match="Only a vote"):
+        room.host.turn_away(bob.key)
+    assert len(bob.signed) == 1
+
+
+def test_only_a_seats_key_takes_it_back():
+    room = Room(eager=True, players=2)
+    room.vanish(room.enter("Bob"))
+    room.progress("move")
+    room.wait(60)
+    assert "full" in room.enter("Bob").table.ended
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"settings": TableSettings("dvorak")},
+        {"settings": TableSettings("pokeruno", ("separate-piles",))},
+        {"first": "Ann"},
+        {
+            "members": lambda members: (
+                *members,
+                members[0]._replace(key=Signer(bytes(32)).key, name="Eve", bot="hard"),
+            )
+        },
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_a_joiner_does_not_sign_terms_that_differ_from_the_lobby_it_was_shown(change):
+    room = Room()
+    bob = room.enter("Bob")
+    roster = room.host.roster
+    changed = {field: new(getattr(roster, field)) if callable(new) else new for field, new in change.items()}
+    room.host.roster = replace(roster, **changed)
+    room.host.propose(room.opener.table.present(0), 0, room.unix_s)
+    room.settle()
+    assert not bob.signed and "did not sign" in bob.said("notice")[0]
+
+
+def test_a_nonce_is_never_signed_twice():
+    room = Room(eager=True, players=2)
+    bob = room.enter("Bob")
+    room.finish(0)
+    bob.ready()
+    old = bob.signed[0].terms
+    room.host.roster = replace(room.host.roster, terms=replace(old, opened_at=1, first=1), scored=False)
+    room.settle()
+    assert len(bob.signed) == 1
+
+
+@pytest.mark.parametrize("vanishes", [True, False])
+def test_a_start_that_not_all_sign_returns_to_the_lobby(vanishes):
+    room = Room()
+    bob, cy = room.enter("Bob"), room.enter("Cy")
+    room.opener.start()
+    room.progress("agree", awaited=(2,))
+    if vanishes:
+        room.vanish(cy)
+    room.wait(gossip.RECONNECT_GRACE_S + 2 if vanishes else host.SIGNING_TIMEOUT_S + 2)
+    failed = bob.signed[0]
+    assert bob.orders[-1] == room.opener.orders[-1] == CallOff(failed.terms.id)
+    room.opener.start()
+    again = bob.signed[1]
+    assert len(again.terms.players) == 3 - vanishes
+    assert again.seats[0].seed != failed.seats[0].seed
+    assert {it.nonce for it in again.terms.players}.isdisjoint(it.nonce for it in failed.terms.players)
+
+
+def test_an_opener_who_has_seen_the_deal_cannot_call_the_game_off():
+    room = Room(eager=True, players=2)
+    bob = room.enter("Bob")
+    room.progress("reveal")
+    room.host.roster = replace(room.host.roster, terms=None, called_off=(bob.table.terms.id,))
+    room.settle()
+    assert bob.orders == bob.signed and bob.table.is_busy
+
+
+def test_a_match_keeps_score_rotates_the_first_player_and_takes_in_latecomers():
+    room = Room(first_to=2)
+    ann, bob = room.opener, room.enter("Bob")
+    ann.start()
+    cy = room.enter("Cy")
+    assert [order.seats for order in cy.orders] == [()]
+    room.finish(1, began=1)
+    room.host.configure(TableSettings("dvorak", (), 2))
+    ann.ready()
+    assert not cy.signed
+    bob.ready()
+    terms = cy.signed[0].terms
+    assert (terms.game, terms.names, terms.first) == ("dvorak", ("Ann", "Bob", "Cy"), 2)
+    room.finish(0, 1)
+    assert [member.wins for member in cy.lobby.members] == [1, 2, 0]
+    assert (cy.lobby.champions, cy.lobby.games_played, cy.lobby.first) == (("Bob",), 2, "Ann")
+    for person in (ann, bob, cy):
+        person.ready()
+    assert len(bob.signed) == 3 and not any(member.wins for member in bob.lobby.members)
+
+
+def test_the_game_and_its_score_outlive_the_opener():
+    room = Room(eager=True, players=3)
+    bob, cy = room.enter("Bob"), room.enter("Cy")
+    room.link(bob, cy)
+    room.progress("move")
+    room.vanish(room.opener)
+    room.wait(2 * peer.OPENER_LOST_AFTER_S)
+    late = room.enter("Dee", role="watch", through=cy)
+    assert late.table.terms == bob.table.terms
+    room.finish(1)
+    assert bob.table.ended is None and not bob.lobby.can_rematch
+    assert [(it.wins, it.connected) for it in cy.lobby.members] == [(0, False), (1, True), (0, True)]
+    assert bob.lobby.spectators == 1
+
+
+@pytest.mark.parametrize(("politely", "why"), [(True, "has closed"), (False, "cannot be reached")])
+def test_a_lobby_ends_with_its_opener(politely, why):
+    room = Room()
+    bob = room.enter("Bob")
+    if politely:
+        room.opener.table.leave()
+        room.settle()
+    room.vanish(room.opener)
+    room.wait(0 if politely else peer.OPENER_LOST_AFTER_S + 5)
+    assert why in bob.table.ended
+
+
+def test_the_others_are_told_when_a_player_saves_and_leaves():
+    room = Room(eager=True, players=2)
+    bob = room.enter("Bob")
+    room.progress("move")
+    bob.table.leave()
+    room.wait(3 * gossip.REFRESH_S)
+    assert room.opener.said("notice") == ["Bob has left, and can resume the game."]
+
+
+@pytest.mark.parametrize(
+    ("plan", "why"),
+    [
+        ({"players": 5}, "takes 2 to 4 players"),
+        ({"players": 0}, "takes 2 to 4 players"),
+        ({"players": 2, "bots": 2}, "at most 1 bot"),
+        ({"house_rules": ("seven-matches-bank",)}, "no house rule"),
+        ({"players": 2, "bots": 1, "first": "Zed"}, "Nobody here is called Zed"),
+        ({"game": "chess"}, "no game called chess"),
+    ],
+)
+def test_a_table_that_cannot_be_is_refused_with_the_reason(plan, why):
+    with pytest.raises(UserError, match=why):
+        Room(**plan)

@@ -1,0 +1,138 @@
+import contextlib
+import os
+import random
+from dataclasses import replace
+
+import pytest
+
+from p2p import wire, wordlist
+from p2p.errors import ProtocolError
+from p2p.lobby import gossip
+from p2p.lobby.model import TableSettings
+from p2p.lobby.notes import Here, Note
+from p2p.log.signing import Signer
+from tests.lobby.room import Room
+
+
+def note_of(person, kind, body, serial=2**50):
+    return Note.sign(person.table.player.signer, person.table.id, kind, serial, body)
+
+
+def test_chat_is_relayed_once_and_stays_text():
+    room = Room()
+    bob, cy = room.enter("Bob"), room.enter("Cy")
+    room.link(bob, cy)
+    dee = room.enter("Ann", role="watch", through=cy)
+    bob.say(" good \x1b]0;x\x07luck\u202e\n")
+    dee.say("hello")
+    for person in room.people.values():
+        assert person.lines == [("chat", "good ]0;xluck", "Bob"), ("chat", "hello", "(watching) Ann")]
+
+
+def test_chat_is_rationed_by_its_author_and_by_its_hearers():
+    room = Room()
+    bob, burst = room.enter("Bob"), gossip.RATES["chat"][1]
+    for _ in range(50):
+        bob.say("spam")
+    assert len(room.opener.said("chat")) == len(bob.said("chat")) == 50 - len(bob.said("refused")) < burst
+    for _ in range(50):
+        bob.table.gossip.post("chat", "from a changed program")
+    room.settle()
+    assert len(room.opener.said("chat")) == burst
+
+
+def test_spectators_with_ever_new_keys_share_one_ration():
+    room = Room()
+    for _ in range(20):
+        room.enter("Eve", role="watch").say("spam")
+    assert len(room.opener.said("chat")) == gossip.GUEST_CHAT_RATE[1]
+
+
+def test_a_nudge_reaches_only_whoever_is_awaited_and_not_too_often():
+    room = Room(eager=True, players=3)
+    bob, cy = room.enter("Bob"), room.enter("Cy")
+    room.progress("move", awaited=(2,))
+    bob.nudge()
+    bob.nudge()
+    assert (cy.said("nudge"), room.opener.said("nudge")) == (["Bob is waiting for you."], [])
+    assert len(bob.said("refused")) == 1
+
+
+def test_a_note_cannot_be_altered_or_moved():
+    room = Room()
+    bob, cy = room.enter("Bob"), room.enter("Cy")
+    note = note_of(bob, "chat", "yes")
+    elsewhere = Note.sign(bob.table.player.signer, bytes(16), "chat", 2**50, "yes")
+    altered = [{"body": wire.pack("no")}, {"author": cy.key}, {"serial": 2**51}, {"kind": "nudge"}]
+    for forged in (elsewhere, *(note._replace(**change) for change in altered)):
+        with pytest.raises(ProtocolError, match="signature"):
+            room.opener.table.receive(cy.key, forged, 0)
+    assert not room.opener.lines
+
+
+def test_only_the_opener_can_write_the_roster():
+    room = Room()
+    bob, cy = room.enter("Bob"), room.enter("Cy")
+    with pytest.raises(ProtocolError, match="not from the table's opener"):
+        cy.table.receive(bob.key, note_of(bob, "roster", room.host.roster.body()), 0)
+
+
+def test_a_table_with_newer_rules_says_who_must_update():
+    room = Room()
+    bob = room.enter("Bob")
+    newer = replace(room.host.roster, settings=TableSettings("bridge"))
+    bob.table.receive(room.opener.key, note_of(room.opener, "roster", newer.body()), 0)
+    assert "You need to update" in bob.table.ended
+
+
+def test_a_stranger_cannot_bring_in_a_crowd():
+    room = Room()
+    eve = room.enter("Eve", role="watch")
+    for _ in range(10):
+        sham = Note.sign(
+            Signer(os.urandom(32)), room.table_id, "here", 1, Here("Sham", "sit", True, bytes(32))
+        )
+        room.opener.table.receive(eve.key, sham, 0)
+    room.settle()
+    assert len(room.opener.lobby.members) == 1
+
+
+def test_a_player_whose_clock_was_set_back_is_heard_again():
+    room, signer = Room(), Signer(bytes(32))
+    room.vanish(room.enter("Bob", signer=signer))
+    room.unix_s -= 3600
+    room.enter("Bob", signer=signer).say("back")
+    assert room.opener.said("chat") == ["back"]
+
+
+def mangled(value, rng):
+    if isinstance(value, tuple) and value and rng.random() < 0.85:
+        at = rng.randrange(len(value))
+        return (*value[:at], mangled(value[at], rng), *value[at + 1 :])
+    return rng.choice(
+        [None, True, -1, 0, 1, 2**40, "", "dvorak", "\x1b", b"", bytes(32), (), ((),), (1, "a")]
+    )
+
+
+def test_no_signed_note_however_odd_does_worse_than_close_its_link():
+    rng = random.Random(1)
+    for _ in range(30):
+        room = Room(eager=True, players=3, bots=1, first_to=2)
+        ann, bob = room.opener, room.enter("Bob")
+        room.progress("move")
+        for serial in range(2**50, 2**50 + 30):
+            for author, hearer, kind, body in [
+                (ann, bob, "roster", room.host.roster.body()),
+                (bob, ann, "here", tuple(bob.table.present(0)[bob.key])),
+                (bob, ann, rng.choice(["chat", "nudge", "other"]), (ann.key,)),
+            ]:
+                with contextlib.suppress(ProtocolError):
+                    hearer.table.receive(author.key, note_of(author, kind, mangled(body, rng), serial), 0)
+                hearer.table.update(0, None, ())
+                assert hearer.lobby and hearer.table.is_busy
+
+
+def test_the_words_are_distinct_and_fingerprints_never_change():
+    assert len(set(wordlist.WORDS)) == len(wordlist.WORDS) == 256
+    assert wordlist.fingerprint(bytes(32)) == "flag-album-bridge-ivory-amber"
+    assert len({wordlist.new_code() for _ in range(100)}) == 100
