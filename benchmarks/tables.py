@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from benchmarks.unit import Sample, unit_s
 from engine import bots
+from p2p.client.background import SessionThread
 from p2p.client.model import Host, Join, Leave, Options, Play, Rematch, Start, TableSettings
-from p2p.client.session import Session
 
 THINK_S = 0.15
 PAUSE_S = 1.0
@@ -51,7 +51,9 @@ def _evening(game, players, games):
 def _player(index, plan, players, games):
     time.sleep(PAUSE_S * (index > 0))
     snapshots, marks, done, game_ids = queue.Queue(), [], set(), []
-    session = Session(plan, Options(f"Player {index}"), lambda it: snapshots.put((time.monotonic(), it)))
+    session = SessionThread(
+        plan, Options(f"Player {index}"), lambda it: snapshots.put((time.monotonic(), it))
+    )
     thread = threading.Thread(target=session.run)
     thread.start()
 

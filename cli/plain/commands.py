@@ -13,19 +13,8 @@ from engine import bots
 from engine.games import GAMES
 from engine.notation import rules_text
 from engine.phrases import either
-from p2p.client.model import (
-    AddBot,
-    Configure,
-    Drop,
-    GameStatus,
-    Lobby,
-    Nudge,
-    Rematch,
-    Say,
-    Start,
-    TableSettings,
-    TurnAway,
-)
+from p2p.client import model
+from p2p.client.model import GameStatus, Lobby, TableSettings
 
 
 class NotNow(Exception):
@@ -109,16 +98,16 @@ def _sort(visit: PlainVisit, _: str) -> None:
 
 def _say(visit: PlainVisit, text: str) -> None:
     _lobby(visit)
-    visit.session.send(Say(text))
+    visit.session.send(model.Say(text))
 
 
 def _drop(visit: PlainVisit, _: str) -> None:
     status = _status(visit)
     if alerts.backing(status):
-        visit.session.send(Drop(()))
+        visit.session.send(model.Drop(()))
     elif seats := alerts.to_drop(status, stalling=True):
         visit.write(alerts.DROP_EFFECT)
-        visit.session.send(Drop(seats))
+        visit.session.send(model.Drop(seats))
     else:
         raise ValueError("There is nobody whom a majority could go on without.")
 
@@ -130,21 +119,21 @@ def _start(visit: PlainVisit, _: str) -> None:
     if not may_start(lobby):
         raise NotNow(lobby_wait(lobby))
     visit.started = True
-    visit.session.send(Start())
+    visit.session.send(model.Start())
 
 
 def _bot(visit: PlainVisit, level: str) -> None:
     _lobby(visit, as_opener=True)
     if level and level.lower() not in bots.LEVELS:
         raise ValueError(f"A bot is {either(bots.LEVELS)}.")
-    visit.session.send(AddBot(level.lower() or "normal"))
+    visit.session.send(model.AddBot(level.lower() or "normal"))
 
 
 def _remove(visit: PlainVisit, name: str) -> None:
     others = {m.name.casefold(): m for m in _lobby(visit, as_opener=True).members if not m.me}
     if name.casefold() not in others:
         raise ValueError("Nobody else of that name sits here.")
-    visit.session.send(TurnAway(others[name.casefold()].key))
+    visit.session.send(model.TurnAway(others[name.casefold()].key))
 
 
 def _game(visit: PlainVisit, text: str) -> None:
@@ -156,7 +145,7 @@ def _game(visit: PlainVisit, text: str) -> None:
     if not set(rules) <= set(GAMES[game].house_rules):
         raise ValueError(f"Its house rule is {either(list(GAMES[game].house_rules))}.")
     first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.settings.first_to)
-    visit.session.send(Configure(TableSettings(game, tuple(rules), first_to)))
+    visit.session.send(model.Configure(TableSettings(game, tuple(rules), first_to)))
     visit.write(f"The next game is {GAMES[game].title}.")
 
 
@@ -167,7 +156,7 @@ def _rematch(visit: PlainVisit, _: str) -> None:
     if not _lobby(visit).can_rematch:
         raise ValueError(lobby_wait(_lobby(visit)))
     visit.rematch_of = status.game_id
-    visit.session.send(Rematch())
+    visit.session.send(model.Rematch())
     visit.write("You are ready. The next game starts when all are.")
 
 
@@ -190,7 +179,9 @@ TYPED_COMMANDS = {
         TypedCommand("sort", "order your hand by rank or by suit", _sort),
         TypedCommand("say TEXT", "chat", _say),
         TypedCommand(
-            "nudge", "ring for whoever is being waited for", lambda visit, _: visit.session.send(Nudge())
+            "nudge",
+            "ring for whoever is being waited for",
+            lambda visit, _: visit.session.send(model.Nudge()),
         ),
         TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
         TypedCommand("start", "begin the game, if you opened the table", _start),

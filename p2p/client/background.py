@@ -7,6 +7,7 @@ too.
 import threading
 from collections.abc import Callable
 
+from p2p.client.mailbox import Mailbox
 from p2p.client.model import Command, Leave, Options, Plan, Snapshot
 
 LEAVE_TIMEOUT_S = 10
@@ -18,9 +19,7 @@ class SessionThread:
         self.last = Snapshot("connecting")
         self.resigned = False
         self._listener = publish
-        self._lock = threading.RLock()  # A signal handler may send from the thread that holds it.
-        self._early: list[Command] = []
-        self._send: Callable[[Command], None] = self._early.append
+        self._commands = Mailbox()
         self._running = threading.Lock()
 
     def run(self) -> None:
@@ -28,17 +27,11 @@ class SessionThread:
         with self._running:
             from p2p.client.session import Session
 
-            session = Session(self.plan, self.options, self._publish)
-            with self._lock:
-                self._send = session.send
-                for command in self._early:
-                    session.send(command)
-            session.run()
+            Session(self.plan, self.options, self._commands, self._publish).run()
 
     def send(self, command: Command) -> None:
         self.resigned |= command == Leave(resign=True)
-        with self._lock:
-            self._send(command)
+        self._commands.put(command)
 
     def close(self) -> None:
         """Leave, if the session is still going, and wait while it saves and says goodbye."""

@@ -11,16 +11,8 @@ import trio
 
 from p2p.client.nearby import survey
 from p2p.errors import UserError
-from p2p.net import advice, sockets
-from p2p.net.addresses import (
-    DEFAULT_PORT,
-    Address,
-    chosen_interface,
-    interfaces,
-    is_loopback,
-    own_ips,
-    parse_address,
-)
+from p2p.net import addresses, advice, sockets
+from p2p.net.addresses import DEFAULT_PORT, Address
 from p2p.net.banner import Banner
 from p2p.net.channel import CONNECTION_ERRORS
 from p2p.store import home
@@ -40,12 +32,12 @@ class Finding:
 
 
 def check_up(interface: str | None, typed_address: str, wait_s: float) -> list[Finding]:
-    interface, address = chosen_interface(interface), parse_address(typed_address)
+    interface, address = addresses.chosen_interface(interface), addresses.parse_address(typed_address)
     if typed_address and not address:
         raise UserError(
             f"{typed_address} is not an address. It should look like 192.168.1.20:{DEFAULT_PORT}."
         )
-    findings = [_storage(), *_interfaces(interface), *map(_multicast, own_ips(interface))]
+    findings = [_storage(), *_interfaces(interface), *map(_multicast, addresses.own_ips(interface))]
     findings += [trio.run(_port, interface), *_tables(interface, wait_s)]
     return [*findings, trio.run(_call, address, interface)] if address else findings
 
@@ -60,10 +52,12 @@ def _storage() -> Finding:
 
 
 def _interfaces(chosen: str | None) -> Iterator[Finding]:
-    if is_loopback(chosen):
+    if addresses.is_loopback(chosen):
         yield Finding("interface", "note", f"Only {chosen} is used, so nothing leaves this machine.")
         return
-    used = [it for it in interfaces() if not is_loopback(it.ip) and chosen in (None, it.ip)]
+    used = [
+        it for it in addresses.interfaces() if not addresses.is_loopback(it.ip) and chosen in (None, it.ip)
+    ]
     if not used:
         yield Finding("interface", "problem", "This machine is on no network. Join your friends' Wi-Fi.")
     for it in used:

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import trio
 
-from p2p.client.model import Command, Join, Leave, Options, Pick, Snapshot
+from p2p.client.mailbox import Mailbox
+from p2p.client.model import Join, Leave, Options, Pick, Snapshot
 from p2p.client.publisher import Publisher
 from p2p.errors import UserError
 from p2p.net import advice
@@ -14,7 +15,7 @@ from p2p.net.channel import CONNECTION_ERRORS, WrongCode, stretch
 from p2p.net.discovery import Discovery
 from p2p.net.prober import Prober
 from p2p.net.reverse import ReverseDialer
-from p2p.net.tasks import Mailbox, Signal
+from p2p.net.tasks import Signal
 from p2p.store.saved import unfinished_at
 from p2p.wordlist import normal_code
 
@@ -45,7 +46,7 @@ class TableFinder:
         self._dialer = ReverseDialer(discovery)
         self._left = False
 
-    async def find(self, commands: Mailbox[Command]) -> Contact | None:
+    async def find(self, commands: Mailbox) -> Contact | None:
         """None if the user leaves first. Each `Pick` starts the search over."""
         self._address = parse_address(self._target)
         contact = None
@@ -59,7 +60,7 @@ class TableFinder:
             search.cancel_scope.cancel()
         return None if self._left else contact
 
-    async def _handle(self, commands: Mailbox[Command], attempt: trio.CancelScope) -> None:
+    async def _handle(self, commands: Mailbox, attempt: trio.CancelScope) -> None:
         while not attempt.cancel_called:
             match await commands.get():
                 case Leave():
@@ -75,14 +76,11 @@ class TableFinder:
                     attempt.cancel()
 
     async def _try(self) -> Contact:
-        began_s = trio.current_time()
+        give_up_s = trio.current_time() + GIVE_UP_AFTER_S
         while True:
             address = self._address or await self._search()
-            if (
-                not self._publisher.last
-                or self._publisher.last.phase != "connecting"
-                or self._publisher.last.needs_code
-            ):
+            last = self._publisher.last
+            if not last or last.phase != "connecting" or last.needs_code:
                 self._publisher.show(Snapshot("connecting"))
             try:
                 return await self._greet(address)
@@ -94,11 +92,7 @@ class TableFinder:
                 await trio.sleep_forever()
             except CONNECTION_ERRORS as error:
                 why = advice.unreachable(address, error)
-                if (
-                    self._address
-                    and self._options.unattended
-                    and trio.current_time() - began_s > GIVE_UP_AFTER_S
-                ):
+                if self._address and self._options.unattended and trio.current_time() > give_up_s:
                     raise UserError(why) from error
                 self._publisher.show(Snapshot("connecting", advice=why))
             await trio.sleep(RETRY_S)

@@ -73,6 +73,11 @@ class GameDriver:
     def is_closed(self) -> bool:
         return self.status is not None and self.status.closed
 
+    def has_left(self, seat: Seat) -> bool:
+        return self.status is not None and bool(
+            self.status.seats[seat].resigned or self.status.seats[seat].out
+        )
+
     def handle(self, command: GameCommand) -> None:
         match command:
             case Play():

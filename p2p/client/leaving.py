@@ -34,13 +34,7 @@ async def _resign(table: TableDriver, game: GameDriver) -> None:
     leavers = [seat for seat, it in enumerate(game.status.seats) if it.local and (seat == own or company)]
     for seat in leavers:
         game.resign(seat)
-    await table.settled.until(lambda: game.has_result or _have_resigned(game, leavers))
-
-
-def _have_resigned(game: GameDriver, seats: list[int]) -> bool:
-    return game.status is not None and all(
-        game.status.seats[seat].resigned or game.status.seats[seat].out for seat in seats
-    )
+    await table.settled.until(lambda: game.has_result or all(map(game.has_left, leavers)))
 
 
 def _is_awaited_heard(table: TableDriver, game: GameDriver) -> bool:

@@ -4,8 +4,9 @@ import contextlib
 import secrets
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import trio
 from filelock import BaseFileLock
@@ -13,7 +14,8 @@ from filelock import BaseFileLock
 from p2p.client import unattended
 from p2p.client.finder import TableFinder
 from p2p.client.leaving import leave
-from p2p.client.model import Command, Host, Join, Leave, Options, Plan, Resume, Snapshot
+from p2p.client.mailbox import Mailbox
+from p2p.client.model import Host, Join, Leave, Options, Plan, Resume, Snapshot
 from p2p.client.publisher import Publisher
 from p2p.client.table import TableDriver
 from p2p.errors import UserError
@@ -28,7 +30,6 @@ from p2p.net.channel import stretch
 from p2p.net.discovery import Discovery
 from p2p.net.endpoint import Endpoint
 from p2p.net.mesh import Mesh
-from p2p.net.tasks import Mailbox
 from p2p.store import identity, saved
 from p2p.store.games import PastGame
 from p2p.store.logs import LogNames
@@ -36,9 +37,10 @@ from p2p.store.stored_game import StoredGame, Venue
 from p2p.text import MAX_TABLE_CHARS, tidy
 from p2p.wordlist import normal_code
 
+CRASHED = "Dealerless stopped unexpectedly. An unfinished game is saved for `dealerless resume`."
 
-@dataclass(frozen=True, slots=True)
-class _Arrival:
+
+class _Arrival(NamedTuple):
     """What each kind of plan comes down to."""
 
     signer: Signer
@@ -52,32 +54,27 @@ class _Arrival:
 
 
 class Session:
-    def __init__(self, plan: Plan, options: Options, publish: Callable[[Snapshot], None]) -> None:
+    def __init__(
+        self, plan: Plan, options: Options, commands: Mailbox, publish: Callable[[Snapshot], None]
+    ) -> None:
         self._plan, self._options = plan, replace(options, name=tidy(options.name) or "Player")
-        self._publisher = Publisher(publish)
-        self._commands: Mailbox[Command] = Mailbox()
+        self._commands, self._publisher = commands, Publisher(publish)
         self._cleanup = contextlib.ExitStack()
         self._discovery: Discovery | None = None
-
-    def send(self, command: Command) -> None:
-        """From any thread, at any time."""
-        self._commands.put(command)
 
     def run(self) -> None:
         trio.run(self.run_in_trio)
 
     async def run_in_trio(self) -> None:
-        error: str | None = (
-            "Dealerless stopped unexpectedly. An unfinished game is saved for `dealerless resume`."
-        )
+        error: str | None = CRASHED
         try:
             with self._cleanup:
                 async with trio.open_nursery() as nursery:
                     await self._sit(nursery)
                     nursery.cancel_scope.cancel()
             error = None
-        except* UserError as troubles:
-            first: BaseException = troubles
+        except* UserError as errors:
+            first: BaseException = errors
             while isinstance(first, BaseExceptionGroup):
                 first = first.exceptions[0]
             error = str(first)
@@ -130,7 +127,7 @@ class Session:
         if claimed := saved.claim(saved.unfinished_at(table)):
             self._publisher.tell("notice", "You have a seat in an unfinished game here, and return to it.")
             arrival = await self._reopen(*claimed)
-            return replace(arrival, hints=(*hints, *arrival.hints))
+            return arrival._replace(hints=(*hints, *arrival.hints))
         signer, lock = identity.free_identity(table, besides=contact.key)
         self._hold(lock)
         return _Arrival(signer, "sit", table, venue, contact.psk, hints)
@@ -164,17 +161,15 @@ class Session:
         return _Arrival(stored.own.signer, "sit", seat.table_id, venue, psk, hints, resumed=stored)
 
     async def _arrive(self, arrival: _Arrival, logs: LogNames, nursery: trio.Nursery) -> TableDriver:
-        venue, options = arrival.venue, self._options
-        looks_on = arrival.role == "watch" or not options.unattended
+        venue, options, watching = arrival.venue, self._options, arrival.role == "watch"
+        looks_on = watching or not options.unattended
         player = LocalPlayer(arrival.signer, options.name, arrival.role, looks_on, options.keep_secret)
         peer = LobbyPeer(player, arrival.table_id, arrival.host, self._publisher.tell, time.time)
         table = TableDriver(nursery, peer, venue, options, logs, self._publisher)
         if not venue.offline:
             discovery = self._discover(nursery)
             asked, liked = (venue.port, None) if arrival.host else (None, venue.port)
-            listener = (
-                None if arrival.role == "watch" else await sockets.listen(discovery.interface, asked, liked)
-            )
+            listener = None if watching else await sockets.listen(discovery.interface, asked, liked)
             dial = partial(sockets.dial, interface=discovery.interface)
             mesh = Mesh(nursery, table, arrival.signer, arrival.table_id, arrival.psk, dial)
             table.go_online(Endpoint(nursery, mesh, discovery, listener), arrival.hints)

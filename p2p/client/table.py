@@ -9,21 +9,10 @@ from typing import Any
 import trio
 
 from p2p import wire
+from p2p.client import model
 from p2p.client.changes import Changes
 from p2p.client.game import GameDriver
-from p2p.client.model import (
-    AddBot,
-    Command,
-    Configure,
-    GameCommand,
-    Nudge,
-    Options,
-    Rematch,
-    Say,
-    Snapshot,
-    Start,
-    TurnAway,
-)
+from p2p.client.model import Options, Snapshot
 from p2p.client.publisher import Publisher
 from p2p.client.router import GameRouter
 from p2p.errors import ProtocolError, UserError
@@ -78,26 +67,26 @@ class TableDriver:
         self.peer.resume(stored.node.terms)
         self._start_game(stored.node.terms, lambda: stored)
 
-    def handle(self, command: Command) -> None:
+    def handle(self, command: model.Command) -> None:
         peer, now_s = self.peer, trio.current_time()
         try:
             match command:
-                case _ if isinstance(command, GameCommand) and self._shown:
+                case _ if isinstance(command, model.GameCommand) and self._shown:
                     self._shown.handle(command)
-                case Say(text):
+                case model.Say(text):
                     peer.chat.say(peer.name_of(peer.key), text, now_s)
-                case Nudge():
+                case model.Nudge():
                     peer.chat.nudge(peer.status if peer.is_busy else None, now_s)
-                case Rematch():
+                case model.Rematch():
                     peer.get_ready(now_s)
-                case Start():
+                case model.Start():
                     peer.as_host().ask_to_start()
                     peer.get_ready(now_s)
-                case AddBot(level):
+                case model.AddBot(level):
                     peer.as_host().add_bot(level)
-                case TurnAway(key):
+                case model.TurnAway(key):
                     peer.as_host().turn_away(key)
-                case Configure(settings):
+                case model.Configure(settings):
                     peer.as_host().configure(settings)
         except UserError as error:
             self._publisher.refuse(command, error)

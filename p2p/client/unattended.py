@@ -62,19 +62,10 @@ async def _see_out(table: TableDriver, game: GameDriver) -> bool:
 
 
 def _next_game(table: TableDriver, last: GameDriver | None) -> GameDriver | None:
-    later = (
-        table.router.games[table.router.games.index(last) + 1 :]
-        if last in table.router.games
-        else table.router.games
-    )
-    return later[0] if later else None
+    games = table.router.games
+    return next(iter(games[games.index(last) + 1 :] if last in games else games), None)
 
 
 def _match_goes_on(table: TableDriver) -> bool:
     lobby = table.lobby
-    return (
-        lobby is not None
-        and lobby.settings.first_to is not None
-        and lobby.can_rematch
-        and not lobby.champions
-    )
+    return bool(lobby and lobby.settings.first_to and lobby.can_rematch and not lobby.champions)

@@ -1,13 +1,10 @@
 """Small tools for trio tasks."""
 
-import contextlib
-from collections import deque
 from collections.abc import Awaitable, Callable, Hashable, Iterable
 from typing import Generic, TypeVar
 
 import trio
 
-T = TypeVar("T")
 K = TypeVar("K", bound=Hashable)
 
 
@@ -28,26 +25,6 @@ class Signal:
         await trio.lowlevel.checkpoint()
         while not condition():
             await self.wait()
-
-
-class Mailbox(Generic[T]):
-    """Carries items to a trio task from any thread or signal handler, even before trio runs."""
-
-    def __init__(self) -> None:
-        self._items: deque[T] = deque()
-        self._arrival = Signal()
-        self._token: trio.lowlevel.TrioToken | None = None
-
-    def put(self, item: T) -> None:
-        self._items.append(item)
-        if self._token:
-            with contextlib.suppress(trio.RunFinishedError):
-                self._token.run_sync_soon(self._arrival.fire)
-
-    async def get(self) -> T:
-        self._token = trio.lowlevel.current_trio_token()
-        await self._arrival.until(lambda: self._items)
-        return self._items.popleft()
 
 
 class TaskSet(Generic[K]):

@@ -4,13 +4,16 @@ import dataclasses
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, cast, get_args
+from typing import Any, Literal, get_args
 
 from p2p.errors import UserError
 from p2p.store import home
 from p2p.store.home import checked
 
 Outcome = Literal["unfinished", "finished", "resigned", "dropped"]
+_PLAIN_FIELDS: dict[str, Any] = {"code": str | None, "port": int | None}
+_PLAIN_FIELDS |= dict.fromkeys(("log", "game", "me", "table"), str)
+_PLAIN_FIELDS |= dict.fromkeys(("settled", "keep_secret", "offline"), bool)
 
 
 @dataclass(frozen=True, slots=True)
@@ -100,34 +103,16 @@ def standings(games: Iterable[PastGame]) -> list[Standing]:
 
 
 def _decode(fields: dict[str, Any]) -> PastGame:
-    def texts(name: str) -> tuple[str, ...]:
-        return tuple(checked(item, str) for item in checked(fields[name], list))
-
-    def text(name: str) -> str:
-        return checked(fields[name], str)
-
-    if text("outcome") not in get_args(Outcome) or not 0 <= checked(fields["time"], float) < 2**34:
+    if fields["outcome"] not in get_args(Outcome) or not 0 <= checked(fields["time"], float) < 2**34:
         raise ValueError("out of range")
-    return PastGame(
-        game_id=bytes.fromhex(text("game_id")),
-        key=bytes.fromhex(text("key")),
-        log=Path(text("log")),
-        game=text("game"),
-        players=texts("players"),
-        me=text("me"),
-        time=fields["time"],
-        table_id=bytes.fromhex(text("table_id")),
-        table=text("table"),
-        outcome=cast(Outcome, text("outcome")),
-        winners=texts("winners"),
-        silent=texts("silent"),
-        settled=checked(fields["settled"], bool),
-        keep_secret=checked(fields["keep_secret"], bool),
-        offline=checked(fields["offline"], bool),
-        code=None if fields["code"] is None else text("code"),
-        port=None if fields["port"] is None else checked(fields["port"], int),
-        addresses=texts("addresses"),
-    )
+    for name in ("game_id", "key", "table_id"):
+        fields[name] = bytes.fromhex(checked(fields[name], str))
+    for name in ("players", "winners", "silent", "addresses"):
+        fields[name] = tuple(checked(item, str) for item in checked(fields[name], list))
+    for name, kind in _PLAIN_FIELDS.items():
+        checked(fields[name], kind)
+    fields["log"] = Path(fields["log"])
+    return PastGame(**{field.name: fields[field.name] for field in dataclasses.fields(PastGame)})
 
 
 def _folder() -> Path:

@@ -109,5 +109,5 @@ def update(path: Path, fields: Mapping[str, object]) -> None:
 
 def checked(value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
-        raise ValueError(f"expected {kind.__name__}")
+        raise ValueError(f"expected {kind}")
     return value

@@ -12,6 +12,7 @@ from engine import bots
 from engine.game import Move
 from p2p.audit.report import verify
 from p2p.client import finder, leaving
+from p2p.client.mailbox import Mailbox
 from p2p.client.model import (
     Host,
     Join,
@@ -42,8 +43,9 @@ class Seat:
         self.now, self._changed = Snapshot("connecting"), Signal()
         self.plays = False
         self._played_at = None
-        self.session = Session(plan, Options(name, pace_s=0, **options), self._publish)
-        self.send = self.session.send
+        commands = Mailbox()
+        self.session = Session(plan, Options(name, pace_s=0, **options), commands, self._publish)
+        self.send = commands.put
         nursery.start_soon(self.session.run_in_trio)
 
     def _publish(self, snapshot):
