@@ -33,4 +33,4 @@ def rules_version_for(name: str, house_rules: Iterable[str]) -> int:
     return next(spec.rules_version for spec in versions if wanted <= set(spec.house_rules))
 
 
-register(Pokeruno(), Dvorak())
+register(Pokeruno(1), Pokeruno(2), Dvorak(1), Dvorak(2))

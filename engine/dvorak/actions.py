@@ -179,8 +179,15 @@ def highest(cards: Cards) -> Cards:
     return tuple(card for card in cards if rank(card) == top)
 
 
+def within_reach(position: State | WorkingState) -> Cards:
+    """The banked cards that a King may take, or an ace replace."""
+    if position.locked_banks and position.declarer is not None:
+        return sum([position.banks[seat] for seat in sorted(position.to_play)], ())
+    return sum(position.banks, ())
+
+
 def king(table: WorkingState, step: DvorakStep) -> Need | None:
-    return Choose(step.seat, "king", step.seat) if any(table.banks) else None
+    return Choose(step.seat, "king", step.seat) if within_reach(table) else None
 
 
 def move_to_bank(table: WorkingState, seat: Seat, cards: Cards) -> None:

@@ -19,8 +19,9 @@ from engine.cards import (
     name,
     rank,
     suit,
+    without,
 )
-from engine.dvorak.actions import highest, targets
+from engine.dvorak.actions import highest, targets, within_reach
 from engine.dvorak.scoring import completers
 from engine.dvorak.state import BANK_SIZE, HAND_SIZE, State
 from engine.game import Choose, Move
@@ -58,7 +59,7 @@ def moves(state: State, source: Cards) -> list[Move]:
         case "behead-hand":
             return [Move("discard", (card,)) for card in state.steps[0].cards]
         case "king":
-            banked = in_banks(state)
+            banked = within_reach(state)
             queens = combinations([card for card in banked if rank(card) == QUEEN], 2)
             return [Move("move", (), cards) for cards in (*combinations(banked, 1), *queens)]
     cards, count = removable(state)
@@ -101,9 +102,9 @@ def refusal(state: State, move: Move) -> str | None:
             fine = move in [Move("discard", (card,)) for card in tied]
             return None if fine else f"Discard one of your highest cards: {_any_of(tied)}."
         case "king", _:
-            fine = move.kind == "move" and not move.cards and _are_among(move.args, in_banks(state))
+            fine = move.kind == "move" and not move.cards and _are_among(move.args, within_reach(state))
             fine = fine and (len(move.args) == 1 or [rank(int(card)) for card in move.args] == [QUEEN] * 2)
-            return None if fine else "Choose one card, or two Queens, from the Banks."
+            return None if fine else _locked(state, move) or "Choose one card, or two Queens, from the Banks."
     cards, count = removable(state)
     fine = (
         move.kind == "remove" and not move.cards and len(move.args) == count and _are_among(move.args, cards)
@@ -125,10 +126,6 @@ def removable(state: State) -> tuple[Cards, int]:
     return highest(bank), 1
 
 
-def in_banks(state: State) -> Cards:
-    return sum(state.banks, ())
-
-
 def unplayable(state: State, card: Card) -> str | None:
     """Why a card's Action may not be carried out now, if it may not."""
     if rank(card) == TWO and state.declarer is None:
@@ -143,7 +140,7 @@ def _plays(state: State, hand: Cards) -> list[Move]:
     if state.may_act:
         found += [Move("action", (card,)) for card in hand if not unplayable(state, card)]
         for ace in state.aces[state.seat]:
-            found += [Move("ace", (), (ace, card)) for card in in_banks(state) + state.river]
+            found += [Move("ace", (), (ace, card)) for card in within_reach(state) + state.river]
     return [*found, Move("pass")]
 
 
@@ -160,11 +157,18 @@ def _play_refusal(state: State, move: Move) -> str | None:
         case Move("ace", (), (ace, replaced)):
             if not _are_among((ace,), state.aces[state.seat]):
                 return "That is not an ace that you have set aside."
-            fine = _are_among((replaced,), in_banks(state) + state.river)
-            return None if fine else "An ace takes the place of a card in a Bank or the River."
+            if _are_among((replaced,), within_reach(state) + state.river):
+                return None
+            return _locked(state, move) or "An ace takes the place of a card in a Bank or the River."
         case Move("showdown"):
             return "A Showdown is declared before drawing, with five cards in your Bank and the River."
     return "Play one card as a Thing or as an Action, use a set-aside ace, or pass."
+
+
+def _locked(state: State, move: Move) -> str | None:
+    if any(card in move.args for card in without(sum(state.banks, ()), within_reach(state))):
+        return "That Bank is locked: its owner has had their play."
+    return None
 
 
 def _unfindable(state: State, card: Card) -> str | None:

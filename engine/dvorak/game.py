@@ -27,6 +27,13 @@ from engine.seating import Seats, named_order, round_from
 
 Result = tuple[State, Sequence[Event]]
 
+_HOUSE_RULES = {
+    1: {"seven-matches-bank": "Lucky Seven also banks cards that match a rank in the player's Bank."}
+}
+_HOUSE_RULES[2] = _HOUSE_RULES[1] | {
+    "locked-banks": "After your Showdown play, no King or ace reaches your Bank, so declaring is safer."
+}
+
 STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
     "order": turns.flip_for_order,
     "first-shuffle": turns.first_shuffle,
@@ -64,12 +71,13 @@ STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
 class Dvorak:
     name = "dvorak"
     title = "Dvorak Poker"
-    rules_version = 1
     min_players = 2
     max_players = 8
-    house_rules: Mapping[str, str] = {
-        "seven-matches-bank": "Lucky Seven also banks cards that match a rank in the player's Bank."
-    }
+
+    def __init__(self, rules_version: int) -> None:
+        """The versions differ only in the house rules that they offer."""
+        self.rules_version = rules_version
+        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
 
     def notation(self) -> game.Notation:
         from engine.dvorak import notation
@@ -96,7 +104,7 @@ class Dvorak:
         steps = tuple(map(DvorakStep, ("order", "first-shuffle", "deal", "first-turn")))
         house_rule = "seven-matches-bank" in setup.house_rules
         state = State((0,) * setup.players, empty, empty, named_order(setup), house_rule, steps)
-        return run(WorkingState(state))[0]
+        return run(WorkingState(state._replace(locked_banks="locked-banks" in setup.house_rules)))[0]
 
     def turn(self, state: State) -> int:
         return state.turn

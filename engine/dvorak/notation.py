@@ -50,7 +50,10 @@ _TURN = (
 _SHOWDOWN = (
     "With five cards in your Bank and the River, you may declare a Showdown instead of drawing.",
     "Then each player, the declarer first, plays one Thing or one Action, or passes, and the best hand wins.",
-    "Only those still to play can be targeted, but Kings and set-aside aces reach every Bank.",
+)
+_REACH = "Only those still to play can be targeted, but Kings and set-aside aces reach every Bank."
+_LOCKED_REACH = (
+    "Only those still to play can be targeted. At this table, Kings and aces reach only their Banks."
 )
 
 
@@ -74,13 +77,15 @@ def showdown_risks(view: View, names: Sequence[str]) -> list[str]:
             risks.append(f"{names[seat]} already has {hand_words(theirs)}, which {how} you.")
         elif state.hands[seat] and len(state.banks[seat]) + len(state.river) >= 4:
             risks.append(f"{names[seat]} plays after you, and may bank a card that beats you.")
-    if armed := [names[seat] for seat in rivals if state.aces[seat]]:
-        risks.append(f"{listed(armed)} can put a set-aside ace in place of one of your cards.")
+    armed = [names[seat] for seat in rivals if state.aces[seat]]
+    if armed and (state.river or not state.locked_banks):
+        exposed = "a card of the River" if state.locked_banks else "one of your cards"
+        risks.append(f"{listed(armed)} can put a set-aside ace in place of {exposed}.")
     seen = {*view.game.face_up(state), *view.hand}
     if any(state.hands[seat] for seat in rivals):
         short = len(state.banks[view.seat]) + len(state.river) == 5
         loss = "may leave you with no hand" if short else "may spoil your hand"
-        if kings := len(set(parse_cards("Kc Kd Kh Ks")) - seen):
+        if not state.locked_banks and (kings := len(set(parse_cards("Kc Kd Kh Ks")) - seen)):
             risks.append(f"A King takes a card from your Bank, which {loss}: {kings} unseen.")
         if any(rank(card) == TWO for seat in rivals for card in state.banks[seat] + state.river):
             risks.append("After a 2's Action, a lone pair of twos would beat you.")
@@ -136,7 +141,7 @@ def rules_now(view: View) -> str:
     if ask == "search":
         lines.append("Only you see the deck, and it is shuffled afterwards. You may take nothing.")
     if ask == "declare" or state.declarer is not None:
-        lines += _SHOWDOWN
+        lines += [*_SHOWDOWN, _LOCKED_REACH if state.locked_banks else _REACH]
     elif not lines:
         lines += [*_TURN, _SHOWDOWN[0]]
     if state.twos:

@@ -56,6 +56,7 @@ class State(NamedTuple):
     """Those still to play in the Showdown, the one now playing first."""
     twos: bool = False
     """A 2 has been played in this Showdown."""
+    locked_banks: bool = False
 
     @property
     def playing(self) -> Seats:

@@ -24,7 +24,7 @@ from engine.cards import (
     rank,
     without,
 )
-from engine.dvorak.actions import highest, targets
+from engine.dvorak.actions import highest, targets, within_reach
 from engine.dvorak.scoring import completers
 from engine.dvorak.state import BANK_SIZE, State
 from engine.game import Choose, Move, Seat
@@ -129,9 +129,7 @@ class Judgement:
     def _action(self, card: Card) -> float:
         state, action = self.state, rank(card)
         if action == KING:
-            return max(
-                [self._king((card,)) for other in self.rivals for card in state.banks[other]], default=0
-            )
+            return max([self._king((card,)) for card in without(within_reach(state), self.bank)], default=0)
         if action in (NINE, TEN, JACK, QUEEN):
             return max([self._target(card, seat) for seat in targets(state, card)], default=0)
         if action == FOUR:

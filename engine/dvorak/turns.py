@@ -5,6 +5,7 @@ need, and is called again if someone leaves before the need is met.
 """
 
 from engine.cards import without
+from engine.dvorak.actions import within_reach
 from engine.dvorak.scoring import bank_strength, best_hand
 from engine.dvorak.state import BANK_SIZE, HAND_SIZE, MAX_TURNS, RIVER_SIZE, DvorakStep
 from engine.dvorak.working import WorkingState
@@ -53,7 +54,7 @@ def ordinary_turn(table: WorkingState) -> None:
 def play(table: WorkingState, step: DvorakStep) -> Need | None:
     seat = step.seat
     has_card = table.hands[seat] and (table.may_bank or table.may_act)
-    if has_card or (table.may_act and table.aces[seat] and (table.river or any(table.banks))):
+    if has_card or (table.may_act and table.aces[seat] and (table.river or within_reach(table))):
         return Choose(seat, "play", seat)
     return None
 

@@ -34,6 +34,7 @@ class WorkingState:
         self.declarer = state.declarer
         self.to_play = state.to_play
         self.twos = state.twos
+        self.locked_banks = state.locked_banks
         self.events: list[Event] = []
 
     def state(self, need: Need) -> State:

@@ -1,6 +1,7 @@
 """What may be put on the five piles, and which hand it makes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ class Effect(NamedTuple):
     other_draws: int = 0
     skip: bool = False
     reset: bool = False
+    own_draws: int = 0
 
 
 EFFECTS = {
@@ -31,6 +33,18 @@ EFFECTS = {
     "four-of-a-kind": Effect(discard=3, reset=True),
     "straight-flush": Effect(discard=2, give=2, reset=True),
 }
+"""What each hand does, made with one card and no house rule."""
+
+
+@cache
+def effects(cards_played: int, score_skips_draw: bool, stacked_full_house: bool) -> Mapping[str, Effect]:
+    """All that follows a play of so many cards, for each hand that it may claim."""
+    table = dict(EFFECTS)
+    if stacked_full_house:
+        table["full-house"] = table["full-house"]._replace(other_draws=1, skip=True)
+    for hand in ["high-card"] if score_skips_draw else EFFECTS:
+        table[hand] = table[hand]._replace(own_draws=cards_played - 1)
+    return table
 
 
 def _matches(card: Card, top: Card) -> bool:

@@ -9,7 +9,7 @@ from engine.belief import Belief, Worlds
 from engine.cards import Card, is_joker, rank, suit
 from engine.game import Choose, Event, Move, Seat
 from engine.lookahead import Playout, best_move
-from engine.pokeruno.board import EFFECTS, Claims, playable, plays
+from engine.pokeruno.board import Claims, effects, playable, plays
 from engine.pokeruno.game import wins
 from engine.pokeruno.state import State
 from engine.view import View
@@ -18,11 +18,6 @@ EFFORT = 1600
 """Moves that `hard` plays in its mind for each choice."""
 CANDIDATES = 24
 
-# What a hand gains at once, in cards. A gift counts twice, and a missed turn is worth about one card.
-_GAINS = {
-    hand: effect.discard + 2 * effect.give + effect.other_draws + effect.skip
-    for hand, effect in EFFECTS.items()
-}
 _WIN = 100
 _JOKER_COST = 0.4
 
@@ -55,21 +50,31 @@ def note(belief: Belief, event: Event) -> None:
 
 def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
     """The moves with what each gains at once: the best first, and equals in random order."""
-    rated = [(move, _rating(move, view.hand)) for move in view.moves()]
+    rated = [(move, _rating(view.state, move, view.hand)) for move in view.moves()]
     rng.shuffle(rated)
     return sorted(rated, key=lambda entry: -entry[1])
 
 
-def _rating(move: Move, hand: Sequence[Card]) -> float:
+def _rating(state: State, move: Move, hand: Sequence[Card]) -> float:
     if move.kind == "play":
         jokers = sum(map(is_joker, move.cards))
-        return _gain(str(move.args[-1]), len(hand) - len(move.cards)) - _JOKER_COST * jokers
+        gain = _gain(str(move.args[-1]), len(hand), len(move.cards), _rules(state))
+        return gain - _JOKER_COST * jokers
     return len(move.cards) - 0.01 * sum([_use(card, hand) for card in move.cards])
 
 
-def _gain(claim: str, cards_left: int) -> int:
-    """One card or two, a play leaves the hand one smaller, so only its effect counts."""
-    return _WIN if wins(cards_left, claim) else _GAINS[claim]
+def _rules(state: State) -> tuple[bool, bool]:
+    return state.score_skips_draw, state.stacked_full_house
+
+
+@cache
+def _gain(claim: str, held: int, played: int, rules: tuple[bool, bool]) -> int:
+    """In cards, beyond the one that every play sheds. A gift counts twice, and a missed turn as one card."""
+    if wins(held - played, claim):
+        return _WIN
+    effect = effects(played, *rules)[claim]
+    shed = played - 1 - effect.own_draws + effect.discard
+    return shed + 2 * effect.give + effect.other_draws + effect.skip
 
 
 def _use(card: Card, hand: Sequence[Card]) -> int:
@@ -80,8 +85,8 @@ def _use(card: Card, hand: Sequence[Card]) -> int:
 
 
 @cache
-def _best_claim(claims: Claims, cards_left: int) -> tuple[int, str]:
-    return max((_gain(claim, cards_left), claim) for claim in claims)
+def _best_claim(claims: Claims, held: int, played: int, rules: tuple[bool, bool]) -> tuple[int, str]:
+    return max((_gain(claim, held, played, rules), claim) for claim in claims)
 
 
 def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
@@ -90,8 +95,9 @@ def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Car
         least_useful = sorted(hand, key=lambda card: _use(card, hand))
         return Move(choice.ask, tuple(least_useful[: state.steps[0].number]))
     best, move, held = -1.0, Move("draw" if state.deck else "pass"), len(hand)
+    rules = _rules(state)
     for cards, piles, claims in plays(state.board, hand, state.separate_piles):
-        gain, claim = _best_claim(claims, held - len(cards))
+        gain, claim = _best_claim(claims, held, len(cards), rules)
         if gain > best and (rating := gain - _JOKER_COST * sum(map(is_joker, cards))) > best:
             best, move = rating, Move("play", cards, (*piles, claim))
     return move

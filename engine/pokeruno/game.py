@@ -30,15 +30,23 @@ HAND_SIZE = 7
 Result = tuple[State, Sequence[Event]]
 
 _PLAY = PokerunoStep("play")
+_HOUSE_RULES = {1: {"separate-piles": "Two cards must go on two different piles."}}
+_HOUSE_RULES[2] = _HOUSE_RULES[1] | {
+    "score-skips-draw": "Two cards that make a hand draw no card, so most games end by going out.",
+    "stacked-full-house": "A full house also costs the next player a draw and a turn, so it is far commoner.",
+}
 
 
 class Pokeruno:
     name = "pokeruno"
     title = "Pokeruno"
-    rules_version = 1
     min_players = 2
     max_players = 4
-    house_rules: Mapping[str, str] = {"separate-piles": "Two cards must go on two different piles."}
+
+    def __init__(self, rules_version: int) -> None:
+        """The versions differ only in the house rules that they offer."""
+        self.rules_version = rules_version
+        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
 
     def notation(self) -> game.Notation:
         from engine.pokeruno import notation
@@ -63,8 +71,14 @@ class Pokeruno:
     def start(self, setup: Setup) -> State:
         order = named_order(setup)
         steps = tuple(map(PokerunoStep, ("order", "board", "shuffle", "deal")))
-        separate = "separate-piles" in setup.house_rules
-        return State((0,) * setup.players, order, separate, steps[1:] if order else steps)
+        return State(
+            (0,) * setup.players,
+            order,
+            "separate-piles" in setup.house_rules,
+            steps[1:] if order else steps,
+            score_skips_draw="score-skips-draw" in setup.house_rules,
+            stacked_full_house="stacked-full-house" in setup.house_rules,
+        )
 
     def turn(self, state: State) -> int:
         return state.turn
@@ -226,19 +240,23 @@ def _play_cards(state: State, move: Move) -> Result:
     hands = _add(state.hands, seat, -len(move.cards))
     events = [Event("played", seat, move.cards, word=claim, replaced=covered, piles=piles)]
 
-    effect, other = EFFECTS[claim], after(seat, state.order, state.left)
+    effect, other = state.effects(len(move.cards))[claim], after(seat, state.order, state.left)
+    draws, late_draws = (seat,) * effect.own_draws, (other,) * effect.other_draws
+    if not effect.give:  # With no choice between them, all the draws are one deal.
+        draws, late_draws = draws + late_draws, ()
     steps = []
-    # No hand makes the other player draw after a discard or a gift, so all the draws can be one deal.
-    if draws := (seat,) * (len(move.cards) - 1) + (other,) * effect.other_draws:
+    if draws:
         steps.append(PokerunoStep("draw", draws))
     if effect.discard:
         steps.append(PokerunoStep("discard", number=effect.discard))
     if effect.give:
         steps.append(PokerunoStep("give", (other,), effect.give))
-    if effect.skip:
-        steps.append(PokerunoStep("skip", (other,)))
+    if late_draws:
+        steps.append(PokerunoStep("draw", late_draws))
     if effect.reset:
         steps.append(PokerunoStep("reset"))
+    if effect.skip:  # It comes last, because it is carried out as the turn ends.
+        steps.append(PokerunoStep("skip", (other,)))
     state = state._replace(board=board, covered=state.covered + covered, hands=hands, steps=tuple(steps))
     if wins(hands[seat], claim):
         return _end(state, (seat,), "shed" if hands[seat] else "out", events)

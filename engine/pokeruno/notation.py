@@ -7,7 +7,7 @@ from typing import NamedTuple
 from engine.cards import Card, Cards, name, parse_cards, plain_spelling
 from engine.game import Move
 from engine.phrases import cards_in_words, count_of, either, listed, rules_page, spoken
-from engine.pokeruno.board import COVERS, EFFECTS, PILES, Claims, Piles, claims, misfit, playable, put
+from engine.pokeruno.board import COVERS, EFFECTS, PILES, Claims, Effect, Piles, claims, misfit, playable, put
 from engine.pokeruno.game import piles_and_claim, wins
 from engine.pokeruno.state import State
 from engine.seating import after
@@ -35,11 +35,9 @@ def preview(state: State, cards: Cards, piles: Piles, names: Sequence[str]) -> P
         raise IllegalMove(reason)
     hands = claims(state.board, cards, piles)
     other = names[after(state.seat, state.order, state.left)]
+    cards_left, table = state.hands[state.seat] - len(cards), state.effects(len(cards))
     effects = tuple(
-        "you win"
-        if wins(state.hands[state.seat] - len(cards), hand)
-        else effect_words(hand, other, len(cards))
-        for hand in hands
+        "you win" if wins(cards_left, hand) else effect_words(table[hand], other) for hand in hands
     )
     moves = tuple(Move("play", cards, (*piles, hand)) for hand in hands)
     return Preview(put(state.board, cards, piles)[0], hands, effects, moves)
@@ -55,10 +53,9 @@ def legal_piles(state: State, card: Card, first: tuple[Card, int] | None = None)
     )
 
 
-def effect_words(hand: str, other: str = "the next player", cards_played: int = 1) -> str:
-    effect = EFFECTS[hand]
+def effect_words(effect: Effect, other: str = "the next player") -> str:
     parts = [
-        (cards_played == 2, "you draw 1"),
+        (effect.own_draws, f"you draw {effect.own_draws}"),
         (effect.discard, f"you discard up to {effect.discard}"),
         (effect.give, f"you give {other} {effect.give}"),
         (effect.other_draws, f"{other} draws {effect.other_draws}"),
@@ -94,11 +91,15 @@ def rules_now(view: View) -> str:
     return "\n".join(
         [
             "Be the first with no cards, or hold the fewest when the deck runs out.",
-            f"Cover one or two of the five cards, {piles}, matching rank or suit. After two, you draw one. "
+            f"Cover one or two of the five cards, {piles}, matching rank or suit. "
+            f"After two, you draw one{' unless they make a hand' * state.score_skips_draw}. "
             "If nothing fits, draw until something does.",
             "A joker goes on anything and is wild for that turn. Only its colour, or a joker, covers it.",
             "The five cards showing make a poker hand, which counts if a card that you played is part of it:",
-            *(f"  {hand.replace('-', ' ')}: {effect_words(hand)}" for hand in list(EFFECTS)[1:]),
+            *(
+                f"  {hand.replace('-', ' ')}: {effect_words(state.effects()[hand])}"
+                for hand in list(EFFECTS)[1:]
+            ),
         ]
     )
 

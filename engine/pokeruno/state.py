@@ -1,9 +1,11 @@
 """The public position of a game of Pokeruno."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine.cards import ALL_CARDS, Cards
 from engine.game import Seat
+from engine.pokeruno.board import Effect, effects
 from engine.seating import Seats
 
 
@@ -34,6 +36,12 @@ class State(NamedTuple):
     deck: int = 0
     ran_out: bool = False
     """The deck has been empty, so this turn is the last."""
+    score_skips_draw: bool = False
+    stacked_full_house: bool = False
+
+    def effects(self, cards_played: int = 1) -> Mapping[str, Effect]:
+        """What each hand does at this table."""
+        return effects(cards_played, self.score_skips_draw, self.stacked_full_house)
 
     @property
     def playing(self) -> Seats:

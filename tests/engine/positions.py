@@ -52,7 +52,7 @@ def _deck(top, used, rest):
     return (list(top + spare), ()) if rest else (list(top), spare)
 
 
-def pokeruno_turn(board, *hands, deck="", rest=True, separate=False):
+def pokeruno_turn(board, *hands, deck="", rest=True, separate=False, **fields):
     """Ann is about to play."""
     held, tops = [list(parse_cards(hand)) for hand in hands], parse_cards(board)
     pile, covered = _deck(deck, (*tops, *(card for hand in held for card in hand)), rest)
@@ -60,7 +60,7 @@ def pokeruno_turn(board, *hands, deck="", rest=True, separate=False):
     state = pokeruno.State(
         tuple(map(len, held)), order, separate, steps, turn=1, board=tops, covered=covered, deck=len(pile)
     )
-    return Position(GAMES["pokeruno"], state, pile, held, Random(0))
+    return Position(GAMES["pokeruno"], state._replace(**fields), pile, held, Random(0))
 
 
 def dvorak_turn(*hands, banks=(), river="", deck="", rest=True, aces="", start=False, **fields):

@@ -1,6 +1,8 @@
-"""One stored game of each kind. Logs must verify for ever, so a difference here needs a new rules version.
+"""One stored game for each rules version. Logs must verify for ever: a difference needs a new version.
 
-To store a game for a new version: python -m tests.engine.test_playthroughs GAME SEED > FILE
+To store a game of the newest version, with all its house rules:
+
+    python -m tests.engine.test_playthroughs GAME SEED > FILE
 """
 
 import ast
@@ -11,7 +13,7 @@ from random import Random
 import pytest
 
 from engine.game import Choose, Move, Setup
-from engine.games import GAMES
+from engine.games import GAMES, spec_for
 from engine.plain import PlainDealer
 
 FOLDER = Path(__file__).parent / "playthroughs"
@@ -23,7 +25,8 @@ class Recorder(PlainDealer):
 
     def __init__(self, game, seed):
         self.lines, self.told, self.rng = [f"seed {seed}"], 0, Random(seed)
-        super().__init__(game, game.start(Setup(4)), [], [[], [], [], []], self)
+        house_rules = tuple(game.house_rules) if game.rules_version > 1 else ()
+        super().__init__(game, game.start(Setup(4, None, house_rules)), [], [[], [], [], []], self)
 
     def shuffle(self, items):
         items[:] = sorted(sorted(items), key=lambda _: self.rng.random())
@@ -40,8 +43,8 @@ class Recorder(PlainDealer):
         self.lines.append(repr(need))
 
 
-def playthrough(name, seed, pick):
-    dealer, choices = Recorder(GAMES[name], seed), 0
+def playthrough(game, seed, pick):
+    dealer, choices = Recorder(game, seed), 0
     while isinstance(dealer.need, Choose):
         dealer.note(dealer.need)
         dealer.lines.append(f"  summary {dealer.game.summary(dealer.state)}")
@@ -56,12 +59,15 @@ def playthrough(name, seed, pick):
 
 
 @pytest.mark.parametrize("name", GAMES)
-def test_the_stored_game_plays_out_the_same(name):
-    stored = (FOLDER / f"{name}-{GAMES[name].rules_version}.txt").read_text().splitlines()
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_stored_game_plays_out_the_same(name, version):
+    stored = (FOLDER / f"{name}-{version}.txt").read_text().splitlines()
     moves = (Move(*ast.literal_eval(line[7:])) for line in stored if line.startswith("  move "))
-    assert playthrough(name, int(stored[0].split()[1]), lambda _: next(moves)) == stored
+    assert playthrough(spec_for(name, version), int(stored[0].split()[1]), lambda _: next(moves)) == stored
 
 
 if __name__ == "__main__":
     chance = Random(0)
-    print(*playthrough(sys.argv[1], int(sys.argv[2]), lambda view: chance.choice(view.moves())), sep="\n")
+    print(
+        *playthrough(GAMES[sys.argv[1]], int(sys.argv[2]), lambda view: chance.choice(view.moves())), sep="\n"
+    )

@@ -21,7 +21,7 @@ PRIMER = (
     "",
     "If your card helps the five piles make a poker hand, something happens:",
     *(
-        f"  {spoken(hand).removeprefix('a '):17}{effect_words(hand)}"
+        f"  {spoken(hand).removeprefix('a '):17}{effect_words(EFFECTS[hand])}"
         for hand in EFFECTS
         if hand != "high-card"
     ),
