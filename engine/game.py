@@ -7,12 +7,9 @@ next, a player's choice or an operation on the hidden piles, and a dealer sees t
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from engine.cards import Card, Cards
-
-if TYPE_CHECKING:
-    from engine.view import View
 
 Seat = int
 Pile = int
@@ -138,25 +135,28 @@ class Over:
 Need = Choose | Flip | Shuffle | Deal | TurnUp | Show | Shed | Take | Over
 Summary = int | str | bool | None | tuple["Summary", ...]
 S = TypeVar("S")
+"""A game's state."""
+V = TypeVar("V", contravariant=True)
+"""Always `View`, which cannot be named here because it holds a GameSpec."""
 
 
-class Notation(Protocol):
+class Notation(Protocol[V]):
     """A game's choices and moves as text. notation.py says what each function means."""
 
     def rulebook(self) -> str: ...
-    def prompt(self, view: "View", names: Sequence[str]) -> str: ...
-    def rules_now(self, view: "View") -> str: ...
-    def examples(self, view: "View") -> str: ...
-    def move_words(self, view: "View", move: Move, names: Sequence[str]) -> str: ...
-    def typed(self, view: "View", move: Move, names: Sequence[str]) -> str: ...
-    def parse(self, view: "View", text: str, names: Sequence[str]) -> Move: ...
+    def prompt(self, view: V, names: Sequence[str]) -> str: ...
+    def rules_now(self, view: V) -> str: ...
+    def examples(self, view: V) -> str: ...
+    def move_words(self, view: V, move: Move, names: Sequence[str]) -> str: ...
+    def typed(self, view: V, move: Move, names: Sequence[str]) -> str: ...
+    def parse(self, view: V, text: str, names: Sequence[str]) -> Move: ...
 
 
-class Bots(Protocol):
+class Bots(Protocol[V]):
     """A game's own levels of bot. Each gives a legal move for a view that has a choice to make."""
 
-    def normal(self, view: "View", rng: Random) -> Move: ...
-    def hard(self, view: "View", rng: Random) -> Move: ...
+    def normal(self, view: V, rng: Random) -> Move: ...
+    def hard(self, view: V, rng: Random) -> Move: ...
 
 
 class Judge(Protocol):
@@ -181,10 +181,10 @@ class Tally(Protocol):
         """A table and a row of it, for each thing that happened."""
 
 
-class GameSpec(Protocol[S]):
+class GameSpec(Protocol[S, V]):
     """One version of one game's rules, with all its parts. games.py registers it, and mypy checks it there.
 
-    The four parts are usually modules. Each is imported when it is first asked for, to keep the launch quick.
+    The parts are usually modules. Each is imported when it is first asked for, to keep the launch quick.
     """
 
     name: str
@@ -195,8 +195,8 @@ class GameSpec(Protocol[S]):
     house_rules: Mapping[str, str]
     """Each house rule's name, and its effect in a sentence."""
 
-    def notation(self) -> Notation: ...
-    def bots(self) -> Bots: ...
+    def notation(self) -> Notation[V]: ...
+    def bots(self) -> Bots[V]: ...
     def judge(self) -> Judge: ...
     def tally(self) -> Tally: ...
 
@@ -244,4 +244,4 @@ class GameSpec(Protocol[S]):
         """One of the game's own events in plain words, or None if it needs no telling."""
 
 
-AnyGame = GameSpec[Any]
+AnyGame = GameSpec[Any, Any]

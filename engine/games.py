@@ -5,17 +5,19 @@ version, and every older one stays registered beside it.
 """
 
 from collections.abc import Iterable
+from typing import Any
 
-from engine.dvorak.game import Dvorak
-from engine.game import AnyGame
-from engine.pokeruno.game import Pokeruno
+from engine.dvorak.spec import Dvorak
+from engine.game import AnyGame, GameSpec
+from engine.pokeruno.spec import Pokeruno
+from engine.view import View
 
 GAMES: dict[str, AnyGame] = {}
 """The newest version of each game, which offers all its house rules."""
 _VERSIONS: dict[tuple[str, int], AnyGame] = {}
 
 
-def register(*specs: AnyGame) -> None:
+def register(*specs: GameSpec[Any, View]) -> None:
     """Add games. The versions of one game must come oldest first."""
     for spec in specs:
         GAMES[spec.name] = _VERSIONS[spec.name, spec.rules_version] = spec

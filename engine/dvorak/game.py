@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from engine import game
 from engine.cards import ACE, EIGHT, FOUR, Card, Cards, rank, without
 from engine.dvorak import actions, choices, story, turns
 from engine.dvorak.state import DvorakStep, State
@@ -27,12 +26,6 @@ from engine.seating import Seats, named_order, round_from
 
 Result = tuple[State, Sequence[Event]]
 
-_HOUSE_RULES = {
-    1: {"seven-matches-bank": "Lucky Seven also banks cards that match a rank in the player's Bank."}
-}
-_HOUSE_RULES[2] = _HOUSE_RULES[1] | {
-    "locked-banks": "After your Showdown play, no King or ace reaches your Bank, so declaring is safer."
-}
 
 STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
     "order": turns.flip_for_order,
@@ -68,37 +61,7 @@ STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
 }
 
 
-class Dvorak:
-    name = "dvorak"
-    title = "Dvorak Poker"
-    min_players = 2
-    max_players = 8
-
-    def __init__(self, rules_version: int) -> None:
-        """The versions differ only in the house rules that they offer."""
-        self.rules_version = rules_version
-        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
-
-    def notation(self) -> game.Notation:
-        from engine.dvorak import notation
-
-        return notation
-
-    def bots(self) -> game.Bots:
-        from engine.dvorak import bots
-
-        return bots
-
-    def judge(self) -> game.Judge:
-        from engine.dvorak import judge
-
-        return judge
-
-    def tally(self) -> game.Tally:
-        from engine.dvorak import tally
-
-        return tally
-
+class DvorakRules:
     def start(self, setup: Setup) -> State:
         empty = ((),) * setup.players
         steps = tuple(map(DvorakStep, ("order", "first-shuffle", "deal", "first-turn")))

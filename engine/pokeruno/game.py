@@ -1,9 +1,8 @@
 """The course of a game of Pokeruno."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import combinations
 
-from engine import game
 from engine.cards import ALL_CARDS, Card, Cards, without
 from engine.game import (
     DECK,
@@ -30,44 +29,9 @@ HAND_SIZE = 7
 Result = tuple[State, Sequence[Event]]
 
 _PLAY = PokerunoStep("play")
-_HOUSE_RULES = {1: {"separate-piles": "Two cards must go on two different piles."}}
-_HOUSE_RULES[2] = _HOUSE_RULES[1] | {
-    "score-skips-draw": "Two cards that make a hand draw no card, so most games end by going out.",
-    "stacked-full-house": "A full house also costs the next player a draw and a turn, so it is far commoner.",
-}
 
 
-class Pokeruno:
-    name = "pokeruno"
-    title = "Pokeruno"
-    min_players = 2
-    max_players = 4
-
-    def __init__(self, rules_version: int) -> None:
-        """The versions differ only in the house rules that they offer."""
-        self.rules_version = rules_version
-        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
-
-    def notation(self) -> game.Notation:
-        from engine.pokeruno import notation
-
-        return notation
-
-    def bots(self) -> game.Bots:
-        from engine.pokeruno import bots
-
-        return bots
-
-    def judge(self) -> game.Judge:
-        from engine.pokeruno import judge
-
-        return judge
-
-    def tally(self) -> game.Tally:
-        from engine.pokeruno import tally
-
-        return tally
-
+class PokerunoRules:
     def start(self, setup: Setup) -> State:
         order = named_order(setup)
         steps = tuple(map(PokerunoStep, ("order", "board", "shuffle", "deal")))

@@ -1,0 +1,46 @@
+"""Dvorak Poker as a `GameSpec`: its rules, and the parts that are built on them."""
+
+from collections.abc import Mapping
+
+from engine.dvorak.game import DvorakRules
+from engine.game import Bots, Judge, Notation, Tally
+from engine.view import View
+
+_HOUSE_RULES = {
+    1: {"seven-matches-bank": "Lucky Seven also banks cards that match a rank in the player's Bank."}
+}
+_HOUSE_RULES[2] = _HOUSE_RULES[1] | {
+    "locked-banks": "After your Showdown play, no King or ace reaches your Bank, so declaring is safer."
+}
+
+
+class Dvorak(DvorakRules):
+    name = "dvorak"
+    title = "Dvorak Poker"
+    min_players = 2
+    max_players = 8
+
+    def __init__(self, rules_version: int) -> None:
+        """The versions differ only in the house rules that they offer."""
+        self.rules_version = rules_version
+        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
+
+    def notation(self) -> Notation[View]:
+        from engine.dvorak import notation
+
+        return notation
+
+    def bots(self) -> Bots[View]:
+        from engine.dvorak import bots
+
+        return bots
+
+    def judge(self) -> Judge:
+        from engine.dvorak import judge
+
+        return judge
+
+    def tally(self) -> Tally:
+        from engine.dvorak import tally
+
+        return tally

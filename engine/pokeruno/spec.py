@@ -1,0 +1,45 @@
+"""Pokeruno as a `GameSpec`: its rules, and the parts that are built on them."""
+
+from collections.abc import Mapping
+
+from engine.game import Bots, Judge, Notation, Tally
+from engine.pokeruno.game import PokerunoRules
+from engine.view import View
+
+_HOUSE_RULES = {1: {"separate-piles": "Two cards must go on two different piles."}}
+_HOUSE_RULES[2] = _HOUSE_RULES[1] | {
+    "score-skips-draw": "Two cards that make a hand draw no card, so most games end by going out.",
+    "stacked-full-house": "A full house also costs the next player a draw and a turn, so it is far commoner.",
+}
+
+
+class Pokeruno(PokerunoRules):
+    name = "pokeruno"
+    title = "Pokeruno"
+    min_players = 2
+    max_players = 4
+
+    def __init__(self, rules_version: int) -> None:
+        """The versions differ only in the house rules that they offer."""
+        self.rules_version = rules_version
+        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
+
+    def notation(self) -> Notation[View]:
+        from engine.pokeruno import notation
+
+        return notation
+
+    def bots(self) -> Bots[View]:
+        from engine.pokeruno import bots
+
+        return bots
+
+    def judge(self) -> Judge:
+        from engine.pokeruno import judge
+
+        return judge
+
+    def tally(self) -> Tally:
+        from engine.pokeruno import tally
+
+        return tally
