@@ -10,7 +10,8 @@ from pathlib import Path
 from cli import look
 from engine.bots import LEVELS
 from engine.games import GAMES
-from p2p.client.model import Host, Join, Options, TableSettings
+from p2p.client.model import CUSTOM, Host, Join, Options, TableSettings
+from p2p.client.user_bot import UserBot, names_a_program, user_bot
 from p2p.errors import UserError
 from p2p.store import settings
 from p2p.text import tidy
@@ -32,6 +33,18 @@ def one_of(choices: Collection[str], what: str) -> Callable[[str], str]:
         return fitting[0]
 
     return read
+
+
+def level(text: str) -> str | UserBot:
+    if not names_a_program(text):
+        try:
+            return one_of(LEVELS, "a level")(text)
+        except argparse.ArgumentTypeError as error:
+            raise argparse.ArgumentTypeError(f"{error}, or your own FILE.py or exec:COMMAND") from None
+    try:
+        return user_bot(text)
+    except UserError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def seconds(text: str) -> float:
@@ -80,7 +93,7 @@ def add_player(parser: argparse.ArgumentParser) -> None:
     add_visitor(parser)
     parser.add_argument(
         "--auto",
-        type=one_of(LEVELS, "a level"),
+        type=level,
         metavar="LEVEL",
         help="a bot plays your seat, with no screen",
     )
@@ -107,9 +120,9 @@ def add_terms(parser: argparse.ArgumentParser, *, bots: int) -> None:
     )
     parser.add_argument(
         "--level",
-        type=one_of(LEVELS, "a level"),
+        type=level,
         default="normal",
-        help=f"the bots' level: {', '.join(LEVELS)} (default normal)",
+        help=f"the bots' level: {', '.join(LEVELS)}, or your own FILE.py or exec:COMMAND (default normal)",
     )
     parser.add_argument(
         "--first", metavar="NAME", help="who plays first, or `me`; by default, a coin decides"
@@ -134,7 +147,12 @@ def add_destination(parser: argparse.ArgumentParser) -> None:
 
 def terms(args: argparse.Namespace) -> Host:
     settings = TableSettings(args.game, tuple(args.rule), args.first_to)
-    return Host(settings, bots=args.bots, level=args.level, first=args.first)
+    return Host(
+        settings,
+        bots=args.bots,
+        level=CUSTOM if isinstance(args.level, UserBot) else args.level,
+        first=args.first,
+    )
 
 
 def destination(args: argparse.Namespace) -> Join:
@@ -154,7 +172,9 @@ def player(args: argparse.Namespace) -> Options:
     usual_pace_s = 0 if args.auto else options.pace_s
     return dataclasses.replace(
         options,
-        auto=args.auto,
+        auto=CUSTOM if isinstance(args.auto, UserBot) else args.auto,
+        auto_program=args.auto if isinstance(args.auto, UserBot) else None,
+        level_program=bots if isinstance(bots := getattr(args, "level", None), UserBot) else None,
         pace_s=usual_pace_s if args.pace is None else args.pace,
         keep_secret=args.keep_secret,
         drop_after_s=args.drop_after,

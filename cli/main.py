@@ -31,6 +31,11 @@ EXIT_PIPE_CLOSED = 141
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    if getattr(sys, "frozen", False) and sys.argv[1:2] == ["--run-python"]:
+        from p2p.client.user_bot import run_python
+
+        run_python(sys.argv[2])
+        return 0
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A name may not fit the console's encoding.

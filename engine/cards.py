@@ -54,6 +54,10 @@ def names(cards: Iterable[Card]) -> str:
     return " ".join(map(name, cards))
 
 
+def spelled(cards: Iterable[Card]) -> list[str]:
+    return [name(card) for card in cards]
+
+
 def plain_spelling(text: str) -> str:
     """Typed text in lower case, with letters for suit symbols and single spaces for commas and gaps."""
     text = " ".join(re.sub("[,;]", " ", text.translate(_SYMBOLS).lower()).split())

@@ -1,14 +1,16 @@
 """Bots play many games on the plain dealer, and what happens is counted."""
 
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from math import sqrt
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from engine import bots
-from engine.game import Choose, Setup
+from engine.game import Choose, Move, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from engine.view import View
 
 Counts = Counter[tuple[str, int | str]]
 """How often each row of each table came up. Counts add up in any order."""
@@ -17,34 +19,61 @@ Counts = Counter[tuple[str, int | str]]
 class Series(NamedTuple):
     game: str
     levels: tuple[str, ...]
+    """Each bot's level, or a label if it is an outside player."""
     seed: int
     house_rules: tuple[str, ...] = ()
+    paired: bool = False
+    """For two bots: each even-numbered game is dealt again as the next, with their seats swapped."""
 
 
-def play(series: Series, number: int) -> PlainDealer:
+class OutsidePlayer(Protocol):
+    """A player that is not one of the built-in levels."""
+
+    def choose(self, view: View, names: Sequence[str]) -> Move: ...
+    def finish(self, view: View, names: Sequence[str]) -> None: ...
+
+
+Outsiders = Mapping[int, OutsidePlayer]
+"""By their places in `Series.levels`."""
+_NONE: Outsiders = {}
+
+
+def play(series: Series, number: int, outsiders: Outsiders = _NONE) -> PlainDealer:
     """One game, which depends only on the series and its number. Seat 0 goes first; the bots rotate."""
-    players, label = len(series.levels), f"{series.seed}/{number}"
+    players, label = len(series.levels), f"{series.seed}/{number // 2 if series.paired else number}"
     dealer = PlainDealer.start(GAMES[series.game], Setup(players, 0, series.house_rules), Random(label))
     rngs = [Random(f"{label}/{seat}") for seat in range(players)]
+    seated = [(seat + number) % players for seat in range(players)]
+    names = [f"Bot {bot + 1}" for bot in seated]
     while isinstance(dealer.need, Choose):
         seat = dealer.need.seat
-        level = series.levels[(seat + number) % players]
-        dealer.play_legal(bots.choose(level, dealer.view(seat), rngs[seat]))
+        if outsider := outsiders.get(seated[seat]):
+            dealer.play_legal(outsider.choose(dealer.view(seat), names))
+        else:
+            dealer.play_legal(bots.choose(series.levels[seated[seat]], dealer.view(seat), rngs[seat]))
+    for bot, outsider in outsiders.items():
+        outsider.finish(dealer.view(seated.index(bot)), names)
     return dealer
 
 
-def count(series: Series, numbers: range) -> Counts:
+def count(series: Series, numbers: range, outsiders: Outsiders = _NONE) -> Counts:
+    """A paired series also counts its `deals`, by how many quarters of one went to the first bot."""
     counts: Counts = Counter()
+    quarters = []
     for number in numbers:
-        dealer = play(series, number)
+        dealer = play(series, number, outsiders)
         over = dealer.events[-1]
         counts.update(dealer.game.tally().tally(dealer.events))
         counts["turns", dealer.game.turn(dealer.state)] += 1
         counts["endings", str(over.word)] += 1
         counts["results", ("unfinished", "decided", "shared")[min(2, len(over.seats))]] += 1
-        if len(over.seats) == 1:
-            counts["wins", (over.seats[0] + number) % len(series.levels)] += 1
+        winner = (over.seats[0] + number) % len(series.levels) if len(over.seats) == 1 else None
+        if winner is not None:
+            counts["wins", winner] += 1
             counts["seats", over.seats[0]] += 1
+        quarters.append({0: 2, None: 1}.get(winner, 0))
+    if series.paired:
+        counts.update(("deals", a + b) for a, b in zip(quarters[::2], quarters[1::2], strict=True))
     return counts
 
 

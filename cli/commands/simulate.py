@@ -1,25 +1,35 @@
 """`dealerless simulate`: bots play many games on every core."""
 
 import argparse
-import multiprocessing
-import os
-import signal
+import re
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from itertools import combinations
 from typing import Any
 
 from cli.output import emit, say, tell
+from cli.parallel import cores, in_parallel
+from cli.present.columns import columns
+from engine import crosstable
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.simulation import Counts, Series, count, report
+from p2p.client.bot_process import BotProcess
+from p2p.client.user_bot import UserBot, names_a_program, user_bot
 from p2p.errors import UserError
 
 MAX_GAMES = 10_000_000
 MAX_JOBS = 256
-QUICK_GAMES_PER_BATCH = 50
+MAX_CROSS_TABLE_BOTS = 12
+GAMES_PER_BATCH = {"easy": 50, "normal": 50}
+"""Any other bot may be slow, and gets its games one deal at a time."""
+
+Bot = str | UserBot
+Lineup = tuple[int, ...]
+"""The bots of one series, by their places in --bots."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +38,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--bots",
         metavar="LEVEL,LEVEL[,...]",
         default="normal,normal",
-        help=f"one for each player, of {', '.join(LEVELS)} (default: %(default)s)",
+        help=f"one for each player, of {', '.join(LEVELS)}, FILE.py and exec:COMMAND (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--cross-table",
+        action="store_true",
+        help="every pair of the bots plays N games, with each deal played from both sides",
     )
     parser.add_argument("--games", metavar="N", type=int, default=1000, help="default: %(default)s")
     parser.add_argument("--seed", metavar="S", type=int, default=0, help="the same seed gives the same games")
@@ -38,30 +53,52 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    series = _series(args)
+    bots = _bots(args.bots)
+    series = _series(args, bots)
     if not 1 <= args.games <= MAX_GAMES:
         raise UserError(f"--games must be from 1 to {MAX_GAMES:,}.")
     if args.jobs is not None and not 1 <= args.jobs <= MAX_JOBS:
         raise UserError(f"--jobs must be from 1 to {MAX_JOBS}.")
-    counts: Counts = Counter()
-    progress = _Progress(args.games)
-    for batch in _batches(series, args.games, args.jobs or _cores()):
-        counts.update(batch)
-        progress.add(sum(times for (table, _), times in batch.items() if table == "results"))
-    figures = report(series, counts)
+    everyone, games = tuple(range(len(bots))), args.games + args.games % 2 * series.paired
+    lineups: list[Lineup] = [*combinations(everyone, 2)] if series.paired else [everyone]
+    counts: dict[Lineup, Counts] = {lineup: Counter() for lineup in lineups}
+    progress = _Progress(games * len(lineups))
+    with closing(_batches(series, bots, lineups, games, args.jobs or cores())) as batches:
+        for lineup, batch in batches:
+            counts[lineup].update(batch)
+            progress.add(sum(times for (table, _), times in batch.items() if table == "results"))
+    figures = crosstable.report(series, counts) if series.paired else report(series, counts[everyone])
     if args.json:
         emit(figures)
     else:
-        say("\n".join(_in_words(figures)))
+        say("\n".join(_cross_table(figures) if series.paired else _in_words(figures)))
     return 0
 
 
-def _series(args: argparse.Namespace) -> Series:
-    game, levels = GAMES[args.game], tuple(args.bots.lower().replace(",", " ").split())
-    for level in levels:
-        if level not in LEVELS:
-            raise UserError(f"There is no bot called '{level}'. Choose from {', '.join(LEVELS)}.")
-    if not game.min_players <= len(levels) <= game.max_players:
+def _bots(text: str) -> list[Bot]:
+    """Commas part the bots, unless they are quoted. After a built-in level, a space will do."""
+    bots: list[Bot] = []
+    for part in map(str.strip, re.findall(r"""(?:"[^"]*"|'[^']*'|[^,])+""", text)):
+        while (words := part.split(maxsplit=1)) and words[0].lower() in LEVELS:
+            bots.append(words[0].lower())
+            part = "".join(words[1:])
+        if names_a_program(part):
+            bots.append(user_bot(part))
+        elif part:
+            raise UserError(
+                f"There is no bot called '{words[0].lower()}'. Choose from {', '.join(LEVELS)}, "
+                "or name your own as FILE.py or exec:COMMAND, between commas."
+            )
+    return bots
+
+
+def _series(args: argparse.Namespace, bots: Sequence[Bot]) -> Series:
+    game = GAMES[args.game]
+    if args.cross_table and not 2 <= len(bots) <= MAX_CROSS_TABLE_BOTS:
+        raise UserError(
+            f"A cross-table takes 2 to {MAX_CROSS_TABLE_BOTS} bots, like --bots easy,normal,hard."
+        )
+    if not args.cross_table and not game.min_players <= len(bots) <= game.max_players:
         raise UserError(
             f"{game.title} is for {game.min_players} to {game.max_players} players: "
             "name a level for each, like --bots hard,normal."
@@ -69,25 +106,43 @@ def _series(args: argparse.Namespace) -> Series:
     for rule in args.rule:
         if rule not in game.house_rules:
             raise UserError(f"{game.title} has no house rule '{rule}'. It has {', '.join(game.house_rules)}.")
-    return Series(game.name, levels, args.seed, tuple(sorted(set(args.rule))))
+    labels = tuple(bot if isinstance(bot, str) else bot.name for bot in bots)
+    return Series(game.name, labels, args.seed, tuple(sorted(set(args.rule))), args.cross_table)
 
 
-def _batches(series: Series, games: int, jobs: int) -> Iterator[Counts]:
-    size = 1 if "hard" in series.levels else QUICK_GAMES_PER_BATCH
+class _Worker:
+    """Plays batches of games. Each user's bot is started once, and plays all of this worker's."""
+
+    def __init__(self, series: Series, bots: Sequence[Bot]) -> None:
+        self.series, self.bots = series, bots
+        self.processes: dict[int, BotProcess] = {}
+
+    def do(self, batch: tuple[Lineup, range]) -> tuple[Lineup, Counts]:
+        lineup, numbers = batch
+        for index in lineup:
+            if isinstance(bot := self.bots[index], UserBot) and index not in self.processes:
+                self.processes[index] = BotProcess(bot, at_table=False)
+        series = self.series._replace(levels=tuple(self.series.levels[index] for index in lineup))
+        outsiders = {at: self.processes[index] for at, index in enumerate(lineup) if index in self.processes}
+        return lineup, count(series, numbers, outsiders)
+
+    def close(self) -> None:
+        for process in [*self.processes.values()]:
+            process.close()
+
+
+def _batches(
+    series: Series, bots: Sequence[Bot], lineups: Sequence[Lineup], games: int, jobs: int
+) -> Generator[tuple[Lineup, Counts], None, None]:
+    size = min(GAMES_PER_BATCH.get(level, 1 + series.paired) for level in series.levels)
     starts = range(0, games, size)
-    batches = (range(start, min(start + size, games)) for start in starts)
-    if (jobs := min(jobs, len(starts))) == 1:
-        yield from map(partial(count, series), batches)
-        return
-    # Spawning is what macOS and Windows do, so all platforms take one path. Ctrl-C is the parent's to handle.
-    with multiprocessing.get_context("spawn").Pool(
-        jobs, signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    ) as pool:
-        yield from pool.imap_unordered(partial(count, series), batches)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    batches = ((lineup, range(start, min(start + size, games))) for start in starts for lineup in lineups)
+    worker = _Worker(series, bots)
+    # Users' bots always run under a worker process, which ends them even if this one is killed.
+    if min(jobs, len(starts) * len(lineups)) == 1 and all(isinstance(bot, str) for bot in bots):
+        yield from map(worker.do, batches)
+    else:
+        yield from in_parallel(worker, batches, jobs)
 
 
 class _Progress:
@@ -115,21 +170,38 @@ class _Progress:
 
 def _in_words(figures: Mapping[str, Any]) -> Iterator[str]:
     games, players = figures["games"], len(figures["bots"])
-    rules = "".join(f", {rule}" for rule in figures["house_rules"])
-    yield f"{GAMES[figures['game']].title}{rules}: {games:,} games, seats rotating, seed {figures['seed']}"
-    yield f"\n{'':<18}{'wins':>9}  share of decided games (95% interval)"
-    for number, (level, wins) in enumerate(zip(figures["bots"], figures["wins"], strict=True)):
-        yield f"{f'bot {number + 1}, {level}':<18}{wins:>9,}  {_share(figures['win_rates'][number])}"
-    first = _share(figures["first_player"])
-    yield f"{'first player':<18}{figures['wins_by_seat'][0]:>9,}  {first}; no edge would be {1 / players:.1%}"
-    yield f"{'shared':<18}{figures['shared']:>9,}"
-    yield f"{'unfinished':<18}{figures['unfinished']:>9,}"
+    labels = [f"bot {number}, {level}" for number, level in enumerate(figures["bots"], 1)]
+    room = max(18, *map(len, labels))
+    yield f"{_title(figures)}: {games:,} games, seats rotating, seed {figures['seed']}"
+    yield f"\n{'':<{room}}{'wins':>9}  share of decided games (95% interval)"
+    for label, wins, rate in zip(labels, figures["wins"], figures["win_rates"], strict=True):
+        yield f"{label:<{room}}{wins:>9,}  {_share(rate)}"
+    first = f"{_share(figures['first_player'])}; no edge would be {1 / players:.1%}"
+    yield f"{'first player':<{room}}{figures['wins_by_seat'][0]:>9,}  {first}"
+    yield f"{'shared':<{room}}{figures['shared']:>9,}"
+    yield f"{'unfinished':<{room}}{figures['unfinished']:>9,}"
     yield "\nTurns: mean {mean}, median {median}, from {min} to {max}".format(**figures["turns"])
     for title, rows in {"endings": figures["endings"], **figures["counts"]}.items():
         yield f"\n{title.replace('_', ' ').capitalize():<18}{'times':>9}{'share':>8}{'a game':>8}"
         total = sum(rows.values()) or 1
         for row, times in rows.items():
             yield f"  {row.replace('-', ' '):<16}{times:>9,}{times / total:>8.1%}{times / games:>8.2f}"
+
+
+def _cross_table(figures: Mapping[str, Any]) -> Iterator[str]:
+    games, bots = figures["pairs"][0]["games"], figures["bots"]
+    yield f"{_title(figures)}: {games:,} games a pair, each deal from both sides, seed {figures['seed']}"
+    yield "Each row's share of the points against each column (95% interval). A shared win is half a point.\n"
+    rows = [["", *(f"against {number + 1}" for number in range(len(bots))), "overall"]]
+    for number, (bot, scores, overall) in enumerate(
+        zip(bots, figures["scores"], figures["overall"], strict=True)
+    ):
+        rows.append([f"{number + 1}. {bot}", *(_share(it) if it else "-" for it in scores), f"{overall:.1%}"])
+    yield columns(rows)
+
+
+def _title(figures: Mapping[str, Any]) -> str:
+    return ", ".join([GAMES[figures["game"]].title, *figures["house_rules"]])
 
 
 def _share(rate: Mapping[str, float] | None) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.dvorak.game import DvorakRules
-from engine.game import Bots, Judge, Notation, Tally
+from engine.game import Bots, Export, Judge, Notation, Tally
 from engine.view import View
 
 _HOUSE_RULES = {
@@ -34,6 +34,11 @@ class Dvorak(DvorakRules):
         from engine.dvorak import bots
 
         return bots
+
+    def export(self) -> Export[View]:
+        from engine.dvorak import export
+
+        return export
 
     def judge(self) -> Judge:
         from engine.dvorak import judge

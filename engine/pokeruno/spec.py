@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.game import Bots, Judge, Notation, Tally
+from engine.game import Bots, Export, Judge, Notation, Tally
 from engine.pokeruno.game import PokerunoRules
 from engine.view import View
 
@@ -33,6 +33,11 @@ class Pokeruno(PokerunoRules):
         from engine.pokeruno import bots
 
         return bots
+
+    def export(self) -> Export[View]:
+        from engine.pokeruno import export
+
+        return export
 
     def judge(self) -> Judge:
         from engine.pokeruno import judge

@@ -13,6 +13,7 @@ from engine.view import IllegalMove, View
 from p2p.client.bots import BotDriver
 from p2p.client.model import Drop, GameCommand, Options, Play
 from p2p.client.publisher import Publisher
+from p2p.client.seated_programs import SeatedPrograms
 from p2p.errors import ProtocolError
 from p2p.lockstep.node import Node
 from p2p.lockstep.status import GameStatus
@@ -52,11 +53,13 @@ class GameDriver:
         venue: Callable[[], Venue],
         changed: Callable[[], None],
         publisher: Publisher,
+        programs: SeatedPrograms,
     ) -> None:
         self.terms = terms
         self.status: GameStatus | None = None
         self.log: Path | None = None
         self._options, self._venue, self._changed, self._publisher = options, venue, changed, publisher
+        self._programs = programs
         self._connections: set[Connection] = set()
         self._jobs: list[_Job] = []
         self._wanted = False
@@ -125,7 +128,9 @@ class GameDriver:
         try:
             with self._scope:
                 async with trio.open_nursery() as nursery:
-                    bots = BotDriver(nursery, self._options.pace_s, self._play_for_bot)
+                    bots = BotDriver(
+                        nursery, self._options.pace_s, self._play_for_bot, self.terms, self._programs
+                    )
                     while True:
                         await self._step(stored, bots)
         finally:
@@ -159,6 +164,9 @@ class GameDriver:
         view = progress.choice
         level = next((local.bot for local in stored.node.seats if view and local.seat == view.seat), None)
         bots.consider(level or self._options.auto, view, progress.status.position)
+        if progress.status.result and not self.has_result:
+            for last_view in await trio.to_thread.run_sync(_local_views, stored.node):
+                bots.finish(last_view)
         self._delivered = progress.delivered and not self._wanted
         if progress.status != self.status or progress.failures:
             self.status = progress.status
@@ -172,6 +180,10 @@ def _play(play: Play, node: Node) -> None:
     if node.status(None).position != play.position:
         raise IllegalMove("The game has moved on since you chose that.")
     node.play(play.move)
+
+
+def _local_views(node: Node) -> list[View]:
+    return [node.status(local.seat).view for local in node.seats]
 
 
 def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _Progress:

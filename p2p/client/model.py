@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Literal
 
 from engine.game import Move, Seat
+from p2p.client.user_bot import UserBot
+from p2p.lobby.model import CUSTOM as CUSTOM
 from p2p.lobby.model import LineKind
 from p2p.lobby.model import Lobby as Lobby
 from p2p.lobby.model import Member as Member
@@ -30,6 +32,10 @@ class Options:
     interface: str | None = None
     no_screen: bool = False
     """For a spectator, what `auto` is for a player."""
+    auto_program: UserBot | None = None
+    """What plays this seat when `auto` is CUSTOM."""
+    level_program: UserBot | None = None
+    """What plays each of this process's bots whose level is CUSTOM."""
 
     @property
     def unattended(self) -> bool:

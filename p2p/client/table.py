@@ -15,6 +15,7 @@ from p2p.client.game import GameDriver
 from p2p.client.model import Options, Snapshot
 from p2p.client.publisher import Publisher
 from p2p.client.router import GameRouter
+from p2p.client.seated_programs import SeatedPrograms
 from p2p.errors import ProtocolError, UserError
 from p2p.lobby.model import Lobby
 from p2p.lobby.notes import Note
@@ -55,6 +56,8 @@ class TableDriver:
         """Fired once each change has been acted on and shown."""
         self._venue, self._options, self._logs, self._publisher = venue, options, logs, publisher
         self._people = People()
+        self.programs = SeatedPrograms(options, self.notice)
+        nursery.start_soon(self.programs.close_when_cancelled)
         self._hints: tuple[Address, ...] = ()
         self._shown: GameDriver | None = None
         self._woken = trio.Event()
@@ -203,7 +206,11 @@ class TableDriver:
 
     def _start_game(self, terms: Terms, open_game: Callable[[], StoredGame]) -> None:
         _log.debug("Following the game %s", terms.id[:4].hex())
-        game = GameDriver(terms, self._options, self._current_venue, self.wake, self._publisher)
+        game = GameDriver(
+            terms, self._options, self._current_venue, self.wake, self._publisher, self.programs
+        )
+        if self._options.auto_program and self.endpoint and terms.seat_of(self.peer.key) is not None:
+            self.handle(model.Say("(A bot plays this seat.)"))  # Terms can mark only the opener's bots.
         self.router.start(game, open_game)
 
     def _show(self, now_s: float) -> None:

@@ -9,7 +9,7 @@ from engine.bots import LEVELS
 from engine.games import GAMES, rules_version_for
 from engine.phrases import count_of
 from p2p.errors import UserError
-from p2p.lobby.model import Member, TableSettings
+from p2p.lobby.model import CUSTOM, Member, TableSettings
 from p2p.lobby.notes import MAX_FIRST_TO, MAX_LISTED, Here, Refusal, Roster, table_id
 from p2p.lockstep.status import GameStatus
 from p2p.log.signing import Signer
@@ -77,7 +77,7 @@ class LobbyHost:
         )
 
     def add_bot(self, level: str) -> None:
-        if level not in LEVELS:
+        if level not in (*LEVELS, CUSTOM):
             raise UserError(f"A bot's level is one of {', '.join(LEVELS)}.")
         if self.seated() >= self.roster.seats:
             raise UserError("The table is full.")

@@ -4,6 +4,9 @@ from typing import Literal, NamedTuple
 
 LineKind = Literal["chat", "nudge", "notice", "refused"]
 
+CUSTOM = "custom"
+"""The level of every user's bot. Which program it is never leaves the computer that runs it."""
+
 
 class TableSettings(NamedTuple):
     """What is played at a table, from its next game on."""

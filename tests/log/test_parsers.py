@@ -123,7 +123,7 @@ def test_typed_access():
         ({"opened_at": 2**40}, "the time"),
         ({"players": ()}, "number of players"),
         ({"game": "whist"}, "Update"),
-        ({"rules_version": 2}, "Update"),
+        ({"rules_version": 99}, "Update"),
     ],
     ids=str,
 )

@@ -53,6 +53,12 @@ class Parts:
 
     hard = normal
 
+    def table(self, view, names):
+        return {}
+
+    def moves(self, view, names):
+        return [{"move": move.kind} for move in view.moves()]
+
     def rulebook(self):
         return "# High Card\n\nThe highest card shown wins.\n"
 
@@ -75,7 +81,7 @@ class HighCard:
     title = "High Card"
     min_players = 2
     max_players = 5
-    notation = bots = judge = tally = Parts
+    notation = bots = export = judge = tally = Parts
 
     def __init__(self, rules_version):
         self.rules_version = rules_version

@@ -1,0 +1,61 @@
+"""Dvorak Poker's position and moves as plain data, for users' bots."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.cards import spelled
+from engine.dvorak.notation import move_words, typed
+from engine.dvorak.scoring import bank_strength
+from engine.dvorak.state import State
+from engine.game import Seat
+from engine.hands import NO_HAND, hand_name
+from engine.view import View, in_public
+
+
+def table(view: View, names: Sequence[str]) -> dict[str, object]:
+    state: State = view.state
+    rules = {"locked-banks": state.locked_banks, "seven-matches-bank": state.seven_matches_bank}
+    showdown = None
+    if state.declarer is not None:
+        to_play = [names[seat] for seat in state.to_play]
+        showdown = {"declarer": names[state.declarer], "to_play": to_play, "twos": state.twos}
+    return {
+        "players": [
+            {
+                "name": names[seat],
+                "cards": state.hands[seat],
+                "bank": spelled(state.banks[seat]),
+                "aces": spelled(state.aces[seat]),
+                **_hand(state, seat),
+            }
+            for seat in state.playing
+        ],
+        "river": spelled(state.river),
+        "discards": spelled(state.discards),
+        "acting": spelled(state.acting),
+        "showdown": showdown,
+        "house_rules": [rule for rule, chosen in rules.items() if chosen],
+    }
+
+
+def moves(view: View, names: Sequence[str]) -> Iterator[dict[str, object]]:
+    assert view.choice
+    for move in view.moves():
+        numbers = [arg for arg in move.args if isinstance(arg, int)]
+        aims = move.kind == "target"
+        yield {
+            "move": typed(view, move, names),
+            "kind": move.kind,
+            "cards": spelled(move.cards if aims else [*move.cards, *numbers]),
+            **_hand(view.game.play(view.state, in_public(view.choice, move))[0], view.choice.seat),
+            "effect": move_words(view, move, names),
+            **({"target": names[numbers[0]]} if aims else {}),
+        }
+
+
+def _hand(state: State, seat: Seat) -> dict[str, object]:
+    value = bank_strength(state.banks[seat], state.river, state.twos)
+    return (
+        {"hand": None, "strength": None}
+        if value == NO_HAND
+        else {"hand": hand_name(value), "strength": value}
+    )

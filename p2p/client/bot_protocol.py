@@ -1,0 +1,74 @@
+"""The JSON lines that a user's bot reads and writes, as docs/writing-a-bot.md describes them. No I/O.
+
+Every message is made from one seat's view, so it can hold nothing that the seat may not know.
+"""
+
+import json
+from collections.abc import Sequence
+from itertools import takewhile
+
+from engine import notation
+from engine.cards import spelled
+from engine.game import Event, Move, Over
+from engine.view import IllegalMove, View
+from p2p.audit.export import event_data
+
+
+class Conversation:
+    """What one bot is told, over any number of games."""
+
+    def __init__(self) -> None:
+        self._told: tuple[Event, ...] = ()
+        self._offered: dict[object, Move] = {}
+
+    def question(self, view: View, names: Sequence[str]) -> bytes:
+        assert view.choice
+        game, export = view.game, view.game.export()
+        moves = list(export.moves(view, names))
+        self._offered = {entry["move"]: move for entry, move in zip(moves, view.moves(), strict=True)}
+        table = {
+            "turn": game.turn(view.state),
+            "deck": game.sizes(view.state)[0],
+            **export.table(view, names),
+        }
+        return self._line(
+            "choose",
+            view,
+            names,
+            ask=view.choice.ask,
+            prompt=notation.prompt(view, names),
+            hand=spelled(view.hand),
+            shown=spelled(view.source if view.choice.source != view.seat else ()),
+            table=table,
+            moves=moves,
+        )
+
+    def answer(self, line: bytes, view: View, names: Sequence[str]) -> Move:
+        """The move in a bot's answer to the latest question. Raises IllegalMove, with the reason."""
+        try:
+            said = json.loads(line)
+        except (ValueError, RecursionError):
+            raise IllegalMove(
+                "That is not JSON. Anything else that a bot prints goes to standard error."
+            ) from None
+        if not isinstance(said, dict) or not isinstance(text := said.get("move"), str):
+            raise IllegalMove('An answer is an object like {"move": TEXT}.')
+        return self._offered.get(text) or notation.parse_move(view, text, names)
+
+    def result(self, view: View, names: Sequence[str]) -> bytes:
+        over = view.game.need(view.state)
+        winners = [names[seat] for seat in over.winners] if isinstance(over, Over) else []
+        line = self._line("result", view, names, winners=winners)
+        self._told = ()
+        return line
+
+    def _line(self, kind: str, view: View, names: Sequence[str], **fields: object) -> bytes:
+        # A drop can take back the last few events, so the news begins where the two histories part.
+        known = sum(
+            1 for _ in takewhile(lambda two: two[0] == two[1], zip(self._told, view.history, strict=False))
+        )
+        self._told = view.history
+        assert view.seat is not None
+        events = [event_data(view.game, event, names) for event in view.history[known:]]
+        message = {"event": kind, "game": view.game.name, "you": names[view.seat], **fields, "events": events}
+        return json.dumps(message).encode() + b"\n"
