@@ -11,7 +11,7 @@ from cli.look import Look
 from cli.output import emit, say, tell
 from cli.present.preferences import Preferences
 from cli.present.score import farewell
-from cli.signals import exit_code
+from cli.signals import exit_code, quiet_on_hang_up
 from p2p.client.background import SessionThread
 from p2p.client.model import Join, Options, Plan
 from p2p.errors import UserError
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from p2p.audit.replay import Replay
 
 
+@quiet_on_hang_up
 def home(options: Options, look: Look) -> int:
     preferences = Preferences()
     terminal = _terminal(look, preferences)
@@ -49,7 +50,12 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
     plays = not (isinstance(plan, Join) and plan.watch)
     if options.unattended:
         return UnattendedRun(plan, options, Events(emit if args.json else say_result, plays=plays)).run()
-    look, preferences = Look.from_args(args), Preferences()
+    return _attend(plan, options, Look.from_args(args), Events(emit, plays=plays) if args.json else None)
+
+
+@quiet_on_hang_up
+def _attend(plan: Plan, options: Options, look: Look, events: Events | None) -> int:
+    preferences = Preferences()
     terminal = _terminal(look, preferences)
     if terminal is None:
         from cli.plain.console import Console
@@ -58,7 +64,7 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
 
         console = Console(look)
         visit = PlainVisit(console, preferences, plan, options)
-        session, run = visit.session, InputLoop(visit, Events(emit, plays=plays) if args.json else None).run
+        session, run = visit.session, InputLoop(visit, events).run
     else:
         from cli.tui.router import visit_table
 
@@ -74,6 +80,7 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
     return exit_code(terminal.signalled if terminal else console.signalled)
 
 
+@quiet_on_hang_up
 def step_through(replay: "Replay", seat: int | None, look: Look) -> int:
     terminal = _terminal(look, Preferences())
     if terminal is None:

@@ -1,10 +1,16 @@
 """Being told to stop from outside."""
 
+import functools
+import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import ParamSpec
+
+P = ParamSpec("P")
 
 EXIT_SIGNALLED = 128
+EXIT_HUNG_UP = 129
 
 
 @contextmanager
@@ -26,3 +32,23 @@ def caught(handle: Callable[[int], None]) -> Iterator[None]:
 
 def exit_code(signalled: int | None) -> int:
     return EXIT_SIGNALLED + signalled if signalled else 0
+
+
+def quiet_on_hang_up(run: Callable[P, int]) -> Callable[P, int]:
+    """If the terminal is closed under a front end, its last writes fail. That is a hang-up, not an error."""
+
+    @functools.wraps(run)
+    def guarded(*args: P.args, **options: P.kwargs) -> int:
+        terminals = [descriptor for descriptor in (1, 2) if os.isatty(descriptor)]
+        try:
+            code = run(*args, **options)
+        except OSError:
+            if all(map(os.isatty, terminals)):
+                raise
+        if all(map(os.isatty, terminals)):
+            return code
+        for descriptor in terminals:  # Python flushes them again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+        return EXIT_HUNG_UP
+
+    return guarded

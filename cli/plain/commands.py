@@ -4,9 +4,10 @@ import random
 from collections.abc import Callable
 from typing import NamedTuple
 
+from cli.plain.guide import PlainGuide
 from cli.plain.visit import PlainVisit
 from cli.present import alerts, fairness
-from cli.present.games import primer
+from cli.present.games import GAME_TEXTS, primer
 from cli.present.lobby import lobby_wait, may_start, own_member
 from cli.present.text import Span
 from engine import bots
@@ -84,6 +85,24 @@ def _rules(visit: PlainVisit, which: str) -> None:
         *now,
     ]:
         visit.write(line)
+
+
+def _hands(visit: PlainVisit, _: str) -> None:
+    status = visit.snapshot.game
+    scene = visit.narrator.scene(status) if status else None
+    game = status.view.game.name if status else _lobby(visit).settings.game
+    for line in GAME_TEXTS[game].hands_chart(scene if scene and scene.turn else None):
+        visit.write(line)
+
+
+def _guide(visit: PlainVisit, _: str) -> None:
+    status = choice(visit)
+    if not _lobby(visit).offline:
+        raise ValueError("That would keep the others waiting. The guided games are on the home screen.")
+    PlainGuide(visit.console, visit.narrator.preferences, status.view.game.name).run()
+    visit.write("Back at your own game.")
+    visit.narrator.tell_table(status)
+    visit.narrator.tell_moves(status)
 
 
 def _fair(visit: PlainVisit, _: str) -> None:
@@ -175,6 +194,8 @@ TYPED_COMMANDS = {
         ),
         TypedCommand("hint", "ask the hard bot", _hint),
         TypedCommand("rules [all]", "how to play", _rules),
+        TypedCommand("hands", "list the poker hands, best first", _hands),
+        TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),
         TypedCommand("fair", "what has been proved", _fair),
         TypedCommand("sort", "order your hand by rank or by suit", _sort),
         TypedCommand("say TEXT", "chat", _say),

@@ -16,7 +16,7 @@ MAX_LINE_BYTES = 4096
 WAKE_S = 0.5
 """On Windows, Ctrl-C cannot interrupt a wait that has no end."""
 
-_LETTERS = str.maketrans({"♣": "c", "♦": "d", "♥": "h", "♠": "s", "…": "...", "✓": ""})
+_LETTERS = str.maketrans({"♣": "c", "♦": "d", "♥": "h", "♠": "s", "…": "...", "✓": "", "►": "*"})
 
 
 class EndOfInput:
@@ -62,10 +62,11 @@ class Console:
             self._asked &= not isinstance(news, str | EndOfInput)
             return news
 
-    def ask(self, question: str) -> str | None:
-        """None at the end of the input."""
-        self.write(question)
-        while not isinstance(news := self.next(), str | EndOfInput):
+    def ask(self, question: str = "") -> str | None:
+        """None at the end of the input, or after a signal."""
+        if question:
+            self.write(question)
+        while not isinstance(news := self.next(), str | EndOfInput | None):
             pass
         return news if isinstance(news, str) else None
 

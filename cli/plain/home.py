@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from cli.look import Look
 from cli.plain.console import Console
+from cli.plain.guide import PlainGuide
 from cli.plain.loop import InputLoop
 from cli.plain.visit import PlainVisit
 from cli.present import past
@@ -21,7 +22,7 @@ from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot, TableS
 from p2p.errors import UserError
 from p2p.store.games import PastGame, past_games, standings
 from p2p.store.settings import default_name
-from p2p.text import tidy
+from p2p.text import for_parsing, tidy
 
 T = TypeVar("T")
 
@@ -51,6 +52,9 @@ class PlainHome:
             "Join or watch a table": self._join,
             "Resume your game": lambda: self._sit(Resume()),
             "Past games and standings": self._past,
+            "Learn in a guided game": lambda: PlainGuide(
+                self.console, self.preferences, self._ask_game()
+            ).run(),
         }
         try:
             while not self.console.signalled:
@@ -63,7 +67,7 @@ class PlainHome:
 
     def _ask(self, question: str) -> str:
         answer = self.console.ask(question)
-        if answer is None or answer.lower() in ("q", "quit", "exit"):
+        if answer is None or for_parsing(answer).lower() in ("q", "quit", "exit"):
             raise Finished
         return answer
 
@@ -73,7 +77,7 @@ class PlainHome:
         for number, (label, _) in enumerate(choices, 1):
             self.write(f"  {number}. {label}")
         while True:
-            answer = self._ask(f"Type a number from 1 to {len(choices)}, or `quit`.").lower()
+            answer = for_parsing(self._ask(f"Type a number from 1 to {len(choices)}, or `quit`.")).lower()
             for number, (label, value) in enumerate(choices, 1):
                 if answer == str(number) or (not answer.isdecimal() and label.lower().startswith(answer)):
                     return value

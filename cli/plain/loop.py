@@ -10,10 +10,14 @@ from collections.abc import Callable
 from cli.plain.commands import ALIASES, TYPED_COMMANDS, NotNow, choice
 from cli.plain.console import EndOfInput
 from cli.plain.visit import PlainVisit
+from cli.present.games import GAME_TEXTS
 from cli.present.lobby import may_start
+from cli.present.text import unstyled
 from cli.signals import caught
+from engine.game import Move
 from p2p.client.changes import Changes
-from p2p.client.model import Pick, Play, Rematch, Snapshot, Start
+from p2p.client.model import GameStatus, Pick, Play, Rematch, Snapshot, Start
+from p2p.text import for_parsing
 
 MAX_SPARE_LINES = 10_000
 
@@ -27,6 +31,7 @@ class InputLoop:
         """Input that has been read but not yet handled."""
         self.picked: Snapshot | None = None
         self.spare_lines = 0
+        self.cautioned: Play | None = None
 
     def run(self) -> None:
         threading.Thread(target=self._run_session, daemon=True).start()
@@ -101,7 +106,7 @@ class InputLoop:
 
     def _handle(self, line: str) -> None:
         word, _, rest = line.removeprefix("/").partition(" ")
-        word = ALIASES.get(word.lower(), word.lower())
+        word = ALIASES.get(word := for_parsing(word).lower(), word)
         if word in TYPED_COMMANDS:
             TYPED_COMMANDS[word].run(self.visit, rest.strip())
         elif line and (
@@ -112,12 +117,15 @@ class InputLoop:
             self._play(line)
 
     def _pick(self, line: str) -> None:
-        self.picked, tables = self.visit.snapshot, self.visit.snapshot.nearby
+        self.picked, tables = (
+            self.visit.snapshot,
+            self.visit.narrator.table_numbers.of(self.visit.snapshot.nearby),
+        )
         if self.visit.snapshot.needs_code:
             self.visit.session.send(Pick(code=line))
         else:
-            numbered = {str(number): str(table.address) for number, table in enumerate(tables, 1)}
-            self.visit.session.send(Pick(numbered.get(line, line)))
+            numbered = {str(number): str(table.address) for number, table in tables.items()}
+            self.visit.session.send(Pick(numbered.get(for_parsing(line), line)))
 
     def _play(self, line: str) -> None:
         if self.visit.snapshot.game and self.visit.snapshot.game.result and not self.console.typed:
@@ -133,12 +141,25 @@ class InputLoop:
             self.visit.started = True
             self.visit.session.send(Start())
         status = choice(self.visit)
-        moves = self.visit.narrator.moves(status)
+        play = Play(self._read_move(status, for_parsing(line)), status.position)
+        caution = GAME_TEXTS[status.view.game.name].caution(status.view, play.move)
+        if caution and self.console.typed and play != self.cautioned:
+            self.cautioned = play
+            raise ValueError(f"{caution} To do it anyway, type it again.")
+        self.visit.played, self.visit.narrator.unanswered = (status.game_id, status.position), ()
+        self.visit.session.send(play)
+
+    def _read_move(self, status: GameStatus, line: str) -> Move:
+        narrator = self.visit.narrator
+        moves, scene = narrator.moves(status), narrator.scene(status)
+        renumbered, narrator.renumbered = narrator.renumbered, False
         if not line.isdecimal():
-            move = self.visit.narrator.scene(status).parse(line)
-        elif len(line) < 9 and 1 <= int(line) <= len(moves):
-            move = moves[int(line) - 1]
-        else:
+            try:
+                return scene.parse(line)
+            except ValueError as error:
+                raise ValueError(unstyled(scene.refusal(error))) from None
+        if renumbered and self.console.typed:
+            raise ValueError("The moves have just been numbered afresh. Check the list, and type it again.")
+        if len(line) > 8 or not 1 <= int(line) <= len(moves):
             raise ValueError(f"The moves are numbered from 1 to {len(moves)}.")
-        self.visit.played = (status.game_id, status.position)
-        self.visit.session.send(Play(move, status.position))
+        return moves[int(line) - 1]

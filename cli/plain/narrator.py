@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from cli.plain.console import Console
 from cli.present import alerts, fairness
-from cli.present.cards import in_order, labels
+from cli.present.cards import in_order, labels, named
 from cli.present.games import GAME_TEXTS
 from cli.present.lobby import (
     ASK_CODE,
@@ -18,6 +18,7 @@ from cli.present.lobby import (
     settings_summary,
     table_summary,
 )
+from cli.present.numbering import TableNumbers
 from cli.present.preferences import Preferences
 from cli.present.scene import Scene, scene_of
 from cli.present.score import match_state, result_headline, score_line
@@ -42,6 +43,11 @@ class Narrator:
         self.leaving = False
         """The user has asked to leave, and is offered nothing more."""
         self._events = 0
+        self.table_numbers = TableNumbers()
+        self.unanswered: Sequence[Move] = ()
+        """The moves that were listed last, until the user makes one."""
+        self.renumbered = False
+        """The list changed while the user was choosing from it."""
 
     def scene(self, status: GameStatus) -> Scene:
         return scene_of(status, sort=self.preferences.now.sort, ascii=self.console.look.ascii)
@@ -69,10 +75,13 @@ class Narrator:
             self.write(line)
         if status.view.seat is not None:
             self.write(
-                [Span("Your hand: "), *(labels(in_order(status.view.hand, scene.sort)) or [Span("empty")])]
+                [
+                    Span("Your hand: "),
+                    *(labels(in_order(status.view.hand, scene.sort), named) or [Span("empty")]),
+                ]
             )
         if status.view.choice and status.view.choice.source != status.view.seat:
-            self.write([Span("You see: "), *labels(status.view.source)])
+            self.write([Span("You see: "), *labels(status.view.source, named)])
 
     def tell_moves(self, status: GameStatus, limit: int | None = MOVES_LISTED) -> None:
         scene, moves = self.scene(status), self.moves(status)
@@ -100,7 +109,7 @@ class Narrator:
         if self._is_new("advice", snapshot.advice):
             self.write(snapshot.advice or "")
         if self._is_new("nearby", snapshot.nearby if len(snapshot.nearby) > 1 else None):
-            for number, table in enumerate(snapshot.nearby, 1):
+            for number, table in self.table_numbers.of(snapshot.nearby).items():
                 self.write(f"  {number}. {table.banner.table}: {table_summary(table)}")
             self.write("Type a number, or an address.")
         if self._is_new("code", snapshot.needs_code):
@@ -119,9 +128,11 @@ class Narrator:
     def _follow_game(self, status: GameStatus, changes: Changes) -> None:
         scene, game, lobby = self.scene(status), status.view.game, changes.after.lobby
         if changes.new_game:
-            self._said, self._events = {}, 0
+            self._said, self._events, self.unanswered = {}, 0, ()
             self.write(f"{game.title}: {listed(scene.names)}.")
             self.write(f"{GAME_TEXTS[game.name].pitch} Type `rules` or `help` at any time.")
+            if lobby and lobby.offline and self.preferences.note_guide_offered(game.name):
+                self.write("New to this game? On your move, type `guide` for a three-minute guided game.")
         self._follow_events(scene)
         if self.leaving:
             return
@@ -136,6 +147,8 @@ class Narrator:
         ):
             self.write(fairness.waiting(status, scene.names))
         if self._is_new("choice", status.view.choice and status.position):
+            moves = self.moves(status)
+            self.renumbered, self.unanswered = bool(self.unanswered) and moves != self.unanswered, moves
             self._ring()
             self.tell_table(status)
             self.write([Span("Your move. "), *scene.prompt()])

@@ -98,7 +98,7 @@ def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str
         "Paused": save,
         "Cheat": "It was refused, and the log holds the signed proof. They are being dropped.",
         "Resigned": "Play goes on once all have confirmed it.",
-        "Lost player": f"Too few are here to vote them out. {save}",
+        "Lost player": f"Too few are here to vote them out. {save}" if status.droppable else save,
     }.get(found.title, "")
     if found.title == "Vote":
         drop = next(drop for drop in status.drops if drop.leavers == found.seats)
@@ -111,6 +111,13 @@ def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str
     elif found.title == "Lost player" and to_drop(status, stalling=False):
         remedy = f"Wait, or {drop_key} to propose going on without them."
     return found._replace(remedy=remedy)
+
+
+def if_saved(status: GameStatus, names: Sequence[str]) -> list[str]:
+    """What becomes of the other people at the table if the user leaves with the game saved."""
+    others = [names[number] for number, seat in enumerate(status.seats) if not (seat.local or seat.out)]
+    vote = ", or may vote to go on without you" * (status.view.seat in status.droppable)
+    return [f"If you save, {listed(others)} must wait for you{vote}."] if others else []
 
 
 def _who(status: GameStatus, names: Sequence[str], seats: Sequence[Seat]) -> str:

@@ -1,9 +1,9 @@
 """Cards as words in a line of text."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from cli.present.text import Span, Spans
-from engine.cards import BLACK_JOKER, HIDDEN, RANKS, RED_JOKER, Card
+from engine.cards import BLACK_JOKER, HIDDEN, RANKS, RED_JOKER, Card, colour
 
 _SUITS = (("♣", "clubs"), ("♦", "diamonds"), ("♥", "hearts"), ("♠", "spades"))
 
@@ -13,8 +13,13 @@ def label(card: Card) -> Span:
     return Span(rank if card in (BLACK_JOKER, RED_JOKER, HIDDEN) else rank + suit, style)
 
 
-def labels(cards: Iterable[Card]) -> Spans:
-    return [span for card in cards for span in (Span(" "), label(card))][1:]
+def named(card: Card) -> Span:
+    """A card as a sentence has it: like `label`, but a joker is called one."""
+    return Span(f"{colour(card)} joker", label(card).style) if card >= BLACK_JOKER else label(card)
+
+
+def labels(cards: Iterable[Card], form: Callable[[Card], Span] = label) -> Spans:
+    return [span for card in cards for span in (Span(" "), form(card))][1:]
 
 
 def in_order(cards: Iterable[Card], by: str) -> list[Card]:

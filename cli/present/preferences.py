@@ -12,6 +12,17 @@ class Preferences:
     def __init__(self) -> None:
         self.now = settings.load()
 
+    @property
+    def name(self) -> str:
+        return self.now.name or settings.default_name()
+
+    def note_guide_offered(self, game: str) -> bool:
+        """Returns whether this is the first time, for someone who has not played that game."""
+        first = game not in self.now.guides_offered + self.now.tips_seen
+        if first:
+            self.change(guides_offered=(*self.now.guides_offered, game))
+        return first
+
     def change_sort(self) -> str:
         """Sort hands the other way, and say so."""
         self.change(sort="suit" if self.now.sort == "rank" else "rank")

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from cli.present import alerts
-from cli.present.text import Spans, cells, in_ascii
+from cli.present.text import Spans, Text, cells, in_ascii
 from cli.present.wording import Wording
 from engine import notation
 from engine.cards import Card, Cards
@@ -14,7 +14,7 @@ from engine.game import Choose, Event, Move, Over, Seat
 from engine.phrases import count_of
 from engine.view import View
 from p2p.client.model import GameStatus
-from p2p.text import distinct, printable
+from p2p.text import distinct, for_parsing, printable
 
 _MOVES_NOTHING = frozenset({"looked", "showed", "stuck", "hand", "opened", "shuffled", "targeted"})
 
@@ -78,7 +78,13 @@ class Scene:
         return notation.typed(self.view, move, self.names)
 
     def parse(self, text: str) -> Move:
-        return notation.parse_move(self.view, text, self.names)
+        return notation.parse_move(self.view, for_parsing(text), [for_parsing(name) for name in self.names])
+
+    def refusal(self, error: Exception) -> Text:
+        """Why a typed move was refused. Advice on what to type keeps the spellings that are typed."""
+        reason = str(error)
+        advises = any(sign in reason for sign in (" like ", "@", "Name one of"))
+        return reason if advises else self.words(reason)
 
     def name(self, seat: Seat) -> str:
         return f"{self.names[seat]} (you)" if self.live and seat == self.view.seat else self.names[seat]

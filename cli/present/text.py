@@ -13,6 +13,8 @@ from p2p.text import printable
 MAX_MARKS = 2
 """Accents on one letter. A taller stack would spill into the line above."""
 
+_UNEVEN = ("VARIATION", "TAG", "CANCEL TAG")
+"""Characters that are not drawn, because terminals disagree on the width of what they modify."""
 _LEAD = re.compile(r" *- |  \S.{0,20}?  +|  +")
 _ASCII = dict(
     zip("♣♦♥♠★╭╮╰╯─│╔╗╚╝═║┏┓┗┛━┃►◄▲▼·•…✓■░█\N{EN DASH}—", "cdhs*..''-|####=#++++=+><^v-*~+#:#--", strict=True)
@@ -47,7 +49,7 @@ def cells(text: str) -> tuple[str, ...]:
         columns = wcwidth(char)
         if columns > 0:
             found += [" " if char.isspace() else char] + [""] * (columns - 1)
-        elif found and "VARIATION" not in unicodedata.name(char, ""):  # Terminals disagree on their width.
+        elif found and not unicodedata.name(char, "").startswith(_UNEVEN):
             base = -1 if found[-1] else -2
             found[base] = (found[base] + char)[: 1 + MAX_MARKS]
     return tuple(found)

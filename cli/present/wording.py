@@ -1,21 +1,22 @@
-"""The engine's sentences, with their cards in colour."""
+"""The engine's sentences, with their cards in colour and their jokers called jokers."""
 
 import re
 from collections.abc import Sequence
 
-from cli.present.cards import label
+from cli.present.cards import named
 from cli.present.text import Span, Spans
-from engine.cards import NAMES
+from engine.cards import NAMES, is_joker
 
 _FIRST_STAND_IN = 0xE000
-_PIECE = re.compile(rf"([\ue000-\ue0ff])|\b({'|'.join(NAMES)})\b(?! (?:a|an|the|things)\b)")
-"""A stand-in or a card. The words that may follow rule out the English "As"."""
+_PIECE = re.compile(rf"([\ue000-\ue0ff])|\b({'|'.join(NAMES)})\b(?! (?:a|an|the|things|your)\b)")
+"""A stand-in or a card. "As" before an article is the English word, not the ace of spades."""
 
 
 class Wording:
     """The engine is given `stand_ins` for names, so that a player called "Ks" is not taken for a card."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], *, symbols: bool = True) -> None:
+        self.symbols = symbols
         self.names = names
         self.stand_ins = [chr(_FIRST_STAND_IN + seat) for seat in range(len(names))]
 
@@ -23,9 +24,16 @@ class Wording:
         line, done = [], 0
         for match in _PIECE.finditer(sentence):
             line.append(Span(sentence[done : match.start()], style))
-            line.append(self._name(match[1], style) if match[1] else label(NAMES.index(match[2])))
+            line += [self._name(match[1], style)] if match[1] else self._card(match, style)
             done = match.end()
         return [*line, Span(sentence[done:], style)]
+
+    def _card(self, match: re.Match[str], style: str) -> Spans:
+        card, before = NAMES.index(match[2]), match.string[: match.start()]
+        if not is_joker(card):
+            return [named(card) if self.symbols else Span(match[2])]
+        article = "The " if before.rstrip()[-1:] in ".?!" else "" if before.endswith(" one ") else "the "
+        return [Span(article, style), named(card)]
 
     def _name(self, stand_in: str, style: str) -> Span:
         known = stand_in in self.stand_ins

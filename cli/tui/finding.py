@@ -1,9 +1,10 @@
 """On the way to a table: looking for it, choosing among several, giving its code."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from cli.present.lobby import ASK_CODE, search_status, table_summary
+from cli.present.numbering import TableNumbers
 from cli.present.text import cut, wrap_all
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.dialogs import TEXT_COLUMNS, Prompt, box
@@ -16,15 +17,16 @@ from cli.tui.visit import Visit
 from p2p.client.model import FoundTable, Join, Pick
 
 
-def table_items(tables: Sequence[FoundTable], pick: Callable[[FoundTable], object]) -> list[Item]:
+def table_items(tables: Mapping[int, FoundTable], pick: Callable[[FoundTable], object]) -> list[Item]:
     return [
         Item(
             str(number)[: number < 10],
             cut(table.banner.table, 24),
             partial(pick, table),
             table_summary(table),
+            table.address,
         )
-        for number, table in enumerate(tables, 1)
+        for number, table in tables.items()
     ]
 
 
@@ -43,6 +45,7 @@ class FindingPage(Page):
     def __init__(self, visit: Visit) -> None:
         super().__init__(visit)
         self.menu = Menu()
+        self.numbers = TableNumbers()
         self.asked = False
 
     def refresh(self) -> None:
@@ -72,7 +75,7 @@ class FindingPage(Page):
     def _items(self) -> list[Item]:
         snapshot = self.visit.snapshot
         tables = () if snapshot.needs_code else snapshot.nearby
-        return table_items(tables, lambda table: self.visit.send(Pick(str(table.address))))
+        return table_items(self.numbers.of(tables), lambda table: self.visit.send(Pick(str(table.address))))
 
     def _ask_code(self) -> None:
         def answer(code: str) -> str | None:

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from cli.present import past
+from cli.present.numbering import TableNumbers
 from cli.present.preferences import Preferences
 from cli.present.text import Span, cut, wrap_all
 from cli.tui import forms
@@ -22,7 +23,6 @@ from engine.games import GAMES
 from p2p.client.background import SessionThread, TableWatcher
 from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
 from p2p.store.games import PastGame, past_games
-from p2p.store.settings import default_name
 from p2p.text import MAX_NAME_CHARS, tidy
 
 EMBLEM = parse_cards("Ac Ad Ah As")
@@ -38,6 +38,7 @@ class Home(Screen):
         self.options = options
         self.menu = Menu()
         self.tables: tuple[FoundTable, ...] = ()
+        self.numbers = TableNumbers()
         self.advice: str | None = None
         self.games: list[PastGame] = []
         self.session: SessionThread | None = None
@@ -70,13 +71,14 @@ class Home(Screen):
             return
         own, items = self._own_items(), self._items()
         panels = page.part(0, BANNER_ROWS + 1, height=page.height - BANNER_ROWS - 2)
-        left = panels.part(width=page.width * 2 // 5 + 1).framed("Play").inset(0, 1)
+        gap = int(panels.height >= len(own) + 6)
+        left = panels.part(width=page.width * 2 // 5 + 1).framed("Play").inset(0, gap)
         self.menu.draw(left, items, slice(len(own)))
         if unfinished := self._unfinished():
             text = wrap_all([f"Unfinished: {past.title(unfinished)}"], left.width - 4)
             left.part(2, len(own)).write(text, "quiet")
         right = panels.part(left.width + 3)
-        nearby = right.framed("Tables nearby").inset(0, 1)
+        nearby = right.framed("Tables nearby").inset(0, gap)
         self.menu.draw(nearby, items, slice(len(own), None))
         looking = [] if self.tables else ["Looking for tables on this network…"]
         notes = wrap_all([*looking, "", *(self.advice or "").split("\n")], nearby.width - 2)
@@ -89,7 +91,7 @@ class Home(Screen):
 
     def keys(self) -> list[Key]:
         why = partial(self.open, partial(Pager, {"Why is no table listed?": (self.advice or "").split("\n")}))
-        join = [key("1", "join", partial(self._approach, self.tables[0]))] if self.tables else []
+        join = [key(it.shortcut, "join", it.action) for it in self._items() if it.shortcut.isdecimal()][:1]
         return [
             *self.menu.keys(self._items()),
             *join,
@@ -102,12 +104,12 @@ class Home(Screen):
 
         self.stop_looking()
         self.tables, self.advice = (), None
-        options = replace(self.options, name=self.preferences.now.name or default_name())
+        options = replace(self.options, name=self.preferences.name)
         self.session = visit_table(self.stage, self.preferences, plan, options, self._come_back)
 
     def _come_back(self, snapshot: Snapshot) -> None:
         self.arrive()
-        self.menu.cursor = 0
+        self.menu = Menu()
         if snapshot.error:
             self.open(partial(Pager, {"Back home": snapshot.error.split("\n")}))
 
@@ -137,12 +139,13 @@ class Home(Screen):
                 else []
             ),
             Item("g", "Past games and standings", self._show_past),
+            Item("t", "Learn in a guided game", self._ask_guide),
             Item("?", "How to play", self._ask_rules),
             Item("s", "Settings", self._show_settings),
         ]
 
     def _items(self) -> list[Item]:
-        return self._own_items() + table_items(self.tables, self._approach)
+        return self._own_items() + table_items(self.numbers.of(self.tables), self._approach)
 
     def _approach(self, found: FoundTable) -> None:
         table, address = found.banner, str(found.address)
@@ -171,6 +174,19 @@ class Home(Screen):
         )
         self.stage.show(page)
 
+    def _ask_guide(self) -> None:
+        def start(game: str) -> None:
+            from cli.tui.practice import GuidePage
+
+            self.stage.show(GuidePage(self.stage, self.preferences, game, partial(self.stage.show, self)))
+
+        items = [
+            Item(str(number), game.title, partial(start, game.name))
+            for number, game in enumerate(GAMES.values(), 1)
+        ]
+        text = ["Each takes about three minutes, and you need know no poker."]
+        self.open(partial(Question, "A guided game", text, items))
+
     def _ask_rules(self) -> None:
         items = [
             Item(str(number), game.title, partial(self.open, partial(rulebook, game.name, (), ())))
@@ -185,7 +201,7 @@ class Home(Screen):
             self.preferences.change(name=tidy(text))
             return None
 
-        field = Field(self.preferences.now.name or default_name(), MAX_NAME_CHARS)
+        field = Field(self.preferences.name, MAX_NAME_CHARS)
         first = not self.preferences.now.name
         text = "What should the other players call you? Type a name, or keep this one."
         self.open(partial(Prompt, "Welcome" if first else "Your name", text, field, answer, needed=first))

@@ -1,10 +1,15 @@
-"""The table of a game that is being played or watched."""
+"""The table of a game that is being played or watched.
+
+The game's `Picker` stages a move and `play` sends it. `message`, `note`, `heading`, `keys` and `more_keys`
+each fill one part of the screen, and the practice tables override them.
+"""
 
 import random
+from collections.abc import Callable
 from functools import partial
 
-from cli.present import alerts, fairness
-from cli.present.games import GAME_TEXTS
+from cli.present import alerts, fairness, hands
+from cli.present.games import GAME_TEXTS, describe_move
 from cli.present.lobby import chat_line, own_member
 from cli.present.scene import Scene, scene_of
 from cli.present.score import score_line
@@ -13,13 +18,14 @@ from cli.tui.ending import Ending
 from cli.tui.games import DISPLAYS
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Pager, Question
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.input_line import InputLine
+from cli.tui.kit.keys import Final, Key, key, stepper
 from cli.tui.kit.menu import Item
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.rulebook import rulebook
 from cli.tui.table.history import HistoryPanel
-from cli.tui.table.layout import Layout, draw_note
+from cli.tui.table.layout import Layout, Note, draw_note
 from cli.tui.table.picker import Controls, Picker
 from cli.tui.table.shuffle import draw_first_shuffle
 from cli.tui.table.typed import move_input
@@ -33,6 +39,7 @@ from p2p.store.settings import Settings
 HINT_LEVEL = "hard"
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."
+GUIDE_OFFER = "Press g for a guided game, which takes three minutes and needs no poker. This game will wait."
 LEGEND = "A + marks a card that is new since your last turn; so does the heavy line in the history."
 
 
@@ -51,13 +58,15 @@ class TablePage(Page):
         """The position that the picker is for; None when there is nothing to choose."""
         self.sent_at: tuple[int, int] | None = None
         self.hinted_at: tuple[int, int] | None = None
-        self.hint: Move | None = None
         self.nudged_at: tuple[int, int] | None = None
         self.moved_in: Event | None = None
         """The turn of the user's last move. A further choice in that turn rings no bell."""
         self.tipping = (
             status.view.seat is not None and status.view.game.name not in self._settings().tips_seen
         )
+        lobby = visit.snapshot.lobby
+        alone = lobby is not None and lobby.offline  # Nobody is kept waiting while the user learns.
+        self.guide_on_offer = alone and visit.preferences.note_guide_offered(status.view.game.name)
 
     def refresh(self) -> None:
         before, self.status = self.status, self.visit.snapshot.game or self.status
@@ -76,30 +85,34 @@ class TablePage(Page):
                 self.visit.preferences.change(tips_seen=(*self._settings().tips_seen, status.view.game.name))
 
     def on_line(self, line: Line) -> None:
-        if line.kind == "refused":
+        if isinstance(line.command, Play) and line.command.position == self.sent_at:
             self.sent_at = None
             self.refresh()
-        else:
+        elif line.kind != "refused":
             self.history.add_aside(self.scene, chat_line(line))
 
     def play(self, move: Move) -> None:
         if self.choosing_at is None:
             return
-        if reason := self.status.view.refusal(move):
+        if reason := self.status.view.refusal(move) or self.objection(move):
             self.warn(reason)
             return
+        self.guide_on_offer = False
         self.sent_at, self.moved_in = self.choosing_at, self.scene.turn
-        self.visit.send(Play(move, self.sent_at))
         self._begin_choice(None)
+        self.visit.send(Play(move, self.sent_at))
+
+    def objection(self, move: Move) -> str | None:
+        """Why a legal move may not be made at this table."""
+        return None
 
     def warn(self, reason: str) -> None:
         self.visit.flash = self.scene.words(reason, "bad")
 
     def draw(self, area: Area) -> None:
         scene, status = self.scene, self.status
-        body = draw_title(area, status.view.game.title, self._detail(), fairness.seal(status))
+        body = draw_title(area, status.view.game.title, self._detail(), self.heading())
         layout = Layout.of(body, self.display, len(scene.names))
-        side = layout.side
         if status.result:
             self.ending.draw(layout, scene, status)
         else:
@@ -113,13 +126,18 @@ class TablePage(Page):
             else:
                 draw_first_shuffle(layout.felt, status, scene.names)
             layout.message.write(wrap_all(self.message(), layout.message.width))
-            side = self._draw_note(side)
-        self.history.draw(side, scene)
+        note = self.note()
+        self.history.draw(draw_note(layout.side, note) if note else layout.side, scene)
+
+    def heading(self) -> Spans:
+        return fairness.seal(self.status)
 
     def keys(self) -> list[Key]:
         if self.status.result:
             return self.ending.keys()
-        keys = self.picker.keys()
+        keys = self.picker.all_keys()
+        if self._offers_guide():
+            keys.append(key("g", "", self._take_guide))
         if self.choosing_at is None and self._waiting_for_people():
             keys.append(key("n", "nudge", self._nudge))
         if alerts.backing(self.status):
@@ -133,19 +151,14 @@ class TablePage(Page):
     def more_keys(self) -> list[Key]:
         keys = []
         if self.choosing_at:
-            typed = partial(self.open, partial(move_input, self.scene, self.play))
-            if self.hint:
-                keys.append(key("y", "do it", partial(self.play, self.hint)))
-            keys += [
-                key("h", "" if self.hint else "hint", self._hint),
-                key("/", "type", typed),
-                key(":", "", typed),
-            ]
+            typed = partial(self.open, partial(move_input, lambda: self.scene, self.play))
+            keys += [key("h", "hint", self._hint), key("/", "type", typed), key(":", "", typed)]
         if self.status.view.hand and not self.status.result:
             keys.append(key("o", "sort", self._sort))
         return [
             *keys,
             *self.chat_keys(),
+            key("p", "hands", self._show_hands),
             key("l", "history", self._show_history),
             key("f", "fairness", self._show_fairness),
             key("?", "rules", self._show_rules),
@@ -164,9 +177,9 @@ class TablePage(Page):
         return scene_of(self.status, sort=self._settings().sort, ascii=self.visit.stage.ascii)
 
     def _begin_choice(self, position: tuple[int, int] | None) -> None:
-        self.choosing_at, self.hint = position, None
+        self.choosing_at = position
         self.picker = (self.display.picker if position else Picker)(self.scene, self.controls)
-        if not self.chat and not isinstance(self.dialog, Pager | StandingQuestion):
+        if not isinstance(self.dialog, InputLine | Pager | StandingQuestion):
             self.close_dialog()
         if position:
             self.history.back = 0
@@ -183,11 +196,9 @@ class TablePage(Page):
         return " · ".join(filter(None, parts))
 
     def message(self) -> list[Text]:
-        flash = [self.visit.flash] if self.visit.flash else []
+        flash: list[Text] = [self.visit.flash] if self.visit.flash else []
         if self.choosing_at:
-            prompt = [Span(" Your move ", "badge"), Span(" "), *self.picker.prompt()]
-            preview = [line for line in self.picker.preview() if line != self.visit.flash[1:]]
-            return [prompt, *flash, *preview]
+            return self._choosing_message(flash)
         if alert := self._alert():
             return [[Span(f" {alert.title} ", "alarm"), Span(f" {alert.what}")], alert.remedy, *flash]
         waiting: list[Text] = [fairness.waiting(self.status, self.scene.names)]
@@ -195,18 +206,38 @@ class TablePage(Page):
             waiting.append(fairness.progress(self.status))
         return [*waiting, *(flash or [spans(self.text.gloss(self.scene), "quiet")])]
 
-    def _draw_note(self, side: Area) -> Area:
+    def prompt(self) -> Text:
+        return self.picker.staged_prompt() if self.picker.staged() else self.picker.prompt()
+
+    def _choosing_message(self, flash: list[Text]) -> list[Text]:
+        """A staged move's words come before all else, so that nothing can push them off the screen."""
+        prompt = [Span(" Your move ", "badge"), Span(" "), *spans(self.prompt())]
+        if (move := self.picker.staged()) is None:
+            return [prompt, *flash, *self.picker.preview()]
+        words, *outcome = describe_move(self.scene, move)
+        staged = [Span("► ", "accent"), *spans(words, "strong")]
+        return [prompt, staged, *flash, *self.picker.staged_options(), *outcome]
+
+    def note(self) -> Note | None:
         if not self.choosing_at:
-            return side
+            return None
         if alert := self._alert():
-            return draw_note(side, alert.title, f"{alert.what} {alert.remedy}", "bad")
-        me = self.status.view.seat
+            return Note(alert.title, f"{alert.what} {alert.remedy}", "bad")
+        if self._offers_guide():
+            return Note("New to this game?", GUIDE_OFFER)
+        me, tips = self.status.view.seat, self.text.tips
         turns = sum(event.kind == "turn" and event.seat == me for event in self.status.view.history)
-        if self.tipping and 0 < turns <= len(self.text.tips):
-            return draw_note(
-                side, f"Tip {turns} of {len(self.text.tips)}", self.text.tips[turns - 1], "accent"
-            )
-        return side
+        if self.tipping and 0 < turns <= len(tips):
+            return Note(f"Tip {turns} of {len(tips)}", tips[turns - 1])
+        return None
+
+    def _offers_guide(self) -> bool:
+        return self.guide_on_offer and self.choosing_at is not None
+
+    def _take_guide(self) -> None:
+        assert self.visit.show_guide
+        self.guide_on_offer = False
+        self.visit.show_guide()
 
     def _alert(self) -> alerts.Alert | None:
         return alerts.alert(self.status, self.scene.names, "press x", "press q")
@@ -229,29 +260,37 @@ class TablePage(Page):
         self.visit.flash = [Span(self.visit.preferences.change_sort(), "quiet")]
         self.scene = self.picker.scene = self._scene()
 
+    def hinter(self) -> Callable[[], Move]:
+        """Work that finds a hint for the present choice, to be done in another thread."""
+        view = self.status.view
+        return partial(bots.choose, HINT_LEVEL, view, random.Random(len(view.history)))
+
     def _hint(self) -> None:
-        view, position = self.status.view, self.choosing_at
+        position, choose = self.choosing_at, self.hinter()
         self.visit.flash = [Span("Thinking of a hint…", "quiet")]
         if self.hinted_at == position:
             return
         self.hinted_at = position
 
         def think() -> None:
-            move = bots.choose(HINT_LEVEL, view, random.Random(len(view.history)))
-            self.visit.stage.post(partial(show, move))
+            self.visit.stage.post(partial(show, choose()))
 
         def show(move: Move) -> None:
             self.hinted_at = None
             if self.choosing_at == position:
-                self.hint = move
                 self.picker.suggest(move)
-                self.visit.flash = [Span("Hint (y does it): ", "accent"), *self.scene.in_words(move)]
+                self.visit.flash = [Span("That is the hint.", "accent")]
 
         self.visit.stage.spawn(think)
 
     def _show_history(self) -> None:
         lines: list[Spans] = [item.text for item in self.history.newest_first(self.scene)]
         self.open(partial(Pager, {"History": lines[::-1] or ["Nothing yet."]}, from_end=True))
+
+    def _show_hands(self) -> None:
+        self.open(
+            partial(Pager, {hands.TITLE: self.text.hands_chart(self.scene if self.scene.turn else None)})
+        )
 
     def _show_fairness(self) -> None:
         self.open(partial(Pager, {"Why this game is fair": fairness.summary(self.status, self.scene.names)}))
@@ -268,7 +307,7 @@ class TablePage(Page):
         names = listed([self.scene.names[seat] for seat in seats])
         items = [
             Item("w", "Keep waiting", self.close_dialog),
-            Item("y", "Yes, go on without them", partial(self.visit.send, Drop(seats))),
+            Item("y", "Yes, go on without them", Final(partial(self.visit.send, Drop(seats)), seats)),
         ]
         self.open(partial(StandingQuestion, f"Go on without {names}?", [alerts.DROP_EFFECT], items))
 
@@ -279,10 +318,12 @@ class TablePage(Page):
             return
         items = [
             Item("s", "Save and leave", self.visit.leave, "resume it later"),
-            Item("r", "Resign", partial(self.visit.leave, resign=True), "you lose this game"),
+            Item(
+                "r", "Resign", Final(partial(self.visit.leave, resign=True), "resign"), "you lose this game"
+            ),
             Item("k", "Keep playing", self.close_dialog),
         ]
-        wait = ["If you save, the others wait for you, or may vote to go on."] * self.visit.has_company
+        wait = alerts.if_saved(self.status, self.scene.names)
         self.open(partial(StandingQuestion, "Leave this game?", wait, items))
 
 

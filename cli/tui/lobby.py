@@ -16,7 +16,7 @@ from cli.present.text import Span, Spans, cut, padded, width, wrap, wrap_all
 from cli.tui import forms
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Question
-from cli.tui.kit.keys import Key, key
+from cli.tui.kit.keys import Final, Key, key
 from cli.tui.kit.menu import Item
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
@@ -59,7 +59,7 @@ class LobbyPage(Page):
     def keys(self) -> list[Key]:
         lobby, me, keys = self.lobby, own_member(self.lobby), []
         if may_start(self.lobby):
-            keys.append(key("enter", "start the game", partial(self.visit.send, Start())))
+            keys.append(key("enter", "start the game", Final(partial(self.visit.send, Start()), "start")))
         if me and not me.ready and lobby.can_rematch:
             keys.append(key("r", "I'm ready", partial(self.visit.send, Rematch())))
         if me and me.opener:

@@ -20,20 +20,20 @@ class Page(Screen):
     def refresh(self) -> None:
         """A new snapshot has come."""
 
-    def press(self, name: str) -> None:
+    def on_input(self) -> None:
         self.visit.flash = []
-        super().press(name)
 
     @property
     def chat(self) -> InputLine | None:
         """The line of chat that is being typed."""
         return self.dialog if isinstance(self.dialog, InputLine) and not self.dialog.complete else None
 
-    def open_chat(self, text: str = "") -> None:
-        self.dialog = line = InputLine(
-            "Say", "send", lambda text: self.visit.send(Say(text)), self.close_dialog
-        )
-        line.field.set(text)
+    def open_chat(self) -> None:
+        def send(text: str) -> None:
+            self.visit.chat_draft.set("")
+            self.visit.send(Say(text))
+
+        self.dialog = InputLine("Say", "send", send, self.close_dialog, field=self.visit.chat_draft)
 
     def chat_keys(self) -> list[Key]:
         return [key("c", "chat", self.open_chat)] if self.visit.has_company else []

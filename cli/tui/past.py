@@ -44,7 +44,7 @@ class PastGames(Screen):
     def keys(self) -> list[Key]:
         items = self._items(0)
         keys = self.menu.keys(items, "replay")
-        if items and (game := self.games[self.menu.at(items)]).resumable:
+        if (at := self.menu.at(items)) is not None and (game := self.games[at]).resumable:
             keys.append(key("r", "resume", partial(self.resume, game)))
         return [*keys, key("escape", "back", self.back), key("q", "", self.back)]
 
@@ -59,6 +59,7 @@ class PastGames(Screen):
                     Span(cut(outcome(game).text, columns - room - 17), outcome(game).style),
                 ],
                 partial(self.replay, game),
+                identity=(game.log, game.key),
             )
             for game in self.games
         ]

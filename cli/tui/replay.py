@@ -6,6 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cli.present import hands
+from cli.present.games import GAME_TEXTS
 from cli.present.scene import Scene, shown_names
 from cli.present.story import told
 from cli.present.text import Span, Spans, Text, wrap, wrap_all
@@ -23,6 +25,7 @@ from engine import bots
 from engine.game import Choose, Seat
 from engine.view import View, make_view
 from p2p.errors import UserError
+from p2p.text import for_parsing
 
 if TYPE_CHECKING:
     from p2p.audit.replay import Replay
@@ -120,6 +123,7 @@ class ReplayPage(Screen):
         analyse = [key("h", "what would the bot do?", self._analyse)] if self._choosing() else []
         return [
             key("s", "change seat", self._next_seat),
+            key("p", "hands", self._show_hands),
             key("?", "rules", partial(self.open, partial(rulebook, terms.game, terms.house_rules, ()))),
             key("q", "close", self._close),
             key("escape", "", self._close),
@@ -146,6 +150,7 @@ class ReplayPage(Screen):
 
     def _ask_turn(self) -> None:
         def answer(text: str) -> str | None:
+            text = for_parsing(text)
             if not (text.isdecimal() and 1 <= int(text) <= len(self.turns)):
                 return f"Type a number from 1 to {len(self.turns)}."
             self._go_to_event(self.turns[int(text) - 1])
@@ -154,6 +159,11 @@ class ReplayPage(Screen):
         self.open(
             partial(Prompt, "Go to", f"Which turn? There are {len(self.turns)}.", Field(limit=6), answer)
         )
+
+    def _show_hands(self) -> None:
+        scene = self.scene()
+        chart = GAME_TEXTS[self.replay.terms.game].hands_chart(scene if scene.turn else None)
+        self.open(partial(Pager, {hands.TITLE: chart}))
 
     def _next_seat(self) -> None:
         order = [None, *range(len(self.names))]

@@ -10,6 +10,7 @@ from cli.tui.kit.screen import Stage
 from cli.tui.live import TablePage
 from cli.tui.lobby import LobbyPage
 from cli.tui.page import Page
+from cli.tui.practice import GuidePage
 from cli.tui.visit import Visit
 from p2p.client.background import SessionThread
 from p2p.client.changes import Changes
@@ -27,7 +28,9 @@ class Router:
         send: Callable[[Command], None],
         ended: Callable[[Snapshot], object],
     ) -> None:
-        self.visit = Visit(stage, preferences, plan, send, self.show_table, self.show_lobby)
+        self.visit = Visit(
+            stage, preferences, plan, send, self.show_table, self.show_lobby, show_guide=self.show_guide
+        )
         self.ended = ended
         self.table: TablePage | None = None
         self.page: Page = FindingPage(self.visit)
@@ -49,9 +52,9 @@ class Router:
 
     def show(self, page: Page) -> None:
         # Chat that is being typed moves to the new page, or its remaining letters would act as keys there.
-        if chat := self.page.chat:
+        if self.page.chat:
             self.page.close_dialog()
-            page.open_chat(chat.field.text)
+            page.open_chat()
         self.page = page
         self.visit.stage.show(page)
 
@@ -61,6 +64,13 @@ class Router:
 
     def show_lobby(self) -> None:
         self.show(LobbyPage(self.visit))
+
+    def show_guide(self) -> None:
+        visit = self.visit
+        assert visit.snapshot.game
+        self.show(
+            GuidePage(visit.stage, visit.preferences, visit.snapshot.game.view.game.name, self.show_table)
+        )
 
     def _turn_to_page(self, changes: Changes) -> None:
         status, lobby = self.visit.snapshot.game, self.visit.snapshot.lobby

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from cli.present.games import primer
+from cli.present.games import GAME_TEXTS, primer
 from cli.present.text import Span, Text
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Pager
@@ -14,6 +14,7 @@ from engine.notation import rules_text
 def rulebook(game: str, house_rules: Sequence[str], now: Sequence[Text], close: Action) -> Pager:
     pages: dict[str, Sequence[Text]] = {"Right now": now} if now else {}
     pages["How to play"] = primer(game, house_rules)
+    pages["Poker hands"] = GAME_TEXTS[game].hands_chart(None)
     pages["All the rules"] = _unwrapped(rules_text(GAMES[game]))
     return Pager(pages, close)
 

@@ -7,6 +7,7 @@ from cli.present.lobby import own_member
 from cli.present.preferences import Preferences
 from cli.present.text import Span, Spans
 from cli.tui.kit.canvas import Action
+from cli.tui.kit.field import Field
 from cli.tui.kit.screen import Stage
 from p2p.client.model import Command, Leave, Line, Plan, Snapshot
 
@@ -23,6 +24,9 @@ class Visit:
     lines: list[Line] = field(default_factory=list)
     flash: Spans = field(default_factory=list)
     """A message that stays until the next key."""
+    chat_draft: Field = field(default_factory=Field)
+    """Chat that has been typed and not sent. It is still there when the line is opened again."""
+    show_guide: Action | None = None
 
     @property
     def has_company(self) -> bool:

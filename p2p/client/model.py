@@ -15,6 +15,8 @@ from p2p.lobby.model import Lobby as Lobby
 from p2p.lobby.model import Member as Member
 from p2p.lobby.model import TableSettings as TableSettings
 from p2p.lockstep.status import GameStatus as GameStatus
+from p2p.lockstep.status import Result as Result
+from p2p.lockstep.status import SeatStatus as SeatStatus
 from p2p.net.banner import FoundTable as FoundTable
 
 

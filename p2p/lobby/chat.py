@@ -8,7 +8,7 @@ from p2p.lobby.model import LineKind
 from p2p.lobby.notes import MAX_CHAT_CHARS
 from p2p.lockstep.status import GameStatus
 from p2p.ratelimit import TokenBucket
-from p2p.text import tidy
+from p2p.text import tidy_chat
 
 Tell = Callable[[LineKind, str, str | None], None]
 """Shows the user a line: its kind, its text, and who said it."""
@@ -21,7 +21,7 @@ class Chat:
         self._buckets = {kind: TokenBucket(per_s / 2, burst / 2) for kind, (per_s, burst) in RATES.items()}
 
     def say(self, name: str, text: str, now_s: float) -> None:
-        if text := tidy(text, MAX_CHAT_CHARS):
+        if text := tidy_chat(text, MAX_CHAT_CHARS):
             if not self._buckets["chat"].allows(now_s):
                 raise UserError("That was not sent: too many lines at once. Wait a moment.")
             self._gossip.post("chat", text)

@@ -9,7 +9,7 @@ from p2p import wire
 from p2p.lobby.notes import MAX_CHAT_CHARS, MAX_SERIAL, Here, Note, Roster, read_keys
 from p2p.log.signing import Signer
 from p2p.ratelimit import TokenBucket
-from p2p.text import tidy
+from p2p.text import tidy_chat
 
 REFRESH_S = 5
 ABSENT_AFTER_S = 16
@@ -145,6 +145,6 @@ class LobbyGossip:
             case "roster":
                 return Roster.read(body, note.author, self._table)
             case "chat":
-                return tidy(wire.string(body, "a line of chat", MAX_CHAT_CHARS), MAX_CHAT_CHARS)
+                return tidy_chat(wire.string(body, "a line of chat", MAX_CHAT_CHARS), MAX_CHAT_CHARS)
             case _:
                 return read_keys(body)

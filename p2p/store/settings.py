@@ -18,6 +18,7 @@ class Settings:
     sort: str = "rank"
     bell: bool = True
     ascii: bool = False
+    guides_offered: tuple[str, ...] = ()
 
 
 def load() -> Settings:
@@ -33,6 +34,7 @@ def load() -> Settings:
         sort=get("sort", str),
         bell=get("bell", bool),
         ascii=get("ascii", bool),
+        guides_offered=tuple(game for game in get("guides_offered", list) if isinstance(game, str)),
     )
 
 

@@ -4,6 +4,8 @@ import random
 from dataclasses import replace
 
 from cli.present.preferences import Preferences
+from cli.tui.kit.decoder import Click, Press
+from cli.tui.kit.gate import InputGate
 from cli.tui.router import Router
 from engine import bots
 from engine.game import Choose, Setup
@@ -22,14 +24,19 @@ class Stage:
     def __init__(self, size=SMALLEST, ascii=False):
         self.size = size
         self.ascii = ascii
-        self.screen = None
+        self.gate = InputGate({})
+        self.now = 0.0
         self.bells = 0
         self.exited = False
         self.timers = []
         self.jobs = []
 
     def show(self, screen):
-        self.screen = screen
+        self.gate.screen = screen
+
+    @property
+    def screen(self):
+        return self.gate.screen
 
     def exit(self):
         self.exited = True
@@ -52,7 +59,7 @@ class Stage:
 
     @property
     def canvas(self):
-        return self.screen.paint(*self.size, ascii=self.ascii)
+        return self.gate.paint(*self.size, self.now, ascii=self.ascii)
 
     @property
     def text(self):
@@ -60,12 +67,38 @@ class Stage:
 
     def press(self, *keys):
         for key in keys:
-            self.screen.press(key)
+            self.deliberately(Press(key))
+
+    def deliberately(self, event):
+        """As someone does who looks at the screen first, and takes their time."""
+        self.draw()
+        self.now += 2
+        self.gate.handle(event, self.now)
+
+    def receive(self, data, after_s=2):
+        """What the terminal sends in one piece, after a pause. A frame follows if one is asked for."""
+        self.wait(after_s)
+        if self.gate.feed(data, self.now):
+            self.draw()
+
+    def wait(self, seconds):
+        end = self.now + seconds
+        while (due := self.gate.due_s) is not None and due <= end:
+            self.now = max(self.now, due)
+            self.gate.wake(self.now)
+            self.draw()
+        self.now = end
+
+    def draw(self):
+        self.frame = self.gate.paint(*self.size, self.now, ascii=self.ascii)
 
     def type(self, text):
         self.press(*text)
 
     def click(self, text):
+        self.deliberately(Click(*self.find(text)))
+
+    def find(self, text):
         canvas = self.canvas
         places = [
             (x, y)
@@ -74,7 +107,7 @@ class Stage:
             if row[x] and "".join(row[x : x + 2 * len(text)]).startswith(text)
         ]
         assert places, f"{text!r} is not in:\n{canvas.text()}"
-        canvas.click(*places[0])
+        return places[0]
 
 
 def members(names):
@@ -134,8 +167,13 @@ class Practice(Stage):
         game = replace(status, seats=changed, **changes)
         self.router.update(Snapshot("game", lobby=self.lobby, game=game, lines=self.lines))
 
-    def hear(self, kind, text, name=None):
-        self.lines += (Line(len(self.lines), kind, text, name),)
+    def resign(self, seat):
+        self.dealer.leave((seat,))
+        self.steps += 1
+        self.publish()
+
+    def hear(self, kind, text, name=None, command=None):
+        self.lines += (Line(len(self.lines), kind, text, name, command),)
         self.publish()
 
     def send(self, command):

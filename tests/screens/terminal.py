@@ -10,9 +10,12 @@ from pathlib import Path
 
 import pyte
 
+from cli.tui.kit.gate import DOUBLE_CLICK_S, REACTION_S
+
 ROOT = Path(__file__).parents[2]
 HAS_PTY = hasattr(os, "openpty")
 PATIENCE_S = 60
+FINAL_KEYS = ("enter", "y", "r", "q")
 KEYS = {
     "enter": "\r",
     "tab": "\t",
@@ -77,8 +80,15 @@ class Program:
         return termios.tcgetattr(self._slave)
 
     def press(self, *keys):
+        """One at a time, as a person does: the screens take keys that come all at once for a slip."""
         for key in keys:
-            os.write(self._master, KEYS.get(key, key).encode())
+            pause = time.monotonic() + (REACTION_S + 0.05 if key in FINAL_KEYS else 0)
+            while self.read(max(0, pause - time.monotonic())):
+                pass
+            self.send(KEYS.get(key, key))
+
+    def send(self, data):
+        os.write(self._master, data.encode())
 
     def find(self, text):
         """The column and row at which some text begins."""
@@ -91,6 +101,7 @@ class Program:
 
     def click(self, text):
         self.expect(text)
+        time.sleep(DOUBLE_CLICK_S)
         x, y = self.find(text)
         self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 

@@ -71,7 +71,7 @@ def test_a_hand_too_long_for_the_screen_scrolls_with_the_cursor():
     for card in ALL_CARDS:
         canvas, clicked = Canvas(49, 6), []
         draw_row(canvas.whole, ALL_CARDS, LARGE, {card: "cursor"}, clicked.append)
-        canvas.click(canvas.text().index("╔") + 1, 2)
+        canvas.action_at(canvas.text().index("╔") + 1, 2)()
         assert clicked == [card]
 
 

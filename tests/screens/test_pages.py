@@ -36,10 +36,10 @@ def waiting(players=3):
 
 def test_the_bell_rings_when_the_turn_comes_and_for_a_nudge_but_not_within_a_turn():
     table = Practice(deal("dvorak"))
-    table.press("b")
+    table.press("b", "enter")
     table.publish()
     assert table.bells == 1
-    table.press("e")
+    table.press("e", "enter")
     table.publish()
     table.others_play()
     assert table.bells == 2
@@ -63,9 +63,9 @@ def test_a_hint_is_worked_out_off_the_screens_thread_by_the_hard_bot(monkeypatch
     assert "Thinking" in table.text
     assert len(table.jobs) == 1
     table.work()
-    assert "Hint" in table.text
+    assert "That is the hint" in table.text
     assert not table.played
-    table.press("y")
+    table.press("enter")
     assert table.played == [move]
 
 
@@ -75,7 +75,7 @@ def test_a_hint_that_comes_too_late_is_dropped(monkeypatch):
     table.press("h", "enter", "enter")
     table.others_play()
     table.work()
-    assert "Hint" not in table.text
+    assert "the hint" not in table.text
     assert "Thinking" not in table.text
 
 
@@ -85,7 +85,7 @@ def test_a_move_is_sent_once_and_offered_again_if_the_session_refuses_it():
     table.press("enter", "enter", "enter", "enter")
     table.publish()
     assert len(table.played) == 1
-    table.hear("refused", "The disk is full.")
+    table.hear("refused", "The disk is full.", command=table.sent[0])
     assert "Your move" in table.text
     assert "The disk is full." in table.text
 
@@ -117,7 +117,7 @@ def test_the_rules_that_apply_now_come_first():
     table = Practice(asking("pokeruno", "give"))
     table.press("?")
     assert "Only you and the receiver see them." in table.text
-    table.press("tab", "tab")
+    table.press("tab", "tab", "tab")
     assert "Christine Mi" in table.text
 
 

@@ -37,7 +37,7 @@ def test_from_first_launch_through_pokeruno_to_a_replay_and_a_rematch(run):
     table = run()
     table.expect("What should the other players call you?")
     table.press("Ann", "enter", "p", "enter")
-    table.expect("Tip 1 of")
+    table.expect("New to this game?")
     play_out(table)
     table.expect("After 1 game")
     assert re.search(r"You win!|Bot wins|share the win", table.text)
@@ -68,17 +68,17 @@ def test_dvorak_to_the_end_by_keys_at_140x40(run):
 def test_each_picker(run):
     pickers = [
         ("pokeruno:play", "Choose a card", ["enter", "enter"], "play"),
-        ("pokeruno:discard", "Discard up to", ["enter", "d"], "discard"),
+        ("pokeruno:discard", "Discard up to", ["enter", "d", "enter"], "discard"),
         ("pokeruno:give", "Give Bob", ["enter", "enter", "enter"], "give"),
         ("dvorak:declare", "Declare a Showdown, or draw?", ["s", "y"], "showdown"),
-        ("dvorak:play", "Bank one card", ["b"], "thing"),
+        ("dvorak:play", "Bank one card", ["b", "enter"], "thing"),
         ("dvorak:discard", "down to five", ["enter"] * 4, "discard"),
         ("dvorak:trim", "Your Bank holds only five", ["enter"] * 4, "remove"),
         ("dvorak:fifty", "50/50", ["right", "enter", "enter"], "remove"),
         ("dvorak:river", "from the River", ["left", "enter", "enter"], "remove"),
         ("dvorak:search", "The deck, which only you see", ["down", "enter", "enter"], "take"),
         ("dvorak:steal", "Their", ["enter", "enter"], "take"),
-        ("dvorak:target", "Target: [", ["down", "enter"], "target"),
+        ("dvorak:target", "Target: [", ["down", "enter", "enter"], "target"),
         ("dvorak:swap", "swap one or more", ["enter", "enter", "enter"], "swap"),
         ("dvorak:behead-hand", "highest cards in your hand", ["enter", "enter"], "discard"),
         ("dvorak:behead-bank", "highest cards in your Bank", ["enter", "enter"], "remove"),
@@ -98,7 +98,7 @@ def test_each_picker(run):
 def test_the_mouse_and_a_typed_move(run):
     table = run("pokeruno:play", "pokeruno:play", module="tests.screens.prepared")
     table.click("▲ here")
-    table.click("Enter play")
+    table.click("Enter confirm ")
     table.expect("101 proofs")
     table.click("type")
     table.expect("Move ►")

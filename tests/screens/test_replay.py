@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 from cli.present.cards import label
+from cli.tui.kit.decoder import Click
 from cli.tui.replay import ReplayPage, open_replay
 from p2p.audit.replay import Replay
 from tests.screens.practice import Practice, Stage, deal
@@ -51,7 +52,7 @@ def test_it_jumps_by_turn_by_number_and_by_click(replay):
     assert "Turn 5 of" in stage.text
     stage.click("Turn 4: ")
     assert "Turn 4 of" in stage.text
-    stage.canvas.click(138, 37)
+    stage.deliberately(Click(138, 37))
     assert stage.screen.index == len(replay) - 1
     assert "★" in stage.text
 

@@ -1,15 +1,18 @@
 """Dvorak Poker in words."""
 
-from cli.present.cards import labels
+from cli.present import hands
+from cli.present.cards import labels, named
+from cli.present.games.dvorak_cautions import caution
 from cli.present.games.text import GameText
 from cli.present.scene import Scene, seat_in_words
-from cli.present.text import Span, Text
-from engine.cards import RANKS
+from cli.present.text import Span, Text, cut
+from engine.cards import FOUR, RANKS, rank
 from engine.dvorak.notation import hand_words
-from engine.dvorak.scoring import best_hand
+from engine.dvorak.scoring import best_hand, standings
 from engine.dvorak.state import State
 from engine.dvorak.titles import action_text, title
 from engine.game import Move, Seat
+from engine.hands import HANDS
 from engine.phrases import count_of
 
 PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
@@ -38,11 +41,14 @@ def in_lines(scene: Scene) -> list[Text]:
     lines: list[Text] = []
     for seat in state.playing:
         aces = [Span("; set aside "), *labels(state.aces[seat])] if state.aces[seat] else []
-        bank = [Span("; Bank "), *(labels(sorted(state.banks[seat])) or [Span("empty")])]
+        bank = [Span("; Bank "), *(labels(sorted(state.banks[seat]), named) or [Span("empty")])]
         lines.append([Span(seat_in_words(scene, seat)), *bank, *aces, Span(f"; {standing(state, seat)}.")])
     piles = f". Deck: {count_of(state.deck)}. Discards: {len(state.discards)}."
     showdown = " A Showdown is on." if state.declarer is not None else ""
-    return [*lines, [Span("River: "), *(labels(state.river) or [Span("empty")]), Span(piles + showdown)]]
+    return [
+        *lines,
+        [Span("River: "), *(labels(state.river, named) or [Span("empty")]), Span(piles + showdown)],
+    ]
 
 
 def gloss(scene: Scene) -> Text:
@@ -66,8 +72,35 @@ def outlook(scene: Scene, move: Move) -> str:
     state: State = scene.view.game.play(scene.view.state, move)[0]
     hand = best_hand(state.banks[seat], state.river, state.twos)
     if hand is None:
-        return f"You would have {len(state.banks[seat]) + len(state.river)} of the 5 cards for a hand."
+        return f"You would have {len(state.banks[seat]) + len(state.river)} of the 5 cards for a poker hand."
     return f"You would have {hand_words(hand)}."
 
 
-TEXT = GameText(PITCH, PRIMER, TIPS, in_lines, gloss)
+def outcome(scene: Scene, move: Move) -> str | None:
+    state: State = scene.view.state
+    if move.kind == "target":
+        return f"{title(state.action)}: {action_text(state.action)}"
+    searching = move.kind == "take" and scene.view.choice is not None and scene.view.choice.ask == "search"
+    if move.kind == "action" or (searching and rank(state.action) != FOUR):
+        return action_text(move.cards[0])
+    return outlook(scene, move) if searching or move.kind == "thing" or move.args else None
+
+
+def hands_chart(scene: Scene | None) -> list[Text]:
+    holders: dict[str, list[str]] = {}
+    for seat, hand in standings(scene.view.state) if scene else ():
+        if hand and scene:
+            holders.setdefault(hand.name, []).append(cut(scene.name(seat), 16))
+    marks = {hand: f"now: {', '.join(names)}" for hand, names in holders.items()}
+    return [
+        *hands.chart(HANDS, marks, {}),
+        "",
+        "Your poker hand is the best five cards of your Bank and the River. Between hands of one kind, "
+        "higher ranks win; then the other cards, called kickers, decide. Suits never break a tie.",
+        hands.RANKS,
+    ]
+
+
+TEXT = GameText(
+    PITCH, PRIMER, TIPS, in_lines, gloss, hands_chart=hands_chart, outcome=outcome, caution=caution
+)

@@ -47,11 +47,11 @@ class Canvas:
     def text(self) -> str:
         return "\n".join("".join(row).rstrip() for row in self.cells)
 
-    def click(self, x: int, y: int) -> None:
+    def action_at(self, x: int, y: int) -> Action | None:
         for area, action in reversed(self.targets):
             if area.x <= x < area.x + area.width and area.y <= y < area.y + area.height:
-                action()
-                return
+                return action
+        return None
 
 
 @dataclass(frozen=True, slots=True)

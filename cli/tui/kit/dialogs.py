@@ -7,7 +7,7 @@ from functools import partial
 from cli.present.text import Text, width, wrap, wrap_all
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.field import Field
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.keys import Final, Key, key, stepper
 from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen
 
@@ -25,7 +25,7 @@ class Question(Screen):
     def __init__(self, title: str, text: Sequence[Text], items: Sequence[Item], close: Action) -> None:
         self.title = title
         self.text = text
-        self.items = [replace(item, action=partial(_both, close, item.action)) for item in items]
+        self.items = [replace(item, action=_closing(close, item.action)) for item in items]
         self.close = close
         self.menu = Menu()
 
@@ -43,6 +43,8 @@ class Question(Screen):
 
 class Prompt(Screen):
     """Asks for a line. `answer` returns what is wrong with it, if anything. Esc does nothing if `needed`."""
+
+    takes_text = True
 
     def __init__(
         self,
@@ -151,7 +153,7 @@ class Form(Screen):
         self.title = title
         self.dials = dials
         self.verb = verb
-        self.done = partial(_both, close, done)
+        self.done = _closing(close, done)
         self.close = close
         self.cursor = 0
 
@@ -189,6 +191,7 @@ class Form(Screen):
         self.dials()[self.cursor].turn(by)
 
 
-def _both(first: Action, second: Action) -> None:
-    first()
-    second()
+def _closing(close: Action, action: Action) -> Action:
+    if isinstance(action, Final):
+        return replace(action, action=_closing(close, action.action))
+    return lambda: (close(), action())

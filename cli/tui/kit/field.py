@@ -23,6 +23,7 @@ class Field:
         self.caret += len(added)
 
     def keys(self) -> list[Key]:
+        word_start, after = self.text[: self.caret].rstrip().rfind(" ") + 1, self.text[self.caret :]
         return [
             stepper("left", "right", "", self._move),
             stepper("home", "end", "", self._move, self.limit),
@@ -30,7 +31,9 @@ class Field:
             key("backspace", "", partial(self._erase, self.caret - 1, self.caret)),
             key("delete", "", partial(self._erase, self.caret, self.caret + 1)),
             key("c-u", "", partial(self._erase, 0, self.caret)),
-            key("c-w", "", partial(self._erase, self.text[: self.caret].rstrip().rfind(" ") + 1, self.caret)),
+            key(("c-w", "alt-backspace"), "", partial(self._erase, word_start, self.caret)),
+            key("alt-b", "", partial(self._move, word_start - self.caret)),
+            key("alt-f", "", partial(self._move, len(after) - len(after.lstrip().partition(" ")[2]))),
         ]
 
     def draw(self, area: Area, placeholder: str = "") -> None:

@@ -3,15 +3,20 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from cli.present.text import Text, width, wrap
+from cli.present.text import Text, unstyled, width, wrap
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.field import Field
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.keys import Final, Key, key, stepper
 from cli.tui.kit.screen import Screen
 
 
 class InputLine(Screen):
-    """`submit` returns what is wrong with the line, if anything; `explain` says what it would do."""
+    """`submit` returns what is wrong with the line, if anything; `explain` says what it would do.
+
+    A line with `explain` is a move, so submitting it is final.
+    """
+
+    takes_text = True
 
     def __init__(
         self,
@@ -20,7 +25,8 @@ class InputLine(Screen):
         submit: Callable[[str], Text | None],
         close: Action,
         complete: Callable[[str], Sequence[str]] | None = None,
-        explain: Callable[[str], Text] = lambda _: "",
+        explain: Callable[[str], Text] | None = None,
+        field: Field | None = None,
     ) -> None:
         self.label = label
         self.verb = verb
@@ -28,24 +34,27 @@ class InputLine(Screen):
         self.close = close
         self.complete = complete
         self.explain = explain
-        self.field = Field()
+        self.field = field or Field()
         self.fault: Text = ""
         self.offers: Sequence[str] = ()
         """The completions that Tab is going round, while the line is one of them."""
 
     def draw(self, area: Area) -> None:
-        foot = area.part(y=area.height - (3 if self.complete else 1)).filled().inset(1)
+        foot = area.part(y=area.height - (4 if self.complete else 1)).filled().inset(1)
         line = foot.row(foot.height - 1)
         self.field.draw(line.part(line.put(0, 0, f"{self.label} ► ", "accent")))
-        if self.complete:
+        if self.explain:
             note = wrap(self.fault or self.explain(self.field.text), foot.width)
-            if len(note) == 1:
-                self._draw_offers(foot.row(1))
-            foot.part(height=2).write(note, "bad" if self.fault else "")
+            if len(note) < 3:
+                self._draw_offers(foot.row(2))
+            foot.part(height=3).write(note, "bad" if self.fault else "")
 
     def keys(self) -> list[Key]:
+        submit: Action = self._submit
+        if self.explain:
+            submit = Final(submit, unstyled(self.explain(self.field.text)))
         return [
-            key("enter", self.verb, self._submit),
+            key("enter", self.verb, submit),
             key("tab", "complete" if self.complete else "", partial(self._next_offer, 1)),
             key("s-tab", "", partial(self._next_offer, -1)),
             stepper("up", "down", "", self._next_offer),

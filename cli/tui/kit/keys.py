@@ -1,11 +1,12 @@
 """Keys. One declaration gives the binding, the label in the key bar and the click target."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from cli.present.text import width
 from cli.tui.kit.canvas import Action, Area
+from p2p.text import for_parsing
 
 _CAPS = {
     "left": "←",
@@ -19,6 +20,24 @@ _CAPS = {
     " ": "Space",
 }
 _ASCII_CAPS = _CAPS | {"left": "<-", "right": "->", "up": "Up", "down": "Dn"}
+
+_LATIN = str.maketrans(
+    "йцукенгшщзфывапролдячсмитьіςερτυθιοπασδφγηξκλζχψωβνμ",
+    "qwertyuiopasdfghjklzxcvbnmswertyuiopasdfghjklzxcvbnm",
+)
+"""The Latin letter that shares a key with each Russian, Ukrainian or Greek one."""
+
+
+@dataclass(frozen=True, slots=True)
+class Final:
+    """An action that cannot be taken back, such as a move. `InputGate` runs it only after showing it."""
+
+    action: Action
+    subject: Hashable
+    """Says exactly what it would do. Two that differ in effect must differ in subject."""
+
+    def __call__(self) -> object:
+        return self.action()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,12 +57,24 @@ def stepper(back: str, forth: str, label: str, step: Callable[[int], object], by
 
 
 def action_for(keys: Sequence[Key], name: str) -> Action | None:
-    """Caps Lock does not stop a key from working."""
-    return next((k.actions[n] for n in (name, name.lower()) for k in keys if n in k.actions), None)
+    return next((k.actions[name] for k in keys if name in k.actions), None)
+
+
+def as_latin(name: str) -> str:
+    """The key that was meant, in spite of Caps Lock, a full-width input method or another alphabet."""
+    return for_parsing(name).lower().translate(_LATIN)
+
+
+def key_cap(name: str, *, ascii: bool = False) -> str:
+    if name.startswith(("c-", "s-")):
+        return f"{'Ctrl' if name[0] == 'c' else 'Shift'}-{name[2:].capitalize()}"
+    return (_ASCII_CAPS if ascii else _CAPS).get(name, name.capitalize() if len(name) > 1 else name)
 
 
 def draw_keys(area: Area, keys: Sequence[Key]) -> None:
-    shown = [(k, _caps(k, area.canvas.ascii)) for k in keys if k.label]
+    shown = [
+        (k, [f"{key_cap(name, ascii=area.canvas.ascii)} " for name in k.actions]) for k in keys if k.label
+    ]
     needed = sum(width(k.label) + sum(width(cap) for cap in caps) for k, caps in shown)
     gap = max(1, min(3, (area.width - needed - 1) // max(1, len(shown))))
     x = 1
@@ -54,9 +85,3 @@ def draw_keys(area: Area, keys: Sequence[Key]) -> None:
         start, x = x, area.put(x, 0, k.label)
         area.part(start, 0, x - start).on_click(action)
         x += gap
-
-
-def _caps(k: Key, ascii: bool) -> list[str]:
-    caps = _ASCII_CAPS if ascii else _CAPS
-    names = [caps.get(name, name.capitalize() if len(name) > 1 else name) for name in k.actions]
-    return [f"{name} " for name in names]

@@ -1,9 +1,9 @@
 """A list to choose from, by arrows, shortcut or mouse."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
-from cli.present.text import Text, cut, width
+from cli.present.text import Text, cut, unstyled, width
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.keys import Key, key, stepper
 
@@ -14,6 +14,12 @@ class Item:
     label: Text
     action: Action
     note: str = ""
+    identity: Hashable = None
+    """What the cursor stays on when the list changes; by default, the label."""
+
+    @property
+    def id(self) -> Hashable:
+        return unstyled(self.label) if self.identity is None else self.identity
 
 
 class Menu:
@@ -21,22 +27,33 @@ class Menu:
 
     def __init__(self) -> None:
         self.cursor = 0
+        self._on: Hashable = None
 
-    def at(self, items: Sequence[Item]) -> int:
-        return max(0, min(self.cursor, len(items) - 1))
+    def at(self, items: Sequence[Item]) -> int | None:
+        """The cursor's index. It follows its item, and is on nothing if that has gone."""
+        ids = [item.id for item in items]
+        if self._on is None and items:
+            self._on = ids[min(self.cursor, len(ids) - 1)]
+        if self._on not in ids:
+            return None
+        if ids[self.cursor : self.cursor + 1] != [self._on]:
+            self.cursor = ids.index(self._on)
+        return self.cursor
 
     def keys(self, items: Sequence[Item], verb: str = "select") -> list[Key]:
         if not items:
             return []
+        at = self.at(items)
 
         def step(by: int) -> None:
-            self.cursor = (self.at(items) + by) % len(items)
+            self.cursor = min(self.cursor, len(items) - 1) if at is None else (at + by) % len(items)
+            self._on = items[self.cursor].id
 
         return [
-            stepper("up", "down", "move" if len(items) > 1 else "", step),
+            stepper("up", "down", "move" if len(items) > 1 or at is None else "", step),
             stepper("wheel-up", "wheel-down", "", step),
             stepper("s-tab", "tab", "", step),
-            key("enter", verb, items[self.at(items)].action),
+            *([] if at is None else [key("enter", verb, items[at].action)]),
             *(key(item.shortcut, "", item.action) for item in items if item.shortcut),
         ]
 
@@ -44,7 +61,7 @@ class Menu:
         """Draw the items, or a part of them, scrolled so that the cursor shows."""
         at = self.at(items)
         numbers = range(len(items))[part]
-        first = max(0, numbers.index(at) - area.height + 1) if at in numbers else 0
+        first = max(0, numbers.index(at) - area.height + 1) if at is not None and at in numbers else 0
         for y, number in enumerate(numbers[first : first + area.height]):
             item = items[number]
             row = area.row(y).filled("chosen") if number == at else area.row(y)

@@ -1,11 +1,12 @@
 """A screen is small state, a way to draw it, and its keys. It knows nothing of the terminal."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Protocol
 
 from cli.present.text import Text, cut, width, wrap
 from cli.tui.kit.canvas import Action, Area, Canvas
-from cli.tui.kit.keys import Key, action_for, draw_keys
+from cli.tui.kit.keys import Key, action_for, as_latin, draw_keys
 
 MIN_COLUMNS = 80
 MIN_ROWS = 24
@@ -37,6 +38,8 @@ class Stage(Protocol):
 class Screen:
     dialog: "Screen | None" = None
     """Drawn on top, and given all keys and clicks."""
+    takes_text = False
+    """Whether characters go to `type`."""
 
     def draw(self, area: Area) -> None:
         raise NotImplementedError
@@ -66,16 +69,19 @@ class Screen:
     def focus(self) -> "Screen":
         return self.dialog.focus() if self.dialog else self
 
-    def press(self, name: str) -> None:
+    def on_input(self) -> None:
+        """Called before each key or click acts."""
+
+    def action_for(self, name: str) -> Action | None:
         focus = self.focus()
-        if action := action_for(focus.keys() + focus.more_keys(), name):
-            action()
-        elif len(name) == 1:
-            focus.type(name)
+        keys = focus.keys() + focus.more_keys()
+        if focus.takes_text:
+            return action_for(keys, name) or (partial(focus.type, name) if len(name) == 1 else None)
+        return action_for(keys, name) or action_for(keys, as_latin(name))
 
     def paint(self, columns: int, rows: int, *, ascii: bool = False, colour: bool = True) -> Canvas:
         canvas = Canvas(columns, rows, ascii=ascii, colour=colour)
-        if columns + HELD_BACK_COLUMNS < MIN_COLUMNS or rows < MIN_ROWS:
+        if not is_big_enough(columns, rows):
             advice = f"This window is {columns}x{rows}. Make it {MIN_COLUMNS}x{MIN_ROWS} or larger"
             canvas.whole.write(wrap(f"{advice}, or press Ctrl-C and start again with --plain.", columns))
             return canvas
@@ -88,6 +94,10 @@ class Screen:
         draw_keys(canvas.whole.row(rows - 2), self.focus().keys())
         draw_keys(canvas.whole.row(rows - 1), self.focus().more_keys())
         return canvas
+
+
+def is_big_enough(columns: int, rows: int) -> bool:
+    return columns + HELD_BACK_COLUMNS >= MIN_COLUMNS and rows >= MIN_ROWS
 
 
 def draw_title(area: Area, title: str, detail: str = "", right: Text = "") -> Area:

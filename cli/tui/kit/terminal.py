@@ -4,13 +4,15 @@ import asyncio
 import contextlib
 import signal
 import threading
+import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from functools import partial
 
 from prompt_toolkit.application import Application
 from prompt_toolkit.formatted_text import StyleAndTextTuples
-from prompt_toolkit.input import create_input
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.input import DummyInput, Input, create_input
+from prompt_toolkit.key_binding import KeyBindings, KeyPress
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, UIContent, UIControl, Window
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
@@ -22,11 +24,52 @@ from cli.present.text import unstyled, width
 from cli.signals import caught
 from cli.tui.kit import palette
 from cli.tui.kit.canvas import Action, Canvas
+from cli.tui.kit.decoder import PASTE_END, PASTE_START, Click, Press
+from cli.tui.kit.gate import InputGate
 from cli.tui.kit.screen import Screen
 
-ESCAPE_WAIT_S = 0.05
-_KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace"}
+CLICKS_ONLY = "\x1b[?1003l\x1b[?1000h"
 _WHEEL = {MouseEventType.SCROLL_UP: "wheel-up", MouseEventType.SCROLL_DOWN: "wheel-down"}
+
+
+class _RawInput(DummyInput):
+    """Passes on the characters typed. prompt_toolkit gets only the clicks of an old Windows console.
+
+    prompt_toolkit's own parser would turn a sequence that it does not know into Esc and a row of letters.
+    """
+
+    def __init__(self, source: Input, feed: Callable[[str], None]) -> None:
+        self._source = source
+        self._feed = feed
+
+    def read_keys(self) -> list[KeyPress]:
+        keys = self._source.read_keys() + self._source.flush_keys()
+        typed = (
+            PASTE_START + it.data + PASTE_END if it.key == Keys.BracketedPaste else it.data
+            for it in keys
+            if it.key != Keys.WindowsMouseEvent
+        )
+        self._feed("".join(typed))
+        return [it for it in keys if it.key == Keys.WindowsMouseEvent and "MOUSE_MOVE" not in it.data]
+
+    def fileno(self) -> int:
+        return self._source.fileno()
+
+    @property
+    def closed(self) -> bool:
+        return self._source.closed
+
+    def raw_mode(self) -> AbstractContextManager[None]:
+        return self._source.raw_mode()
+
+    def cooked_mode(self) -> AbstractContextManager[None]:
+        return self._source.cooked_mode()
+
+    def attach(self, input_ready_callback: Callable[[], None]) -> AbstractContextManager[None]:
+        return self._source.attach(input_ready_callback)
+
+    def detach(self) -> AbstractContextManager[None]:
+        return self._source.detach()
 
 
 class NoConsole(Exception):
@@ -40,7 +83,15 @@ class Terminal(UIControl):
         self.ascii = look.ascii
         self._colour = look.colour
         self.signalled: int | None = None
-        self._screen = Screen()
+        commands: dict[str, Action] = {
+            "c-c": partial(self._on_signal, signal.SIGINT),
+            "c-l": lambda: self._app.renderer.clear(),
+            "c-z": lambda: self._app.suspend_to_background(),
+        }
+        self._gate = InputGate(commands, self._stop_motion_reports)
+        self._alarm: asyncio.TimerHandle | None = None
+        bindings = KeyBindings()
+        bindings.add(Keys.SIGINT)(lambda _: self._on_signal(signal.SIGINT))
         self._canvas = Canvas(0, 0)
         self._loop: asyncio.AbstractEventLoop | None = None
         self._after_frame: list[Action] = []
@@ -52,22 +103,21 @@ class Terminal(UIControl):
             Layout(Window(self, always_hide_cursor=True)),
             Style.from_dict(palette.COLOUR if look.colour else palette.NO_COLOUR),
             include_default_pygments_style=False,
-            key_bindings=self._bindings(),
+            key_bindings=bindings,
             full_screen=True,
             color_depth=None if look.colour else ColorDepth.MONOCHROME,
             mouse_support=True,
             after_render=lambda _: self._frame_shown(),
-            input=keyboard,
+            input=_RawInput(keyboard, self._feed),
             output=output,
         )
-        self._app.ttimeoutlen = ESCAPE_WAIT_S
 
     def run(self) -> None:
         with caught(self._on_signal), contextlib.suppress(EOFError):  # That means the terminal has gone.
             self._app.run(pre_run=self._begin, set_exception_handler=False)
 
     def show(self, screen: Screen) -> None:
-        self._screen = screen
+        self._gate.screen = screen
 
     def exit(self) -> None:
         if self._app.is_running and not self._app.is_done:
@@ -89,7 +139,9 @@ class Terminal(UIControl):
         self._after_frame.append(threading.Thread(target=self._work, args=(work,), daemon=True).start)
 
     def create_content(self, width: int, height: int) -> UIContent:
-        self._canvas = self._screen.paint(width, height, ascii=self.ascii, colour=self._colour)
+        self._canvas = self._gate.paint(
+            width, height, time.monotonic(), ascii=self.ascii, colour=self._colour
+        )
         lines: list[StyleAndTextTuples] = [
             [("class:" + ",".join(style.split()) if style else "", text) for text, style in line]
             for line in self._canvas.lines()
@@ -99,29 +151,32 @@ class Terminal(UIControl):
     def mouse_handler(self, mouse_event: MouseEvent) -> None:
         index, y = mouse_event.position
         if mouse_event.event_type in _WHEEL:
-            self._screen.press(_WHEEL[mouse_event.event_type])
+            self._gate.handle(Press(_WHEEL[mouse_event.event_type]), time.monotonic())
         elif mouse_event.event_type == MouseEventType.MOUSE_DOWN and mouse_event.button != MouseButton.RIGHT:
             # prompt_toolkit counts characters, and the canvas columns.
-            self._canvas.click(width(unstyled(self._canvas.lines()[y])[:index]), y)
+            self._gate.handle(Click(width(unstyled(self._canvas.lines()[y])[:index]), y), time.monotonic())
 
-    def _bindings(self) -> KeyBindings:
-        bindings = KeyBindings()
-        handlers: dict[Keys, Callable[[KeyPressEvent], None]] = {
-            Keys.Any: self._on_key,
-            Keys.BracketedPaste: lambda event: self._screen.focus().type(event.data),
-            Keys.ControlC: lambda _: self._on_signal(signal.SIGINT),
-            Keys.SIGINT: lambda _: self._on_signal(signal.SIGINT),
-            Keys.ControlL: lambda _: self._app.renderer.clear(),
-            Keys.ControlZ: lambda _: self._app.suspend_to_background(),
-        }
-        for name, handler in handlers.items():
-            bindings.add(name)(handler)
-        return bindings
+    def _feed(self, data: str) -> None:
+        if data and self._gate.feed(data, time.monotonic()):
+            self._app.invalidate()
+        self._set_alarm()
 
-    def _on_key(self, event: KeyPressEvent) -> None:
-        pressed = event.key_sequence[0].key
-        name = pressed.value if isinstance(pressed, Keys) else pressed
-        self._screen.press(_KEY_NAMES.get(name, name))
+    def _set_alarm(self) -> None:
+        if self._alarm:
+            self._alarm.cancel()
+        if self._loop and (due_s := self._gate.due_s) is not None:
+            self._alarm = self._loop.call_later(due_s - time.monotonic(), self._act, self._wake)
+
+    def _wake(self) -> None:
+        # If this process was held up, the repeat that would show a key to be held may be waiting unread.
+        self._app.key_processor.feed_multiple(self._app.input.read_keys())
+        self._gate.wake(time.monotonic())
+        self._set_alarm()
+
+    def _stop_motion_reports(self) -> None:
+        """prompt_toolkit asks for a report of every movement of the mouse, and the screens use none."""
+        self._app.output.write_raw(CLICKS_ONLY)
+        self._app.output.flush()
 
     def _on_signal(self, number: int) -> None:
         self.signalled = number

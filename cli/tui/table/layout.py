@@ -34,9 +34,15 @@ class Layout(NamedTuple):
         )
 
 
-def draw_note(side: Area, title: str, text: Text, style: str) -> Area:
+class Note(NamedTuple):
+    title: str
+    text: Text
+    style: str = "accent"
+
+
+def draw_note(side: Area, note: Note) -> Area:
     """Put a small box at the foot of the side column, and return what is left above it."""
-    lines = wrap(text, side.width - 4)[: side.height - 5]
+    lines = wrap(note.text, side.width - 4)[: side.height - 4]
     top = side.height - len(lines) - 2
-    side.part(y=top).framed(title, style=style).inset(1).write(lines)
+    side.part(y=top).framed(note.title, style=note.style).inset(1).write(lines)
     return side.part(height=top)

@@ -1,15 +1,16 @@
-"""Making one choice. In every picker the arrows move a cursor, and Enter acts on what is under it."""
+"""Making one choice. Every move is first staged, then shown with its outcome, then confirmed with Enter."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from cli.present.cards import in_order, labels
+from cli.present.cards import in_order, labels, named
+from cli.present.games import describe_move
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans, Text, unstyled
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.cards import Mark
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.keys import Final, Key, key, stepper
 from cli.tui.kit.screen import Screen
 from cli.tui.table.hand import draw_hand
 from engine.cards import Card, Cards
@@ -37,12 +38,49 @@ class Picker:
     def __init__(self, scene: Scene, controls: Controls = NO_CONTROLS) -> None:
         self.scene = scene
         self.controls = controls
+        self.pending: Move | None = None
+        """A whole move that one key has staged. Any other key of the picker takes it back."""
+
+    def stage(self, move: Move) -> None:
+        if reason := self.scene.view.refusal(move):
+            self.controls.warn(reason)
+        else:
+            self.pending = move
+
+    def staged(self) -> Move | None:
+        """The move that Enter would confirm."""
+        return self.pending
+
+    def confirmation(self, move: Move) -> Final:
+        return Final(partial(self.controls.play, move), (move, self.scene.view.state))
+
+    def all_keys(self) -> list[Key]:
+        keys = self.keys()
+        if self.pending:
+            others = (
+                Key({name: partial(self._unstage, act) for name, act in k.actions.items()}) for k in keys
+            )
+            keys = [key("escape", "take back", self._unstage), key("backspace", "", self._unstage), *others]
+        if move := self.staged():
+            keys.insert(0, key("enter", "confirm", self.confirmation(move)))
+        return keys
+
+    def _unstage(self, then: Action = lambda: None) -> None:
+        self.pending = None
+        then()
 
     def prompt(self) -> Spans:
         return self.scene.prompt()
 
     def preview(self) -> list[Text]:
-        """What would come of the selection."""
+        """What would come of the selection, before it is staged."""
+        return []
+
+    def staged_prompt(self) -> str:
+        return "Enter confirms this, and Esc takes it back."
+
+    def staged_options(self) -> list[Text]:
+        """What may still be chosen about the staged move."""
         return []
 
     def keys(self) -> list[Key]:
@@ -56,7 +94,8 @@ class Picker:
         pass
 
     def suggest(self, move: Move) -> None:
-        """Select a move without making it."""
+        """Stage a move that was not picked by hand."""
+        self.stage(move)
 
     def hand(self) -> list[Card]:
         return in_order(self.scene.view.hand, self.scene.sort)
@@ -96,27 +135,34 @@ class CardsPicker(Picker):
         move = self.moves.get(frozenset(self.picked))
         return move and move._replace(cards=tuple(card for card in self.picked if card in move.cards))
 
+    def staged(self) -> Move | None:
+        return self.pending or (self.move() if self.cursor is None else None)
+
+    def staged_prompt(self) -> str:
+        return super().staged_prompt() if self.offered else "There is nothing to pick. Enter goes on."
+
     def tentative(self) -> Move | None:
         """The move to preview: what is picked, or would be with the card under the cursor."""
         return self.move() if self.picked or self.cursor is None else self.moves.get(frozenset({self.cursor}))
 
     def preview(self) -> list[Text]:
         if move := self.tentative():
-            return [self.scene.in_words(move)]
-        return [[Span("Picked so far: "), *labels(self.picked)]] if self.picked else []
+            return describe_move(self.scene, move)
+        return [[Span("Picked so far: "), *labels(self.picked, named)]] if self.picked else []
 
     def keys(self) -> list[Key]:
         move = self.move()
-        keys = [stepper("left", "right", "card", self.step), stepper("up", "down", "", self.step)]
+        keys = [
+            stepper("left", "right", "card" if self.offered else "", self.step),
+            stepper("up", "down", "", self.step),
+        ]
         if self.cursor is not None:
             verb = "put back" if self.cursor in self.picked else "pick"
             toggle = partial(self.toggle, self.cursor)
             keys += [key("enter", verb, toggle), key(" ", "", toggle)]
-        if move:
-            confirm = partial(self.controls.play, move)
-            name = "enter" if self.cursor is None else "d"
-            label = "confirm" if self.picked else unstyled(self.scene.in_words(move)).lower().rstrip(".")
-            keys += [key(name, label, confirm), key("d", "", confirm)]
+        if move and self.cursor is not None:
+            label = "done" if self.picked else unstyled(self.scene.in_words(move)).lower().rstrip(".")
+            keys.append(key("d", label, partial(self.stage, move)))
         if self.picked:
             undo = partial(self.toggle, self.picked[-1])
             keys += [key("escape", "take back", undo), key("backspace", "", undo)]
@@ -129,10 +175,12 @@ class CardsPicker(Picker):
 
     def click(self, card: Card) -> None:
         if card in self.offered:
+            self.pending = None
             self.toggle(card)
 
     def suggest(self, move: Move) -> None:
-        self.picked, self.cursor = list(self.cards_of(move)), None
+        self.picked = [card for card in self.cards_of(move) if card in self.offered]
+        self.stage(move)
 
     def step(self, by: int) -> None:
         stops = [*self.cards(), *([None] if self.move() and self.picked else [])]

@@ -2,31 +2,33 @@
 
 from collections.abc import Callable
 
+from cli.present.games import describe_move
 from cli.present.scene import Scene
-from cli.present.text import Text
+from cli.present.text import Span, Text, spans
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.input_line import InputLine
 from engine import notation
 from engine.game import Move
 
 
-def move_input(scene: Scene, play: Callable[[Move], object], close: Action) -> InputLine:
-    view, names = scene.view, scene.names
+def move_input(scene: Callable[[], Scene], play: Callable[[Move], object], close: Action) -> InputLine:
+    """The line outlasts changes at the table, and is always read against the scene of the moment."""
 
     def explain(text: str) -> Text:
         try:
-            move = scene.parse(text)
+            lines = describe_move(scene(), scene().parse(text))
         except ValueError:
-            return notation.examples(view)
-        return scene.in_words(move)
+            return notation.examples(scene().view) or "It is not your turn."
+        return [span for line in lines for span in (*spans(line), Span(" "))]
 
     def submit(text: str) -> Text | None:
         try:
-            play(scene.parse(text))
+            play(scene().parse(text))
         except ValueError as reason:
-            return str(reason)
+            return scene().refusal(reason)
         return None
 
-    return InputLine(
-        "Move", "play", submit, close, lambda text: notation.completions(view, text, names), explain
-    )
+    def complete(text: str) -> list[str]:
+        return notation.completions(scene().view, text, scene().names)
+
+    return InputLine("Move", "confirm", submit, close, complete, explain)

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cli.present.cards import in_order, labels
-from cli.present.games.dvorak import outlook
+from cli.present.cards import in_order, labels, named
 from cli.present.text import Span, Text
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import CHIP, draw_card, draw_gap
 from cli.tui.kit.keys import Key, stepper
 from cli.tui.table.hand import GUTTER, draw_hand
 from cli.tui.table.picker import CardsPicker
-from engine.cards import BLACK_JOKER, FOUR, Card, rank
-from engine.dvorak.titles import action_text
+from engine.cards import BLACK_JOKER, Card
 
 
 class StealPicker(CardsPicker):
@@ -22,7 +20,7 @@ class StealPicker(CardsPicker):
         return in_order(self.scene.view.source, self.scene.sort)
 
     def preview(self) -> list[Text]:
-        own = [Span("Your hand: ", "quiet"), *(labels(self.hand()) or [Span("empty", "quiet")])]
+        own = [Span("Your hand: ", "quiet"), *(labels(self.hand(), named) or [Span("empty", "quiet")])]
         return [*super().preview(), own]
 
     def draw_hand(self, area: Area) -> None:
@@ -34,14 +32,6 @@ class SearchPicker(StealPicker):
 
     def lying(self) -> Sequence[Card]:
         return in_order(self.scene.view.source, "suit")
-
-    def preview(self) -> list[Text]:
-        move = self.tentative()
-        if not move or not move.cards:
-            return super().preview()
-        banks = rank(self.scene.view.state.action) == FOUR
-        effect = outlook(self.scene, move) if banks else action_text(move.cards[0])
-        return [self.scene.in_words(move), effect, *super().preview()[1:]]
 
     def keys(self) -> list[Key]:
         return [stepper("up", "down", "suit" if self.offered else "", self._next_suit), *super().keys()]

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from cli.present.games.dvorak import outlook
-from cli.present.text import Text
 from cli.tui.kit.cards import Mark
 from cli.tui.table.picker import CardsPicker
 from engine.cards import Card, Cards
@@ -24,10 +22,6 @@ class TablePicker(CardsPicker):
 
     def lying(self) -> Sequence[Card]:
         return [*face_up(self.scene.view.state), *self.hand()]
-
-    def preview(self) -> list[Text]:
-        move = self.tentative()
-        return [*super().preview(), *([outlook(self.scene, move)] if move and move.args else [])]
 
     def marks(self) -> dict[Card, Mark]:
         marks = super().marks()

@@ -39,17 +39,19 @@ class TargetPicker(Picker):
         return [
             stepper("up", "down", "player", self._next_seat),
             stepper("left", "right", *sideways),
-            key("enter", "confirm", partial(self.controls.play, self.move())),
+            key("enter", "pick", partial(self.stage, self.move())),
         ]
 
     def click_seat(self, seat: Seat) -> None:
+        self.pending = None
         if seat == self.seat or seat not in self.seats:
-            self.controls.play(self.move()._replace(args=(seat, *self.colour)))
+            self.stage(self.move()._replace(args=(seat, *self.colour)))
         else:
             self.seat = seat
 
     def suggest(self, move: Move) -> None:
         self.seat, self.colour = int(move.args[0]), move.args[1:]
+        self.stage(move)
 
     def _next_seat(self, by: int) -> None:
         self.seat = self.seats[(self.seats.index(self.seat) + by) % len(self.seats)]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from cli.present.cards import labels
+from cli.present.cards import labels, named
 from cli.present.games.dvorak import outlook
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans, Text
@@ -12,7 +12,7 @@ from cli.tui.kit.cards import Mark
 from cli.tui.kit.dialogs import Pager, Question
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.menu import Item
-from cli.tui.table.picker import CardsPicker, Controls, Picker
+from cli.tui.table.picker import Controls, Picker
 from engine.cards import Card, Cards, name
 from engine.dvorak.notation import hand_words, showdown_risks
 from engine.dvorak.scoring import best_hand
@@ -26,13 +26,13 @@ SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
 
 def discards_key(picker: Picker) -> Key:
     discards = sorted(picker.scene.view.state.discards)
-    pages: dict[str, Sequence[Text]] = {"The discard pile": [labels(discards) or "It is empty."]}
+    pages: dict[str, Sequence[Text]] = {"The discard pile": [labels(discards, named) or "It is empty."]}
     return key("v", "discards", partial(picker.controls.open, partial(Pager, pages)))
 
 
 class DeclarePicker(Picker):
     def keys(self) -> list[Key]:
-        draw = partial(self.controls.play, Move("draw"))
+        draw = partial(self.stage, Move("draw"))
         showdown = key("s", "declare a Showdown", self._warn)
         return [key("enter", "draw and play on", draw), key("d", "", draw), showdown, discards_key(self)]
 
@@ -42,10 +42,10 @@ class DeclarePicker(Picker):
         risks = [scene.words(f"- {risk}") for risk in showdown_risks(scene.view, scene.words.stand_ins)]
         text: list[Text] = [SHOWDOWN, *risks]
         items = [
-            Item("y", "Declare it", partial(self.controls.play, Move("showdown"))),
+            Item("y", "Confirm: declare it", self.confirmation(Move("showdown"))),
             Item("n", "Not yet", lambda: None),
         ]
-        self.controls.open(partial(Question, f"Declare with {hand_words(hand)}?", text, items))
+        self.controls.open(partial(Question, f"Declare a Showdown with {hand_words(hand)}?", text, items))
 
 
 class AcePicker(TablePicker):
@@ -65,11 +65,6 @@ class AcePicker(TablePicker):
     def keys(self) -> list[Key]:
         cancel = key("escape", "cancel", lambda: self.controls.switch(TurnPicker(self.scene, self.controls)))
         return super().keys() + ([] if self.picked else [cancel])
-
-    def suggest(self, move: Move) -> None:
-        turn = TurnPicker(self.scene, self.controls)
-        self.controls.switch(turn)
-        turn.suggest(move)
 
 
 class TurnPicker(Picker):
@@ -120,26 +115,23 @@ class TurnPicker(Picker):
                 key(item.shortcut, str(item.label)[0].lower() + str(item.label)[1:], item.action)
                 for item in items
             ),
-            key("e", end, partial(self.controls.play, PASS)),
+            key("e", end, partial(self.stage, PASS)),
             discards_key(self),
             key(("enter", " "), "", self._ask),
-            key("b", "", partial(self.controls.play, Move("thing", (self.cursor,)))),
-            key("a", "", partial(self.controls.play, Move("action", (self.cursor,)))),
+            key("b", "", partial(self.stage, Move("thing", (self.cursor,)))),
+            key("a", "", partial(self.stage, Move("action", (self.cursor,)))),
         ]
 
     def click(self, card: Card) -> None:
+        self.pending = None
         if card == self.cursor:
             self._ask()
         elif card in self.hand():
             self.cursor = card
 
     def suggest(self, move: Move) -> None:
-        if move.kind == "ace":
-            aim = AcePicker(self.scene, self.controls, int(move.args[0]))
-            CardsPicker.suggest(aim, move)
-            self.controls.switch(aim)
-        elif move.cards:
-            self.cursor = move.cards[0]
+        self.cursor = int((*move.cards, *move.args, self.cursor)[0])
+        self.stage(move)
 
     def _uses(self) -> list[Item]:
         card = self.cursor
@@ -154,16 +146,12 @@ class TurnPicker(Picker):
         uses = (("b", "Bank it", Move("thing", (card,))), ("a", "Play its Action", Move("action", (card,))))
         view = self.scene.view
         return [
-            Item(k, words, partial(self.controls.play, move))
-            for k, words, move in uses
-            if not view.refusal(move)
+            Item(k, words, partial(self.stage, move)) for k, words, move in uses if not view.refusal(move)
         ]
 
     def _ask(self) -> None:
-        end = Item(
-            "e", "End my turn" if self.state.declarer is None else "Pass", partial(self.controls.play, PASS)
-        )
-        heading = "".join(span.text for span in labels([self.cursor]))
+        end = Item("e", "End my turn" if self.state.declarer is None else "Pass", partial(self.stage, PASS))
+        heading = named(self.cursor).text
         self.controls.open(partial(Question, heading, self.preview(), [*self._uses(), end]))
 
     def _step(self, by: int) -> None:

@@ -29,7 +29,7 @@ def draw_felt(area: Area, scene: Scene, picker: Picker) -> None:
     if area.height >= len(EFFECTS) + HUGE.rows + LABEL_ROWS + 3 and area.width >= 2 * CRIB_COLUMNS - 10:
         top = area.part(height=len(EFFECTS) + 1)
         _draw_seats(top.part(width=area.width - CRIB_COLUMNS), scene, spacing=2)
-        _draw_crib(top.part(area.width - CRIB_COLUMNS, 1), play.claimed() if play else None)
+        _draw_crib(top.part(area.width - CRIB_COLUMNS, 1), scene.view.state, play.claimed() if play else None)
         _draw_piles(area.part(y=top.height), scene, play)
     else:
         _draw_piles(_draw_seats(area, scene), scene, play)
@@ -57,9 +57,9 @@ def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
     return area.part(y=top + len(seats) * spacing)
 
 
-def _draw_crib(area: Area, claimed: str | None) -> None:
+def _draw_crib(area: Area, state: State, claimed: str | None) -> None:
     """What each hand does, where there is room for it."""
-    for y, (hand, effect) in enumerate(list(EFFECTS.items())[1:]):
+    for y, (hand, effect) in enumerate(list(state.effects().items())[1:]):
         mark, style = ("►", "accent") if hand == claimed else (" ", "quiet")
         area.put(0, y, f"{mark} {hand.replace('-', ' '):16}{short_effect(effect)}", style)
 

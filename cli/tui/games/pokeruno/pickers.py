@@ -2,14 +2,13 @@
 
 from functools import partial
 
-from cli.present.cards import labels
 from cli.present.games.pokeruno import scoring_plays
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans, Text
 from cli.tui.kit.cards import Mark
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.table.picker import CardsPicker, Controls, Picker
-from engine.cards import Card, Cards
+from engine.cards import Card, Cards, name
 from engine.game import Move
 from engine.hands import HANDS
 from engine.pokeruno.board import PILES, Claims, Piles, claims, misfit, put
@@ -25,10 +24,16 @@ def picker(scene: Scene, controls: Controls) -> Picker:
 
 
 class StuckPicker(Picker):
-    def keys(self) -> list[Key]:
-        move = self.scene.view.moves()[0]
-        play = partial(self.controls.play, move)
-        return [key("enter", move.kind, play), key((move.kind[0], " "), "", play)]
+    """Drawing or passing is the only move, so it is staged from the start."""
+
+    def staged(self) -> Move:
+        return self.scene.view.moves()[0]
+
+    def staged_prompt(self) -> str:
+        return "None of your cards matches a pile."
+
+    def suggest(self, move: Move) -> None:
+        pass
 
     def marks(self) -> dict[Card, Mark]:
         return dict.fromkeys(self.scene.view.hand, "idle")
@@ -68,23 +73,29 @@ class PlayPicker(Picker):
         return {pile: "cursor" if pile == self.pile else "lit" for pile in self._fits(self.cursor)}
 
     def prompt(self) -> Spans:
-        return [Span(self._advice())]
-
-    def _advice(self) -> str:
-        if self.cursor is not None:
-            return (
+        return [
+            Span(
                 "Add a second card?" if self.cards else "Choose a card, and a pile of the same rank or suit."
             )
-        more = any(self._fits(card) for card in self.hand())
-        place = "" if self.browsing is None else f"Scoring play {self.browsing + 1} of {len(self._scoring)}. "
-        return place + (
-            "Play it, or add a second card." if more and not place else "Play it, or take it back."
-        )
+        ]
 
     def preview(self) -> list[Text]:
         if move := self._tentative():
-            return [*(self._claims_line() if self.cursor is None else ()), self.scene.in_words(move)]
-        return [[*labels([self.cursor] if self.cursor is not None else []), Span(" matches no pile.")]]
+            return [self.scene.in_words(move)]
+        assert self.cursor is not None
+        return [self.scene.words(f"{name(self.cursor)} matches no pile.")]
+
+    def staged(self) -> Move | None:
+        return self._move() if self.cursor is None else None
+
+    def staged_prompt(self) -> str:
+        if self.browsing is not None:
+            return f"Scoring play {self.browsing + 1} of {len(self._scoring)}. {super().staged_prompt()}"
+        return (
+            "Enter confirms this, or you may add a second card."
+            if self._stops()[1:]
+            else super().staged_prompt()
+        )
 
     def claimed(self) -> str | None:
         move = self._tentative()
@@ -93,8 +104,7 @@ class PlayPicker(Picker):
     def keys(self) -> list[Key]:
         keys = [key(str(pile + 1), "", partial(self._lay, pile)) for pile in range(PILES)]
         if self.cursor is None:
-            keys.append(key("enter", "play", partial(self.controls.play, self._move())))
-            keys.append(stepper("left", "right", "2nd card" if len(self._stops()) > 1 else "", self._step))
+            keys.append(stepper("left", "right", "add" if len(self._stops()) > 1 else "", self._step))
             keys.append(stepper("up", "down", "claim" if len(self._claims()) > 1 else "", self._next_claim))
         else:
             several = len(self._fits(self.cursor)) > 1
@@ -104,7 +114,10 @@ class PlayPicker(Picker):
         if self.cards:
             keys += [key("escape", "take back", self._take_back), key("backspace", "", self._take_back)]
         if self._scoring:
-            keys += [key("tab", "scoring plays", self._browse), key("s-tab", "", partial(self._browse, -1))]
+            keys += [
+                key("tab", "next" if self.browsing is not None else "best plays", self._browse),
+                key("s-tab", "", partial(self._browse, -1)),
+            ]
         return keys
 
     def click(self, card: Card) -> None:
@@ -144,7 +157,7 @@ class PlayPicker(Picker):
         cards, piles = (*self.cards, self.cursor), (*self.piles, self.pile)
         return Move("play", cards, (*piles, claims(self.state.board, cards, piles)[0]))
 
-    def _claims_line(self) -> list[Text]:
+    def staged_options(self) -> list[Text]:
         if len(offered := self._claims()) < 2:
             return []
         line = [Span("Claim:", "strong")]
@@ -187,6 +200,7 @@ class PlayPicker(Picker):
 
     def _lay(self, pile: int | None = None) -> None:
         if self.cursor is None:
+            self.controls.warn("Move to a second card first, or confirm this play.")
             return
         pile = self.pile if pile is None else pile
         if pile is None:

@@ -1,0 +1,64 @@
+"""A guided first game: a prepared deal, an opponent who keeps to a script, and one idea for each move."""
+
+from cli.present.lessons import LESSONS, LessonStep
+from cli.present.practice import PracticeGame
+from engine import notation
+from engine.cards import Cards, parse_cards
+from engine.game import Move, Setup
+from engine.games import GAMES
+from engine.plain import PlainDealer
+from engine.view import View, in_public
+
+OPPONENT = "Coach"
+
+
+class _Stacked:
+    """A source of chance that puts these cards on top, in this order."""
+
+    def __init__(self, cards: Cards) -> None:
+        self._places = {card: place for place, card in enumerate(cards)}
+
+    def shuffle(self, items: list[int], /) -> None:
+        items.sort(key=lambda card: self._places.get(card, len(self._places)))
+
+
+class GuidedGame(PracticeGame):
+    title = "guided game"
+
+    def __init__(self, game: str, name: str) -> None:
+        self.lesson = LESSONS[game]
+        self.done = 0
+        """How many of the lesson's steps the user has made."""
+        replies = (reply for step in self.lesson.steps for reply in step.replies)
+        dealer = PlainDealer.start(GAMES[game], Setup(2, first=0), _Stacked(parse_cards(self.lesson.deck)))
+        names = (name, OPPONENT if name != OPPONENT else "Tutor")
+        super().__init__(dealer, names, lambda view: notation.parse_move(view, next(replies), names))
+
+    @property
+    def step(self) -> LessonStep:
+        return self.lesson.steps[self.done]
+
+    @property
+    def progress(self) -> str:
+        return f"Step {self.done + 1} of {len(self.lesson.steps)}"
+
+    def wanted(self) -> Move:
+        return notation.parse_move(self.dealer.view(self.seat), self.step.move, self.names)
+
+    def objection(self, move: Move) -> str | None:
+        view, wanted = self.dealer.view(self.seat), self.wanted()
+        if _outcome(view, move) == _outcome(view, wanted):
+            return None
+        words = notation.move_words(view, wanted, self.names).partition(":")[0]
+        return f"Not in this lesson. {words}."
+
+    def play(self, move: Move) -> None:
+        self.done += self.bot_view() is None
+        super().play(move)
+
+
+def _outcome(view: View, move: Move) -> object:
+    """What the table would see after a move. The order of two cards, or which are discarded, is free."""
+    assert view.choice
+    state, _ = view.game.play(view.state, in_public(view.choice, move))
+    return view.game.summary(state), view.game.need(state)
