@@ -162,7 +162,7 @@ def _game(visit: PlainVisit, text: str) -> None:
         raise ValueError(f"The game is {either(list(GAMES))}.")
     rules = sorted({word for word in extras if not word.isdecimal()})
     if not set(rules) <= set(GAMES[game].house_rules):
-        raise ValueError(f"Its house rule is {either(list(GAMES[game].house_rules))}.")
+        raise ValueError(f"A house rule of that game is {either(list(GAMES[game].house_rules))}.")
     first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.settings.first_to)
     visit.session.send(model.Configure(TableSettings(game, tuple(rules), first_to)))
     visit.write(f"The next game is {GAMES[game].title}.")

@@ -43,18 +43,7 @@ def test_a_match_with_a_users_bot_on_each_side_and_a_guest_on_release_1(start, r
 
 
 @posix
-def test_a_built_in_bot_finishes_for_one_that_fails(start, tmp_path):
-    ann = start(
-        "play", "pokeruno", "--json", "--name", "Ann", "--auto", script(tmp_path, "input(); print('?')")
-    )
-    assert agreed(ann).winners
-    assert 'It was asked "play"' in ann.text["err"] and "It said: ?" in ann.text["err"]
-    assert ann.text["err"].count("The normal bot plays on for Ann.") == 1
-    eventually(lambda: all_ended(tmp_path))
-
-
-@posix
-def test_quitting_ends_a_stalled_bot_and_resuming_does_not_run_it(start, tmp_path):
+def test_a_built_in_bot_finishes_for_one_that_is_gone_or_fails(start, tmp_path):
     stalls = script(tmp_path, "time.sleep(60)")
     ann = start("play", "pokeruno", "--level", stalls, "--first", "Bot", *AUTO)
     eventually(lambda: noted(tmp_path))
@@ -64,9 +53,12 @@ def test_quitting_ends_a_stalled_bot_and_resuming_does_not_run_it(start, tmp_pat
 
     (seat,) = (tmp_path / "home" / "seats").glob("*.keys")
     assert b"my bot" not in seat.read_bytes()
-    again = start("resume", *AUTO)
-    assert agreed(again).winners and "The program that played for Bot is not here." in again.text["err"]
-    assert len(noted(tmp_path)) == 2
+    again = start("resume", "--json", "--auto", script(tmp_path, "input(); print('?')"))
+    assert agreed(again).winners
+    said = again.text["err"]
+    assert "The program that played for Bot is not here." in said and len(noted(tmp_path)) == 4
+    assert 'It was asked "play"' in said and "It said: ?" in said and said.count("bot plays on for") == 1
+    eventually(lambda: all_ended(tmp_path))
 
 
 async def test_a_level_that_names_a_program_is_never_run(nursery, tmp_path):
