@@ -239,3 +239,11 @@ def check_whole(table):
         felt = "\n".join(row[:55] for row in rows[:-6])
         for card in sum(getattr(page.scene.view.state, "banks", ()), ()):
             assert label(card).text in felt, table.text
+
+
+def test_the_crib_follows_the_house_rules():
+    dealer = deal("pokeruno")
+    dealer.state = dealer.state._replace(stacked_full_house=True)
+    text = Practice(dealer, size=(140, 44)).text
+    assert "give 1, next player draws 1," in text and "misses a turn, new board" in text
+    assert "straight flush  discard 2, give 2, new board" in text

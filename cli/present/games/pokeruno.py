@@ -29,7 +29,7 @@ PRIMER = (
 TIPS = (
     "Be first to run out of cards. Match a pile's rank or suit. Lit piles take your card.",
     "Make a poker hand of the five piles, and it helps you. Tab goes through your scoring plays.",
-    "Two cards can make a better hand, but you then draw one. Nothing is final until you play.",
+    "Two cards can make a better hand, but may cost you a draw. Nothing is final until you play.",
     "If the deck runs out, the fewest cards win. Stuck for a plan? h gives a hint.",
 )
 
@@ -47,7 +47,8 @@ def gloss(scene: Scene) -> Text:
     played = next((event for event in reversed(scene.view.history) if event.kind == "played"), None)
     if played is None or played.word in (None, "high-card"):
         return ""
-    return f"The last play made {spoken(str(played.word))}: {short_effect(EFFECTS[str(played.word)])}."
+    effect = scene.view.state.effects()[played.word]
+    return f"The last play made {spoken(str(played.word))}: {short_effect(effect)}."
 
 
 def short_effect(effect: Effect) -> str:
@@ -56,7 +57,7 @@ def short_effect(effect: Effect) -> str:
         (effect.discard, f"discard {effect.discard}"),
         (effect.give, f"give {effect.give}"),
         (effect.other_draws, f"next player draws {effect.other_draws}"),
-        (effect.skip, "next player misses a turn"),
+        (effect.skip, "misses a turn" if effect.other_draws else "next player misses a turn"),
         (effect.reset, "new board"),
     )
     return ", ".join(words for applies, words in parts if applies)

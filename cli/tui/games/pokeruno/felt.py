@@ -1,5 +1,6 @@
 """The five piles, the deck and the seats."""
 
+import textwrap
 from functools import partial
 
 from cli.present.games.pokeruno import short_effect
@@ -59,9 +60,13 @@ def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
 
 def _draw_crib(area: Area, state: State, claimed: str | None) -> None:
     """What each hand does, where there is room for it."""
-    for y, (hand, effect) in enumerate(list(state.effects().items())[1:]):
+    y = 0
+    for hand, effect in list(state.effects().items())[1:]:
         mark, style = ("►", "accent") if hand == claimed else (" ", "quiet")
-        area.put(0, y, f"{mark} {hand.replace('-', ' '):16}{short_effect(effect)}", style)
+        x = area.put(0, y, f"{mark} {hand.replace('-', ' '):16}", style)
+        for line in textwrap.wrap(short_effect(effect), CRIB_COLUMNS - x):
+            area.put(x, y, line, style)
+            y += 1
 
 
 def _draw_piles(area: Area, scene: Scene, play: PlayPicker | None) -> None:
