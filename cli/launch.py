@@ -15,6 +15,7 @@ from cli.signals import exit_code, quiet_on_hang_up
 from p2p.client.background import SessionThread
 from p2p.client.model import Join, Options, Plan
 from p2p.errors import UserError
+from p2p.store.mend import mended_index
 
 if TYPE_CHECKING:
     from cli.tui.kit.terminal import Terminal
@@ -47,6 +48,7 @@ def home(options: Options, look: Look) -> int:
 
 def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
     """Take part at a table until the user leaves it. Returns the exit code."""
+    mended_index()  # Whatever the plan, keys that a kill left behind go now.
     plays = not (isinstance(plan, Join) and plan.watch)
     if options.unattended:
         return UnattendedRun(plan, options, Events(emit if args.json else say_result, plays=plays)).run()

@@ -9,7 +9,8 @@ from cli.output import emit, say
 from cli.present.columns import columns
 from cli.present.lobby import game_title
 from cli.present.score import who_won
-from p2p.store.games import PastGame, past_games, standings
+from p2p.store.games import PastGame, past_games
+from p2p.store.standings import standings
 
 SHOWN = 20
 

@@ -20,8 +20,9 @@ from engine.phrases import count_of
 from p2p.client.background import TableWatcher
 from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot, TableSettings
 from p2p.errors import UserError
-from p2p.store.games import PastGame, past_games, standings
+from p2p.store.games import PastGame, past_games
 from p2p.store.settings import default_name
+from p2p.store.standings import standings
 from p2p.text import for_parsing, tidy
 
 T = TypeVar("T")

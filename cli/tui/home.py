@@ -16,13 +16,13 @@ from cli.tui.kit.field import Field
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, Stage
-from cli.tui.past import PastGames
 from cli.tui.rulebook import rulebook
 from engine.cards import parse_cards
 from engine.games import GAMES
 from p2p.client.background import SessionThread, TableWatcher
 from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
-from p2p.store.games import PastGame, past_games
+from p2p.store.games import PastGame
+from p2p.store.mend import mended_index
 from p2p.text import MAX_NAME_CHARS, tidy
 
 EMBLEM = parse_cards("Ac Ad Ah As")
@@ -48,7 +48,7 @@ class Home(Screen):
             self._ask_name()
 
     def arrive(self) -> None:
-        self.games = past_games()
+        self.games = mended_index().played
         self.stage.show(self)
         self._watcher = TableWatcher(
             self.options.interface, lambda it: self.stage.post(partial(self.see, it))
@@ -161,6 +161,7 @@ class Home(Screen):
         self.open(partial(Question, table.table, [state], items))
 
     def _show_past(self) -> None:
+        from cli.tui.past import PastGames
         from cli.tui.replay import open_replay
 
         def replay(game: PastGame) -> None:

@@ -10,7 +10,8 @@ from cli.tui.kit.keys import Key, key
 from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, draw_title
 from engine.phrases import count_of
-from p2p.store.games import PastGame, standings
+from p2p.store.games import PastGame
+from p2p.store.standings import standings
 
 
 class PastGames(Screen):

@@ -18,6 +18,7 @@ class AppendFile:
         self._secret = secret
         self._file: io.FileIO | None = None
         self._folder_synced = False
+        self._deleted = False
 
     def read(self) -> bytes:
         try:
@@ -26,12 +27,16 @@ class AppendFile:
             return b""
 
     def append(self, data: bytes) -> None:
+        if self._deleted:
+            return
         with self._open() as file:
             rest = memoryview(data)
             while rest:
                 rest = rest[file.write(rest) :]
 
     def sync(self) -> None:
+        if self._deleted:
+            return
         with self._open() as file:
             sync(file.fileno())
         if not self._folder_synced:
@@ -39,6 +44,8 @@ class AppendFile:
             self._folder_synced = True
 
     def cut(self, size: int, *, keep_copy: bool = False) -> None:
+        if self._deleted:
+            return
         if keep_copy:
             names = (self.path.with_name(f"{self.path.name}.damaged-{n}") for n in range(1, 1000))
             shutil.copy(
@@ -51,6 +58,12 @@ class AppendFile:
         if self._file:
             self._file.close()
             self._file = None
+
+    def delete(self) -> None:
+        """Later writes go nowhere. The file is closed first, since Windows cannot delete an open one."""
+        self.close()
+        self._deleted = True
+        self.path.unlink(missing_ok=True)
 
     @contextmanager
     def _open(self) -> Iterator[io.FileIO]:

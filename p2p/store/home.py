@@ -24,6 +24,10 @@ class Damaged(UserError):
     """A stored file is there, but this version cannot make sense of it."""
 
 
+class TooNew(Damaged):
+    """A newer version wrote it."""
+
+
 def data_folder() -> Path:
     return _chosen_home() or platformdirs.user_data_path("dealerless", appauthor=False)
 
@@ -84,7 +88,7 @@ def read(path: Path) -> dict[str, Any] | None:
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:
         raise Damaged(f"{path} is damaged.")
     if fields.pop("format") > FORMAT:
-        raise Damaged(f"{path} is from a newer Dealerless. Update this one.")
+        raise TooNew(f"{path} is from a newer Dealerless. Update this one.")
     return fields
 
 

@@ -4,12 +4,13 @@ import itertools
 import os
 import tempfile
 import time
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from p2p.errors import UserError
 from p2p.store import home
 
 SUFFIX = ".log"
+_FOLDER = "games"
 
 
 class LogNames:
@@ -17,7 +18,7 @@ class LogNames:
         """Raises UserError at once if logs cannot be kept, before anyone else is kept waiting."""
         self._asked = asked.expanduser().absolute() if asked else None
         self._empty_one_given = False
-        first = self._asked or _folder() / "logs"
+        first = self._asked or folder() / "logs"
         with home.writing(first):
             if self._asked and os.path.lexists(first):
                 if first.is_dir():
@@ -31,9 +32,19 @@ class LogNames:
             else:
                 tempfile.TemporaryFile(dir=first.parent).close()
 
+    @classmethod
+    def after(cls, log: Path) -> "LogNames":
+        """For the games that follow a resumed one: if its log was named with --log, the numbering goes on."""
+        names = cls(None)
+        if log.parent != folder() and os.path.isdir(log.parent):
+            stem, _, number = log.stem.rpartition("-")
+            numbered = stem and number.isdecimal() and os.path.isfile(log.with_stem(stem))
+            names._asked = log.with_stem(stem) if numbered else log
+        return names
+
     def take(self, game: str) -> Path:
         """Create an empty file for the next log: game.log, then game-2.log, and so on."""
-        first = self._asked or _folder() / f"{time.strftime('%Y-%m-%d-%H%M')}-{game}{SUFFIX}"
+        first = self._asked or folder() / f"{time.strftime('%Y-%m-%d-%H%M')}-{game}{SUFFIX}"
         if self._empty_one_given:
             self._empty_one_given = False
             return first
@@ -48,5 +59,21 @@ class LogNames:
         return path
 
 
-def _folder() -> Path:
-    return home.data_folder() / "games"
+def folder() -> Path:
+    return home.data_folder() / _FOLDER
+
+
+def within_home(log: Path) -> str | None:
+    """The log's path from the home folder, if it is inside: this still holds when the folder is moved."""
+    return log.relative_to(home.data_folder()).as_posix() if log.is_relative_to(home.data_folder()) else None
+
+
+def locate(stored: str, inside: str | None) -> Path:
+    """Where a log is now, from the path that it had and what `within_home` said of it."""
+    if inside is not None:
+        return home.data_folder() / inside
+    # The first release stored only the whole path, perhaps on another system. If the home folder was copied,
+    # the log is in both places, and the one to write to is here.
+    then = PureWindowsPath(stored)  # This splits at either kind of slash.
+    here = folder() / then.name
+    return here if then.parent.name == _FOLDER and os.path.isfile(here) else Path(stored)

@@ -8,10 +8,11 @@ import pytest
 
 from p2p.errors import UserError
 from p2p.store import people, saved, settings
-from p2p.store.games import PastGame, Standing, past_games, standings
+from p2p.store.games import PastGame, past_games
 from p2p.store.identity import identity
 from p2p.store.logs import LogNames
 from p2p.store.settings import Settings
+from p2p.store.standings import Standing, standings
 
 GAME = PastGame(
     b"g" * 32, b"k" * 32, Path("a.log"), "pokeruno", ("Ann", "Bob"), "Ann", 1.0, b"t" * 16, "Friday"
@@ -92,6 +93,16 @@ def test_a_log_never_replaces_a_file(tmp_path):
     with pytest.raises(UserError, match="is a folder"):
         LogNames(tmp_path)
     assert (tmp_path / "game-2.log").read_text() == "precious"
+
+
+@pytest.mark.parametrize(
+    ("resumed", "following"),
+    [("game.log", "game-3.log"), ("game-2.log", "game-3.log"), ("may-5.log", "may-5-2.log")],
+)
+def test_the_numbering_goes_on_after_a_resumed_log(tmp_path, resumed, following):
+    for name in ("game.log", "game-2.log", "may-5.log"):
+        (tmp_path / name).write_text("a log")
+    assert LogNames.after(tmp_path / resumed).take("dvorak") == tmp_path / following
 
 
 def test_an_empty_file_as_from_mktemp_is_used(tmp_path):

@@ -1,0 +1,31 @@
+"""Putting the index right before it is used: after a kill, a full disk, or a careless backup."""
+
+from pathlib import Path
+
+from p2p.store import home
+from p2p.store.games import Index, read_index
+
+
+def mended_index(log: Path | None = None) -> Index:
+    """The index, once lost entries are rebuilt and spent keys deleted. `log` is one more place to look."""
+    index = read_index()
+    entries = {game.path: game for game in index.games}
+    keyed = {keys.with_suffix(".json") for keys in index.key_files}
+    spent = [game for path, game in entries.items() if game.settled and path in keyed]
+    # An entry that is unreadable, or comes from a newer version, may be perfectly good.
+    damaged = {path for path, why in index.problems.items() if _is_damage(why)}
+    lost = damaged | (keyed - entries.keys() - index.problems.keys())
+    if not (spent or lost):
+        return index
+
+    from p2p.store import rebuild  # It is slow to import, and seldom needed.
+
+    for game in spent:
+        rebuild.delete_keys(game)
+    failures = {path: why for path in sorted(lost) if (why := rebuild.rebuild(path, index.games, log))}
+    index = read_index()
+    return index._replace(problems=index.problems | failures)
+
+
+def _is_damage(why: Exception) -> bool:
+    return isinstance(why, home.Damaged) and not isinstance(why, home.TooNew)
