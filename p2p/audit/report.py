@@ -7,7 +7,7 @@ from typing import BinaryIO, Literal
 
 from engine.game import Seat
 from p2p.errors import ProtocolError, Unreadable
-from p2p.log import records
+from p2p.log import finality, records
 from p2p.log.framing import Torn, read_frames, read_heading
 from p2p.log.machine import Machine, Verdict
 from p2p.log.records import Conflict
@@ -43,8 +43,26 @@ class Report:
         return self._ending[1] if self._ending else None
 
     @property
+    def unconfirmed(self) -> tuple[Seat, ...]:
+        """The seats still in the game that have not acknowledged the result."""
+        return finality.unconfirmed(self.machine) if self.machine and self._ending else ()
+
+    @property
+    def confirmed(self) -> tuple[Seat, ...]:
+        return finality.confirmed(self.machine) if self.machine and self._ending else ()
+
+    @property
+    def final(self) -> bool:
+        return self._ending is not None and not self.unconfirmed
+
+    @property
+    def disputed(self) -> bool:
+        """A two-faced seat has left other players with other winners."""
+        return self.machine is not None and finality.rival_winners(self.machine) is not None
+
+    @property
     def stands_despite_a_cheat(self) -> bool:
-        return self.status == "valid" and self.culprit is not None
+        return self.status == "valid" and self.culprit is not None and not self.disputed
 
     @property
     def culprit(self) -> Seat | None:

@@ -78,6 +78,7 @@ class Gossip:
                 peer.confirm(min(wire.integer(count, "a count"), saved), missed)
                 if peer.seat is not None:
                     self._presence.hear(beats)
+                    _note_length(peer, wire.array(beats, "heartbeats"))
             case ("want", _, head):
                 step = self._machine.steps.get(wire.blob(head, "a head", DIGEST_BYTES))
                 if step and step.parts and len(peer.replies) < MAX_HEADS_WANTED and peer.may_request():
@@ -126,11 +127,15 @@ class Gossip:
         game, log = self._machine.terms.id, self._machine.kept
         fetched = {record.id for record in self.held()}
         wanted = sorted(self.wants.heads() - fetched)[:MAX_HEADS_WANTED] if idle and fetched else []
+        # Records that wait to be judged may yet join the log, so a busy node gives no length.
+        length = len(log) if idle else None
         for name, peer in self.peers.items():
+            if idle and not peer.told_length:
+                peer.told_length = peer.status_due = True
             while batch := peer.next_batch(log, saved, even_if_empty=ending or peer.status_due):
                 yield name, ("records", game, *batch[:2], tuple(batch[2]))
             if status := peer.take_status(promptly=ending):
-                yield name, ("status", game, *status, tuple(self._presence.beats.values()))
+                yield name, ("status", game, *status, (*self._presence.beats.values(), (0, 0, length)))
             if saved == len(log):
                 while peer.replies:
                     yield name, ("records", game, 0, 0, (peer.replies.pop(),))
@@ -138,6 +143,15 @@ class Gossip:
                 if peer.seat is not None and head not in peer.asked:
                     peer.asked.add(head)
                     yield name, ("want", game, head)
+
+
+def _note_length(peer: PeerSync, beats: tuple[object, ...]) -> None:
+    """The length of a peer's log travels as a last heartbeat with the count 0, which release 1 ignores."""
+    match beats:
+        case (*_, (0, 0, length)):
+            peer.length = peer.length if length is None else wire.integer(length, "a log's length")
+        case _:
+            peer.infer_length()
 
 
 def _is_current(record: Record, drops: int) -> bool:

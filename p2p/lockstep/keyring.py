@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 
 from engine.game import Seat
 from p2p import wire
+from p2p.deck.task_name import TaskName
 from p2p.errors import ProtocolError, UserError
 from p2p.hashing import digest
 from p2p.lockstep.journal import File, Journal
 from p2p.log import records
 from p2p.log.evidence import SignedIndex
 from p2p.log.framing import frame, read_frames
-from p2p.log.records import Record, Signed
+from p2p.log.records import Entry, Record, Signed
 from p2p.log.signing import Signer
 from p2p.log.terms import Terms
 
@@ -35,6 +36,8 @@ class Keyring:
         self.seats = {local.seat: local for local in seats}
         self.journal = journal
         self.signed: dict[bytes, Signed] = {}
+        self.acknowledgers: set[Seat] = set()
+        """The seats that have acknowledged a result."""
         self._index = SignedIndex()
 
     @classmethod
@@ -78,6 +81,8 @@ class Keyring:
             return
         self.signed[record.id] = record
         self._index.add(record)
+        if isinstance(record, Entry) and record.task == TaskName.ACKNOWLEDGE:
+            self.acknowledgers.add(record.seat)
         if self.journal:
             self.journal.add([record.raw])
 

@@ -11,27 +11,30 @@ from p2p.deck.choice import Choice
 from p2p.deck.rounds import Mixing
 from p2p.errors import ProtocolError, UserError
 from p2p.lockstep import author, voting
+from p2p.lockstep.catch_up import CatchUp
 from p2p.lockstep.gossip import Gossip, Message
 from p2p.lockstep.journal import File
 from p2p.lockstep.keyring import Keyring, LocalSeat
-from p2p.lockstep.presence import SILENT_AFTER_S, Presence
+from p2p.lockstep.presence import Presence
 from p2p.lockstep.status import GameStatus
 from p2p.lockstep.status_builder import StatusBuilder
 from p2p.lockstep.storage import Storage
+from p2p.lockstep.voter import Voter
 from p2p.log.machine import Machine, Verdict
 from p2p.log.proposal import Proposal
-from p2p.log.records import BACK, Ballot, Bundle, Entry, Record, Vote
+from p2p.log.records import Bundle, Entry, Record
 from p2p.log.terms import Terms
 
 _log = logging.getLogger(__name__)
 
 BEHIND = "This log is older than what your seat has already signed. Waiting for another player to fill it in."
+CATCHING_UP = "Your seat signs nothing until it has caught up with the other players."
 
 
 class Node:
     """Not thread-safe. Call `advance` until it is False after anything else, and send `outbox` as you go."""
 
-    def __init__(self, keyring: Keyring, log: File | None, now_s: float) -> None:
+    def __init__(self, keyring: Keyring, log: File | None, now_s: float, *, resumed: bool = False) -> None:
         self.terms = keyring.terms
         self.seats = tuple(keyring.seats.values())
         self.machine = Machine(self.terms)
@@ -41,14 +44,15 @@ class Node:
         self._storage.save()
         self._presence = Presence(self.terms, self.seats, now_s)
         self._gossip = Gossip(self.machine, self._presence)
-        self._status = StatusBuilder(self.machine, self.seats)
+        self._voter = Voter(self.machine, self._presence, keyring.seats)
+        others = [seat for seat in self.machine.tip.state.staying if resumed and seat not in keyring.seats]
+        self._catch_up = CatchUp(self.machine, self._presence, others)
+        self._status = StatusBuilder(self.machine, self.seats, self._voter)
         self._missing: list[Record] = [r for r in keyring.signed.values() if r not in self.machine]
         """Signed by us, and not in the log, which must be an older copy."""
         self._ahead: Record | None = None
         """Our own shuffle, saved and sent, and next to be checked."""
-        self._unwanted: frozenset[Seat] = frozenset()
         self._resigning: set[Seat] = set()
-        self._out_of_step: dict[Seat, tuple[bytes, float]] = {}
         self._disk_trouble: str | None = None
         self._own_fault: str | None = None
         self._idle = False
@@ -66,7 +70,7 @@ class Node:
             for seat, local in keyring.seats.items():
                 if keep_secret and local.bot is None:
                     keyring.seats[seat] = replace(local, keep_secret=True)
-            return cls(keyring, log, now_s)
+            return cls(keyring, log, now_s, resumed=True)
 
     @classmethod
     def watch(cls, terms: Terms, log: File | None, now_s: float) -> "Node":
@@ -92,7 +96,8 @@ class Node:
     def outbox(self) -> list[tuple[Hashable, Message]]:
         leaving = not self.machine.resigned.keys().isdisjoint(self.machine.tip.state.staying)
         ending = leaving or self.machine.tip.ending is not None
-        return list(self._gossip.outbox(self._shared(), idle=self._idle, ending=ending))
+        idle = self._idle and not self._disk_trouble
+        return list(self._gossip.outbox(self._shared(), idle=idle, ending=ending))
 
     def tick(self, now_s: float) -> None:
         self._presence.tick(now_s)
@@ -105,6 +110,7 @@ class Node:
         self._idle = bool(self._disk_trouble) or not (self._sign_next() or self._take_next())
         if self._idle and not self._disk_trouble:
             self._gossip.departed.clear()
+            self._idle = not self._catch_up.update(self._gossip.peers.values())
         return not self._idle
 
     def choice(self) -> View | None:
@@ -115,7 +121,8 @@ class Node:
     def play(self, move: Move) -> None:
         view = self.choice()
         if view is None or view.seat is None:
-            raise IllegalMove(self._trouble() or "It is not your turn.")
+            behind = None if self._catch_up.allows_entries() else CATCHING_UP
+            raise IllegalMove(self._trouble() or behind or "It is not your turn.")
         if reason := view.refusal(move):
             raise IllegalMove(reason)
         with self._signing():
@@ -125,16 +132,13 @@ class Node:
         self._resigning.add(seat)
 
     def want_dropped(self, seats: Iterable[Seat]) -> None:
-        self._unwanted = frozenset(seats)
+        """The wish to drop a seat lapses when that seat comes back, or writes its next entry."""
+        self._voter.want_dropped(seats)
 
     def status(self, seat: Seat | None) -> GameStatus:
-        seats = range(len(self.terms.players))
-        return self._status.status(
-            self._status.view(seat, choosing=seat is not None and seat == self._due()),
-            {other: self._silent_s(other) for other in seats},
-            {other for other in seats if self._stuck_s(other) is not None},
-            self._trouble(),
-        )
+        view = self._status.view(seat, choosing=seat is not None and seat == self._due())
+        awaited = () if self._catch_up.allows_entries() else sorted(self._catch_up.awaited)
+        return self._status.status(view, self._trouble(), tuple(awaited))
 
     def delivered(self) -> bool:
         pending = any(map(self._may_resign, self._resigning))
@@ -146,7 +150,7 @@ class Node:
         return self._storage.saved if self.seats else 0
 
     def _playing(self) -> list[Seat]:
-        staying = self.machine.tip.state.staying
+        staying = () if voting.superseding(self.machine) else self.machine.tip.state.staying
         return [seat for seat in self._keyring.seats if seat in staying and seat not in self.machine.resigned]
 
     def _trouble(self) -> str | None:
@@ -156,6 +160,8 @@ class Node:
     def _due(self) -> Seat | None:
         """A seat of ours that should write the next entry."""
         if self._trouble() or voting.binding(self.machine, self._keyring.seats):
+            return None
+        if not self._catch_up.allows_entries():
             return None
         awaited = set(self.machine.tip.task.writers).difference(self.machine.filed)
         return next((seat for seat in self._playing() if seat in awaited), None)
@@ -186,13 +192,17 @@ class Node:
             self._gossip.send_now(shuffle)
 
     def _next_record(self) -> Record | None:
-        machine, wanted = self.machine, voting.wanted_proposal(self.machine, self._silent())
-        for seat in self._playing():
-            # A seat that resigns first refuses what it backed, to free those who wait for its vote.
+        machine, playing = self.machine, self._playing()
+        for seat, local in self._keyring.seats.items():
+            # A seat that is leaving wants no drop, so it refuses what it backed, and frees those who voted.
             resigning = seat in self._resigning and self._may_resign(seat)
-            if ballot := voting.next_ballot(machine, seat, None if resigning else wanted):
+            wanted = (
+                self._voter.wanted(local, self.drop_after_s) if seat in playing and not resigning else None
+            )
+            ballot = voting.next_ballot(machine, seat, wanted, self._voter.is_ready)
+            if ballot and self._catch_up.allows_ballots(wanted):
                 return author.ballot(machine, self._keyring, seat, *ballot)
-            if resigning:
+            if resigning and self._catch_up.heard_all_present:
                 return self._keyring.sign(seat, "resign", machine.tip.drops)
         due = self._due()
         if due is None or isinstance(machine.tip.task, Choice):
@@ -238,7 +248,7 @@ class Node:
         return False
 
     def _offer(self, record: Record, bound: Proposal | None) -> Verdict:
-        if bound and _would_move(record, bound):
+        if voting.must_hold(self.machine, record, bound, self._keyring.acknowledgers):
             return Verdict.EARLY
         unknown_step = isinstance(record, Bundle) and record.id not in self.machine.steps
         if unknown_step and record.id not in self._gossip.wants.heads():
@@ -250,36 +260,9 @@ class Node:
             return Verdict.STALE
         if verdict in (Verdict.STALE, Verdict.OUT_OF_STEP):
             _log.debug("Rejected a peer's %s at step %d: %s", record, self.machine.tip.number, verdict.name)
-        wrong_state = verdict is Verdict.OUT_OF_STEP
-        if wrong_state and isinstance(record, Entry) and self._stuck_s(record.seat) is None:
-            self._out_of_step[record.seat] = record.previous, self._presence.now_s
+        if verdict is Verdict.OUT_OF_STEP and isinstance(record, Entry):
+            self._voter.note_out_of_step(record)
         return verdict
-
-    def _stuck_s(self, seat: Seat) -> float | None:
-        """For how long the step has waited since this seat answered it with a wrong state hash."""
-        head, since_s = self._out_of_step.get(seat, (None, 0.0))
-        stuck = head == self.machine.tip.head and seat not in self.machine.filed
-        return self._presence.now_s - since_s if stuck else None
-
-    def _silent_s(self, seat: Seat) -> float | None:
-        unheard_s = self._presence.unheard_s(seat)
-        return unheard_s if unheard_s >= SILENT_AFTER_S else self._stuck_s(seat)
-
-    def _silent(self) -> set[Seat]:
-        """The seats that we would drop for silence or stalling."""
-        seats = set(self._unwanted)
-        if self.drop_after_s is not None:
-            waits = ((seat, self._silent_s(seat)) for seat in self.machine.tip.state.staying)
-            seats.update(seat for seat, wait_s in waits if wait_s is not None and wait_s >= self.drop_after_s)
-        return seats.difference(self._keyring.seats)
-
-
-def _would_move(record: Record, bound: Proposal) -> bool:
-    """Could it take the log past the step that our vote named, other than by the drop that we voted for?"""
-    if isinstance(record, Vote):
-        return record.proposal != bound
-    backs_a_later_drop = isinstance(record, Ballot) and record.kind == BACK and record.drops > bound.drops
-    return backs_a_later_drop or isinstance(record, Entry)
 
 
 @contextmanager

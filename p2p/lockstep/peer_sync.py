@@ -17,6 +17,7 @@ MAX_UNCONFIRMED_BYTES = 512 * 1024
 MAX_HELD_RECORDS = 1024
 MAX_HELD_BYTES = 8 * 1024 * 1024
 RESEND_AFTER_TICKS = 5
+QUIET_STATUSES = 2
 
 Batch = tuple[int, int, list[bytes]]
 
@@ -44,6 +45,12 @@ class PeerSync:
     _unreported_records: int = 0
     _unreported_bytes: int = 0
 
+    length: int | None = None
+    """How many records the peer's log has, when it last said so."""
+    told_length: bool = False
+    _received_at_status: int = -1
+    _quiet_statuses: int = 0
+
     def tick(self) -> None:
         self._stalled_ticks = self._stalled_ticks + 1 if self.confirmed < self.sent else 0
         if self._stalled_ticks >= RESEND_AFTER_TICKS:
@@ -66,6 +73,8 @@ class PeerSync:
 
     def next_batch(self, log: Sequence[Record], saved: int, *, even_if_empty: bool) -> Batch | None:
         start = end = self.sent
+        if start >= saved:
+            return None
         flying = sum(len(record.raw) for record in log[self.confirmed : start] if record.raw not in self.has)
         room = min(MAX_BATCH_BYTES, MAX_UNCONFIRMED_BYTES - flying)
         raws: list[bytes] = []
@@ -84,6 +93,17 @@ class PeerSync:
     @property
     def is_full(self) -> bool:
         return len(self.held) >= MAX_HELD_RECORDS or sum(len(r.raw) for r in self.held) >= MAX_HELD_BYTES
+
+    @property
+    def has_sent_all(self) -> bool:
+        return self.length is not None and self.received >= self.length
+
+    def infer_length(self) -> None:
+        """Release 1 gives no length. It has sent all once its statuses come with no records between."""
+        self._quiet_statuses = self._quiet_statuses + 1 if self.received == self._received_at_status else 0
+        self._received_at_status = self.received
+        if self._quiet_statuses >= QUIET_STATUSES:
+            self.length = self.received
 
     def note_batch(self, start: int, end: int, size: int) -> None:
         if start > self.received:

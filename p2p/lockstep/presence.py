@@ -1,5 +1,6 @@
 """Who is still there. Signed heartbeats pass from peer to peer, so a seat is heard by any path."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from engine.game import Seat
@@ -22,6 +23,8 @@ class Presence:
         self.now_s = now_s
         self._heard_at_s = dict.fromkeys(range(len(terms.players)), now_s)
         self.beats: dict[Seat, Beat] = {}
+        self.beats_heard: Counter[Seat] = Counter()
+        """How often each seat's count has risen since this process began."""
         self.beat()
 
     def tick(self, now_s: float) -> None:
@@ -44,9 +47,13 @@ class Presence:
                 check_signature(self._terms.players[seat].key, signature, "beat", self._terms.id, count)
                 self.beats[seat] = seat, count, signature
                 self._heard_at_s[seat] = self.now_s
+                self.beats_heard[seat] += 1
 
     def unheard_s(self, seat: Seat) -> float:
         return self.now_s - self._heard_at_s[seat]
+
+    def is_heard(self, seat: Seat) -> bool:
+        return self.unheard_s(seat) < SILENT_AFTER_S
 
     def _count(self, seat: Seat) -> int:
         return self.beats[seat][1] if seat in self.beats else 0

@@ -1,11 +1,13 @@
 """One game as a screen may know it: an immutable snapshot, made by `Node.status`."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from engine.cards import Cards
 from engine.game import Seat
 from engine.view import View
 from p2p.deck.task_name import TaskName
+from p2p.lockstep.voting import keeps_half
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,7 @@ class SeatStatus:
     """Its latest entry was refused for a wrong state hash, so it counts as silent."""
     opened: Cards | None
     """The hand that it ended with, once it has opened."""
+    bot: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,12 +38,24 @@ class DropStatus:
     backers: tuple[Seat, ...]
     awaited: tuple[Seat, ...]
     """Those who would stay, and have yet to back it or to vote."""
+    voters: tuple[Seat, ...] = ()
+    """Those who have voted, and so cannot take it back."""
+    grace_s: int | None = None
+    """If all members back it and a leaver is heard: the seconds in which a move by that leaver ends it."""
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
     winners: tuple[Seat, ...]
     head: bytes
+    unconfirmed: tuple[Seat, ...] = ()
+    """The seats still in the game that have not acknowledged it. While there are any, it is provisional."""
+    disputed: bool = False
+    """A two-faced seat has left other players with other winners."""
+
+    @property
+    def final(self) -> bool:
+        return not self.unconfirmed
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +84,25 @@ class GameStatus:
     coin_may_be_out: bool = False
     """Some seat may have revealed its coin, so the game may no longer be called off. A drop that starts the
     game again at `commit` does not reset this."""
+    catching_up: tuple[Seat, ...] = ()
+    """After a restart, the seats whose logs this process must take in before it plays."""
+    rival_winners: tuple[Seat, ...] | None = None
+    """If the game is disputed, who wins on the other branch. This branch need not have a result."""
+
+    def may_drop(self, leavers: Collection[Seat]) -> bool:
+        """Would the seats that are heard be able to drop these, if all their players asked for it?"""
+        seats = {number: seat for number, seat in enumerate(self.seats) if not seat.out}
+        unproven = [seats[n] for n in leavers if n in seats and not (seats[n].resigned or seats[n].cheat)]
+        members = {n: seat for n, seat in seats.items() if not (n in leavers or seat.resigned or seat.cheat)}
+        if not (unproven and set(leavers) <= set(self.droppable) and 2 * len(members) > len(seats)):
+            return False
+        if any(seat.silent_s is not None for seat in members.values()):
+            return False
+        if any(seat.bot for seat in members.values()) and any(seat.silent_s is None for seat in unproven):
+            return False
+        # A member that has not voted for an earlier proposal can refuse it, and then it is in nobody's way.
+        earlier = [(seats.keys() - set(drop.leavers), set(drop.voters)) for drop in self.drops if drop.voters]
+        return all(keeps_half(old, members) for old, voters in earlier if old & members.keys() <= voters)
 
     @property
     def activity(self) -> str:

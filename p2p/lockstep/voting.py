@@ -1,38 +1,62 @@
-"""The drop logic: which ballots an honest seat signs (protocol.md, section 8).
+"""The drop logic: which ballots an honest seat signs, and which drops it makes (protocol.md, section 8).
 
 A drop needs a vote from every member, that is, every seat that would stay. It has two phases. A member first
 backs a proposal, which binds it to nothing. Once it has seen every member's backing it votes, naming the head
 of its log. Seats that want the same drop compute the same proposal, so nobody has to lead.
 
-The invariant is that a seat that has voted stands still: it writes and applies no entry until the drop is
-carried out, or until a member refuses the proposal. The game resumes from the highest head that the votes
-name, so a voter that played on would have its later steps undone, perhaps after a card was shown in them.
+Three invariants hold, and tests/model/drop.pml checks them.
 
-An honest member signs a vote or a refusal of one proposal, never both, so a refusal proves that the drop
-cannot complete and frees the voters. A freed voter encloses that refusal in its entries. Without it, its vote
-and its next entry together would look like a cheat (section 9).
+A seat that has voted stands still: it writes and applies no entry until a drop is carried out, or a member
+refuses the proposal. The game resumes from the highest head that the votes name, so a voter that played on
+would have its later steps undone, perhaps after a card was shown in them. An honest member signs a vote or a
+refusal of one proposal, never both, so a refusal proves that the drop cannot complete. A freed voter encloses
+it in its entries. Without it, the vote and the next entry together would look like a cheat (section 9).
+
+Only one drop can lead to a game that goes on. If a member dies between backing and voting, the voters would
+wait for ever, so they may vote for another proposal that supersedes the first. But the missing member may
+have voted, and carried out the first. So a seat votes only for proposals of rising rank, and never carries
+out one below its latest vote; otherwise two voters could each follow a different drop. And the new proposal
+must keep at least half of the old one's members; otherwise the rest could drop them in turn, and play on.
+
+A result is not undone with the help of a seat that holds it. Votes that name conflicting branches take the
+game back to the fork, so two losers, one signing a second move and one voting for it, could void a win. So a
+seat with a result votes only when the other members are known to be on its branch, and no seat carries out a
+drop that resumes before a result which one of its votes names.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterator
 
 from engine.game import Seat
 from p2p.deck.ceremony import Closed, Open
+from p2p.log import finality
 from p2p.log.machine import Machine
 from p2p.log.polls import Poll
-from p2p.log.proposal import CHEATED, MAX_ATTEMPTS, RESIGNED, SILENT, Proposal
-from p2p.log.records import BACK, REFUSE, VOTE
+from p2p.log.proposal import CHEATED, MAX_ATTEMPTS, RESIGNED, SILENT, Out, Proposal
+from p2p.log.records import BACK, REFUSE, VOTE, Ballot, Entry, Record, Vote
+from p2p.log.steps import common_prefix, resume_point
 
 MAX_VOTES = 200
 """How often a seat votes between two drops. Its entries enclose a refusal for each, within a size limit."""
 
 
+def rank(proposal: Proposal) -> tuple[int, int, Out]:
+    """A wider proposal outranks a narrower one, and any can be made the highest by raising its number."""
+    return proposal.number, len(proposal.leavers), proposal.leavers
+
+
+def keeps_half(members: Collection[Seat], staying: Collection[Seat]) -> bool:
+    """Would too few of a proposal's members be left out to drop the others?"""
+    return 2 * sum(seat in staying for seat in members) >= len(members)
+
+
 def live_polls(machine: Machine) -> list[Poll]:
-    return [p for p in machine.polls.since(machine.tip.drops) if p.proposal not in machine.polls.refusals]
+    return [poll for poll in machine.polls.unrefused() if poll.proposal.drops == machine.tip.drops]
 
 
 def binding(machine: Machine, seats: Collection[Seat]) -> Proposal | None:
-    """The live proposal for which one of these seats has voted. Until it is settled they stand still."""
-    return next((poll.proposal for poll in live_polls(machine) if any(s in poll.votes for s in seats)), None)
+    """The highest live proposal for which one of these seats has voted. It makes them stand still."""
+    voted = (poll.proposal for poll in live_polls(machine) if any(seat in poll.votes for seat in seats))
+    return max(voted, key=rank, default=None)
 
 
 def releases(machine: Machine, seat: Seat) -> list[bytes]:
@@ -41,31 +65,102 @@ def releases(machine: Machine, seat: Seat) -> list[bytes]:
     return [next(iter(found.values())).raw for p in voted if (found := machine.polls.refusals.get(p))]
 
 
-def wanted_proposal(machine: Machine, silent: Iterable[Seat]) -> Proposal | None:
+def wanted_proposal(machine: Machine, silent: Collection[Seat]) -> Proposal | None:
     """The drop to work for: all who resigned or cheated, and the silent too if a majority would be left."""
     tip = machine.tip
-    if tip.number == 0 or isinstance(tip.task, Closed):
+    if not (silent or machine.resigned or machine.cheats) or tip.number == 0 or isinstance(tip.task, Closed):
         return None
     proven = dict.fromkeys(machine.resigned, RESIGNED) | dict.fromkeys(machine.cheats, CHEATED)
     unproven = {} if isinstance(tip.task, Open) else dict.fromkeys(silent, SILENT)
     for grounds in (unproven | proven, proven):
         leavers = tuple((seat, grounds[seat]) for seat in tip.state.staying if seat in grounds)
-        numbered = (Proposal(tip.drops, number, tip.gone, leavers) for number in range(MAX_ATTEMPTS))
-        proposal = next((p for p in numbered if p not in machine.polls.refusals), None)
-        if leavers and proposal and proposal.has_quorum(len(machine.terms.players)):
+        if leavers and (proposal := _numbered(machine, Proposal(tip.drops, 0, tip.gone, leavers))):
             return proposal
     return None
 
 
-def next_ballot(machine: Machine, seat: Seat, wanted: Proposal | None) -> tuple[str, Proposal] | None:
-    if binding(machine, (seat,)):
+def _numbered(machine: Machine, proposal: Proposal) -> Proposal | None:
+    """The proposal with the lowest number that is not refused, and that all its members may vote for."""
+    players = len(machine.terms.players)
+    members = proposal.members(players)
+    voted = [poll for poll in live_polls(machine) if poll.is_backed and poll.votes.keys() & members]
+    if not proposal.has_quorum(players) or not all(keeps_half(poll.members, members) for poll in voted):
         return None
-    for poll in live_polls(machine):
-        if seat in poll.backers:
+    for numbered in (proposal._replace(number=number) for number in range(MAX_ATTEMPTS)):
+        if numbered not in machine.polls.refusals and all(rank(numbered) >= rank(p.proposal) for p in voted):
+            return numbered
+    return None
+
+
+def next_ballot(
+    machine: Machine, seat: Seat, wanted: Proposal | None, is_ready: Callable[[Poll], bool]
+) -> tuple[str, Proposal] | None:
+    """A backing from before the last drop is refused too: seats that have not made it may be waiting."""
+    for poll in machine.polls.unrefused():
+        if seat in poll.backers and seat not in poll.votes:
             if poll.proposal != wanted:
                 return REFUSE, poll.proposal
-            return (VOTE, poll.proposal) if poll.is_backed else None
-    if wanted is None or seat not in machine.polls.get(wanted).members:
+            may_vote = poll.is_backed and keeps_result(machine, seat, poll) and is_ready(poll)
+            return (VOTE, poll.proposal) if may_vote else None
+    if wanted is None or seat not in (poll := machine.polls.get(wanted)).members or seat in poll.backers:
         return None
     has_room = machine.polls.has_room(seat, wanted) and len(releases(machine, seat)) < MAX_VOTES
     return (BACK, wanted) if has_room else None
+
+
+def keeps_result(machine: Machine, seat: Seat, poll: Poll) -> bool:
+    """If we have a result: has every other member acknowledged it, or voted for a step on the way to it?"""
+    if machine.tip.ending is None:
+        return True
+    named = {voter: machine.steps[vote.head] for voter, vote in poll.votes.items()}
+    on_our_branch = {voter for voter, step in named.items() if common_prefix(step, machine.tip) is step}
+    return {seat, *on_our_branch, *finality.confirmed(machine)}.issuperset(poll.members)
+
+
+def must_hold(
+    machine: Machine, record: Record, bound: Proposal | None, acknowledgers: Collection[Seat]
+) -> bool:
+    """Must this record be kept from the validator, which would act on it against the invariants above?"""
+    if not isinstance(record, Ballot):
+        return bound is not None and isinstance(record, Entry)
+    for votes in _certificates(machine, record):
+        if bound and rank(votes[0].proposal) < rank(bound):
+            return True
+        if undoes_result(machine, votes, acknowledgers):
+            return True
+    return False
+
+
+def undoes_result(machine: Machine, votes: list[Vote], acknowledgers: Collection[Seat]) -> bool:
+    """Would the drop resume before a result that a vote names, or that a voter of ours has acknowledged?"""
+    named = {vote.seat: machine.steps[vote.head] for vote in votes}
+    held = [*named.values(), *(machine.tip for seat in acknowledgers if seat in named)]
+    resumed = resume_point(named)
+    return any(step.ending not in (None, resumed.ending) for step in held)
+
+
+def _certificates(machine: Machine, ballot: Ballot) -> Iterator[list[Vote]]:
+    """The full sets of votes that the validator may carry out on being offered this ballot."""
+    drops = machine.tip.drops
+    if isinstance(ballot, Vote) and ballot.drops == drops and ballot.proposal not in machine.polls.refusals:
+        poll = machine.polls.get(ballot.proposal)
+        if ballot.head in machine.steps and set(poll.members).difference(poll.votes) == {ballot.seat}:
+            yield [*poll.votes.values(), ballot]
+    elif ballot.kind == BACK and ballot.drops == drops + 1:
+        for poll in machine.polls.since(drops):
+            if poll.certificate and poll.proposal.out == ballot.proposal.gone:
+                yield poll.certificate
+
+
+def superseding(machine: Machine) -> Proposal | None:
+    """The drop that the others made in place of our last one, which leaves our branch with no future."""
+    tip = machine.tip
+    for poll in machine.polls.unrefused():
+        elsewhere = (
+            poll.proposal.drops == tip.drops - 1 and poll.proposal.out != tip.gone and poll.certificate
+        )
+        if elsewhere and all(machine.index.latest_step(seat, tip.drops) < 0 for seat in poll.members):
+            ours = next(step.carried_out for step in tip.back_to(None) if step.carried_out)
+            if rank(poll.proposal) > rank(ours):
+                return poll.proposal
+    return None

@@ -33,6 +33,7 @@ class Polls:
     def __init__(self, players: int) -> None:
         self._players = players
         self._polls: dict[Proposal, Poll] = {}
+        self._unrefused: dict[Proposal, Poll] = {}
         self.refusals: dict[Proposal, dict[Seat, Ballot]] = {}
         self._leaver_sets: set[Proposal] = set()
         self._first_named: Counter[tuple[Seat, int]] = Counter()
@@ -43,6 +44,9 @@ class Polls:
     def since(self, drops: int) -> list[Poll]:
         """The polls that were opened after exactly this many drops."""
         return [poll for poll in self._polls.values() if poll.proposal.drops == drops]
+
+    def unrefused(self) -> list[Poll]:
+        return list(self._unrefused.values())
 
     def has_room(self, seat: Seat, proposal: Proposal) -> bool:
         """The limit is for each seat, so that a cheat cannot use it up and so block its own drop."""
@@ -58,6 +62,8 @@ class Polls:
 
     def add(self, ballot: Ballot) -> Poll:
         poll = self._polls.setdefault(ballot.proposal, self.get(ballot.proposal))
+        if ballot.proposal not in self.refusals:
+            self._unrefused[ballot.proposal] = poll
         if _leaver_set(ballot.proposal) not in self._leaver_sets:
             self._leaver_sets.add(_leaver_set(ballot.proposal))
             self._first_named[ballot.seat, ballot.drops] += 1
@@ -69,6 +75,7 @@ class Polls:
 
     def refuse(self, refusal: Ballot) -> None:
         self.refusals.setdefault(refusal.proposal, {})[refusal.seat] = refusal
+        self._unrefused.pop(refusal.proposal, None)
 
 
 def _leaver_set(proposal: Proposal) -> Proposal:

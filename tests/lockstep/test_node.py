@@ -92,7 +92,8 @@ def test_a_voter_stands_still_until_a_refusal_frees_it():
     sitting = Sitting("pokeruno", 3).until("move")
     (away,) = sitting.due
     voter, other = (seat for seat in range(3) if seat != away)
-    circle = Circle(sitting, [voter])
+    circle = Circle(sitting, [voter, other]).wait(8)
+    del circle.nodes[other]
     node, proposal = circle.nodes[voter], (0, 0, (), ((away, "silent"),))
     node.want_dropped([away])
     circle.inject(other, voter, sitting.sign(other, "back", *proposal))

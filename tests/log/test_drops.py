@@ -219,7 +219,7 @@ def test_ballots_are_limited_and_a_seat_at_its_limit_can_still_be_caught():
 
 def test_a_member_who_refuses_every_attempt_can_itself_be_dropped():
     sitting = Sitting("dvorak", 5).until("move")
-    circle = Circle(sitting, [0, 1, 2])
+    circle = Circle(sitting, [0, 1, 2]).wait(8)
     for node in circle.nodes.values():
         node.want_dropped([4])
     for number in range(MAX_ATTEMPTS):

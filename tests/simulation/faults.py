@@ -11,8 +11,8 @@ FAULTS_END_S = 90
 def schedule(world):
     """Returns the names of the faults that this seed has."""
     rng, faults = world.rng, [partition, isolation, one_way, power_cut, kill, full_disk, whims, whims]
-    lasting = rng.choice([None, None, older_log, vanish, resign, two_faced, two_faced])
-    if len(world.hosts) > 2 and lasting in (None, older_log) and rng.random() < 0.3:
+    lasting = rng.choice([None, older_log, backup, backup, vanish, resign, *[second_loss, two_faced] * 2])
+    if len(world.hosts) > 2 and lasting in (None, older_log, backup) and rng.random() < 0.3:
         world.apart.add(frozenset(rng.sample(world.hosts, 2)))
     chosen = [*rng.choices(faults, k=rng.randint(2, 9)), *filter(None, [lasting])]
     for fault in chosen:
@@ -27,7 +27,7 @@ def calm(world):
     world.blocked.clear()
     world.delay_s, world.think_s = 0.02, 0.1
     for host in world.hosts:
-        host.disk.full, host.disk.operations_left = False, None
+        host.disk.full, host.disk.operations_left, host.dies_after = False, None, None
         if host.node:
             host.node.want_dropped(())
 
@@ -103,6 +103,36 @@ def older_log(world):
         host.disk.log.data[:], host.disk.log.synced = copy, len(copy)
 
     world.later(world.rng.uniform(1, 15), restore)
+
+
+def backup(world):
+    """Someone puts back their whole home folder, log and keys, as it was a while ago."""
+    host = world.rng.choice(world.hosts)
+    copies = [(file, file.read()) for file in (host.disk.log, host.disk.keys)]
+
+    def restore():
+        if host.node:
+            host.crash(power=False)
+        for file, copy in copies:
+            file.data[:], file.synced = copy, len(copy)
+        world.watcher.after_restore(host)
+
+    world.later(world.rng.uniform(1, 15), restore)
+
+
+def second_loss(world):
+    """One player is lost, for good or for a while, and another dies in the middle of the vote on it."""
+    first, second = world.rng.sample(world.hosts, 2)
+    second.dies_after = world.rng.choice(["back", "back", "vote"])
+    for host in world.hosts:
+        host.drop_after_s = 8
+        if host.node:
+            host.node.drop_after_s = 8
+    if world.rng.random() < 0.5:
+        _cut_off(world, [first], world.rng.uniform(9, 25))
+    else:
+        first.gone_for_good = True
+        first.crash()
 
 
 def vanish(world):

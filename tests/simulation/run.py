@@ -9,25 +9,50 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import ExitStack
 from unittest import mock
 
-from p2p.lockstep import journal, node, presence, voting
-from p2p.log import proposal, records, signing
+from p2p.lockstep import catch_up, journal, storage, voter, voting
+from p2p.log import proposal, records
 from tests.simulation import faults, watcher
+from tests.simulation.shared import shared_work
 from tests.simulation.world import World
+from tests.support.high_card import high_card
 from tests.support.toy import toy_group
 
 GIVE_UP_S = 400
-PATIENCE_S = 40
+PATIENCE_S = 20
+STILL_S = 70
+"""Once the faults are over, a game in which no log grows for this long has stopped for good."""
 
-_flush = journal.Journal.flush
+_flush, _save, _next_ballot = journal.Journal.flush, storage.Storage.save, voting.next_ballot
+
+
+def _sync_only_for_new_records(self):
+    """A record that was recovered from the key file is then sent before the log has it."""
+    unsaved = self._machine.kept[self.saved :]
+    if unsaved and all(record.id in self._keyring.signed for record in unsaved) and not self._must_sync:
+        with mock.patch.object(self._journal, "flush", lambda sync: _flush(self._journal, sync=False)):
+            return _save(self)
+    return _save(self)
+
+
+def _one_vote_only(machine, seat, *rest):
+    return None if voting.binding(machine, [seat]) else _next_ballot(machine, seat, *rest)
+
+
 BUGS = {
-    "send-before-saving": (journal.Journal, "flush", lambda self, sync: _flush(self, sync=False)),
-    "vote-does-not-bind": (node, "_would_move", lambda record, bound: False),
+    "send-before-saving": (journal.Journal, {"flush": lambda self, sync: _flush(self, sync=False)}),
+    "recovered-record-not-synced": (storage.Storage, {"save": _sync_only_for_new_records}),
+    "vote-does-not-bind": (voting, {"must_hold": lambda *_: False}),
     "half-is-a-majority": (
         proposal.Proposal,
-        "has_quorum",
-        lambda self, players: len(self.members(players)) >= max(len(self.leavers), 1),
+        {"has_quorum": lambda self, players: len(self.members(players)) >= max(len(self.leavers), 1)},
     ),
-    "no-refusals-enclosed": (voting, "releases", lambda machine, seat: []),
+    "no-refusals-enclosed": (voting, {"releases": lambda machine, seat: []}),
+    "no-superseding": (voting, {"next_ballot": _one_vote_only}),
+    "results-can-be-undone": (voting, {"keeps_result": lambda *_: True, "undoes_result": lambda *_: False}),
+    "no-catching-up": (
+        catch_up.CatchUp,
+        {"allows_entries": lambda _: True, "allows_ballots": lambda *_: True},
+    ),
 }
 
 
@@ -36,18 +61,23 @@ def simulate(seed, *, curve=False, bug=None):
     with ExitStack() as patches:
         if not curve:
             patches.enter_context(toy_group())
-        # Every host checks the same signatures, so the answers are shared.
-        checked = functools.cache(signing.check_signature)
-        for module in (records, presence):
-            patches.enter_context(mock.patch.object(module, "check_signature", checked))
+        patches.enter_context(high_card())
+        patches.enter_context(shared_work())
         world = World(seed, watcher.Watcher())
+        patches.enter_context(mock.patch.object(voter, "GRACE_S", world.grace_s))
         patches.enter_context(mock.patch.object(voting, "releases", _with_liars(world, voting.releases)))
         if bug:
-            patches.enter_context(mock.patch.object(*BUGS[bug]))
+            patches.enter_context(mock.patch.multiple(BUGS[bug][0], **BUGS[bug][1]))
         suffered = faults.schedule(world)
         world.later(faults.FAULTS_END_S + PATIENCE_S, lambda: _lose_patience(world))
-        world.run(GIVE_UP_S, lambda: watcher.finished(world))
+        world.run(GIVE_UP_S, lambda: watcher.finished(world) or _has_stopped(world))
         return watcher.outcome(world), suffered
+
+
+def _has_stopped(world):
+    for_good = sum(host.gone_for_good for host in world.hosts)
+    still_s = 15 if 2 * for_good >= len(world.seats) else STILL_S
+    return world.now_s - max(world.watcher.grew_at_s, faults.FAULTS_END_S) > still_s
 
 
 def _with_liars(world, releases):
@@ -72,6 +102,7 @@ def _lose_patience(world):
     for host in world.hosts:
         if host.honest and host.node:
             host.node.want_dropped(other.seat for other in world.hosts if not other.honest)
+    world.later(PATIENCE_S, lambda: _lose_patience(world))
 
 
 def _try(seed, curve, bug):

@@ -3,16 +3,11 @@ import pytest
 from tests.simulation.run import simulate
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(24))
 def test_a_game_comes_through_its_faults(seed):
     outcome, faults = simulate(seed)
-    if not faults & {"vanish", "two_faced", "resign"}:
+    if not faults & {"vanish", "second_loss", "two_faced", "resign"}:
         assert outcome.startswith("finished")
-
-
-def test_a_record_recovered_from_the_keys_is_synced_to_the_log_before_it_is_sent():
-    outcome, faults = simulate(566)
-    assert outcome.startswith("finished") and "older_log" in faults
 
 
 def test_on_the_real_curve():
@@ -22,12 +17,17 @@ def test_on_the_real_curve():
 @pytest.mark.parametrize(
     ("bug", "seed", "symptom"),
     [
-        ("send-before-saving", 0, "before saving"),
-        ("vote-does-not-bind", 20, "undid a step"),
-        ("half-is-a-majority", 206, "split in two"),
-        ("no-refusals-enclosed", 13, "would contradict"),
+        ("send-before-saving", 2, "before saving"),
+        ("recovered-record-not-synced", 19, "before saving"),
+        ("vote-does-not-bind", 166, "undid a step"),
+        ("half-is-a-majority", 31, "split in two"),
+        ("no-refusals-enclosed", 22, "would contradict"),
+        ("no-superseding", 110, "stands still"),
+        ("results-can-be-undone", 230, "gave up a result"),
+        ("no-catching-up", 218, "honest seat"),
     ],
 )
 def test_a_planted_bug_is_caught(bug, seed, symptom):
+    simulate(seed)
     with pytest.raises(AssertionError, match=symptom):
         simulate(seed, bug=bug)

@@ -1,8 +1,10 @@
 """What must hold in every simulated world."""
 
+import itertools
+
 from p2p.audit.report import verify
 from p2p.lockstep import voting
-from p2p.log import records
+from p2p.log import finality, records
 from p2p.log.evidence import SignedIndex, contradiction
 from p2p.log.records import Entry, Signed
 
@@ -10,20 +12,46 @@ from p2p.log.records import Entry, Signed
 class Watcher:
     def __init__(self):
         self._index = SignedIndex()
-        self._seen = {}
+        self._seen = set()
         self._heads = {}
         self._drops = {}
         self._lines = {}
+        self._acknowledged = {}
+        self._sent = {}
+        self.excused = False
+        self.grew_at_s = 0
 
     def on_send(self, host, message):
         for raw in message[4] if message[0] == "records" and host.honest else ():
+            record = records.read(raw, host.world.terms)
             if raw not in self._seen:
-                record = self._seen[raw] = records.read(raw, host.world.terms)
-                if isinstance(record, Signed) and record.seat == host.seat:
-                    assert _is_saved(host.disk, record), f"seat {host.seat} sent a record before saving it"
-                    earlier = self._index.contradicted_by(record)
-                    assert not earlier, f"honest seat {host.seat} {contradiction(earlier, record)}"
+                self._seen.add(raw)
+                self.grew_at_s = host.world.now_s
+            if isinstance(record, Signed) and record.seat == host.seat:
+                assert _is_saved(host.disk, record), f"seat {host.seat} sent a record before saving it"
+                earlier = self._index.contradicted_by(record)
+                if earlier and _could_not_know(host, earlier):
+                    host.honest, self.excused = False, True
+                    return
+                assert not earlier, f"honest seat {host.seat} {contradiction(earlier, record)}"
+                if record.id not in self._sent:
+                    self._sent[record.id] = record
                     self._index.add(record)
+
+    def after_restore(self, host):
+        """What the host has forgotten, and nobody else received, was as good as never signed."""
+        own = [record for record in self._sent.values() if record.seat == host.seat]
+        host.forgotten = {record.id for record in own if record.raw not in host.disk.keys.data}
+        others = [other for other in host.world.hosts if other is not host]
+        held = {record.id for other in others if other.node for record in other.node._gossip.held()}
+        for record in own:
+            logged = any(record.raw in other.disk.log.data for other in others)
+            judged = any(other.node and record in other.node.machine for other in others)
+            if record.id in host.forgotten - held and not (logged or judged):
+                del self._sent[record.id]
+        self._index, self._heads = SignedIndex(), {}
+        for record in self._sent.values():
+            self._index.add(record)
 
     def after_work(self, host):
         if not host.honest:
@@ -31,17 +59,41 @@ class Watcher:
         machine, liars = host.node.machine, {other.seat for other in host.world.hosts if not other.honest}
         assert set(machine.cheats) <= liars, f"an honest seat is blamed: {machine.cheats}"
         assert not host.node._own_fault, host.node._own_fault
+        if host.seat in machine.tip.state.staying and not host.forgotten:
+            ending = self._acknowledged.get(host)
+            assert ending in (None, machine.tip.ending), "a seat gave up a result that it had acknowledged"
+            if host.seat in machine.filed and machine.tip.ending and not host.node._disk_trouble:
+                self._acknowledged[host] = machine.tip.ending
         # A move that a full disk has kept in memory is no part of any log yet, and a crash may lose it.
         if liars or host.node._storage.saved < len(machine.kept):
             return
         # With no liar there are no branches, and a drop undoes no step of a seat that stays.
         tip = machine.tip
-        assert self._heads.setdefault((tip.drops, tip.number), tip.head) == tip.head, "honest seats disagree"
-        assert self._drops.setdefault(tip.drops, tip.gone) == tip.gone, "the table has split in two"
+        position = tip.drops, tip.gone, tip.number
+        assert self._heads.setdefault(position, tip.head) == tip.head, "honest seats disagree"
+        # A seat may be left alone with a drop that the others superseded, but no game goes on from there.
+        if tip.drops and _went_on(tip):
+            assert self._drops.setdefault(tip.drops, tip.gone) == tip.gone, "the table has split in two"
         node, before = self._lines.get(host, (None, None))
         if node is host.node and host.seat in tip.state.staying:
             assert machine.line[before.number] is before, "a drop undid a step of a seat that stays"
         self._lines[host] = host.node, tip
+
+
+def _went_on(tip):
+    """Has a majority of the seats that the last drop left written a step since?"""
+    since = itertools.takewhile(lambda step: not step.carried_out, tip.back_to(None))
+    return 2 * len({part.seat for step in since for part in step.parts}) > len(tip.state.staying)
+
+
+def _could_not_know(host, earlier):
+    """A restored seat cannot get back a record that only an absent seat has."""
+    peers = [other for pair in host.world.connections if host in pair for other in pair if other is not host]
+    return (
+        earlier.id in host.forgotten
+        and not any(peer.node and earlier in peer.node.machine for peer in peers)
+        and bool(host.node._catch_up.awaited)
+    )
 
 
 def _is_saved(disk, record):
@@ -52,7 +104,7 @@ def _is_saved(disk, record):
 
 def stayers(world):
     """The honest hosts that are still in the game, as the one that has come furthest sees it."""
-    present = [host for host in world.hosts if host.honest and host.node]
+    present = [h for h in world.hosts if h.honest and h.node and not voting.superseding(h.node.machine)]
     if not present:
         return []
     machine = max((host.node.machine for host in present), key=lambda m: (m.tip.drops, m.tip.number))
@@ -72,17 +124,30 @@ def finished(world):
 
 
 def outcome(world):
-    """How the game ended. Raises if the honest seats disagree, or stand still with no excuse."""
+    """How the game ended. Raises if the honest seats disagree, or a willing majority stands still."""
     hosts = stayers(world)
+    if world.watcher.excused:
+        return "a restored seat contradicted what only an absent seat had"
     if not hosts:
         return "no honest seat left"
-    machine = hosts[0].node.machine
-    if all(host.node.machine.tip.ending for host in hosts):
-        for host in hosts:
-            report = verify(host.disk.log.read())
-            assert (report.status, report.head) == ("valid", machine.tip.ending[1]), report.reason
-        if finished(world):
-            return "finished after a drop" if machine.tip.drops else "finished"
+    machines = [host.node.machine for host in hosts]
+    machine = min(machines, key=lambda m: m.tip.drops)
+    reports = [verify(host.disk.log.read()) for host in hosts]
+    for report, live in zip(reports, machines, strict=True):
+        assert report.machine.tip.head == live.tip.head, (
+            f"a log does not lead to its node's state: {report.reason}"
+        )
+        assert report.status == "valid" or not live.tip.ending, report.reason
+    if len(endings := {m.tip.ending for m in machines}) > 1 and not all(h.honest for h in world.hosts):
+        assert not any(report.final for report in reports), "a final result is not everyone's"
+        if len({m.tip.drops for m in machines}) == 1:
+            for live in machines:
+                rivals = {ending[0] for ending in endings if ending} - {(live.tip.ending or [None])[0]}
+                assert not rivals or finality.rival_winners(live), "a dispute is not reported"
+        return "provisional for good: a liar forked the end of the game"
+    if finished(world):
+        assert len(endings) == 1 and all(report.final for report in reports)
+        return "finished after a drop" if machine.tip.drops else "finished"
     absent = set(machine.tip.state.staying) - {host.seat for host in hosts}
     if machine.tip.number == 0 and absent:
         return "never began: a seat left before signing the terms"
@@ -91,9 +156,8 @@ def outcome(world):
         return "waits: no majority remains"
     for host in hosts:
         if proposal := voting.binding(host.node.machine, [host.seat]):
-            poll = host.node.machine.polls.get(proposal)
-            owing = set(poll.members) - set(poll.votes)
-            if owing and owing <= absent - set(machine.resigned):
-                return "waits: a voter vanished or lied"
+            members = proposal.members(len(world.seats))
+            if 2 * len(absent.intersection(members)) > len(members):
+                return "waits: most members of a drop that may have gone through are away"
     positions = {host.seat: (host.node.status(None).position, host.node.status(None).task) for host in hosts}
     raise AssertionError(f"the game stands still at {positions}")

@@ -5,12 +5,15 @@ import itertools
 import random
 
 from engine import bots
-from p2p import wire
+from engine.game import Move
 from p2p.lockstep.node import Node
 from tests.simulation.disk import Disk, PowerCut
 from tests.support.sitting import seats_and_terms
 
 MAX_WORK_AT_ONCE = 100_000
+SHOWDOWN_AFTER_S = 30
+GAMES = ("pokeruno", "dvorak", "high-card", "high-card")
+"""High card has one choice for each seat, so its faults fall around the result."""
 
 
 class Host:
@@ -23,6 +26,11 @@ class Host:
         self.drop_after_s = world.rng.choice([8, 8, 15, 30])
         self.thinking_about = None
         self.gone_for_good = False
+        self.forgotten = set()
+        """The ids of records that it signed, and lost to a restored backup."""
+        self.dies_after = None
+        """A kind of ballot. The next one that it sends is the last thing that it does."""
+        self._busy = False
         self.node = None
         self._boot(Node.begin(world.terms, [local], self.disk.log, self.disk.keys, world.now_s))
 
@@ -55,12 +63,14 @@ class Host:
         try:
             action()
             for _ in range(MAX_WORK_AT_ONCE):
+                busy = self.node.advance()
                 self._send()
-                if not self.node.advance():
+                if self.node is None:
+                    return
+                if not busy:
                     break
             else:
                 raise AssertionError("a node never goes idle")
-            self._send()
         except PowerCut:
             self.crash()
             return
@@ -70,26 +80,50 @@ class Host:
             self.thinking_about = tip
             self.world.later(self.rng.uniform(0, self.world.think_s), lambda: self.do(self._move))
 
+    def receive(self, connection, message):
+        """As in the program, messages that come while the node is busy are worked on together."""
+        if self.node:
+            self.node.receive(connection, message)
+            if not self._busy:
+                self._busy = True
+                self.world.later(self.rng.uniform(0, self.world.delay_s), self._work)
+
+    def _work(self):
+        self._busy = False
+        self.do(lambda: None)
+
     def _move(self):
         self.thinking_about = None
         if view := self.node.choice():
-            self.node.play(bots.choose("easy" if self.rng.random() < 0.4 else "normal", view, self.rng))
+            level = "easy" if self.rng.random() < 0.2 else "normal"
+            # Dvorak Poker can go on for long after the last fault, unless someone ends it.
+            ends = Move("showdown") in view.moves() and self.world.now_s > SHOWDOWN_AFTER_S
+            self.node.play(Move("showdown") if ends else bots.choose(level, view, self.rng))
 
     def _send(self):
         for connection, message in self.node.outbox():
             self.world.watcher.on_send(self, message)
-            self.world.carry(self, connection, wire.pack(message))
+            self.world.carry(self, connection, message)
+        if self.dies_after and self.node.machine.kept:
+            last = self.node.machine.kept[-1]
+            if getattr(last, "kind", None) == self.dies_after and last.seat == self.seat:
+                self.dies_after, self.gone_for_good = None, self.rng.random() < 0.7
+                self.node = None
+                # What it has sent is on its way, and some of that arrives.
+                self.world.later(self.rng.uniform(0, 2 * self.world.delay_s), self.crash)
 
 
 class World:
     def __init__(self, seed, watcher):
         self.rng = rng = random.Random(seed)
         self.watcher = watcher
-        game = ("pokeruno", "dvorak")[seed % 2]
-        players = rng.choice([2, 3, 3, 3, 4, 4] + [5] * (game == "dvorak"))
+        game = GAMES[seed % len(GAMES)]
+        players = rng.choice([2, 3, 3, 3, 4, 4] + [5, 5] * (game != "pokeruno"))
         self.seats, self.terms = seats_and_terms(game, players, seed)
         self.now_s = 0.0
-        self.think_s = rng.choice([1, 4])
+        self.think_s = rng.choice([8, 16] if game == "high-card" else [1, 4])
+        self.grace_s = rng.choice([-2, -2, 1, 30])
+        """With none, as in release 1, whims become votes that cross."""
         self.delay_s, self.duplicates = rng.choice([0.01, 0.3, 1.5]), rng.choice([0, 0.1])
         self.acting = None
         self.blocked = set()
@@ -139,13 +173,13 @@ class World:
         for pair in [pair for pair in self.connections if host in pair]:
             self.hang_up(pair)
 
-    def carry(self, sender, connection, data):
+    def carry(self, sender, connection, message):
         receiver = connection[2] if connection[1] is sender else connection[1]
 
         def arrive():
             current = self.connections.get(frozenset(connection[1:])) is connection
             if current and (sender, receiver) not in self.blocked:
-                receiver.do(lambda: receiver.node.receive(connection, wire.unpack(data)))
+                receiver.receive(connection, message)
 
         for _ in range(1 + (self.rng.random() < self.duplicates)):
             self.later(self.rng.uniform(0, self.delay_s), arrive)

@@ -14,7 +14,7 @@ MAX_ROUNDS = 20_000
 
 class Circle:
     def __init__(self, sitting, seats=None, links=None):
-        """The sitting's game so far, taken up by some of its seats."""
+        """The sitting's game so far, taken up by some of its seats as if they had played it all along."""
         self.sitting, self.terms, self.now_s = sitting, sitting.terms, 0.0
         self.rng = random.Random(0)
         self.disks, self.nodes, self.links = {}, {}, set()
@@ -22,7 +22,7 @@ class Circle:
             disk = self.disks[seat] = Disk(self.rng)
             Keyring.create(self.terms, [sitting.seats[seat]], disk.keys)
             disk.log.append(sitting.log())
-            self.restart(seat)
+            self.nodes[seat] = Node(Keyring.load(disk.keys), disk.log, self.now_s)
         for pair in itertools.combinations(self.nodes, 2) if links is None else links:
             self.connect(*pair)
 
@@ -37,6 +37,14 @@ class Circle:
             self.links.add((near, far))
             self.nodes[near].connect(far, self.key(far))
 
+    def join(self, other, seat):
+        """A seat comes back, with the node that it has in another circle."""
+        self.nodes[seat], self.disks[seat] = other.nodes[seat], other.disks[seat]
+        self.nodes[seat].tick(self.now_s)
+        for peer in self.nodes.keys() - {seat}:
+            self.connect(seat, peer)
+        return self
+
     def key(self, seat):
         return self.terms.players[seat].key if seat < len(self.terms.players) else bytes(32)
 
@@ -45,8 +53,8 @@ class Circle:
         self.nodes[seat].connect(sender, self.key(sender))
         self.nodes[seat].receive(sender, ("records", self.terms.id, 0, len(made), tuple(r.raw for r in made)))
 
-    def settle(self):
-        for _ in range(MAX_ROUNDS):
+    def settle(self, rounds=None):
+        for _ in range(rounds or MAX_ROUNDS):
             busy = False
             for seat, node in self.nodes.items():
                 busy |= node.advance()
@@ -56,7 +64,8 @@ class Circle:
                         busy = True
             if not busy:
                 return self
-        raise AssertionError("the nodes never go idle")
+        assert rounds, "the nodes never go idle"
+        return self
 
     def wait(self, seconds):
         for _ in range(seconds):

@@ -1,0 +1,92 @@
+"""The side of the drop logic that needs a clock: whom this process wants dropped, and when it may vote."""
+
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from engine.game import Seat
+from p2p.lockstep import voting
+from p2p.lockstep.keyring import LocalSeat
+from p2p.lockstep.presence import Presence
+from p2p.log.machine import Machine
+from p2p.log.polls import Poll
+from p2p.log.proposal import SILENT, Proposal
+from p2p.log.records import Entry
+
+GRACE_S = 30
+"""How long a seat that is heard has to move, once every member backs its drop."""
+GRACE_MARGIN_S = 2
+"""Voters wait this much longer than the seat is told, so that a move at the last second reaches them."""
+
+
+class _Complaint(NamedTuple):
+    """How things stood with a seat when the user asked to drop it."""
+
+    was_heard: bool
+    latest_entry: tuple[int, int]
+
+
+class Voter:
+    def __init__(self, machine: Machine, presence: Presence, local: Collection[Seat]) -> None:
+        self._machine = machine
+        self._presence = presence
+        self._local = local
+        self._complaints: dict[Seat, _Complaint] = {}
+        self._out_of_step: dict[Seat, tuple[bytes, float]] = {}
+        self._backed_at_s: dict[Proposal, float] = {}
+
+    def want_dropped(self, seats: Iterable[Seat]) -> None:
+        self._complaints = {
+            seat: _Complaint(self.silent_s(seat) is None, self._latest_entry(seat))
+            for seat in seats
+            if seat not in self._local
+        }
+
+    def note_out_of_step(self, entry: Entry) -> None:
+        if self.out_of_step_s(entry.seat) is None:
+            self._out_of_step[entry.seat] = entry.previous, self._presence.now_s
+
+    def out_of_step_s(self, seat: Seat) -> float | None:
+        """For how long the step has waited since this seat answered it with a wrong state hash."""
+        head, since_s = self._out_of_step.get(seat, (None, 0.0))
+        stuck = head == self._machine.tip.head and seat not in self._machine.filed
+        return self._presence.now_s - since_s if stuck else None
+
+    def silent_s(self, seat: Seat) -> float | None:
+        return self.out_of_step_s(seat) if self._presence.is_heard(seat) else self._presence.unheard_s(seat)
+
+    def wanted(self, local: LocalSeat, drop_after_s: float | None) -> Proposal | None:
+        """A bot follows its machine's user only against the silent, or one person would cast two votes."""
+        self._complaints = {
+            seat: it for seat, it in self._complaints.items() if not self._is_answered(seat, it)
+        }
+        seats = {seat for seat in self._complaints if local.bot is None or self.silent_s(seat) is not None}
+        if drop_after_s is not None:
+            waits = ((seat, self.silent_s(seat)) for seat in self._machine.tip.state.staying)
+            seats.update(seat for seat, wait_s in waits if wait_s is not None and wait_s >= drop_after_s)
+        return voting.wanted_proposal(self._machine, seats.difference(self._local))
+
+    def is_ready(self, poll: Poll) -> bool:
+        """A vote binds, so none is cast while a member is silent, or while a leaver may still answer."""
+        grace_s = self.grace_s(poll)
+        may_answer = grace_s is not None and grace_s > -GRACE_MARGIN_S
+        return not may_answer and all(map(self._presence.is_heard, poll.members))
+
+    def grace_s(self, poll: Poll) -> float | None:
+        """The time left to move, or minus the time since, if all members back the drop of a heard seat."""
+        stalling = (why == SILENT and self.silent_s(seat) is None for seat, why in poll.proposal.leavers)
+        if not (poll.is_backed and any(stalling)):
+            return None
+        now_s = self._presence.now_s
+        return self._backed_at_s.setdefault(poll.proposal, now_s) + GRACE_S - now_s
+
+    def _is_answered(self, seat: Seat, complaint: _Complaint) -> bool:
+        """A lost seat answers by coming back, and a slow one by writing."""
+        wrote = self._latest_entry(seat) > complaint.latest_entry
+        return self.silent_s(seat) is None and (wrote or not complaint.was_heard)
+
+    def _latest_entry(self, seat: Seat) -> tuple[int, int]:
+        steps = (
+            (drops, self._machine.index.latest_step(seat, drops))
+            for drops in range(self._machine.tip.drops + 1)
+        )
+        return max((position for position in steps if position[1] >= 0), default=(0, -1))
