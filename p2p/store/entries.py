@@ -39,7 +39,6 @@ def as_logged(entry: PastGame, report: Report) -> PastGame:
     assert report.machine
     terms, gone = report.machine.terms, dict(report.machine.tip.gone)
     seat = terms.seat_of(entry.key)
-    final = report.machine.tip.task.name in ("open", "closed")
     left: Outcome = (
         "resigned" if seat in report.machine.resigned else "dropped" if seat in gone else "unfinished"
     )
@@ -48,8 +47,9 @@ def as_logged(entry: PastGame, report: Report) -> PastGame:
         outcome="finished" if report.head else left,
         winners=tuple(terms.names[winner] for winner in report.winners),
         silent=tuple(name for other, name in enumerate(terms.names) if gone.get(other) == "silent"),
-        settled=entry.settled or final or seat is None or seat in gone,
-        final=final,
+        settled=entry.settled or report.final or seat is None or seat in gone,
+        final=report.final,
+        disputed=report.disputed,
     )
 
 

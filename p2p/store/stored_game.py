@@ -108,7 +108,8 @@ class StoredGame:
             outcome="finished" if result else "unfinished",
             winners=tuple(status.seats[seat].name for seat in (result.winners if result else ())),
             silent=self._silent(status),
-            final=status.is_acknowledged,
+            final=bool(result and result.final),
+            disputed=status.rival_winners is not None,
         )
         if self.own:
             own = status.seats[self.own.seat]
