@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from cli.present.games import GAME_TEXTS
+from cli.present.preferences import Preferences
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Dial, Form
 from engine.bots import LEVELS
@@ -27,6 +28,29 @@ class HostDraft:
 
     def __init__(self, plan: Host) -> None:
         self.plan = plan
+        self._offered: dict[str, Sequence[object]] = {}
+        """The values of each field that `_dial` has made a dial for."""
+
+    def choices(self) -> dict[str, object]:
+        """What to remember. A private table gets a new code each time, so the code is not among them."""
+        game, rules = self.plan.settings.game, self.plan.settings.house_rules
+        dialled = {field: self._get(field) for field in self._offered}
+        return {"game": game, "house_rules": rules, "private": self.plan.code is not None, **dialled}
+
+    def restore(self, choices: dict[str, Any], make_dials: Action) -> None:
+        """Take those of the stored choices that the form offers today."""
+        if choices.get("game") in list(GAMES):
+            self.set(game=choices["game"])
+        if isinstance(rules := choices.get("house_rules"), list):
+            self.set(
+                house_rules=tuple(sorted(r for r in GAMES[self.plan.settings.game].house_rules if r in rules))
+            )
+        if choices.get("private") is True and not self.plan.offline:
+            self.privacy().turn(1)
+        make_dials()
+        for field, values in self._offered.items():
+            if field in choices and choices[field] in values:
+                self.set(**{field: values[values.index(choices[field])]})
 
     def set(self, **values: Any) -> None:
         """Change fields of the plan, or of its settings."""
@@ -76,8 +100,11 @@ class HostDraft:
     def _dial(
         self, label: str, field: str, values: Sequence[T], words: Callable[[T], str], help: str
     ) -> Dial:
-        now = getattr(self.plan.settings if field in TableSettings._fields else self.plan, field)
+        now, self._offered[field] = self._get(field), values
         return Dial(label, words(now), lambda by: self.set(**{field: _next(values, now, by)}), help)
+
+    def _get(self, field: str) -> Any:
+        return getattr(self.plan.settings if field in TableSettings._fields else self.plan, field)
 
     def _turn_game(self, by: int) -> None:
         game = GAMES[_next(list(GAMES), self.plan.settings.game, by)]
@@ -86,24 +113,20 @@ class HostDraft:
 
 def against_bots(start: Callable[[Host], object], close: Action) -> Form:
     draft = HostDraft(Host(TableSettings(next(iter(GAMES))), bots=1, offline=True))
-    return Form(
-        "Play against bots",
-        lambda: [draft.game(), draft.bots(1), draft.level(), draft.match(), *draft.house_rules()],
-        "deal",
-        lambda: start(draft.plan),
-        close,
-    )
+
+    def dials() -> list[Dial]:
+        return [draft.game(), draft.bots(1), draft.level(), draft.match(), *draft.house_rules()]
+
+    return Form("Play against bots", dials, "deal", _remembering("bots", draft, dials, start), close)
 
 
 def with_friends(start: Callable[[Host], object], close: Action) -> Form:
     draft = HostDraft(Host(TableSettings(next(iter(GAMES)))))
-    return Form(
-        "Open a table",
-        lambda: [draft.game(), draft.privacy(), draft.match(), *draft.house_rules()],
-        "open it",
-        lambda: start(draft.plan),
-        close,
-    )
+
+    def dials() -> list[Dial]:
+        return [draft.game(), draft.privacy(), draft.match(), *draft.house_rules()]
+
+    return Form("Open a table", dials, "open it", _remembering("friends", draft, dials, start), close)
 
 
 def next_game(lobby: Lobby, send: Callable[[Configure], object], close: Action) -> Form:
@@ -115,6 +138,19 @@ def next_game(lobby: Lobby, send: Callable[[Configure], object], close: Action) 
         lambda: send(Configure(draft.plan.settings)),
         close,
     )
+
+
+def _remembering(form: str, draft: HostDraft, dials: Action, start: Callable[[Host], object]) -> Action:
+    """Set the draft as this form was last sent. Returns the action that sends it, and remembers it."""
+    preferences = Preferences()
+    if isinstance(last := preferences.now.forms.get(form), dict):
+        draft.restore(last, dials)
+
+    def send() -> None:
+        preferences.change(forms=preferences.now.forms | {form: draft.choices()})
+        start(draft.plan)
+
+    return send
 
 
 def _next(values: Sequence[T], now: T, by: int) -> T:

@@ -19,6 +19,8 @@ class Settings:
     bell: bool = True
     ascii: bool = False
     guides_offered: tuple[str, ...] = ()
+    forms: dict[str, Any] = dataclasses.field(default_factory=dict)
+    """What each table form was last set to. The form checks the values."""
 
 
 def load() -> Settings:
@@ -34,6 +36,7 @@ def load() -> Settings:
         sort=get("sort", str),
         bell=get("bell", bool),
         ascii=get("ascii", bool),
+        forms=get("forms", dict),
         guides_offered=tuple(game for game in get("guides_offered", list) if isinstance(game, str)),
     )
 
