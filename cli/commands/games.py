@@ -2,56 +2,109 @@
 
 import argparse
 import dataclasses
+import shutil
 import time
+from collections.abc import Sequence
 
 from cli import arguments
 from cli.output import emit, say
-from cli.present.columns import columns
 from cli.present.lobby import game_title
 from cli.present.score import who_won
-from p2p.store.games import PastGame, past_games
-from p2p.store.standings import standings
+from cli.present.standings import recap, sheet, sheets
+from cli.present.text import unstyled
+from p2p.errors import UserError
+from p2p.store.games import Index, PastGame
+from p2p.store.mend import mended_index
+from p2p.store.standings import Record, Totals, standings
 
 SHOWN = 20
+SHOWN_OF_EACH_LIST = 10
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help=f"list every game, not just the latest {SHOWN}")
+    parser.add_argument(
+        "--recap", action="store_true", help="sum up the latest evening, to paste into a chat"
+    )
     arguments.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    games = past_games()
-    if args.json:
-        for game in games:
-            emit(_line(game))
-        for standing in standings(games):
-            emit({"event": "standing", **dataclasses.asdict(standing)})
-        return 0
-    if not games:
+    index = mended_index()
+    record = Record.of(index.games)
+    if args.recap:
+        if not (text := "\n".join(recap(record))):
+            index.raise_problems()
+            raise UserError("There is nothing to recap: no game of the latest evening has a result.")
+        emit({"event": "recap", "text": text}) if args.json else say(text)
+    elif args.json:
+        _emit_all(index, record)
+    elif index.games:
+        _say_games(index.games, everything=args.all)
+        _say_standings(record, everything=args.all)
+    elif not index.problems:
         say("No games yet. Try `dealerless play pokeruno`.")
-        return 0
-    for game in games if args.all else games[:SHOWN]:
-        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.time))
-        say(f"{when}  {game_title(game.game)}: {', '.join(game.players)}. {_outcome(game)}\n    {game.log}")
-    if len(games) > SHOWN and not args.all:
-        say(f"And {len(games) - SHOWN} more: see --all.")
-    rows = [(row.name, str(row.wins), str(row.played), str(row.abandoned)) for row in standings(games)]
-    say("\n" + columns([("Player", "Won", "Played", "Went silent"), *rows]))
+    index.raise_problems()
     return 0
 
 
+def _say_games(games: Sequence[PastGame], *, everything: bool) -> None:
+    for game in games if everything else games[:SHOWN]:
+        when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.time))
+        title = game_title(game.game) + ("" if game.role == "played" else f" ({game.role})")
+        say(f"{when}  {title}: {', '.join(game.players)}. {_outcome(game)}\n    {game.log}")
+    if len(games) > SHOWN and not everything:
+        say(f"And {len(games) - SHOWN} more: see --all.")
+
+
+def _say_standings(record: Record, *, everything: bool) -> None:
+    columns, most = shutil.get_terminal_size().columns - 1, None if everything else SHOWN_OF_EACH_LIST
+    for title, totals in sheets(record).items():
+        # After a first evening, all time would say the same again.
+        if totals.games and not (totals is record.all_time and totals == record.evening):
+            say("\n".join(["", title, "=" * len(title), *map(unstyled, sheet(totals, columns, most))]))
+
+
 def _outcome(game: PastGame) -> str:
+    if game.disputed:
+        return "Disputed: see `dealerless verify`."
     silent = f" {', '.join(game.silent)} went silent." if game.silent else ""
+    unfinished = f"{'Abandoned' if silent else 'Unfinished'}, and can be resumed.{silent}"
     return {
-        "finished": who_won(game.winners) + silent,
-        "unfinished": f"{'Abandoned' if silent else 'Unfinished'}, and can be resumed.{silent}",
+        "finished": who_won(game.winners) + " The result is provisional." * game.provisional + silent,
+        "unfinished": unfinished if game.resumable else "You left before the end.",
         "resigned": "You resigned.",
         "dropped": "You were dropped.",
     }[game.outcome]
 
 
+def _emit_all(index: Index, record: Record) -> None:
+    for game in index.played:
+        own = {"me": game.me, "resumable": game.resumable}
+        emit({"event": "game", **_line(game), **own})
+    for standing in standings(index.played):
+        emit({"event": "standing", **dataclasses.asdict(standing)})
+    for game in index.games:
+        if game.role != "played":
+            emit({"event": game.role, **_line(game)})
+    for scope, totals in record._asdict().items():
+        if totals.games:
+            emit({"event": "totals", "scope": scope, **_totals(totals)})
+
+
 def _line(game: PastGame) -> dict[str, object]:
-    fields = ("game", "table", "players", "me", "outcome", "winners", "silent", "resumable")
-    plain = {name: getattr(game, name) for name in fields}
-    return {"event": "game", **plain, "time": int(game.time), "log": str(game.log)}
+    fields = ("game", "table", "players", "outcome", "winners", "silent", "final", "disputed")
+    return {**{name: getattr(game, name) for name in fields}, "time": int(game.time), "log": str(game.log)}
+
+
+def _totals(totals: Totals) -> dict[str, object]:
+    return {
+        "players": [
+            dataclasses.asdict(row)
+            | {"provisional": totals.provisional_wins(row.name), "matches": totals.matches_won(row.name)}
+            for row in totals.rows
+        ],
+        "by_game": {kind: list(map(dataclasses.asdict, rows)) for kind, rows in totals.by_game.items()},
+        "head_to_head": [row._asdict() for row in totals.rivalries],
+        "matches": [match.score.as_json() for match in totals.matches],
+    }

@@ -10,7 +10,6 @@ from cli.plain.console import Console
 from cli.plain.guide import PlainGuide
 from cli.plain.loop import InputLoop
 from cli.plain.visit import PlainVisit
-from cli.present import past
 from cli.present.lobby import table_summary
 from cli.present.preferences import Preferences
 from cli.present.score import farewell
@@ -20,15 +19,12 @@ from engine.phrases import count_of
 from p2p.client.background import TableWatcher
 from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot, TableSettings
 from p2p.errors import UserError
-from p2p.store.games import PastGame, past_games
 from p2p.store.settings import default_name
-from p2p.store.standings import standings
 from p2p.text import for_parsing, tidy
 
 T = TypeVar("T")
 
 LOOK_S = 5
-GAMES_LISTED = 20
 
 
 class Finished(Exception):
@@ -121,23 +117,9 @@ class PlainHome:
         return seen[-1]
 
     def _past(self) -> None:
-        games = past_games()
-        if not games:
-            self.write("You have played no games yet.")
-            return
-        for row in standings(games):
-            silent = f", went silent in {row.abandoned}" if row.abandoned else ""
-            self.write(f"{row.name}: won {row.wins} of {row.played}{silent}.")
-        listing: list[tuple[str, PastGame | None]] = [
-            (f"{past.when(game)}, {past.title(game)}: {past.outcome(game).text}", game)
-            for game in games[:GAMES_LISTED]
-        ]
-        if game := self._choose("Replay one?", [("No", None), *listing]):
-            from cli.plain.replay import tell_game
-            from p2p.audit.replay import Replay
-            from p2p.audit.source import read_log
+        from cli.plain.past import PlainPast
 
-            tell_game(Replay(read_log(game.log)), None, self.console)
+        PlainPast(self.console, self._choose, lambda game: self._sit(Resume(game.log, game.key))).run()
 
     def _sit(self, plan: Plan) -> None:
         if not self.preferences.now.name:

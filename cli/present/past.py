@@ -5,6 +5,7 @@ import time
 from cli.present.lobby import game_title
 from cli.present.text import Span
 from engine.phrases import listed
+from p2p.errors import UserError
 from p2p.store.games import PastGame
 
 
@@ -13,20 +14,65 @@ def opponents(game: PastGame) -> str:
 
 
 def title(game: PastGame) -> str:
+    if game.role != "played":
+        return f"{game_title(game.game)}, {game.role}: {opponents(game)}"
     return f"{game_title(game.game)} with {opponents(game)}"
 
 
 def outcome(game: PastGame) -> Span:
+    if game.disputed:
+        return Span("disputed", "bad")
     if game.outcome == "finished":
+        # First, so that a long list of names cannot push it off the screen.
+        doubt = "provisional: " * game.provisional
         if game.me in game.winners:
-            return Span("you won" if len(game.winners) == 1 else "you shared the win", "good")
-        return Span(f"{listed(game.winners)} won" if game.winners else "nobody won")
+            return Span(doubt + ("you won" if len(game.winners) == 1 else "you shared the win"), "good")
+        return Span(doubt + (f"{listed(game.winners)} won" if game.winners else "nobody won"))
     if game.outcome != "unfinished":
         return Span("you resigned" if game.outcome == "resigned" else "you were dropped")
+    if game.role != "played":
+        return Span("you left before the end", "quiet")
     if game.silent:
         return Span(f"abandoned: {listed(game.silent)} went silent", "accent")
     return Span("unfinished", "accent")
 
 
+def summary(game: PastGame) -> str:
+    """All that a row of the list may have had to cut, and the game's place in its match."""
+    silent = f" {listed(game.silent)} went silent." if game.silent and not game.resumable else ""
+    place = (
+        f" Game {game.stamp[2]} of a match, first to {game.stamp[3]}." if game.stamp and game.stamp[3] else ""
+    )
+    table = "" if game.offline or not game.table else f", at {game.table}"
+    return f"{title(game)}{table}: {outcome(game).text}.{silent}{place}"
+
+
+def checked(game: PastGame) -> list[str]:
+    """What `verify` says of its log. This takes a while."""
+    # The home screen uses this module, and does not wait for these.
+    from cli.present.receipt import receipt
+    from p2p.audit.report import verify
+    from p2p.audit.source import read_log
+
+    try:
+        report = verify(read_log(game.log))
+    except UserError as error:
+        return [str(game.log), str(error)]
+    if report.terms and report.terms.id != game.game_id:
+        return [str(game.log), "That file now holds another game."]
+    return [*receipt(report), "", f"Log: {game.log}"]
+
+
+def day(game: PastGame) -> str:
+    """With the year, unless it is this one."""
+    then = time.localtime(game.time)
+    return f"{then.tm_mday} " + time.strftime("%b" if _is_this_year(then) else "%b %Y", then)
+
+
 def when(game: PastGame) -> str:
-    return time.strftime("%d %b %H:%M", time.localtime(game.time))
+    then = time.localtime(game.time)
+    return time.strftime("%d %b %H:%M" if _is_this_year(then) else "%d %b  %Y", then)
+
+
+def _is_this_year(then: time.struct_time) -> bool:
+    return then.tm_year == time.localtime().tm_year

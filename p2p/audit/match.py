@@ -92,7 +92,7 @@ class Score:
     @classmethod
     def of(cls, results: Iterable[GameResult]) -> "Score":
         """From the results of one match. Neither their order nor repeats make any difference."""
-        games = sorted(one_each(results), key=lambda game: (_number(game), game.game_id))
+        games = in_order(results)
         counted = [game for game in games if not game.disputed]
         names: dict[Identity, str] = {}
         wins = Counter[Identity]()
@@ -118,6 +118,10 @@ class Score:
     def wins(self, key: bytes, name: str, is_bot: bool) -> int:
         return self._wins.get(identity(key, name, is_bot), 0)
 
+    def as_json(self) -> dict[str, object]:
+        plain = ("first_to", "games", "champion", "provisional", "missing")
+        return {"score": dict(self.rows), **{name: getattr(self, name) for name in plain}}
+
     @property
     def champion(self) -> str | None:
         """A sole leader who has reached the goal. Level leaders play a decider."""
@@ -141,6 +145,11 @@ def one_each(results: Iterable[GameResult]) -> list[GameResult]:
         disputed = any(report.disputed for report in reports) or len({r.winners for r in best}) > 1
         merged.append(min(best, key=lambda report: report.winners)._replace(disputed=disputed))
     return merged
+
+
+def in_order(results: Iterable[GameResult]) -> list[GameResult]:
+    """One result for each game, by number."""
+    return sorted(one_each(results), key=lambda game: (_number(game), game.game_id))
 
 
 def _number(result: GameResult) -> int:

@@ -40,6 +40,7 @@ class Rivalry(NamedTuple):
 class Match(NamedTuple):
     score: Score
     last: PastGame
+    """Its last game between people, or if it had none, its last game."""
 
 
 def once_each(games: Iterable[PastGame]) -> list[PastGame]:
@@ -117,7 +118,10 @@ def matches(games: Sequence[PastGame]) -> list[Match]:
     for game in once_each(games):
         if game.stamp and game.outcome == "finished":
             grouped[game.stamp[:2]].append(game)
-    found = (Match(Score.of(filter(None, map(result_of, its))), its[0]) for its in grouped.values())
+    found = (
+        Match(Score.of(filter(None, map(result_of, its))), min(its, key=is_practice))
+        for its in grouped.values()
+    )
     return [match for match in found if match.score.first_to]
 
 
@@ -129,3 +133,62 @@ def latest_evening(games: Sequence[PastGame]) -> list[PastGame]:
         if game.time - before.time > BREAK_S
     )
     return list(games[: next(gaps, len(games))])
+
+
+def longest_streak(games: Sequence[PastGame]) -> tuple[list[str], int]:
+    """Who won the most of their games in a row, and how many."""
+    once = once_each(games)
+    running, best = Counter[str](), Counter[str]()
+    for game in filter(is_decided, reversed(once)):
+        for name in game.players:
+            who = folded(name)
+            running[who] = running[who] + 1 if name in game.winners else 0
+            best[who] = max(best[who], running[who])
+    most = max(best.values(), default=0)
+    return sorted(name for who, name in spellings(once).items() if best[who] == most), most
+
+
+class Totals(NamedTuple):
+    games: list[PastGame]
+    """One entry for each, newest first."""
+    rows: list[Standing]
+    by_game: dict[str, list[Standing]]
+    rivalries: list[Rivalry]
+    matches: list[Match]
+
+    @classmethod
+    def of(cls, games: Sequence[PastGame], every_match: Sequence[Match]) -> "Totals":
+        """A match is scored from all its games, and belongs where `last` does."""
+        ids = {game.game_id for game in games}
+        kinds = sorted({game.game for game in games if is_decided(game) or was_left(game)})
+        return cls(
+            once_each(games),
+            standings(games),
+            {kind: standings([game for game in games if game.game == kind]) for kind in kinds},
+            head_to_head(games),
+            [match for match in every_match if match.last.game_id in ids],
+        )
+
+    def matches_won(self, name: str) -> int:
+        return sum(folded(match.score.champion or "") == folded(name) for match in self.matches)
+
+    def provisional_wins(self, name: str) -> int:
+        unsure = (game for game in self.games if game.provisional and not game.disputed)
+        return sum(folded(name) in map(folded, game.winners) for game in unsure)
+
+
+class Record(NamedTuple):
+    """All the standings. Games that were watched or missed count for those who played them."""
+
+    evening: Totals
+    """The latest evening with other people."""
+    all_time: Totals
+    practice: Totals
+    """Games of one person against bots, which count nowhere else."""
+
+    @classmethod
+    def of(cls, games: Sequence[PastGame]) -> "Record":
+        games = [with_bots_known(game) for game in games]
+        real, played = [game for game in games if not is_practice(game)], matches(games)
+        practice = [game for game in games if is_practice(game)]
+        return cls(*(Totals.of(chosen, played) for chosen in (latest_evening(real), real, practice)))

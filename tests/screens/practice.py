@@ -44,6 +44,9 @@ class Stage:
     def bell(self):
         self.bells += 1
 
+    def copy(self, text):
+        self.clipboard = text
+
     def post(self, action):
         action()
 

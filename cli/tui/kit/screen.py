@@ -26,6 +26,9 @@ class Stage(Protocol):
 
     def bell(self) -> None: ...
 
+    def copy(self, text: str) -> None:
+        """Ask the terminal to put text on the clipboard. Not all will."""
+
     def post(self, action: Action) -> None:
         """From any thread: act in the screen's thread, then redraw."""
 

@@ -1,6 +1,7 @@
 """The real terminal, through prompt_toolkit: keys and clicks in, frames out, and nothing while idle."""
 
 import asyncio
+import base64
 import contextlib
 import signal
 import threading
@@ -125,6 +126,11 @@ class Terminal(UIControl):
 
     def bell(self) -> None:
         self._app.output.bell()
+
+    def copy(self, text: str) -> None:
+        """With xterm's OSC 52."""
+        self._app.output.write_raw(f"\x1b]52;c;{base64.b64encode(text.encode(errors='replace')).decode()}\a")
+        self._app.output.flush()
 
     def post(self, action: Action) -> None:
         if self._loop:

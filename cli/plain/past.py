@@ -1,0 +1,89 @@
+"""Past games and standings, line by line."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from cli.plain.console import Console
+from cli.plain.replay import tell_game
+from cli.present import past
+from cli.present.standings import recap, sheet, sheets
+from cli.present.text import Text
+from p2p.audit.replay import Replay
+from p2p.audit.source import read_log
+from p2p.errors import UserError
+from p2p.store.games import PastGame
+from p2p.store.mend import mended_index
+from p2p.store.standings import Record
+
+GAMES_LISTED = 20
+COLUMNS = 79
+
+Action = Callable[[], object]
+Chooser = Callable[[str, Sequence[tuple[str, Any]]], Any]
+
+
+class PlainPast:
+    def __init__(self, console: Console, choose: Chooser, resume: Callable[[PastGame], object]) -> None:
+        self.console = console
+        self.choose = choose
+        self.resume = resume
+        self.index = mended_index()
+        self.record = Record.of(self.index.games)
+
+    def run(self) -> None:
+        self._write(map(str, self.index.problems.values()))
+        if not self.index.games:
+            self._write([] if self.index.problems else ["You have played no games yet."])
+            return
+        self._write(recap(self.record))
+        while action := self.choose("Past games:", [("Back", None), *self.choices()]):
+            try:
+                if action() is _LEAVE:
+                    return
+            except UserError as error:
+                self.console.write(str(error))
+
+    def choices(self) -> list[tuple[str, Action]]:
+        shown = {title: totals for title, totals in sheets(self.record).items() if totals.games}
+        return [
+            ("Games", self._pick_game),
+            *((title, partial(self._write, sheet(totals, COLUMNS))) for title, totals in shown.items()),
+            ("Recap for a chat", partial(self._write, recap(self.record) or ["No game has a result."])),
+        ]
+
+    def game_choices(self, game: PastGame) -> list[tuple[str, Action]]:
+        """What can be done with one game."""
+        return [
+            ("Replay it", lambda: tell_game(Replay(read_log(game.log)), None, self.console)),
+            ("Verify it", lambda: self._write(past.checked(game))),
+            *([("Resume it", partial(self._resume, game))] if game.resumable else []),
+        ]
+
+    def _pick_game(self, first: int = 0) -> object:
+        games, last = self.index.games, first + GAMES_LISTED
+        listing: list[tuple[str, Action]] = [
+            (f"{past.when(game)}, {past.title(game)}: {past.outcome(game).text}", partial(self._offer, game))
+            for game in games[first:last]
+        ]
+        older = [("Older games", partial(self._pick_game, last))] if games[last:] else []
+        return self._ask("Which game?", [*listing, *older])
+
+    def _offer(self, game: PastGame) -> object:
+        self._write([past.summary(game), f"Its signed log: {game.log}"])
+        return self._ask("What would you like to do with it?", self.game_choices(game))
+
+    def _ask(self, question: str, choices: Sequence[tuple[str, Action]]) -> object:
+        return self.choose(question, [("Back", lambda: None), *choices])()
+
+    def _resume(self, game: PastGame) -> object:
+        self.resume(game)
+        return _LEAVE
+
+    def _write(self, lines: Iterable[Text]) -> None:
+        for line in lines:
+            self.console.write(line)
+
+
+_LEAVE = object()
+"""An action's answer when the list is out of date, so that it is not offered again."""

@@ -1,0 +1,55 @@
+"""Sentences about a match's score, as its logs give it."""
+
+from collections.abc import Iterator, Sequence
+
+from engine.phrases import count_of, listed, who_won
+from p2p.audit.match import GameResult, Score
+
+MAX_NUMBERS = 8
+
+
+def match_sentence(score: Score) -> str:
+    rows = ", ".join(f"{name} {wins}" for name, wins in score.rows) or "no game counts"
+    if score.first_to is None:
+        return f"After {count_of(score.games, 'game')}, with no goal: {rows}."
+    if score.champion:
+        return f"{score.champion} won the match, first to {score.first_to}: {rows}."
+    level = score.rows and score.rows[0][1] >= score.first_to
+    return f"First to {score.first_to}, {'level and due a decider' if level else 'no champion yet'}: {rows}."
+
+
+def match_doubts(score: Score) -> list[str]:
+    """Why the score may not be the last word."""
+    doubts = []
+    if missing := [str(number) for number in score.missing]:
+        if len(missing) > MAX_NUMBERS:
+            missing[MAX_NUMBERS - 1 :] = [f"{len(missing) - MAX_NUMBERS + 1} more"]
+        doubts.append(
+            f"Games {listed(missing)} are missing." if missing[1:] else f"Game {missing[0]} is missing."
+        )
+    if score.provisional:
+        doubts.append(f"{count_of(score.provisional, 'result')} {is_or_are(score.provisional)} provisional.")
+    return doubts
+
+
+def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
+    """What `verify` says of the games of one match, which are in order."""
+    score = Score.of(games)
+    yield from ("", " ".join([match_sentence(score), *match_doubts(score)]))
+    people = {player.key for game in games for player in game.players if not player.bot}
+    for game in games:
+        names = [player.name for player in game.players]
+        outcome = who_won(game.winners, names) + " (provisional)" * (not game.final)
+        line = f"  {f'Game {game.stamp.number}' if game.stamp else 'A game'}, of {listed(names)}: "
+        line += "disputed, and not counted." if game.disputed else f"{outcome}."
+        # Anyone can play alone against bots as often as they like, under any stamp.
+        signers = [player.name for player in game.players if not player.bot]
+        yield line + f" WARNING: it rests on the word of {listed(signers)} alone." * (
+            len(signers) == 1 < len(people)
+        )
+    if score.first_to and not score.champion:
+        yield "  The match is not over, or its last games are missing."
+
+
+def is_or_are(count: int) -> str:
+    return "is" if count == 1 else "are"
