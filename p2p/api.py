@@ -2,13 +2,14 @@
 
 import os
 
-from p2p.audit.export import Verification, event_data, verification
+from p2p.audit.caveats import Caveat
+from p2p.audit.export import SeatRecord, Verification, event_data, verification
 from p2p.audit.replay import Replay
 from p2p.audit.report import Report, verify
 from p2p.audit.source import read_log
 from p2p.errors import Unreadable, UserError
 
-__all__ = ["LogError", "Verification", "read_events", "verify_log"]
+__all__ = ["Caveat", "LogError", "SeatRecord", "Verification", "read_events", "verify_log"]
 
 _Source = bytes | str | os.PathLike[str]
 

@@ -58,3 +58,12 @@ def toy():
 
     with toy_group():
         yield
+
+
+@pytest.fixture
+def short_games(toy):
+    """High card, on the stand-in for the curve."""
+    from tests.support.high_card import high_card
+
+    with high_card():
+        yield

@@ -14,6 +14,7 @@ from pathlib import Path
 from cli.output import emit, say, tell
 from cli.present.explain import explain
 from cli.present.receipt import receipt
+from p2p.audit.caveats import Caveat
 from p2p.audit.compare import LogSummary, disagreement
 from p2p.audit.export import Verification, verification
 from p2p.audit.report import Report, verify_stream
@@ -103,10 +104,13 @@ def _compare(one: _Checked, other: _Checked) -> list[str]:
     names = one.verdict.players
     proof = " ".join(f"{names[seat]} {did}." for seat, did in blamed.items())
     reason = f"Two logs of this game DISAGREE. {proof or 'Their signatures do not show who is at fault.'}"
+    if one.verdict.final != other.verdict.final:
+        reason += f" Only {(one if one.verdict.final else other).path} has a final result."
     for item, rival in ((one, other), (other, one)):
         item.disagrees_with.append(rival.path)
         culprit = item.verdict.culprit or next((names[seat] for seat in blamed), None)
-        item.verdict = replace(item.verdict, culprit=culprit, reason=reason)
+        warnings = (*item.verdict.warnings, Caveat("logs-disagree", reason))
+        item.verdict = replace(item.verdict, culprit=culprit, reason=reason, warnings=warnings)
     return ["", reason, f"  {one.path}", f"  {other.path}"]
 
 

@@ -54,7 +54,7 @@ class Commentary:
             if seat.out in ("cheated", "silent"):
                 yield f"{seat.name} was dropped {'by vote' if seat.out == 'silent' else 'for cheating'}."
         for problem in problems(status, [seat.name for seat in status.seats]):
-            may_vote = problem.title == "Lost player" and set(problem.seats) <= set(status.droppable)
+            may_vote = problem.title == "Lost player" and status.may_drop(problem.seats)
             hint = " With --drop-after, the rest can go on without them."
             yield problem._replace(
                 what=problem.what + hint * (may_vote and not (self._may_drop or status.result))

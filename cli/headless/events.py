@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from cli.present.score import who_won
+from engine.phrases import listed
 from p2p.client.changes import Changes
 from p2p.client.model import Lobby, Snapshot
 
@@ -17,7 +18,7 @@ class Events:
     def __init__(self, emit: Callable[[JsonLine], None], *, plays: bool) -> None:
         self._emit, self._plays = emit, plays
         self._due: Snapshot | None = None
-        """The snapshot that brought a result, until that is reported."""
+        """The latest snapshot with a result, until that is reported."""
 
     def __call__(self, changes: Changes) -> None:
         snapshot, status = changes.after, changes.after.game
@@ -27,8 +28,8 @@ class Events:
             return  # A latecomer is only looking on.
         for turn in changes.turns:
             self._emit({"event": "turn", "turn": turn.number, "player": status.seats[turn.seat or 0].name})
-        if changes.game_ended:
-            self._due = snapshot
+        if changes.game_ended or self._due:
+            self._due = snapshot if status.result else None  # A drop can set a provisional result aside.
         if snapshot.phase == "ended" or status.closed:
             self._report()
 
@@ -38,7 +39,8 @@ class Events:
             names = [seat.name for seat in status.seats]
             winners = [names[seat] for seat in status.result.winners]
             line = result(status.view.game.name, names, winners, status.result.head, due.log)
-            self._emit({**line, **_match(due.lobby)})
+            doubts = standing([names[seat] for seat in status.result.unconfirmed], status.result.disputed)
+            self._emit({**line, **doubts, **_match(due.lobby)})
 
 
 def result(
@@ -54,9 +56,16 @@ def result(
     }
 
 
+def standing(unconfirmed: Sequence[str], disputed: bool) -> JsonLine:
+    return {"final": not unconfirmed, "unconfirmed": list(unconfirmed), "disputed": disputed}
+
+
 def in_words(line: JsonLine) -> str:
     """A result, for people."""
     text = [who_won(line["winners"])]
+    if line.get("unconfirmed"):
+        word = "DISPUTED" if line["disputed"] else "provisional"
+        text.append(f"That is {word}: not acknowledged by {listed(line['unconfirmed'])}.")
     if "score" in line:
         text.append("Score: " + ", ".join(f"{wins} for {name}" for name, wins in line["score"].items()) + ".")
     if line.get("champions"):

@@ -128,7 +128,10 @@ def _drop(visit: PlainVisit, _: str) -> None:
         visit.write(alerts.DROP_EFFECT)
         visit.session.send(model.Drop(seats))
     else:
-        raise ValueError("There is nobody whom a majority could go on without.")
+        raise ValueError(
+            "There is nobody whom the others could go on without. "
+            "It takes a majority, and bots vote only against a lost player."
+        )
 
 
 def _start(visit: PlainVisit, _: str) -> None:

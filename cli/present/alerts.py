@@ -1,7 +1,7 @@
 """Lost players and cheats in plain words, with what the user can do."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.game import Seat
 from engine.phrases import listed
@@ -48,38 +48,72 @@ def lost(status: GameStatus) -> tuple[Seat, ...]:
 
 
 def backing(status: GameStatus) -> bool:
-    return any(status.view.seat in drop.backers for drop in status.drops)
+    """Has the user backed a drop that they can still take back, with no better one to ask for?"""
+    me = status.view.seat
+    open_to_me = (drop for drop in status.drops if me in drop.backers and me not in drop.voters)
+    return any(_is_chosen(status, drop) for drop in open_to_me) and not to_drop(status, stalling=False)
 
 
 def to_drop(status: GameStatus, *, stalling: bool) -> tuple[Seat, ...]:
-    """Whom the user could ask to go on without: those already proposed, the lost, or else the slow."""
+    """Whom the user could ask to go on without, if asking can succeed: those proposed, the lost, the slow."""
     me = status.view.seat
-    if me is None or status.result or status.seats[me].out:
+    if me is None or status.result or status.seats[me].out or status.rival_winners is not None:
         return ()
-    for drop in status.drops:
-        if me in drop.awaited and me not in drop.backers:
-            return drop.leavers
+    proposed = [drop.leavers for drop in status.drops if me in drop.awaited and me not in drop.backers]
     slow = tuple(seat for seat in status.awaited if stalling and not status.seats[seat].local)
-    seats = lost(status) or slow
-    majority = 2 * len(seats) < sum(not seat.out for seat in status.seats)
-    return seats if majority and set(seats) <= set(status.droppable) else ()
+    # Whoever a vote waits for holds the game up too.
+    owing = tuple(seat for drop in status.drops if stalling and me in drop.voters for seat in drop.awaited)
+    backed = [set(drop.leavers) for drop in status.drops if me in drop.backers]
+    for seats in (*proposed, (), owing, slow):
+        leavers = tuple(sorted({*seats, *lost(status)}))
+        if set(leavers) not in backed and me not in leavers and status.may_drop(leavers):
+            return leavers
+    return ()
+
+
+def standing(status: GameStatus, names: Sequence[str]) -> str:
+    """How sure the result is, in a sentence; nothing if it is final."""
+    if status.rival_winners is not None:
+        cheats = _who(
+            status, names, [n for n, seat in enumerate(status.seats) if seat.cheat and not seat.out]
+        )
+        winners = _who(status, names, status.rival_winners) or "nobody"
+        return f"Disputed: {cheats} signed two versions of the game, and the other is won by {winners}."
+    if status.result and status.result.unconfirmed:
+        return f"Provisional: not yet acknowledged by {_who(status, names, status.result.unconfirmed)}."
+    return ""
 
 
 def problems(status: GameStatus, names: Sequence[str]) -> Iterator[Alert]:
     """All that is wrong with a game, the most urgent first, without remedies."""
+    me, gone = status.view.seat, lost(status)
     if status.trouble:
         yield Alert("Paused", status.trouble)
+    if status.rival_winners is not None:
+        yield Alert("Disputed", standing(status, names).removeprefix("Disputed: "))
+    for drop in status.drops:
+        if me is not None and me in drop.leavers and not _is_proven(status, me):
+            yield _against_you(status, names, drop)
+    # A vote that needs a lost player cannot end, so that loss matters more than the vote.
+    if any(seat in drop.awaited for drop in status.drops for seat in gone) and not _is_covered(status, gone):
+        yield Alert("Lost player", _why_lost(status, gone, _who(status, names, gone)), gone)
     for number, seat in enumerate(status.seats):
         if seat.cheat:
             yield Alert("Cheat", f"{names[number]} {seat.cheat.rstrip('.')}.", (number,))
         if seat.resigned:
             yield Alert("Resigned", f"{names[number]} resigned.", (number,))
-    for drop in status.drops:
-        if not all(status.seats[seat].resigned for seat in drop.leavers):
+    for drop in sorted(
+        status.drops, key=lambda drop: (bool(set(gone) & set(drop.awaited)), me in drop.backers)
+    ):
+        if me not in drop.leavers and not all(status.seats[seat].resigned for seat in drop.leavers):
             backers, leavers = _who(status, names, drop.backers), _who(status, names, drop.leavers)
-            yield Alert("Vote", f"Proposed by {backers}: go on without {leavers}.", drop.leavers)
-    if gone := lost(status):
+            grace = f" They have {drop.grace_s} s to move." if drop.grace_s else ""
+            yield Alert("Vote", f"Proposed by {backers}: go on without {leavers}.{grace}", drop.leavers)
+    if gone:
         yield Alert("Lost player", _why_lost(status, gone, _who(status, names, gone)), gone)
+    if status.catching_up:
+        others = _who(status, names, status.catching_up)
+        yield Alert("Catching up", f"Before you play, your copy of the game is checked against {others}.")
 
 
 def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str) -> Alert | None:
@@ -94,21 +128,24 @@ def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str
     current = (it for it in problems(status, names) if not any(status.seats[s].out for s in it.seats))
     if (found := next(current, None)) is None:
         return None
+    offer = to_drop(status, stalling=False)
     remedy = {
         "Paused": save,
+        "Disputed": f"It cannot go on. The log holds the signed proof; {quit_key} to leave.",
+        "Vote on you": "Make your move, and the vote ends.",
+        "Last call": "Make your move before then, and you stay.",
         "Cheat": "It was refused, and the log holds the signed proof. They are being dropped.",
         "Resigned": "Play goes on once all have confirmed it.",
         "Lost player": f"Too few are here to vote them out. {save}" if status.droppable else save,
     }.get(found.title, "")
-    if found.title == "Vote":
+    if found.title in ("Vote on you", "Last call") and not status.view.choice:
+        remedy = "It ends if your program writes its part of the game in time."
+    elif found.title == "Vote":
         drop = next(drop for drop in status.drops if drop.leavers == found.seats)
-        undo = f" To take it back, {drop_key}." if me in drop.backers else ""
-        remedy = f"Waiting for {_who(status, names, drop.awaited) or 'the votes'}.{undo}"
-        if me in drop.awaited and me not in drop.backers:
-            remedy = f"To agree, {drop_key}. To refuse, do nothing."
+        remedy = _vote_remedy(status, names, drop, drop_key)
     elif found.title == "Lost player" and me is None:
         remedy = "The players may wait, or vote to go on."
-    elif found.title == "Lost player" and to_drop(status, stalling=False):
+    elif found.title == "Lost player" and offer:
         remedy = f"Wait, or {drop_key} to propose going on without them."
     return found._replace(remedy=remedy)
 
@@ -118,6 +155,39 @@ def if_saved(status: GameStatus, names: Sequence[str]) -> list[str]:
     others = [names[number] for number, seat in enumerate(status.seats) if not (seat.local or seat.out)]
     vote = ", or may vote to go on without you" * (status.view.seat in status.droppable)
     return [f"If you save, {listed(others)} must wait for you{vote}."] if others else []
+
+
+def _against_you(status: GameStatus, names: Sequence[str], drop: Any) -> Alert:
+    backers = _who(status, names, drop.backers)
+    if drop.grace_s is None:
+        return Alert("Vote on you", f"{backers} proposed to go on without you.", drop.leavers)
+    return Alert("Last call", f"{backers} will go on without you in {drop.grace_s} s.", drop.leavers)
+
+
+def _vote_remedy(status: GameStatus, names: Sequence[str], drop: Any, drop_key: str) -> str:
+    me = status.view.seat
+    if me in drop.awaited and me not in drop.backers:
+        if to_drop(status, stalling=False):
+            return f"To agree, {drop_key}. To refuse, do nothing."
+        if any(status.seats[seat].bot for seat in drop.awaited):
+            return "It cannot pass: a bot never votes against a player who is there."
+    undo = f" To take it back, {drop_key}." if me in drop.backers and backing(status) else ""
+    if drop.grace_s and not drop.voters:
+        return f"If they do, the vote ends.{undo}"
+    return f"Waiting for {_who(status, names, drop.awaited) or 'the votes'}.{undo}"
+
+
+def _is_proven(status: GameStatus, seat: Seat) -> bool:
+    return status.seats[seat].resigned or status.seats[seat].cheat is not None
+
+
+def _is_chosen(status: GameStatus, drop: Any) -> bool:
+    """The program drops those who resigned or cheated by itself; any other drop is its player's choice."""
+    return not all(_is_proven(status, seat) for seat in drop.leavers)
+
+
+def _is_covered(status: GameStatus, gone: Sequence[Seat]) -> bool:
+    return any(set(gone) <= set(drop.leavers) for drop in status.drops)
 
 
 def _who(status: GameStatus, names: Sequence[str], seats: Sequence[Seat]) -> str:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from engine.game import Seat
 from engine.notation import describe
 from engine.phrases import listed
 from p2p.audit import facts
+from p2p.audit.caveats import caveats
+from p2p.audit.caveats import who as who
 from p2p.audit.report import Report
 from p2p.log.machine import Machine
 from p2p.log.proposal import CHEATED, RESIGNED, SILENT
@@ -38,27 +39,37 @@ GUARANTEES = (
 LIMITS = (
     "That the keys are your friends': compare the fingerprints with theirs. One person can hold every seat.",
     "That nobody showed their cards to someone else, or had a program's help.",
+    "When the game was played, or that no other game was begun and thrown away.",
 )
 
 
 def verdict(report: Report) -> str:
     headline = CHEAT_CAUGHT if report.stands_despite_a_cheat else HEADLINES[report.status]
+    if report.status == "valid" and not report.final:
+        headline = f"VALID, but the result is {'DISPUTED' if report.disputed else 'PROVISIONAL'}."
     return " ".join(filter(None, (headline, report.reason)))
 
 
 def receipt(report: Report) -> Iterator[str]:
+    """It opens with five lines: the verdict, who won, the deck, who was put out, and who held the seats."""
     yield verdict(report)
     if (machine := report.machine) is None:
         return
-    yield from _warnings(machine)
     if report.status == "invalid":
         yield (
             "Nobody's own signature is at fault." if report.culprit is None else "Their signature proves it."
         )
+    else:
+        yield f"Who won?       {_who_won(report, machine)}"
+        yield f"A fair deck?   {_fair_deck(machine)}"
+        yield f"Anyone out?    {_anyone_out(machine)}"
+        yield f"Who played?    {_who_played(machine)}"
+    for caveat in caveats(report):
+        yield from ("", f"WARNING: {caveat.text}")
     terms = machine.terms
     when = datetime.fromtimestamp(terms.opened_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
     house = f", with {listed(list(terms.house_rules))}" if terms.house_rules else ""
-    yield from section("Game", [f"{terms.rules.title}{house}, dated {when} by its players."])
+    yield from section("Game", [f"{terms.rules.title}{house}, dated {when} by its opener's clock."])
     yield from section("Players", _players(machine))
     if report.status == "invalid":
         return
@@ -80,29 +91,45 @@ def section(title: str, lines: Iterable[str]) -> Iterator[str]:
         yield from ("", title, *body)
 
 
-def who(machine: Machine, seats: Iterable[Seat]) -> str:
-    return listed([machine.terms.names[seat] for seat in seats])
+def _who_won(report: Report, machine: Machine) -> str:
+    if report.head is None:
+        return "Nobody yet."
+    winners = who(machine, report.winners) or "Nobody"
+    if report.final:
+        return f"{winners}. Final: acknowledged by {who(machine, report.confirmed)}."
+    standing = "DISPUTED, and" if report.disputed else "PROVISIONAL:"
+    return f"{winners}. {standing} not acknowledged by {who(machine, report.unconfirmed)}."
 
 
-def _warnings(machine: Machine) -> Iterator[str]:
-    for drop in facts.drops(machine):
-        name = machine.terms.names[drop.seat]
-        if drop.ground == SILENT and not drop.after_result:
-            yield (
-                f"WARNING: {name} was dropped WITHOUT THEIR OWN SIGNATURE, on the word of "
-                f"{who(machine, drop.voters)}. If {name} disputes that, verify their log beside this one."
-            )
-        if drop.during_reveal:
-            yield (
-                f"WARNING: {name} left during a reveal, at step {drop.step}, and may have seen "
-                "what was about to come. It was drawn again."
-            )
+def _fair_deck(machine: Machine) -> str:
+    done = [it for it in facts.rounds(machine) if tuple(it.seats) == machine.line[it.step].state.staying]
+    if not done:
+        return "The log ends before everyone had shuffled it."
+    return "Yes, for each honest player: everyone in the game shuffled it, with proof."
+
+
+def _anyone_out(machine: Machine) -> str:
+    how = {RESIGNED: "resigned", CHEATED: "was dropped for a proven cheat", SILENT: "was voted out"}
+    out = [
+        f"{machine.terms.names[drop.seat]} {how[drop.ground]}{' after the result' * drop.after_result}."
+        for drop in facts.drops(machine)
+    ]
+    return " ".join(out) or "Nobody was dropped."
+
+
+def _who_played(machine: Machine) -> str:
+    terms = machine.terms
+    if bots := [seat for seat, player in enumerate(terms.players) if player.bot]:
+        holder = terms.names[facts.run_by(terms, bots[0])]
+        return f"{holder}'s machine held the cards and votes of {who(machine, bots)}. Keys are listed below."
+    return f"The keys named {who(machine, range(len(terms.players)))}. Compare their fingerprints, below."
 
 
 def _players(machine: Machine) -> Iterator[str]:
     for seat, (name, player) in enumerate(zip(machine.terms.names, machine.terms.players, strict=True)):
         signed = machine.tip.number > 0 or seat in machine.filed
-        remark = (" (a bot)" if player.bot else "") + ("" if signed else " (NEVER SIGNED the terms)")
+        holder = machine.terms.names[facts.run_by(machine.terms, seat)]
+        remark = f" (a bot, on {holder}'s machine)" * player.bot + " (NEVER SIGNED the terms)" * (not signed)
         yield f"{name}{remark}: {fingerprint(player.key)}"
 
 
@@ -116,7 +143,7 @@ def _result(report: Report, machine: Machine) -> Iterator[str]:
         return
     over = next(event for event in events if event.kind == "over")
     yield f"{describe(machine.terms.rules, over, machine.terms.names)} Turns played: {turns}."
-    yield f"Head, the same in every player's log: {report.head.hex()}"
+    yield f"Head, to compare with other players' logs: {report.head.hex()}"
 
 
 def _commitments(machine: Machine) -> Iterator[str]:
@@ -140,7 +167,7 @@ def _dropped(machine: Machine, drop: facts.Dropped) -> str:
         CHEATED: "cheated, as their own signature proves",
         SILENT: f"was voted silent by {who(machine, drop.voters)}",
     }[drop.ground]
-    when = "after the result, which stands" if drop.after_result else f"at step {drop.step}"
+    when = "after the result" if drop.after_result else f"at step {drop.step}"
     return f"{machine.terms.names[drop.seat]} {how}, {when}."
 
 

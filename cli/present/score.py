@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from cli.present.alerts import standing
 from engine.phrases import count_of, listed
 from p2p.client.model import GameStatus, Lobby, Snapshot
 
@@ -36,6 +37,7 @@ def farewell(snapshot: Snapshot, *, resigned: bool) -> list[str]:
     me = status.view.seat
     if status.result:
         first = result_headline(status, [seat.name for seat in status.seats]).rstrip("!") + "."
+        first = f"{first} {standing(status, [seat.name for seat in status.seats])}".rstrip()
     elif resigned:
         first = "You resigned."
     elif me is None or status.seats[me].out:

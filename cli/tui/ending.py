@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from cli.present.alerts import standing
 from cli.present.lobby import NO_NEXT_GAME, game_title, may_start, own_member
 from cli.present.scene import Scene
 from cli.present.score import match_state, result_headline, score_line
@@ -49,11 +50,12 @@ class Ending:
     def _message(self, scene: Scene, status: GameStatus, columns: int) -> list[Text]:
         lobby = self.visit.snapshot.lobby
         headline = [Span(f" {result_headline(status, scene.names)} ", "badge"), Span(f" {scene.ending()}")]
-        if lobby is None or not lobby.games_played:
-            return [headline, self.visit.flash]
+        doubt = [Span(text, "bad")] if (text := standing(status, scene.names)) else []
+        if lobby is None or not lobby.games_played or status.rival_winners is not None:
+            return [headline, self.visit.flash or doubt]
         state = Span(f"{match_state(lobby)}: ", "accent" if lobby.champions else "")
         score = Span(cut(score_line(lobby), 2 * columns - 10 - width([state])), "strong")
-        return [headline, [state, score], self.visit.flash or _next(lobby)]
+        return [headline, [state, score], self.visit.flash or doubt or _next(lobby)]
 
     def _replay(self) -> None:
         assert self.visit.snapshot.log

@@ -7,7 +7,18 @@ from engine import cards
 from engine.game import DECK, AnyGame, Event
 from engine.notation import describe
 from p2p.audit import facts
+from p2p.audit.caveats import Caveat, caveats
 from p2p.audit.report import Report
+from p2p.log.proposal import RESIGNED
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class SeatRecord:
+    name: str
+    key: str
+    bot: bool
+    run_by: str
+    left: str | None
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -21,15 +32,31 @@ class Verification:
     dropped: tuple[str, ...] = ()
     culprit: str | None = None
     reason: str | None = None
+    final: bool = False
+    disputed: bool = False
+    confirmed_by: tuple[str, ...] = ()
+    unconfirmed: tuple[str, ...] = ()
+    warnings: tuple[Caveat, ...] = ()
+    seats: tuple[SeatRecord, ...] = ()
 
 
 def verification(report: Report) -> Verification:
     if report.machine is None:
         return Verification(status=report.status, reason=report.reason)
-    names = report.machine.terms.names
+    terms, names, gone = report.machine.terms, report.machine.terms.names, dict(report.machine.tip.gone)
+    seats = (
+        SeatRecord(
+            name=names[seat],
+            key=player.key.hex(),
+            bot=player.bot,
+            run_by=names[facts.run_by(terms, seat)],
+            left=gone.get(seat, RESIGNED if seat in report.machine.resigned else None),
+        )
+        for seat, player in enumerate(terms.players)
+    )
     return Verification(
         status=report.status,
-        game=report.machine.terms.game,
+        game=terms.game,
         players=names,
         winners=tuple(names[seat] for seat in report.winners),
         head=report.head.hex() if report.head else None,
@@ -37,6 +64,12 @@ def verification(report: Report) -> Verification:
         dropped=tuple(names[drop.seat] for drop in facts.drops(report.machine)),
         culprit=None if report.culprit is None else names[report.culprit],
         reason=report.reason,
+        final=report.final,
+        disputed=report.disputed,
+        confirmed_by=tuple(names[seat] for seat in report.confirmed),
+        unconfirmed=tuple(names[seat] for seat in report.unconfirmed),
+        warnings=tuple(caveats(report)),
+        seats=tuple(seats),
     )
 
 

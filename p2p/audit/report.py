@@ -62,7 +62,7 @@ class Report:
 
     @property
     def stands_despite_a_cheat(self) -> bool:
-        return self.status == "valid" and self.culprit is not None and not self.disputed
+        return self.status == "valid" and self.culprit is not None and self.final
 
     @property
     def culprit(self) -> Seat | None:

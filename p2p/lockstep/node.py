@@ -100,6 +100,7 @@ class Node:
         return list(self._gossip.outbox(self._shared(), idle=idle, ending=ending))
 
     def tick(self, now_s: float) -> None:
+        self._voter.tick()
         self._presence.tick(now_s)
         self._gossip.tick()
         if self._disk_trouble:

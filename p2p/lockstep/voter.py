@@ -41,6 +41,12 @@ class Voter:
             if seat not in self._local
         }
 
+    def tick(self) -> None:
+        """Call before the clock moves on."""
+        for poll in voting.live_polls(self._machine):
+            if poll.is_backed:
+                self._backed_at_s.setdefault(poll.proposal, self._presence.now_s)
+
     def note_out_of_step(self, entry: Entry) -> None:
         if self.out_of_step_s(entry.seat) is None:
             self._out_of_step[entry.seat] = entry.previous, self._presence.now_s
@@ -74,10 +80,9 @@ class Voter:
     def grace_s(self, poll: Poll) -> float | None:
         """The time left to move, or minus the time since, if all members back the drop of a heard seat."""
         stalling = (why == SILENT and self.silent_s(seat) is None for seat, why in poll.proposal.leavers)
-        if not (poll.is_backed and any(stalling)):
-            return None
         now_s = self._presence.now_s
-        return self._backed_at_s.setdefault(poll.proposal, now_s) + GRACE_S - now_s
+        left_s = self._backed_at_s.get(poll.proposal, now_s) + GRACE_S - now_s
+        return left_s if poll.is_backed and any(stalling) else None
 
     def _is_answered(self, seat: Seat, complaint: _Complaint) -> bool:
         """A lost seat answers by coming back, and a slow one by writing."""

@@ -8,27 +8,21 @@ from engine.game import Move
 from engine.view import IllegalMove
 from p2p.audit.report import verify
 from p2p.lockstep import gossip, peer_sync, voting
-from p2p.lockstep.keyring import Keyring
-from p2p.lockstep.node import Node
 from p2p.lockstep.voter import GRACE_MARGIN_S, GRACE_S
 from p2p.log import records
-from tests.simulation.disk import Disk
 from tests.support.circle import Circle
-from tests.support.high_card import high_card
-from tests.support.scenes import before_the_last_move, silent, two_endings, with_a_bot
+from tests.support.scenes import (
+    before_the_last_move,
+    dying_backer,
+    opener_and_guest,
+    silent,
+    split,
+    two_endings,
+    want,
+)
 from tests.support.sitting import Sitting
 
-
-@pytest.fixture(autouse=True)
-def short_games(toy):
-    with high_card():
-        yield
-
-
-def want(circle, *seats):
-    for node in circle.nodes.values():
-        node.want_dropped(seats)
-    return circle.settle()
+pytestmark = pytest.mark.usefixtures("short_games")
 
 
 def gone(circle):
@@ -37,17 +31,6 @@ def gone(circle):
 
 def signed(circle, seat, kind):
     return [r for r in circle.nodes[seat]._keyring.signed.values() if getattr(r, "kind", None) == kind]
-
-
-def dying_backer(players):
-    """The last seat is lost. The one before it backs its drop, and dies while the others vote."""
-    sitting, lost, backer = Sitting("high-card", players).until("move"), players - 1, players - 2
-    circle = Circle(sitting, range(lost)).wait(8)
-    del circle.nodes[backer]
-    circle.inject(backer, 0, sitting.ballot(backer, "back", silent(lost)))
-    want(circle, lost)
-    assert all(voting.binding(node.machine, [seat]) for seat, node in circle.nodes.items())
-    return sitting, circle.wait(8)
 
 
 def test_a_second_loss_during_a_vote_does_not_stop_the_majority():
@@ -130,12 +113,8 @@ def test_an_accomplice_who_acknowledges_first_cannot_take_it_back_either():
 
 
 def test_a_two_faced_last_move_leaves_both_sides_disputed_and_names_the_cheat():
-    base, *faces = two_endings(4)
-    circle = Circle(base, [0, 1], links=[])
-    for seat, face in enumerate(faces):
-        circle.inject(3, seat, *face.tip.parts)
-    circle.settle().connect(0, 1)
-    for seat, node in want(circle.wait(8), 2).wait(3).nodes.items():
+    faces, circle = split()
+    for seat, node in circle.nodes.items():
         report, status = verify(circle.log(seat)), node.status(seat)
         assert (report.winners, report.disputed, report.culprit) == (faces[seat].tip.ending[0], True, 3)
         assert status.result.disputed and status.rival_winners == faces[1 - seat].tip.ending[0]
@@ -173,11 +152,8 @@ def test_a_lost_player_who_comes_back_ends_the_matter():
 
 
 def test_a_bot_votes_against_a_lost_guest_and_never_against_one_who_is_heard():
-    sitting = with_a_bot()
-    circle, disk = Circle(sitting, [2]), Disk(None)
-    disk.log.append(sitting.log())
-    opener = circle.nodes[0] = Node(Keyring.create(sitting.terms, sitting.seats[:2], disk.keys), disk.log, 0)
-    circle.connect(0, 2)
+    circle = opener_and_guest()
+    opener = circle.nodes[0]
     assert not opener.status(0).may_drop((2,))
     opener.want_dropped([2])
     assert gone(circle.wait(3 * GRACE_S)) == {()}

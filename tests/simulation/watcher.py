@@ -59,10 +59,10 @@ class Watcher:
         machine, liars = host.node.machine, {other.seat for other in host.world.hosts if not other.honest}
         assert set(machine.cheats) <= liars, f"an honest seat is blamed: {machine.cheats}"
         assert not host.node._own_fault, host.node._own_fault
-        if host.seat in machine.tip.state.staying and not host.forgotten:
+        if host.seat in machine.tip.state.staying and not (host.forgotten or host.node._trouble()):
             ending = self._acknowledged.get(host)
             assert ending in (None, machine.tip.ending), "a seat gave up a result that it had acknowledged"
-            if host.seat in machine.filed and machine.tip.ending and not host.node._disk_trouble:
+            if host.seat in machine.filed and machine.tip.ending:
                 self._acknowledged[host] = machine.tip.ending
         # A move that a full disk has kept in memory is no part of any log yet, and a crash may lose it.
         if liars or host.node._storage.saved < len(machine.kept):

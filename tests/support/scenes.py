@@ -3,8 +3,13 @@
 from dataclasses import replace
 
 from engine.game import Move
+from p2p.lockstep import voting
+from p2p.lockstep.keyring import Keyring
+from p2p.lockstep.node import Node
 from p2p.log.machine import Machine
 from p2p.log.proposal import Proposal
+from tests.simulation.disk import Disk
+from tests.support.circle import Circle
 from tests.support.sitting import Sitting
 
 
@@ -41,3 +46,41 @@ def with_a_bot():
     sitting.machine = Machine(sitting.terms)
     sitting.seats[1] = replace(sitting.seats[1], bot="normal")
     return sitting.until(lambda s: s.due == [2] and s.tip.task.name == "move")
+
+
+def want(circle, *seats):
+    for node in circle.nodes.values():
+        node.want_dropped(seats)
+    return circle.settle()
+
+
+def dying_backer(players):
+    """The last seat is lost. The one before it backs its drop, and dies while the others vote."""
+    sitting, lost, backer = Sitting("high-card", players).until("move"), players - 1, players - 2
+    circle = Circle(sitting, range(lost)).wait(8)
+    del circle.nodes[backer]
+    circle.inject(backer, 0, sitting.ballot(backer, "back", silent(lost)))
+    want(circle, lost)
+    assert all(voting.binding(node.machine, [seat]) for seat, node in circle.nodes.items())
+    return sitting, circle.wait(8)
+
+
+def split():
+    """West's two last moves have reached North and East, one each. South has gone."""
+    base, *faces = two_endings(4)
+    circle = Circle(base, [0, 1], links=[])
+    for seat, face in enumerate(faces):
+        circle.inject(3, seat, *face.tip.parts)
+    circle.settle().connect(0, 1)
+    return faces, want(circle.wait(8), 2).wait(3)
+
+
+def opener_and_guest():
+    """The nodes of `with_a_bot`: one for North and the bot, and one for South."""
+    sitting = with_a_bot()
+    circle = Circle(sitting, [2])
+    disk = circle.disks[0] = Disk(None)
+    disk.log.append(sitting.log())
+    circle.nodes[0] = Node(Keyring.create(sitting.terms, sitting.seats[:2], disk.keys), disk.log, 0)
+    circle.connect(0, 2)
+    return circle.settle()
