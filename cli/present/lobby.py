@@ -45,6 +45,7 @@ def invitation(lobby: Lobby) -> list[Text]:
     lines: list[Text] = []
     if lobby.addresses:
         first, *others = lobby.addresses
+        first = f'"{first}"' if "[" in first else first  # zsh would read IPv6's brackets as a pattern.
         lines += [
             [
                 Span("Friends run "),

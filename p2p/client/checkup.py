@@ -1,43 +1,41 @@
 """Trying each thing that a game on this network needs, and saying what to do about those that fail."""
 
-import secrets
-import socket
-import struct
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import trio
 
 from p2p.client.nearby import survey
 from p2p.errors import UserError
-from p2p.net import addresses, advice, sockets
-from p2p.net.addresses import DEFAULT_PORT, Address
+from p2p.net import advice, multicast, sockets
+from p2p.net.addresses import DEFAULT_PORT, Address, is_loopback, parse_address
 from p2p.net.banner import Banner
 from p2p.net.channel import CONNECTION_ERRORS
+from p2p.net.interfaces import Interface, chosen_interface, in_use
 from p2p.store import home
 from p2p.store.identity import identity
 from p2p.store.logs import LogNames
 from p2p.wordlist import fingerprint
 
-MDNS_GROUP = "224.0.0.251"
-ECHO_TIMEOUT_S = 1
+Status = Literal["ok", "note", "problem"]
 
 
 @dataclass(frozen=True, slots=True)
 class Finding:
     check: str
-    status: Literal["ok", "note", "problem"]
+    status: Status
     text: str
 
 
 def check_up(interface: str | None, typed_address: str, wait_s: float) -> list[Finding]:
-    interface, address = addresses.chosen_interface(interface), addresses.parse_address(typed_address)
+    interface, address = chosen_interface(interface), parse_address(typed_address)
     if typed_address and not address:
         raise UserError(
             f"{typed_address} is not an address. It should look like 192.168.1.20:{DEFAULT_PORT}."
         )
-    findings = [_storage(), *_interfaces(interface), *map(_multicast, addresses.own_ips(interface))]
+    used = in_use(interface)
+    findings = [_storage(), *_interfaces(interface, used), *_multicast(used)]
     findings += [trio.run(_port, interface), *_tables(interface, wait_s)]
     return [*findings, trio.run(_call, address, interface)] if address else findings
 
@@ -51,40 +49,43 @@ def _storage() -> Finding:
     return Finding("storage", "ok", f"Games are kept in {home.data_folder()}. Your fingerprint is {words}.")
 
 
-def _interfaces(chosen: str | None) -> Iterator[Finding]:
-    if addresses.is_loopback(chosen):
+def _interfaces(chosen: str | None, used: list[Interface]) -> Iterator[Finding]:
+    if is_loopback(chosen):
         yield Finding("interface", "note", f"Only {chosen} is used, so nothing leaves this machine.")
         return
-    used = [
-        it for it in addresses.interfaces() if not addresses.is_loopback(it.ip) and chosen in (None, it.ip)
-    ]
     if not used:
         yield Finding("interface", "problem", "This machine is on no network. Join your friends' Wi-Fi.")
-    for it in used:
-        if it.virtual:
-            text = "looks like a VPN or a container. A VPN may block the local network: try pausing it."
-            yield Finding("interface", "note", f"{it.name} {it.ip} {text}")
-        elif it.ip.startswith("169.254."):
-            text = "gave itself this address, since no router did. It reaches only others that did the same."
-            yield Finding("interface", "note", f"{it.name} {it.ip} {text}")
+    for name in dict.fromkeys(it.name for it in used):
+        alike = [it for it in used if it.name == name]
+        best, shown = alike[0], f"{name} {', '.join(str(it.ip) for it in alike)}"
+        if best.is_virtual and best.is_scoped:
+            continue  # macOS keeps several such adapters, which are idle.
+        if best.is_vpn:
+            remark = "looks like a VPN, which may block the local network. Try pausing it."
+        elif best.is_virtual:
+            remark = "seems to lead only to this machine's containers or virtual machines."
+        elif best.ip.is_link_local:
+            remark = "has no address from a router. It reaches only machines on the same wire or Wi-Fi."
         else:
-            yield Finding("interface", "ok", f"{it.name} {it.ip}")
+            remark = ""
+        yield Finding("interface", "note" if remark else "ok", f"{shown} {remark}".strip())
+    if used and all(it.ip.version == 6 for it in used):
+        yield Finding("interface", "note", "Only IPv6 is in use, which Dealerless 1.0 cannot reach.")
 
 
-def _multicast(ip: str) -> Finding:
-    """Send to the mDNS group on a port of our own, and see the datagram looped back."""
-    token, local = secrets.token_bytes(16), socket.inet_aton(ip)
+def _multicast(used: list[Interface]) -> Iterator[Finding]:
+    """Each IP version is tried once on each link. A failure is a problem only if nothing else works."""
+    real = [it for it in used if not it.is_virtual and it.host != "::1"]
+    links = {(it.link, it.ip.version): it for it in reversed(real)}
+    tried = [_echo(it) for it in real if it in links.values()]
+    works = any(finding.status == "ok" for finding in tried)
+    return (replace(it, status="note") if works and it.status == "problem" else it for it in tried)
+
+
+def _echo(interface: Interface) -> Finding:
+    ip = interface.ip
     try:
-        with socket.socket(type=socket.SOCK_DGRAM) as sock:
-            sock.settimeout(ECHO_TIMEOUT_S)
-            sock.bind(("", 0))
-            sock.setsockopt(socket.IPPROTO_IP, socket.IP_ADD_MEMBERSHIP, socket.inet_aton(MDNS_GROUP) + local)
-            sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_IF, local)
-            sock.setsockopt(socket.IPPROTO_IP, socket.IP_MULTICAST_TTL, struct.pack("B", 1))
-            sock.sendto(token, (MDNS_GROUP, sock.getsockname()[1]))
-            heard = sock.recv(len(token)) == token
-    except TimeoutError:
-        heard = False
+        heard = multicast.echoes(interface)
     except OSError as error:
         text = f"{ip} cannot send multicast: {error.strerror}. {advice.platform_hint() or advice.BY_ADDRESS}"
         return Finding("multicast", "problem", text)
@@ -116,15 +117,14 @@ def _tables(interface: str | None, wait_s: float) -> Iterator[Finding]:
         yield Finding("discovery", "problem", seen.trouble)
         return
     yield Finding("discovery", "ok", "Listening for tables on UDP port 5353.")
-    for address, answer in sorted(seen.answers.items(), key=lambda item: item[0]):
+    for address, answer in sorted(seen.answers.items(), key=lambda item: (item[0].is_ipv6, item[0])):
         if isinstance(answer, Banner):
             yield _answered(address, answer)
         else:
-            yield Finding(
-                "table", "note" if seen.found.nearby else "problem", advice.unreachable(address, answer)
-            )
+            status: Status = "note" if seen.found.nearby else "problem"
+            yield Finding("table", status, advice.unreachable(address, answer))
     if not seen.answers:
-        yield Finding("table", "note", advice.nothing_found(interface))
+        yield Finding("table", "note", seen.found.advice or advice.nothing_found(interface))
 
 
 async def _call(address: Address, interface: str | None) -> Finding:

@@ -9,9 +9,14 @@ import trio
 from p2p.client.model import Snapshot
 from p2p.client.publisher import Publisher
 from p2p.errors import UserError
-from p2p.net.addresses import Address, chosen_interface
+from p2p.net.addresses import Address
 from p2p.net.banner import Banner
+from p2p.net.interfaces import chosen_interface
 from p2p.net.prober import Prober, probing
+from p2p.net.tasks import Signal
+
+LONGEST_CALL_S = 8
+"""To time out, and then to wait to be called back."""
 
 
 def searching(prober: Prober) -> Snapshot:
@@ -26,12 +31,15 @@ class Survey(NamedTuple):
 
 
 def survey(interface: str | None, wait_s: float) -> Survey:
-    """Look for a while, and say what was there at the end."""
+    """Look for a while, and say what was there at the end. A call to a new table is heard out first."""
+    changed = Signal()
 
     async def look(chosen: str | None) -> Survey:
-        async with probing(chosen, lambda: None) as prober:
+        async with probing(chosen, changed.fire) as prober:
             await prober.discovery.started.wait()
             await trio.sleep(wait_s)
+            with trio.move_on_after(LONGEST_CALL_S):
+                await changed.until(lambda: not prober.is_calling_new_table())
             prober.start_advising()
             return Survey(searching(prober), dict(prober.answers), prober.discovery.trouble)
 

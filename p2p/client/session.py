@@ -25,10 +25,11 @@ from p2p.lobby.notes import SALT_BYTES, Role, Roster, table_id
 from p2p.lobby.peer import LobbyPeer, LocalPlayer
 from p2p.log.signing import Signer
 from p2p.net import sockets
-from p2p.net.addresses import Address, chosen_interface, literal_address
+from p2p.net.addresses import Address, literal_address
 from p2p.net.channel import stretch
 from p2p.net.discovery import Discovery
 from p2p.net.endpoint import Endpoint
+from p2p.net.interfaces import chosen_interface
 from p2p.net.mesh import Mesh
 from p2p.store import identity, saved
 from p2p.store.games import PastGame

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Iterator
 
 import trio
 
+from p2p.net import sockets
 from p2p.ratelimit import TokenBucket
 
 MAX_CALLERS = 64
@@ -34,11 +35,10 @@ class Acceptor:
                 cost = ACCEPTS_PER_S / ACCEPTS_PER_S_IN_PLAY if self.in_play else 1
                 await trio.sleep(accepts.delay_s(trio.current_time(), cost))
                 try:
-                    sock, (host, _) = await listener.socket.accept()
+                    if call := await sockets.accept(listener):
+                        nursery.start_soon(answer, *call)
                 except OSError:  # Out of file descriptors, or the caller is gone already.
                     await trio.sleep(ACCEPT_RETRY_S)
-                else:
-                    nursery.start_soon(answer, trio.SocketStream(sock), host)
 
     @contextlib.contextmanager
     def waiting(self, host: str) -> Iterator[None]:

@@ -8,20 +8,20 @@ import sys
 import trio
 
 from p2p.errors import ProtocolError, UserError
-from p2p.net.addresses import Address, interfaces, is_loopback
+from p2p.net.addresses import Address, ip_of, is_loopback
+from p2p.net.interfaces import interfaces
 
 BY_ADDRESS = "Their lobby shows an address, which you can give to `dealerless join`."
 
 
 def nothing_found(interface: str | None) -> str:
-    known = [it for it in interfaces() if not is_loopback(it.ip)]
     if is_loopback(interface):
         return f"No table found. The interface is {interface}, so only tables on this machine can show."
-    if not known:
+    if not (known := interfaces()):
         return "No table found, and this machine is on no network. Connect to the same Wi-Fi as your friends."
     causes = "Guest Wi-Fi can hide laptops from each other; a phone's hotspot seldom does."
-    if virtual := [it.name for it in known if it.virtual]:
-        causes += f" If {virtual[0]} is a VPN, pause it."
+    if vpns := [it.name for it in known if it.is_vpn and not it.is_scoped]:
+        causes += f" If {vpns[0]} is a VPN, pause it."
     return _joined(
         "No table found. Has a friend opened one on this network?", BY_ADDRESS, causes, platform_hint()
     )
@@ -44,12 +44,28 @@ def unreachable(address: Address, error: BaseException) -> str:
     if getattr(cause, "errno", None) in (errno.EHOSTUNREACH, errno.ENETUNREACH, errno.EPERM, errno.EACCES):
         return _joined(
             f"There is no route to {address}. Are you both on one network, with no VPN or guest Wi-Fi?",
+            _other_subnet(address),
             platform_hint(),
         )
     return _joined(
         f"{address} does not answer. If a firewall there blocks calls, let Python through it, "
         "or open the table yourself: those who join need accept no calls.",
+        _other_subnet(address),
         platform_hint(),
+    )
+
+
+def _other_subnet(address: Address) -> str:
+    if not (ip := ip_of(address.host)) or ip.is_loopback:
+        return ""
+    ours = [it for it in interfaces() if it.ip.version == ip.version]
+    if not ours:
+        return f"This machine has no IPv{ip.version} address."
+    if ip.version == 6 or any(it.shares_subnet(ip) for it in ours):
+        return ""
+    return (
+        f"It is outside this machine's subnet, {ours[0].ip}/{ours[0].prefix_bits}. "
+        "On one wire, IPv6 gets around that if both machines have it on and run the latest Dealerless."
     )
 
 

@@ -32,8 +32,9 @@ class Endpoint:
     def update(self, known: Iterable[Address], *, missing: bool) -> None:
         """Call the known addresses and the announced ones. While someone is missing, look harder."""
         banner, discovery = self.mesh.owner.banner(self.mesh.station), self.discovery
-        discovery.announce((banner.table_id, banner.table, self.port) if self.port else None)
-        addresses = (*known, *discovery.addresses(banner.table_id))
+        discovery.announce((banner.table_id, banner.table, self.port, banner.table_id) if self.port else None)
+        own = self.addresses
+        addresses = (it for it in (*known, *discovery.addresses(banner.table_id)) if str(it) not in own)
         self.mesh.dial(address for address in addresses if may_dial(address, discovery.interface))
         self._seekers.keep(discovery.addresses(ANY_TABLE)[-MAX_SEEKERS:] if banner.gathering else ())
         discovery.searching = missing

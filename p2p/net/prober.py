@@ -28,21 +28,28 @@ class Prober:
         self._advising = False
 
     def tables(self) -> list[FoundTable]:
-        """Each table once, at its opener's address if that answers."""
+        """Each table once, at its opener's address if that answers, and over IPv4 if both versions do."""
         banners = [
             FoundTable(address, banner)
             for address, banner in self.answers.items()
             if isinstance(banner, Banner)
         ]
         best: dict[bytes, FoundTable] = {}
-        for found in sorted(banners, key=lambda found: not found.banner.gathering):
+        for found in sorted(banners, key=lambda found: (not found.banner.gathering, found.address.is_ipv6)):
             best.setdefault(found.banner.table_id, found)
         return sorted(best.values(), key=lambda found: (found.banner.table.casefold(), found.address))
+
+    def is_calling_new_table(self) -> bool:
+        """A table is announced that has not answered, and a first call to it is still under way."""
+        answering = {found.banner.table_id for found in self.tables()}
+        waited_for = (it for it in self._wanted() if it not in self.answers)
+        return any(self.discovery.table_at(it) not in answering for it in waited_for)
 
     def advice(self) -> str | None:
         failures = [
             (address, error) for address, error in self.answers.items() if isinstance(error, Exception)
         ]
+        failures.sort(key=lambda failure: failure[0].is_ipv6)
         for address, error in failures:
             if isinstance(error, WrongVersion):
                 return advice.unreachable(address, error)
@@ -51,6 +58,8 @@ class Prober:
         for address, error in failures:
             if not isinstance(error, ConnectionRefusedError):  # That is only a table that has closed.
                 return "A table is announced but out of reach. " + advice.unreachable(address, error)
+        if self.is_calling_new_table():
+            return "A table is announced, but has not answered yet."
         return advice.nothing_found(self.discovery.interface)
 
     def start_advising(self) -> None:
@@ -63,8 +72,7 @@ class Prober:
             probes = TaskSet(nursery, self._probe)
 
             def follow() -> None:
-                known = [it for it in self.discovery.addresses() if may_dial(it, self.discovery.interface)]
-                probes.keep(known[-MAX_PROBES:])
+                probes.keep(self._wanted())
                 self._changed()
 
             self.discovery.changed = follow
@@ -75,6 +83,10 @@ class Prober:
                 await trio.sleep_forever()
             finally:
                 self.discovery.changed = lambda: None
+
+    def _wanted(self) -> list[Address]:
+        known = [it for it in self.discovery.addresses() if may_dial(it, self.discovery.interface)]
+        return known[-MAX_PROBES:]
 
     async def _probe(self, address: Address) -> None:
         try:

@@ -4,6 +4,7 @@ Only the TCP connection is reversed. In the channel, the opener is still the lis
 """
 
 import contextlib
+import errno
 from collections.abc import Awaitable, Callable
 
 import trio
@@ -19,7 +20,8 @@ from p2p.net.discovery import ANY_TABLE, Discovery
 INVITATION = b"dealerless call\n"
 CALL_EVERY_S = 1
 WAIT_S = 4
-MAX_SEEKERS = 8
+MAX_SEEKERS = 16
+"""Addresses to call. A seeker usually has two or three."""
 
 
 class ReverseDialer:
@@ -36,7 +38,8 @@ class ReverseDialer:
         await self._needed.wait()
         with contextlib.suppress(UserError):
             listener = await sockets.listen(self._interface, 0)
-            self._discovery.announce((ANY_TABLE, "Looking for a table", listener.socket.getsockname()[1]))
+            port = listener.socket.getsockname()[1]
+            self._discovery.announce((ANY_TABLE, "Looking for a table", port, ANY_TABLE))
             try:
                 await self._acceptor.serve(listener, self._answer)
             finally:
@@ -48,8 +51,10 @@ class ReverseDialer:
         try:
             return await sockets.dial(address, self._interface)
         except (OSError, trio.TooSlowError) as error:
-            # A refusal nearly always means that the table has closed.
-            if isinstance(error, ConnectionRefusedError) or not (call := await self._be_called(address)):
+            # A refusal nearly always means that the table has closed, and with no route we could not reply.
+            no_route = isinstance(error, OSError) and error.errno == errno.ENETUNREACH
+            hopeless = no_route or isinstance(error, ConnectionRefusedError)
+            if hopeless or not (call := await self._be_called(address)):
                 raise
             return call
 

@@ -44,13 +44,20 @@ class Lan:
         with or_skip():
             self.switch.run("ip link add br0 type bridge", "ip link set br0 up")
 
-    def host(self, k):
+    def host(self, k, address="10.77.0.{k}/24", *, ipv6=True):
+        """With no `address`, it has only IPv6's link-local one, fe80::K."""
         if k not in self.hosts:
             host = self.hosts[k] = Namespace(self._stack, self.switch)
             with or_skip():
                 self.switch.run(f"ip link add p{k} type veth peer name eth0 netns {host.pid}")
             self.switch.run(f"ip link set p{k} master br0 up")
-            host.run(f"ip addr add 10.77.0.{k}/24 dev eth0", "ip link set eth0 up", "ip link set lo up")
+            with or_skip():
+                # An IPv6 address of the system's own making would be unusable for its first seconds.
+                host.run("ip link set eth0 addrgenmode none", "ip link set eth0 up", "ip link set lo up")
+                if ipv6:
+                    host.run(f"ip addr add fe80::{k}/64 dev eth0 nodad")
+            if address:
+                host.run(f"ip addr add {address.format(k=k)} dev eth0")
         return self.hosts[k]
 
     def move(self, k, to):

@@ -21,8 +21,9 @@ def lan():
 
 @pytest.fixture
 def on(lan, start, tmp_path):
-    def on(k, *args):
-        return start(*args, home=tmp_path / f"home{k}", prefix=lan.host(k).prefix, DEALERLESS_INTERFACE="")
+    def on(k, *args, **more):
+        home = tmp_path / f"home{k}"
+        return start(*args, home=home, prefix=lan.host(k).prefix, DEALERLESS_INTERFACE="", **more)
 
     return on
 
@@ -52,9 +53,45 @@ def test_tables_and_doctor_see_a_table_but_not_one_that_is_kept_to_loopback(on):
     assert doctor.lines()[-1]["text"] == "Friday. 夜 answers at 10.77.0.1:27454."
 
 
+def test_release_1_sees_a_table_that_is_on_both_ip_versions(on, release1):
+    on(1, "host", "dvorak", *AUTO).says(r"at 10\.77\.0\.1:27454, \[fe80::1\]:27454")
+    tables = on(2, "tables", "--json", "--wait", 4, tree=release1)
+    assert [it["address"] for it in tables.lines()] == ["10.77.0.1:27454"]
+
+
+def test_a_game_is_found_and_finished_on_link_local_ipv6_alone_among_other_links(lan, on):
+    lan.host(1, None)
+    spare = ("ip link add a0 type veth peer name a1", "ip link set a0 up", "ip link set a1 up")
+    lan.host(2, None).run(*spare, "ip addr add fe80::2/64 dev a0 nodad")
+    ann = on(1, "host", "pokeruno", "--table", "Friday", *AUTO)
+    ann.says(r"at \[fe80::1\]:27454\.")
+    doctor = on(2, "doctor", "fe80::1", "--json", "--wait", 0)
+    assert doctor.lines()[-1]["text"] == "Friday answers at [fe80::1]:27454."
+    agreed(ann, on(2, "join", *AUTO))
+
+
+def test_two_subnets_on_one_wire_meet_over_ipv6_and_without_it_are_told_why_not(lan, on):
+    lan.host(2, "192.168.5.2/24")
+    lan.host(3, "192.168.5.3/24", ipv6=False).run("ip route add default via 192.168.5.254")
+    on(1, "host", "dvorak", *AUTO).address()
+    tables, doctor = on(2, "tables", "--json", "--wait", 4), on(3, "doctor", "--json", "--wait", 4)
+    assert [it["address"] for it in tables.lines()] == ["[fe80::1]:27454"]
+    assert doctor.exit_code() == 1 and "outside this machine's subnet, 192.168.5.3/24" in doctor.text["out"]
+
+
+def test_the_routing_table_picks_the_address_to_read_out_and_a_dead_adapter_is_left_out(lan, on):
+    lan.host(1).run(
+        *("ip link add a0 type veth peer name down0", "ip link set a0 up", "ip addr add 10.1.0.1/24 dev a0"),
+        *("ip addr add 10.2.0.1/24 dev down0", "ip route add default via 10.77.0.254"),
+    )
+    findings = on(1, "doctor", "--json", "--wait", 0).lines()
+    listed = [it["text"] for it in findings if it["check"] == "interface"]
+    assert listed == ["eth0 10.77.0.1, fe80::1", "a0 10.1.0.1"]
+
+
 def test_an_opener_whose_firewall_drops_every_call_calls_back(lan, on):
     with or_skip():
-        lan.host(1).run("ip rule add ipproto tcp sport 27454 blackhole")
+        lan.host(1).run(*(f"ip {it} rule add ipproto tcp sport 27454 blackhole" for it in ("-4", "-6")))
     ann = on(1, "host", "pokeruno", "--code", "apple", *AUTO)
     agreed(ann, on(2, "join", "--code", "apple", *AUTO))
 
