@@ -20,6 +20,7 @@ from p2p.text import tidy
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("log", metavar="LOG", help="a log, or - for standard input")
     parser.add_argument("--seat", metavar="NAME", help="show only what this player saw")
+    parser.add_argument("--html", metavar="FILE", help="save the game as one web page instead")
     parser.add_argument("--json", action="store_true", help="print one object for each event")
     look.add_arguments(parser)
 
@@ -33,6 +34,13 @@ def run(args: argparse.Namespace) -> int:
     report, terms = replay.report, replay.terms
     seat = None if args.seat is None else _find_seat(args.seat, terms.names)
     code = EXIT_CODES["invalid"] if report.status == "invalid" else 0
+
+    if args.html is not None:
+        from cli.web import page
+
+        lines = page.saved(page.save(replay, seat, args.html))
+        (tell if args.json else say)("\n".join([f"Verified: {verdict(report)}", *lines]))
+        return code
 
     if (
         not (args.json or args.plain or args.log == STANDARD_INPUT)

@@ -18,6 +18,7 @@ from cli.tui.kit.field import Field
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.screen import Screen, Stage, draw_title
 from cli.tui.rulebook import rulebook
+from cli.tui.share import ask_to_save_page
 from cli.tui.table.hand import draw_opened
 from cli.tui.table.layout import Layout
 from cli.tui.table.picker import Picker
@@ -120,10 +121,11 @@ class ReplayPage(Screen):
 
     def more_keys(self) -> list[Key]:
         terms = self.replay.terms
-        analyse = [key("h", "what would the bot do?", self._analyse)] if self._choosing() else []
+        analyse = [key("h", "what would a bot do?", self._analyse)] if self._choosing() else []
         return [
-            key("s", "change seat", self._next_seat),
+            key("s", "seat", self._next_seat),
             key("p", "hands", self._show_hands),
+            key("w", "web page", partial(ask_to_save_page, self.stage, self, self.replay, self.seat)),
             key("?", "rules", partial(self.open, partial(rulebook, terms.game, terms.house_rules, ()))),
             key("q", "close", self._close),
             key("escape", "", self._close),

@@ -14,6 +14,7 @@ class Replay:
     """It goes as far as the log is sound. Raises UserError if there is nothing to show."""
 
     def __init__(self, data: bytes) -> None:
+        self.log = data
         self.report = verify(data)
         machine = self.report.machine
         if machine is None:

@@ -1,0 +1,197 @@
+"""The page in a real browser."""
+
+import sys
+from pathlib import Path
+from unittest import mock
+
+import pytest
+
+from cli.web import page
+from engine import cards
+from p2p.audit.replay import Replay
+from tests.support import sitting
+from tests.support.toy import toy_group
+from tests.web.browser import LAPTOP, PHONE, PROGRAM, Browser
+
+pytestmark = pytest.mark.skipif(
+    PROGRAM is None or sys.platform == "win32",
+    reason="needs Chromium on the PATH, and a POSIX shell to start it",
+)
+
+HOSTILE = (
+    "</script><b id=x>",
+    "<img src=x onerror=f()>",
+    "<!--<script>",
+    "\"'&amp; $log ${game}",
+    "Ks",
+    "__proto__",
+    "שלום עולם",
+    "W" * 24,
+)
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    started = Browser(tmp_path_factory.mktemp("profile"))
+    yield started
+    started.close()
+
+
+def saved(folder, game, players, *, names=sitting.NAMES, secretive=(), keep=None, seat=None):
+    """The page's path, and from the first turn on, each position's state and opened hands."""
+    with toy_group(), mock.patch.object(sitting, "NAMES", names):
+        table = sitting.Sitting(game, players, seed=3)
+        table.secretive = set(secretive)
+        replay = Replay(table.finish().log()[:keep])
+        truth = [(replay.view(at, None).state, replay.hands(at)) for at in range(len(replay))]
+        path = page.save(replay, seat, str(folder / "game.html"))
+    return path, [(state, hands) for state, hands in truth if state.turn]
+
+
+@pytest.fixture(scope="module")
+def pokeruno(tmp_path_factory):
+    return saved(tmp_path_factory.mktemp("two"), "pokeruno", 2)
+
+
+@pytest.fixture(scope="module")
+def eight(tmp_path_factory):
+    return saved(tmp_path_factory.mktemp("eight"), "dvorak", 8, names=HOSTILE, secretive=[1])
+
+
+def showing(browser, where):
+    return browser.each(f"{where} .card", "dataset.card")
+
+
+def named(some):
+    return [cards.name(card) for card in some]
+
+
+def test_every_position_shows_the_cards_of_the_log(browser, pokeruno):
+    path, truth = pokeruno
+    browser.open(path)
+    for state, hands in truth:
+        assert showing(browser, "#shared")[-5:] == named(state.board)
+        for seat, hand in hands.items():
+            assert showing(browser, f"[data-seat='{seat}']") == named(hand)
+        browser.press("ArrowRight")
+    assert "wins" in browser.text("#news") or "share" in browser.text("#news")
+    assert browser.each(".seat.won")
+    assert not browser.faults
+
+
+def test_keys_and_taps_step_alike(browser, pokeruno):
+    browser.open(pokeruno[0], PHONE)
+
+    def at():
+        return int(browser.each("#slider", "value")[0])
+
+    for key, place, across, expected in [
+        ("ArrowRight", "#next", 0.5, 2),
+        ("ArrowRight", "#table", 0.8, 4),
+        ("ArrowLeft", "#table", 0.1, 2),
+        ("ArrowLeft", "#back", 0.5, 0),
+        ("ArrowLeft", "#back", 0.5, 0),
+    ]:
+        browser.press(key)
+        browser.tap(place, across)
+        assert at() == expected
+    browser.press("ArrowDown", "ArrowDown", "ArrowDown", "ArrowUp")
+    browser.tap("#turn-on")
+    assert browser.text("#turn").startswith("Turn 4 of")
+    browser.press("End")
+    assert at() == len(pokeruno[1]) - 1
+    browser.tap("#history li:not([hidden])")
+    assert at() == 0
+    browser.tap("#play")
+    assert (at(), browser.text("#play")) == (1, "Pause")
+    browser.press(" ")
+    assert browser.text("#play") == "Play"
+
+
+def test_a_seats_view_hides_the_other_hands_on_the_table_and_in_the_history(browser, pokeruno):
+    path, ((_, hands), *_) = pokeruno
+    browser.open(path)
+    assert "East draws 7 cards" not in (everything := browser.text("#history"))
+    assert "East draws 8 cards" not in everything
+    browser.press("s")
+    assert showing(browser, "[data-seat='0']") == named(hands[0])
+    assert showing(browser, "[data-seat='1']") == ["??"] * len(hands[1])
+    assert f"East draws {len(hands[1])} cards" in browser.text("#history")
+    browser.press("s", "s")
+    assert browser.text("#history") == everything
+
+
+def test_a_secret_hand_stays_hidden_in_every_view(browser, eight):
+    browser.open(eight[0])
+    for keys in ((), ("s", "s")):
+        browser.press(*keys)
+        assert set(showing(browser, "[data-seat='1'] .hand")) == {"??"}
+        assert "not opened" in browser.text("[data-seat='1']")
+
+
+def test_names_stay_text_and_nothing_is_fetched(browser, eight):
+    path, truth = eight
+    browser.open(path)
+    browser.press("End")
+    state = truth[-1][0]
+    assert browser.each(".seat .name", "textContent") == [HOSTILE[seat] for seat in state.order]
+    for seat, name in enumerate(HOSTILE):
+        assert showing(browser, f"[data-seat='{seat}'] .row:first-child") == named(sorted(state.banks[seat]))
+        for text in (browser.value("document.title"), browser.text("#history"), browser.text("#view")):
+            assert name in text
+    assert not browser.each("img, b, #x")
+    assert [sent["request"]["url"] for sent in browser.seen("Network.requestWillBeSent")] == [path.as_uri()]
+    assert not browser.faults
+
+
+def test_the_browser_would_refuse_a_script_that_got_in(browser, pokeruno, tmp_path):
+    path = tmp_path / "edited.html"
+    path.write_bytes(pokeruno[0].read_bytes().replace(b"<main>", b"<main><script>window.ran = true</script>"))
+    browser.open(path)
+    assert browser.value("window.ran") is None
+    assert "Content Security Policy" in str(browser.faults)
+
+
+@pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_nothing_spills_sideways_and_the_buttons_are_in_reach(browser, eight, pokeruno, size):
+    for path, _ in (eight, pokeruno):
+        browser.open(path, size)
+        for keys in ((), ("ArrowDown",) * 6, ("End",)):
+            browser.press(*keys)
+            assert browser.value("document.documentElement.scrollWidth") <= size[0]
+            assert max(browser.each(".card", "getBoundingClientRect().right")) <= size[0]
+            assert browser.each("#next", "getBoundingClientRect().bottom")[0] <= size[1]
+
+
+def test_it_follows_the_system_into_the_dark_and_can_be_switched(browser, pokeruno):
+    paper = "getComputedStyle(document.body).backgroundColor"
+    browser.open(pokeruno[0], scheme="light")
+    light = browser.value(paper)
+    browser.open(pokeruno[0], scheme="dark")
+    assert browser.value(paper) != light
+    browser.tap("#theme")
+    assert browser.value(paper) == light
+
+
+def test_it_says_that_it_is_only_its_senders_word(browser, pokeruno):
+    browser.open(pokeruno[0], PHONE)
+    assert "only its sender's word" in browser.text("#caution")
+    browser.tap("#caution a")
+    assert "dealerless verify" in browser.text("#proof")
+
+
+@pytest.mark.parametrize(("game", "keep"), [("pokeruno", 1500), ("dvorak", 1500), ("dvorak", 45_000)])
+def test_a_cut_off_log_shows_as_far_as_it_goes(browser, tmp_path, game, keep):
+    browser.open(saved(tmp_path, game, 2, keep=keep, seat=1)[0])
+    browser.press("ArrowDown", "ArrowUp", " ", "End")
+    assert "UNFINISHED" in browser.text("#caution")
+    assert browser.each("#view", "value") == ["As East saw it"]
+    assert not browser.faults
+
+
+def test_a_caught_cheat_is_told(browser, tmp_path):
+    log = Path(__file__).parents[1] / "samples" / "cheated-1.log"
+    browser.open(page.save(Replay(log.read_bytes()), None, str(tmp_path / "game.html")))
+    browser.press("End")
+    assert "a cheat was caught" in browser.text("#caution")
+    assert not browser.faults
