@@ -10,8 +10,9 @@ from engine import bots
 from engine.game import Choose, Move, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from p2p import workers
 from p2p.audit.replay import Replay
-from p2p.deck import group, shuffle
+from p2p.deck import shuffle
 from p2p.deck.cipher import in_the_open
 from p2p.log import records
 from tests.support.sitting import Sitting
@@ -36,7 +37,7 @@ def _shuffles():
 
     yield from figures("wall", time.perf_counter)
     yield from figures("CPU", time.process_time)
-    with mock.patch.object(group, "_THREADS", 1):
+    with mock.patch.object(workers, "CORES", 1):
         yield from figures("CPU on one thread", time.process_time)
 
 

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from cli.output import tell
+from p2p import workers
 from p2p.errors import UserError
 
 COMMANDS = {
@@ -36,6 +37,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         run_python(sys.argv[2])
         return 0
+    if getattr(sys, "frozen", False) and sys.argv[1:] == [workers.FLAG]:
+        workers.serve()
+        return 0
+    if argv is None:  # This process is the program itself, and not some script that calls it.
+        workers.allow()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A name may not fit the console's encoding.

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from engine.game import Move, Seat
 from p2p import wire
-from p2p.deck import group, shuffle
+from p2p.deck import group, parallel, shuffle
 from p2p.deck.group import BASE, Point, Scalar, mul
 from p2p.deck.linear import Multiples
 from p2p.deck.state import Checked, Progress, Task
@@ -36,6 +36,12 @@ def _commitment(at: Context, key: Point, coin: bytes) -> bytes:
 
 def _key_and_coin(at: Context, seed: bytes, drops: int) -> tuple[Point, bytes]:
     return mul(key_secret(seed, at.game, drops), BASE), _coin(seed, at.game, drops)
+
+
+@parallel.proof
+def _check_origin(done: shuffle.Shuffled, seed: bytes) -> None:
+    if not shuffle.follows_from(seed, done):
+        raise ProtocolError(f"its shuffle at step {done.at.step} did not come from its seed")
 
 
 class _Signature(Task[None]):
@@ -121,8 +127,8 @@ class Open(Task[bytes | None]):
         earlier = state.shuffles
         while earlier:
             done, earlier = earlier
-            if done.at.seat == at.seat and not shuffle.follows_from(seed, done):
-                raise ProtocolError(f"its shuffle at step {done.at.step} did not come from its seed")
+            if done.at.seat == at.seat:
+                _check_origin(done, seed)
         return Checked(seed)
 
     def finish(self, values: Mapping[Seat, bytes | None]) -> Progress:

@@ -5,7 +5,6 @@ of the subgroup. Its addition takes any point of the curve. It releases the GIL,
 """
 
 import itertools
-import os
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, reduce
@@ -14,7 +13,7 @@ from typing import TypeVar
 from nacl import bindings as sodium
 from nacl.exceptions import CryptoError
 
-from p2p import wire
+from p2p import wire, workers
 from p2p.errors import ProtocolError
 from p2p.hashing import digest
 
@@ -27,9 +26,9 @@ IDENTITY: Point = (1).to_bytes(SIZE, "little")
 BASE: Point = b"\x58" + b"\x66" * 31
 
 _NOT_A_MEMBER = "a point is the identity, is outside the group, or is not canonically encoded"
-_THREADS = min(os.cpu_count() or 1, 4)
+_MAX_THREADS = 4
 _MIN_ITEMS_PER_THREAD = 3
-_pool = ThreadPoolExecutor(max(_THREADS - 1, 1), thread_name_prefix="group")
+_pool = ThreadPoolExecutor(_MAX_THREADS - 1, thread_name_prefix="group")
 
 A = TypeVar("A")
 B = TypeVar("B")
@@ -77,7 +76,7 @@ def each(work: Callable[[A], B], items: Sequence[A]) -> list[B]:
 
 
 def _in_parts(work: Callable[[Sequence[A]], B], items: Sequence[A]) -> list[B]:
-    count = max(min(_THREADS, len(items) // _MIN_ITEMS_PER_THREAD), 1)
+    count = max(min(workers.cores(), _MAX_THREADS, len(items) // _MIN_ITEMS_PER_THREAD), 1)
     mine, *theirs = (items[len(items) * i // count : len(items) * (i + 1) // count] for i in range(count))
     futures = [_pool.submit(work, part) for part in theirs]
     return [work(mine), *(future.result() for future in futures)]

@@ -6,7 +6,7 @@ A relation over a whole pile is folded into one by weights that are hashed from 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from p2p.deck import group
+from p2p.deck import group, parallel
 from p2p.deck.cipher import Cipher, Ciphers, write_pile
 from p2p.deck.group import BASE, IDENTITY, Point, Scalar, add, combine, each, mul, sub
 from p2p.deck.transcript import Context, Prover, challenges, secret_scalars, transcript
@@ -45,10 +45,18 @@ class Multiples(NamedTuple):
         about, weights = self._about(me.at)
         return _prove(about, me.seed, [[BASE], [combine(weights, self.bases)]], [secret])
 
+    @parallel.proof
     def check(self, at: Context, proof: object, otherwise: str) -> None:
+        """It multiplies, and so checks, every base and result."""
         about, weights = self._about(at)
-        rows = [[BASE], [combine(weights, self.bases)]]
-        if not _holds(about, rows, [self.key, combine(weights, self.results)], proof):
+        challenge, response = group.read_scalars(proof, 2)
+        # Multiplying the weights, rather than the folded points, nearly halves the cost for a single card.
+        scalars = [factor * weight for factor in (response, -challenge) for weight in weights]
+        t = [
+            combine([response, -challenge], [BASE, self.key]),
+            combine(scalars, [*self.bases, *self.results]),
+        ]
+        if challenge != _challenge(about, t):
             raise ProtocolError(otherwise)
 
     def _about(self, at: Context) -> tuple[bytes, list[Scalar]]:
@@ -74,6 +82,7 @@ class Rekeyed(NamedTuple):
         mask = sum(weight * mask for weight, mask in zip(weights, masks, strict=True))
         return _prove(about, me.seed, self._rows(weights), [me.secret, mask])
 
+    @parallel.proof
     def check(self, at: Context, proof: object) -> None:
         about, weights = self._about(at)
         changes = [sub(old.b, new.b) for old, new in zip(self.before, self.after, strict=True)]

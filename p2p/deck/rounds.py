@@ -82,7 +82,7 @@ class Sharing(Task[tuple[Point, ...]]):
 
     def check(self, at: Context, payload: object) -> Checked[tuple[Point, ...]]:
         encoded, proof = wire.array(payload, "shares", 2)
-        shares = group.read_points(encoded, len(self._due(at.seat)))
+        shares = group.read_factors(encoded, len(self._due(at.seat)))
         self._claim(at.seat, shares).check(at, proof, "its shares are not proved to come from its key")
         return Checked(shares, ("share",))
 

@@ -11,7 +11,7 @@ from math import prod
 from typing import NamedTuple
 
 from p2p import wire
-from p2p.deck import group
+from p2p.deck import group, parallel
 from p2p.deck.cipher import Ciphers, pile_of, remask, write_pile
 from p2p.deck.group import BASE, ORDER, Point, Scalar, add, combine, each, mul, sub, total
 from p2p.deck.transcript import Context, Prover, challenges, permutation, secret_scalars, transcript
@@ -96,10 +96,18 @@ def check(at: Context, key: Point, before: Ciphers, payload: object) -> Shuffled
     after = pile_of(group.read_factors(fields[1], 2 * n))
     c, c_hat = group.read_factors(fields[2], n), group.read_factors(fields[3], n)
     challenge, *s = group.read_scalars(fields[4], 5 + 2 * n)
-    s_hat, s_p = s[4 : 4 + n], s[4 + n :]
-
     claim = Shuffled(at, key, before, after)
-    about = _about(claim)
+    _check_proof(claim, c, c_hat, challenge, s)
+    return claim
+
+
+@parallel.proof
+def _check_proof(
+    claim: Shuffled, c: Sequence[Point], c_hat: Sequence[Point], challenge: Scalar, s: Sequence[Scalar]
+) -> None:
+    _, key, before, after = claim
+    n, about = len(before), _about(claim)
+    s_hat, s_p = s[4 : 4 + n], s[4 + n :]
     h, hs = _generators(n)
     u = challenges("shuffle-u", about, n, b"".join(c))
     minus_cu = [-challenge * u_i for u_i in u]
@@ -117,7 +125,6 @@ def check(at: Context, key: Point, before: Ciphers, payload: object) -> Shuffled
 
     if challenge != _challenge(about, c, c_hat, [t1, t2, t3, t4a, t4b, *t_hat]):
         raise ProtocolError("its shuffle does not prove that the cards are the same")
-    return claim
 
 
 def follows_from(seed: bytes, done: Shuffled) -> bool:

@@ -20,10 +20,11 @@ from p2p.lockstep.status import GameStatus
 from p2p.lockstep.status_builder import StatusBuilder
 from p2p.lockstep.storage import Storage
 from p2p.lockstep.voter import Voter
-from p2p.log.machine import Machine, Verdict
+from p2p.log.machine import Verdict
 from p2p.log.proposal import Proposal
 from p2p.log.records import Bundle, Entry, Record
 from p2p.log.terms import Terms
+from p2p.progress import Progress, unwatched
 
 _log = logging.getLogger(__name__)
 
@@ -34,13 +35,21 @@ CATCHING_UP = "Your seat signs nothing until it has caught up with the other pla
 class Node:
     """Not thread-safe. Call `advance` until it is False after anything else, and send `outbox` as you go."""
 
-    def __init__(self, keyring: Keyring, log: File | None, now_s: float, *, resumed: bool = False) -> None:
+    def __init__(
+        self,
+        keyring: Keyring,
+        log: File | None,
+        now_s: float,
+        *,
+        resumed: bool = False,
+        progress: Progress = unwatched,
+    ) -> None:
         self.terms = keyring.terms
         self.seats = tuple(keyring.seats.values())
-        self.machine = Machine(self.terms)
         self.drop_after_s: float | None = None
         self._keyring = keyring
-        self._storage = Storage(self.machine, keyring, log)
+        self._storage = Storage(keyring, log, progress)
+        self.machine = self._storage.machine
         self._storage.save()
         self._presence = Presence(self.terms, self.seats, now_s)
         self._gossip = Gossip(self.machine, self._presence)
@@ -63,14 +72,16 @@ class Node:
             return cls(Keyring.create(terms, seats, keys), log, now_s)
 
     @classmethod
-    def resume(cls, log: File, keys: File, now_s: float, *, keep_secret: bool = False) -> "Node":
+    def resume(
+        cls, log: File, keys: File, now_s: float, *, keep_secret: bool = False, progress: Progress = unwatched
+    ) -> "Node":
         """A person who began without `keep_secret` may still ask for it."""
         with _disk_errors():
             keyring = Keyring.load(keys)
             for seat, local in keyring.seats.items():
                 if keep_secret and local.bot is None:
                     keyring.seats[seat] = replace(local, keep_secret=True)
-            return cls(keyring, log, now_s, resumed=True)
+            return cls(keyring, log, now_s, resumed=True, progress=progress)
 
     @classmethod
     def watch(cls, terms: Terms, log: File | None, now_s: float) -> "Node":

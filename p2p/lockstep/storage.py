@@ -14,6 +14,7 @@ Other seats' records need no sync of their own, since their authors can send the
 
 import io
 
+from p2p.deck.parallel import with_parallel_proofs
 from p2p.errors import ProtocolError, UserError
 from p2p.lockstep.journal import File, Journal
 from p2p.lockstep.keyring import Keyring
@@ -21,21 +22,22 @@ from p2p.log import records
 from p2p.log.framing import LOG_HEADING, MAX_LOG_BYTES, Torn, frame, read_frames
 from p2p.log.machine import Machine
 from p2p.log.records import Record
+from p2p.progress import Progress
 
 
 class Storage:
-    def __init__(self, machine: Machine, keyring: Keyring, file: File | None) -> None:
+    def __init__(self, keyring: Keyring, file: File | None, progress: Progress) -> None:
         """Takes up whatever sound records the file has, and drops a torn or damaged tail."""
-        self._machine = machine
+        self.machine = Machine(keyring.terms)
         self._keyring = keyring
         self._journal: Journal | None = None
-        self._queued = 0 if file is None else self._load(file)
+        self._queued = 0 if file is None else self._load(file, progress)
         self._must_sync = True
         self.saved = 0
         """How many records are in the log, and synced if they are ours. Only these may be sent."""
 
-    def _load(self, file: File) -> int:
-        terms, kept = self._machine.terms, self._machine.kept
+    def _load(self, file: File, progress: Progress) -> int:
+        terms = self._keyring.terms
         data, start = file.read(), LOG_HEADING + frame(terms.encode())
         if not data.startswith(start):
             if not start.startswith(data.rstrip(b"\0")):
@@ -45,15 +47,20 @@ class Storage:
             self._journal.add([terms.encode()], LOG_HEADING)
             return 0
 
-        count, size, torn = 0, len(start), False
-        try:
-            for raw in read_frames(io.BytesIO(data[size:])):
-                self._machine.offer(records.read(raw, terms))
-                if count >= len(kept) or kept[count].raw != raw:
-                    break
-                count, size = count + 1, size + len(frame(raw))
-        except ProtocolError as error:
-            torn = isinstance(error, Torn)
+        def take_up() -> tuple[Machine, int, int, bool]:
+            machine, count, size = Machine(terms), 0, len(start)
+            try:
+                for raw in read_frames(io.BytesIO(data[size:])):
+                    machine.offer(records.read(raw, terms))
+                    if count >= len(machine.kept) or machine.kept[count].raw != raw:
+                        break
+                    count, size = count + 1, size + len(frame(raw))
+                    progress(size / len(data))
+            except ProtocolError as error:
+                return machine, count, size, isinstance(error, Torn)
+            return machine, count, size, False
+
+        self.machine, count, size, torn = with_parallel_proofs(take_up, len(data))
         if size < len(data):
             file.cut(size, keep_copy=not torn)
         file.sync()
@@ -67,14 +74,14 @@ class Storage:
 
     def save(self) -> None:
         """Raises OSError or UserError, and may then be called again."""
-        kept = self._machine.kept
+        kept = self.machine.kept
         if self._journal:
             self._journal.add([record.raw for record in kept[self._queued :]])
         self._queued = len(kept)
         for record in kept[self.saved :]:
             self._keyring.remember(record)
             self._must_sync |= record.id in self._keyring.signed
-        self._must_sync |= self._machine.tip.ending is not None
+        self._must_sync |= self.machine.tip.ending is not None
         if self._journal:
             if self._journal.size > MAX_LOG_BYTES:
                 raise UserError(f"The log has reached its limit of {MAX_LOG_BYTES} bytes.")

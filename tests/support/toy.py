@@ -6,6 +6,7 @@ Every proof is still made and checked. It is for tests that need many games and 
 from contextlib import contextmanager
 from unittest import mock
 
+from p2p import workers
 from p2p.deck import cipher, group, shuffle
 
 
@@ -48,7 +49,7 @@ def _forget_points():
 def toy_group():
     _forget_points()
     try:
-        with mock.patch.multiple(group, sodium=_Sodium, _THREADS=1):
+        with mock.patch.object(group, "sodium", _Sodium), mock.patch.object(workers, "CORES", 1):
             yield
     finally:
         _forget_points()
