@@ -20,7 +20,7 @@ from engine.cards import names as card_names
 from engine.game import Move
 from engine.view import IllegalMove, View
 from p2p.client.bot_protocol import Conversation
-from p2p.client.user_bot import UserBot
+from p2p.client.user_bot import UserBot, environment_for
 from p2p.errors import UserError
 from p2p.text import tidy
 
@@ -120,6 +120,7 @@ class BotProcess:
                         stdout=subprocess.PIPE,
                         stderr=subprocess.PIPE if self._at_table else None,
                         start_new_session=True,
+                        env=environment_for(self.bot),
                     )
                 except OSError as error:
                     raise BotFailure(f"It could not be started: {error.strerror}.") from None

@@ -55,6 +55,16 @@ def python_command(file: Path) -> tuple[str, ...]:
     return sys.executable, RUN_PYTHON if getattr(sys, "frozen", False) else "-u", str(file)
 
 
+def environment_for(bot: UserBot) -> dict[str, str]:
+    """The single-file build points the loader at its own libraries, which would break another program."""
+    env = dict(os.environ)
+    if getattr(sys, "frozen", False) and bot.command[0] != sys.executable:
+        env.pop("LD_LIBRARY_PATH", None)
+        if original := env.pop("LD_LIBRARY_PATH_ORIG", None):
+            env["LD_LIBRARY_PATH"] = original
+    return env
+
+
 def run_python(file: str) -> None:
     """The other side of RUN_PYTHON."""
     import io
