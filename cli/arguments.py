@@ -5,15 +5,15 @@ import contextlib
 import dataclasses
 import math
 from collections.abc import Callable, Collection
-from pathlib import Path
 
 from cli import look
+from cli.output import tell
 from engine.bots import LEVELS
 from engine.games import GAMES
 from p2p.client.model import CUSTOM, Host, Join, Options, TableSettings
 from p2p.client.user_bot import UserBot, names_a_program, user_bot
 from p2p.errors import UserError
-from p2p.store import settings
+from p2p.store import home, settings
 from p2p.text import tidy
 from p2p.wordlist import WORDS, normal_code
 
@@ -83,7 +83,7 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def add_visitor(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", help="your name, which is remembered")
-    parser.add_argument("--log", type=Path, metavar="FILE", help="where the game's log goes")
+    parser.add_argument("--log", type=home.full_path, metavar="FILE", help="where the game's log goes")
     add_interface(parser)
     add_json(parser)
     look.add_arguments(parser)
@@ -183,6 +183,8 @@ def player(args: argparse.Namespace) -> Options:
 
 def _name(given: str | None) -> str:
     stored = settings.load()
+    if problem := settings.problem():
+        tell(problem)
     if given is None:
         return stored.name or settings.default_name()
     if not (name := tidy(given)):

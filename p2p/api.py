@@ -38,4 +38,6 @@ def read_events(source: _Source) -> list[dict[str, object]]:
 
 
 def _load(source: _Source) -> bytes:
-    return source if isinstance(source, bytes) else read_log(os.path.abspath(source))
+    return (
+        source if isinstance(source, bytes) else read_log(os.path.join(os.curdir, source))
+    )  # "-" is a file.

@@ -13,7 +13,7 @@ from p2p.net.addresses import DEFAULT_PORT, Address, is_loopback, parse_address
 from p2p.net.banner import Banner
 from p2p.net.channel import CONNECTION_ERRORS
 from p2p.net.interfaces import Interface, chosen_interface, in_use
-from p2p.store import home
+from p2p.store import home, settings
 from p2p.store.identity import identity
 from p2p.store.logs import LogNames
 from p2p.wordlist import fingerprint
@@ -35,7 +35,7 @@ def check_up(interface: str | None, typed_address: str, wait_s: float) -> list[F
             f"{typed_address} is not an address. It should look like 192.168.1.20:{DEFAULT_PORT}."
         )
     used = in_use(interface)
-    findings = [_storage(), *_interfaces(interface, used), *_multicast(used)]
+    findings = [_storage(), *_settings(), *_interfaces(interface, used), *_multicast(used)]
     findings += [trio.run(_port, interface), *_tables(interface, wait_s)]
     return [*findings, trio.run(_call, address, interface)] if address else findings
 
@@ -47,6 +47,11 @@ def _storage() -> Finding:
     except UserError as error:
         return Finding("storage", "problem", str(error))
     return Finding("storage", "ok", f"Games are kept in {home.data_folder()}. Your fingerprint is {words}.")
+
+
+def _settings() -> Iterator[Finding]:
+    if problem := settings.problem():
+        yield Finding("settings", "problem", problem)
 
 
 def _interfaces(chosen: str | None, used: list[Interface]) -> Iterator[Finding]:

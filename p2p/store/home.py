@@ -4,14 +4,13 @@ import contextlib
 import errno
 import json
 import os
-import tempfile
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import platformdirs
 
-from p2p.errors import UserError
+from p2p.errors import UserError, cause_of
 from p2p.store.files import sync_folder
 
 FORMAT = 1
@@ -38,7 +37,12 @@ def config_folder() -> Path:
 
 def _chosen_home() -> Path | None:
     chosen = os.environ.get("DEALERLESS_HOME")
-    return Path(chosen).expanduser().absolute() if chosen else None
+    return full_path(chosen) if chosen else None
+
+
+def full_path(typed: str | Path) -> Path:
+    """A leading `~` is expanded if it names someone's home, and is otherwise part of the name."""
+    return Path(os.path.expanduser(typed)).absolute()
 
 
 @contextlib.contextmanager
@@ -53,16 +57,20 @@ def writing(path: Path) -> Iterator[None]:
                 f"Cannot write {path}: the disk is full. Free some space and try again."
             ) from error
         blocked = isinstance(error, FileExistsError | NotADirectoryError)
-        cause = (
-            "a file stands where a folder should be" if blocked else (error.strerror or str(error)).lower()
-        )
+        cause = "a file stands where a folder should be" if blocked else cause_of(error)
         cure = " DEALERLESS_HOME can name another folder." if path.is_relative_to(data_folder()) else ""
         raise UserError(f"Cannot write {path}: {cause}.{cure}") from error
 
 
+def create_draft(folder: Path) -> tuple[int, Path]:
+    """A new private file, and its descriptor. On Windows, `tempfile` would hang in an unwritable folder."""
+    draft = folder / f".draft-{os.urandom(8).hex()}"
+    return os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600), draft
+
+
 def write(path: Path, fields: Mapping[str, object]) -> None:
     with writing(path):
-        handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+        handle, draft = create_draft(path.parent)
         try:
             with open(handle, "w", encoding="utf-8") as file:
                 json.dump({"format": FORMAT, **fields}, file, indent=1)
@@ -70,7 +78,7 @@ def write(path: Path, fields: Mapping[str, object]) -> None:
                 os.fsync(handle)
             os.replace(draft, path)
         finally:
-            Path(draft).unlink(missing_ok=True)
+            draft.unlink(missing_ok=True)
         sync_folder(path.parent)
 
 
@@ -82,7 +90,9 @@ def read(path: Path) -> dict[str, Any] | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
-        raise UserError(f"Cannot read {path}: {(error.strerror or str(error)).lower()}.") from error
+        raise UserError(f"Cannot read {path}: {cause_of(error)}.") from error
+    except json.JSONDecodeError as error:
+        raise Damaged(f"{path} is damaged, at or just before line {error.lineno}.") from error
     except (ValueError, RecursionError) as error:
         raise Damaged(f"{path} is damaged.") from error
     if not isinstance(fields, dict) or type(fields.get("format")) is not int:

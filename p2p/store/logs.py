@@ -1,8 +1,8 @@
 """Where each game's log goes. An existing file is never written over."""
 
+import contextlib
 import itertools
 import os
-import tempfile
 import time
 from pathlib import Path, PureWindowsPath
 
@@ -16,7 +16,7 @@ _FOLDER = "games"
 class LogNames:
     def __init__(self, asked: Path | None) -> None:
         """Raises UserError at once if logs cannot be kept, before anyone else is kept waiting."""
-        self._asked = asked.expanduser().absolute() if asked else None
+        self._asked = home.full_path(asked) if asked else None
         self._empty_one_given = False
         first = self._asked or folder() / "logs"
         with home.writing(first):
@@ -30,7 +30,11 @@ class LogNames:
                 first.open("ab").close()
                 self._empty_one_given = True
             else:
-                tempfile.TemporaryFile(dir=first.parent).close()
+                with contextlib.suppress(FileNotFoundError):
+                    first.stat()  # This refuses a name that is too long.
+                handle, draft = home.create_draft(first.parent)
+                os.close(handle)
+                draft.unlink()
 
     @classmethod
     def after(cls, log: Path) -> "LogNames":

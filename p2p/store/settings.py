@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from p2p.errors import UserError
 from p2p.store import home
 from p2p.text import tidy
 
@@ -23,22 +24,33 @@ class Settings:
     """What each table form was last set to. The form checks the values."""
 
 
+_KINDS: dict[str, type] = {
+    name: {tuple: list, type(None): str}.get(type(default), type(default))
+    for name, default in dataclasses.asdict(Settings()).items()
+}
+"""What each setting is in JSON."""
+
+
 def load() -> Settings:
-    """Whatever is missing or makes no sense takes its default."""
-    stored, default = home.read_or_nothing(_path()), Settings()
+    """Whatever is missing or makes no sense takes its default, and `problem` says so."""
+    stored = home.read_or_nothing(_path())
+    fitting = {name: stored[name] for name, kind in _KINDS.items() if isinstance(stored.get(name), kind)}
+    for name, value in fitting.items():
+        if isinstance(value, list):
+            fitting[name] = tuple(item for item in value if isinstance(item, str))
+    return Settings(**{**fitting, "name": tidy(fitting.get("name", "")) or None})
 
-    def get(name: str, kind: type) -> Any:
-        return stored[name] if isinstance(stored.get(name), kind) else getattr(default, name)
 
-    return Settings(
-        name=tidy(get("name", str) or "") or None,
-        tips_seen=tuple(game for game in get("tips_seen", list) if isinstance(game, str)),
-        sort=get("sort", str),
-        bell=get("bell", bool),
-        ascii=get("ascii", bool),
-        forms=get("forms", dict),
-        guides_offered=tuple(game for game in get("guides_offered", list) if isinstance(game, str)),
-    )
+def problem() -> str | None:
+    """Why some of the stored settings are not in force, if any are not."""
+    try:
+        stored = home.read(path := _path()) or {}
+    except home.Damaged as error:
+        return f"{error} Defaults are in use. Changing a setting moves the file to settings.unreadable."
+    except UserError as error:
+        return f"{error} Defaults are in use."
+    odd = [name for name, kind in _KINDS.items() if not isinstance(stored.get(name), kind | None)]
+    return f"{path} has the wrong kind of value for {', '.join(odd)}. The default is in use." if odd else None
 
 
 def save(settings: Settings) -> None:
