@@ -42,7 +42,9 @@ def best_move(
             deck, hands = worlds.sample(rng)
             seed = rng.getrandbits(32)
             for move in wins:
-                dealer = PlainDealer(view.game, view.state, deck[:], [hand[:] for hand in hands], _Luck(seed))
+                dealer = PlainDealer(
+                    view.game, view.state, deck[:], [hand[:] for hand in hands], SharedLuck(seed)
+                )
                 result, moves = _play_on(dealer, move, playout)
                 wins[move] += result
                 spent += moves
@@ -51,7 +53,7 @@ def best_move(
     return next(iter(wins))
 
 
-class _Luck:
+class SharedLuck:
     """Shuffles that put cards in much the same order for one seed, even when a few cards differ."""
 
     def __init__(self, seed: int) -> None:

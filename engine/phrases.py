@@ -26,6 +26,11 @@ def cards_in_words(cards: Cards) -> str:
     return " ".join(map(name, cards)) or "nothing"
 
 
+def percent(chance: float) -> str:
+    """Only a certainty is called 0% or 100%."""
+    return f"{chance if chance in (0, 1) else min(0.99, max(0.01, chance)):.0%}"
+
+
 def spoken(hand: str) -> str:
     """A hand's name as it stands in a sentence: "a full house", "two pair"."""
     return ("a " if hand in _WITH_ARTICLE else "") + hand.replace("-", " ")

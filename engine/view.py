@@ -1,8 +1,8 @@
 """What one seat knows. Screens and bots get this and nothing else."""
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.cards import HIDDEN, Card, Cards, name
 from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
@@ -44,6 +44,21 @@ class View:
         if held := sorted(self.game.denies(self.state, public).intersection(self.hand)):
             return f"Not while you hold {name(held[0])}, which you can play."
         return None
+
+
+class Moment(NamedTuple):
+    """A position of a game that has been played."""
+
+    at: int
+    """Its index in the replay."""
+    views: Mapping[Seat, View]
+    """For each seat whose cards are known."""
+    move: Move | None
+    """What was chosen here, if one of those seats chose."""
+
+    @property
+    def state(self) -> Any:
+        return next(iter(self.views.values())).state
 
 
 def make_view(

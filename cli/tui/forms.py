@@ -20,6 +20,7 @@ LEVEL_HELP = {
     "easy": "Plays any legal move.",
     "normal": "Takes the best immediate gain.",
     "hard": "Thinks ahead. Like every bot, it sees only its own cards.",
+    "expert": "Has learned by playing itself. Hints and reviews come from it.",
 }
 
 

@@ -131,7 +131,7 @@ class LobbyPage(Page):
     def _ask_level(self) -> None:
         items = [
             Item(
-                level[0],
+                "x" if level == "expert" else level[0],
                 level,
                 partial(self.visit.send, AddBot(level)),
                 forms.LEVEL_HELP[level].split(".")[0],

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from engine.dvorak.game import DvorakRules
-from engine.game import Bots, Export, Judge, Notation, Tally
+from engine.game import Analyst, Bots, Export, Judge, Notation, Tally
 from engine.view import View
 
 _HOUSE_RULES = {
@@ -34,6 +34,12 @@ class Dvorak(DvorakRules):
         from engine.dvorak import bots
 
         return bots
+
+    def analyst(self) -> Analyst[View]:
+        from engine.analyst import NetworkAnalyst
+        from engine.dvorak import evaluation, reasons
+
+        return NetworkAnalyst(evaluation.EVALUATOR, reasons.reason)
 
     def export(self) -> Export[View]:
         from engine.dvorak import export

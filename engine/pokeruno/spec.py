@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from engine.game import Bots, Export, Judge, Notation, Tally
+from engine.game import Analyst, Bots, Export, Judge, Notation, Tally
 from engine.pokeruno.game import PokerunoRules
 from engine.view import View
 
@@ -33,6 +33,12 @@ class Pokeruno(PokerunoRules):
         from engine.pokeruno import bots
 
         return bots
+
+    def analyst(self) -> Analyst[View]:
+        from engine.analyst import NetworkAnalyst
+        from engine.pokeruno import evaluation, reasons
+
+        return NetworkAnalyst(evaluation.EVALUATOR, reasons.reason)
 
     def export(self) -> Export[View]:
         from engine.pokeruno import export

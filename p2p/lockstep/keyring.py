@@ -30,6 +30,18 @@ class LocalSeat:
     keep_secret: bool = False
 
 
+def read_secrets(data: bytes, name: str) -> tuple[Terms, list[LocalSeat]]:
+    """The first record of the key file of that name."""
+    try:
+        first = next(read_frames(io.BytesIO(data[len(KEYS_HEADING) :])), b"")
+    except ProtocolError:
+        first = b""
+    if not data.startswith(KEYS_HEADING) or first[:32] != digest("keys", first[32:]):
+        raise UserError(f"The seat's keys in {name} are missing, damaged or from a newer version.")
+    encoded, secrets = wire.unpack(first[32:])
+    return Terms.decode(encoded), [LocalSeat(seat, Signer(secret), *rest) for seat, secret, *rest in secrets]
+
+
 class Keyring:
     def __init__(self, terms: Terms, seats: Sequence[LocalSeat], journal: Journal | None) -> None:
         self.terms = terms
@@ -54,18 +66,9 @@ class Keyring:
     @classmethod
     def load(cls, file: File) -> "Keyring":
         data = file.read()
+        keyring = cls(*read_secrets(data, file.name), None)
         frames = read_frames(io.BytesIO(data[len(KEYS_HEADING) :]))
-        try:
-            first = next(frames, b"")
-        except ProtocolError:
-            first = b""
-        if not data.startswith(KEYS_HEADING) or first[:32] != digest("keys", first[32:]):
-            raise UserError(f"The seat's keys in {file.name} are missing, damaged or from a newer version.")
-        encoded, secrets = wire.unpack(first[32:])
-        seats = [LocalSeat(seat, Signer(secret), *rest) for seat, secret, *rest in secrets]
-        keyring = cls(Terms.decode(encoded), seats, None)
-
-        size = len(KEYS_HEADING) + len(frame(first))
+        size = len(KEYS_HEADING) + len(frame(next(frames)))
         with suppress(ProtocolError):  # A torn record was never sent.
             for raw in frames:
                 keyring.remember(records.read(raw, keyring.terms))

@@ -53,6 +53,9 @@ class Parts:
 
     hard = normal
 
+    def rate(self, view, also=None):
+        return {move: float(move.kind == "show") for move in view.moves()}
+
     def table(self, view, names):
         return {}
 
@@ -81,7 +84,7 @@ class HighCard:
     title = "High Card"
     min_players = 2
     max_players = 5
-    notation = bots = export = judge = tally = Parts
+    notation = bots = analyst = export = judge = tally = Parts
 
     def __init__(self, rules_version):
         self.rules_version = rules_version

@@ -1,0 +1,387 @@
+"""What the network is told about a position of Dvorak Poker."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from engine.cards import (
+    ALL_CARDS,
+    BLACK_JOKER,
+    EIGHT,
+    FOUR,
+    JOKER,
+    KING,
+    QUEEN,
+    TEN,
+    TWO,
+    Cards,
+    colour,
+    without,
+)
+from engine.dvorak.actions import highest
+from engine.dvorak.bots import note
+from engine.dvorak.choices import moves
+from engine.dvorak.scoring import completers
+from engine.dvorak.state import State
+from engine.dvorak.tactics import Judgement
+from engine.evaluation import EVERY_CARD, JOKERS, ODDS_STEPS, RANK_MASKS, SUIT_MASKS, Evaluator, Odds, mask
+from engine.game import DECK, Choose, Move, Seat
+from engine.hands import ALL_RANKS, strength
+from engine.network import Input
+from engine.seating import round_from
+
+_KINDS = 10
+_DUE = {
+    name: code
+    for code, names in enumerate(
+        (
+            ("offer",),
+            ("play",),
+            ("draw",),
+            ("turn-up",),
+            ("search",),
+            ("show", "shed", "behead-hand"),
+            ("steal",),
+            ("swap",),
+            ("king",),
+            ("hand-limit",),
+        ),
+        1,
+    )
+    for name in names
+}
+
+
+def _bank_inputs(who: str) -> tuple[Input, ...]:
+    return (
+        Input(f"{who}-cards-toward-five", 5),
+        Input(f"{who}-bank-cards", 5),
+        Input(f"{who}-kind", _KINDS),
+        Input(f"{who}-rank", 6),
+        Input(f"{who}-wilds", 2),
+        Input(f"{who}-kind-if-robbed", 7),
+        Input(f"{who}-kind-if-beheaded", 7),
+        Input(f"{who}-kind-with-ace", 9),
+        Input(f"{who}-kind-with-joker", 9),
+        Input(f"{who}-best-unseen-kind", 9),
+        Input(f"{who}-unseen-outs", 12),
+        Input(f"{who}-four-score-kind", 6),
+        Input(f"{who}-kind-with-king", 9),
+        Input(f"{who}-hand-cards", 7),
+        Input(f"{who}-aces-aside", 2),
+        Input(f"{who}-may-bank"),
+        Input(f"{who}-may-act"),
+        Input(f"{who}-turns-to-wait", 4),
+        Input(f"{who}-step-due", len(set(_DUE.values())), ordered=False),
+        Input(f"{who}-action-due", JOKER + 1, ordered=False),
+        Input(f"{who}-hand-cards-doomed", 6),
+        Input(f"{who}-declared"),
+        Input(f"{who}-still-to-play"),
+        Input(f"{who}-leads"),
+        Input(f"{who}-wins-showdown-now"),
+        Input(f"{who}-wins-by-king"),
+        Input(f"{who}-wins-by-ace"),
+        Input(f"{who}-wins-by-queen"),
+        Input(f"{who}-wins-by-two"),
+    )
+
+
+# "The rival" is the other player whose Bank is the greatest threat. To "lead" is to have the stronger cards,
+# whether or not there are five of them.
+INPUTS = (
+    Input("players", 6),
+    Input("seven-matches-bank"),
+    Input("locked-banks"),
+    Input("showdown"),
+    Input("twos"),
+    Input("river", 4),
+    Input("deck", 8),
+    *_bank_inputs("my"),
+    *_bank_inputs("rival"),
+    Input("kinds-ahead", 10),
+    *(Input(f"holding-{rank}", 2) for rank in (*"23456789TJQKA", "joker")),
+    Input("holding-one-colour", 3),
+    Input("my-kind-with-a-thing", 9),
+    Input("my-rank-with-a-thing", 6),
+    Input("my-kind-with-whole-hand", 9),
+    Input("my-kind-with-hand-and-king", 9),
+    Input("my-helpful-cards", 3),
+    Input("my-eight-finds", 2),
+    Input("i-lead-with-a-thing"),
+    Input("i-lead-with-whole-hand"),
+    Input("i-win-with-a-thing"),
+    Input("rival-tops-me", ODDS_STEPS),
+    Input("rival-tops-my-thing", ODDS_STEPS),
+    Input("deck-tops-rival", 6),
+    Input("rival-robs-my-thing"),
+    Input("rival-improves", ODDS_STEPS),
+    Input("rival-has-king-or-joker", ODDS_STEPS),
+    Input("rival-has-joker", ODDS_STEPS),
+    Input("rival-has-queen", ODDS_STEPS),
+    Input("rival-has-two", 4),
+    Input("rival-has-four", 4),
+    Input("unseen-kings", 4),
+    Input("unseen-jokers", 2),
+    Input("unseen-queens", 4),
+    Input("deck-has-king", 2),
+    Input("others-who-lead-me", 3),
+    Input("others-near-five", 3),
+    Input("others-still-to-play", 6),
+    Input("others-threats-to-me", 12),
+    Input("others-kings", 12),
+    Input("others-aces-aside", 3),
+    Input("second-rival-kind", 7),
+    Input("second-rival-cards", 5),
+)
+_FIVE_CARDS = 1 << 30
+"""Added to a strength of five cards or more, which alone counts in a Showdown."""
+_KINGS, _QUEENS = RANK_MASKS[KING], RANK_MASKS[QUEEN]
+_RED = mask(card for card in ALL_CARDS if colour(card) == "red")
+
+
+class _Bank:
+    """The strength of a Bank with the River, as it is and with one card more or less."""
+
+    def __init__(self, cards: Cards, river: Cards, twos: bool) -> None:
+        self.cards, self.count = cards, len(cards) + len(river)
+        self.shared = tuple([card for card in river if card < BLACK_JOKER])
+        self.all = cards + self.shared
+        self.now = _strength(self.all, twos)
+        self.with_two = _strength(self.all, True)
+        self.less = [_strength(without(self.all, (card,)), twos) for card in cards]
+        self.robbed = min(self.less, default=self.now)
+        self.beheaded = max([self.less[cards.index(card)] for card in highest(cards)], default=self.now)
+        self.plus, self.levels = _additions(_pattern(self.all), twos)
+        self.threat = 6 * min(5, self.count) + 5 * (self.now >> 26) + self.now / _FIVE_CARDS
+        self.completers = _completers(cards, river) if self.count >= 4 else 0
+        self.improvers = self.above(self.now | (1 << 26) - 1)
+
+    def counted(self, value: int, extra: int = 0) -> int:
+        """A strength as a Showdown would count it, with so many cards more."""
+        return value + _FIVE_CARDS if self.count + extra >= 5 else 0
+
+    def above(self, value: int) -> int:
+        """The cards that would each lift this Bank above a strength."""
+        cards = 0
+        for level, lifting in self.levels:
+            if level <= value:
+                break
+            cards |= lifting
+        return cards
+
+    def tops(self, counted: int) -> int:
+        """The cards that would each make this Bank beat a counted strength."""
+        return self.above(counted - _FIVE_CARDS) if self.count >= 4 else 0
+
+    def best(self, cards: int) -> int:
+        """The strength with the best one card of a mask."""
+        for level, lifting in self.levels:
+            if lifting & cards:
+                return level
+        return self.now
+
+
+_bank = lru_cache(maxsize=1 << 13)(_Bank)
+
+
+@lru_cache(maxsize=1 << 16)
+def _strength(cards: Cards, twos: bool) -> int:
+    return strength(cards, 5, twos)
+
+
+@lru_cache(maxsize=1 << 13)
+def _completers(bank: Cards, river: Cards) -> int:
+    return mask(completers(bank, river))
+
+
+def _pattern(cards: Cards) -> Cards:
+    """The cards in order. Unless one more could make a flush, suits are dealt afresh, so that few differ."""
+    held = mask(cards)
+    if len(cards) > 6 or any((held & (suit | JOKERS)).bit_count() >= 4 for suit in SUIT_MASKS):
+        return tuple(sorted(cards))
+    return tuple([c & ~3 | place & (3 if c < BLACK_JOKER else 1) for place, c in enumerate(sorted(cards))])
+
+
+@lru_cache(maxsize=1 << 15)
+def _additions(cards: Cards, twos: bool) -> tuple[list[int], list[tuple[int, int]]]:
+    """The strength with each card added; and each such strength, falling, with a mask of its cards."""
+    held = mask(cards)
+    flushes = sum([suit for suit in SUIT_MASKS if (held & (suit | JOKERS)).bit_count() >= 4])
+    plus: list[int] = []
+    for rank in RANK_MASKS:
+        cards_of_rank = range(len(plus), len(plus) + rank.bit_count())
+        free = [card for card in cards_of_rank if card not in cards]
+        plain = [card for card in free if not flushes >> card & 1] or free
+        usual = strength((*cards, *plain[:1]), 5, twos)
+        plus += [
+            strength((*cards, card), 5, twos) if flushes >> card & 1 and card in free else usual
+            for card in cards_of_rank
+        ]
+    levels: dict[int, int] = {}
+    for card, value in enumerate(plus):
+        levels[value] = levels.get(value, 0) | 1 << card
+    return plus, sorted(levels.items(), reverse=True)
+
+
+def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]:
+    held, showdown = mask(hand), state.declarer is not None
+    showing = sum(state.banks + state.aces, state.river + state.discards + state.acting + state.loose)
+    unseen = EVERY_CARD & ~(held | mask(showing))
+    seats = round_from(state.seat, state.order, state.left)
+    cards = list(state.banks)
+    for step in state.steps[:2]:
+        if step.name == "behead-bank":  # It is as good as done.
+            cards[step.seat] = without(cards[step.seat], highest(cards[step.seat])[:1])
+    banks = {each: _bank(cards[each], state.river, state.twos) for each in seats}
+    rival, *others = sorted(without(seats, (seat,)), key=lambda other: -banks[other].threat)
+    mine, theirs = banks[seat], banks[rival]
+    within_reach = [each for each in seats if each in state.to_play or not (showdown and state.locked_banks)]
+    reach = mask(sum([cards[each] for each in within_reach], ()))
+
+    def side(who: Seat, other: Seat, known: int) -> tuple[int, ...]:
+        """The inputs that are the same for me and for the rival."""
+        bank, against, step = banks[who], banks[other], state.steps[0]
+        own, target = bank.counted(bank.now), against.counted(against.now)
+        robbery = list(zip(against.cards, against.less, strict=True)) if other in within_reach else []
+        due, playing = step.seat == who, state.seat == who
+        doomed = 0.0
+        if due and step.name == "show" and step.colour:
+            named = _RED if step.colour == "red" else ~_RED
+            doomed = (known & named).bit_count() if who == seat else odds.expects(who, unseen & named)
+        to_play = who in state.to_play
+        return (
+            bank.count,
+            len(bank.cards),
+            bank.now >> 26,
+            _rank(bank.now),
+            (mask(bank.cards) & JOKERS).bit_count(),
+            bank.robbed >> 26,
+            bank.beheaded >> 26,
+            bank.plus[state.aces[who][0]] >> 26 if state.aces[who] else 0,
+            bank.plus[BLACK_JOKER] >> 26,
+            bank.best(unseen & ~JOKERS) >> 26,
+            (bank.improvers & unseen).bit_count(),
+            max(0, (bank.best(bank.completers & unseen) >> 26) - 3) if bank.completers & unseen else 0,
+            bank.best(reach & ~mask(bank.cards)) >> 26,
+            state.hands[who],
+            len(state.aces[who]),
+            playing and state.may_bank,
+            playing and state.may_act,
+            seats.index(who),
+            _DUE.get(step.name, 0) if due else 0,
+            (state.acting[-1] >> 2) + 1 if playing and state.acting else 0,
+            round(1.5 * doomed),
+            state.declarer == who,
+            to_play,
+            bank.now > against.now,
+            own > target,
+            any(bank.counted(bank.plus[c], 1) > against.counted(less, -1) for c, less in robbery),
+            bool(state.aces[who] and robbery) and own > against.counted(against.robbed),
+            (to_play <= (other in state.to_play)) and own > against.counted(against.beheaded, -1),
+            bank.counted(bank.with_two) > against.counted(against.with_two),
+        )
+
+    thing = max(hand, key=mine.plus.__getitem__, default=None)
+    can_bank = thing is not None and (not showdown or seat in state.to_play)
+    with_thing = mine.plus[thing] if thing is not None and can_bank else mine.now
+    my_best, my_now = mine.counted(with_thing, can_bank), mine.counted(mine.now)
+    whole = _strength(mine.all + hand, state.twos)
+    loot = max(theirs.cards, key=mine.plus.__getitem__, default=None)
+    finds = 0
+    for card in hand:
+        if card >> 2 == EIGHT:
+            finds |= (SUIT_MASKS[card & 3] | RANK_MASKS[EIGHT]) & unseen
+    if state.steps[0].name == "search" and state.seat == seat and state.action >> 2 == EIGHT:
+        finds = (SUIT_MASKS[state.action & 3] | RANK_MASKS[EIGHT]) & unseen
+    answering = [other for other in (rival, *others) if not showdown or other in state.to_play]
+    holds, reds, robbers = odds.holds, (held & _RED).bit_count(), unseen & (_KINGS | JOKERS)
+    second = banks[others[0]] if others else None
+    return (
+        len(others),
+        state.seven_matches_bank,
+        state.locked_banks,
+        showdown,
+        state.twos,
+        len(state.river),
+        (state.deck + 3) // 5,
+        *side(seat, rival, held),
+        *side(rival, seat, 0),
+        max(0, (mine.now >> 26) - (theirs.now >> 26) + 5),
+        *[(held & rank).bit_count() for rank in RANK_MASKS],
+        abs(2 * reds - len(hand)) // 2,
+        with_thing >> 26,
+        _rank(with_thing),
+        whole >> 26,
+        0 if loot is None else _strength((*mine.all, *hand, loot), state.twos) >> 26,
+        (held & mine.improvers).bit_count(),
+        bool(finds & _KINGS) + bool(finds & mine.improvers),
+        with_thing > theirs.now,
+        whole > theirs.now,
+        my_best > theirs.counted(theirs.now),
+        holds(rival, unseen & theirs.tops(my_now)),
+        holds(rival, unseen & theirs.tops(my_best)),
+        ((unseen & mine.above(theirs.now)).bit_count() + 1) // 2,
+        theirs.counted(theirs.best(mask(mine.cards)), 1)
+        > mine.counted(mine.now if can_bank else mine.robbed, can_bank - 1),
+        holds(rival, unseen & theirs.improvers),
+        holds(rival, robbers),
+        holds(rival, unseen & JOKERS),
+        holds(rival, unseen & _QUEENS),
+        holds(rival, unseen & RANK_MASKS[TWO]) // 2,
+        holds(rival, unseen & RANK_MASKS[FOUR]) // 2,
+        (unseen & _KINGS).bit_count(),
+        (unseen & JOKERS).bit_count(),
+        (unseen & _QUEENS).bit_count(),
+        holds(DECK, unseen & _KINGS) // 4,
+        sum([banks[other].now > mine.now for other in others]),
+        sum([banks[other].count >= 4 for other in others]),
+        len(answering) * showdown,
+        sum([holds(other, unseen & banks[other].tops(my_best)) for other in answering]) * bool(others),
+        sum([holds(other, robbers) for other in answering]) * bool(others) // 2,
+        sum([len(state.aces[other]) for other in answering if other != rival]),
+        second.now >> 26 if second else 0,
+        second.count if second else 0,
+    )
+
+
+def _rank(value: int) -> int:
+    """How high the cards are that make a hand, from 0 to 6."""
+    return (value >> 13 & ALL_RANKS or value & ALL_RANKS).bit_length() // 2
+
+
+_WIDTHS = {"trim": 2, "king": 2, "fifty": 1, "swap": 3, "discard": 1, "behead-hand": 1, "behead-bank": 1}
+"""For a choice that finishes a move: how many of the answers that `normal` likes best are looked into."""
+
+
+def _follow_ups(state: State, hand: Cards) -> Sequence[Move]:
+    assert isinstance(state.need, Choose)
+    ask = state.need.ask
+    if ask == "target" or ask == "river" or (ask == "play" and state.declarer is not None):
+        return _distinct(state, moves(state, hand))
+    return _likeliest(state, hand, moves(state, hand), _WIDTHS[ask]) if ask in _WIDTHS else ()
+
+
+def _families(state: State, hand: Cards, options: Sequence[Move]) -> Iterable[Sequence[Move]]:
+    assert isinstance(state.need, Choose)
+    if state.need.ask in ("swap", "discard", "search", "king") and len(options) > 6:
+        options = _likeliest(state, hand, options, 6)
+    return [[move] for move in _distinct(state, options)]
+
+
+def _distinct(state: State, options: Sequence[Move]) -> Sequence[Move]:
+    """Of the many places for an ace, only the likeliest; and nobody aims a 10 or a Queen at themselves."""
+    aces = [move for move in options if move.kind == "ace"]
+    rest = [move for move in options if move.kind != "ace"]
+    if state.steps[0].name == "target" and state.action >> 2 in (TEN, QUEEN):
+        rest = [move for move in rest if move.args[0] != state.seat] or rest
+    return [*rest, *_likeliest(state, (), aces, 3)]
+
+
+def _likeliest(state: State, hand: Cards, options: Sequence[Move], count: int) -> Sequence[Move]:
+    if len(options) <= count:
+        return options
+    assert isinstance(state.need, Choose)
+    ratings = Judgement(state, state.need.seat, hand).rate(options)
+    return [options[index] for index in sorted(range(len(options)), key=lambda i: -ratings[i])[:count]]
+
+
+EVALUATOR = Evaluator(INPUTS, features, note, _follow_ups, _families, "engine.dvorak")
