@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from cli.present.receipt import section, who
+from cli.present.wording import in_plain_text
 from engine.game import Event
-from engine.notation import describe
 from p2p.audit import facts
 from p2p.deck import shuffle
 from p2p.deck.choice import Choice
@@ -24,7 +24,7 @@ def explain(machine: Machine) -> Iterator[str]:
 
     def told(part: list[Event]) -> Iterator[str]:
         public = (event for event in part if event.kind not in ("mixed", "shuffled", "turn"))
-        return filter(None, (describe(machine.terms.rules, event, names) for event in public))
+        return filter(None, (in_plain_text(machine.terms.rules, event, names) for event in public))
 
     yield from section(
         "1. The terms",

@@ -52,6 +52,12 @@ class GuidedGame(PracticeGame):
         words = notation.move_words(view, wanted, self.names).partition(":")[0]
         return f"Not in this lesson. {words}."
 
+    def is_begun_by(self, move: Move) -> bool:
+        """Whether a move is the first card of the step's play of two."""
+        wanted = self.wanted()
+        placings = set(zip(wanted.cards, wanted.args, strict=False))
+        return set() < set(zip(move.cards, move.args, strict=False)) < placings
+
     def play(self, move: Move) -> None:
         self.done += self.bot_view() is None
         super().play(move)

@@ -8,7 +8,7 @@ class LessonStep(NamedTuple):
     move: str
     """What the user is to do, as it is typed."""
     keys: str
-    """How to do it on the full screen."""
+    """How to stage it on the full screen, in one line."""
     replies: tuple[str, ...] = ()
     """The opponent's moves before the next step."""
 
@@ -27,32 +27,32 @@ POKERUNO = Lesson(
             "Be first to run out of cards. A card goes on a pile of the same suit (the symbol) or rank (the "
             "number or letter). Ks and 2s are both spades.",
             "Ks@1",
-            "Move to Ks with the arrows. Enter lays it down, and Enter again plays it.",
+            "Move to Ks with the arrow keys, and press Enter to lay it down.",
             ("3c@4",),
         ),
         LessonStep(
-            "The five piles make a poker hand. Two cards of one rank are a pair. If your card makes a pair, "
-            "the next player draws one.",
+            "The five piles are the board, which is a poker hand. Two cards of one rank are a pair. If your "
+            "card makes one, the next player draws one.",
             "9h@5",
-            "Move to 9h, press 5 to lay it on pile 5, then Enter. Esc would take it back.",
+            "Move to 9h, and press 5 to lay it on pile 5.",
             ("Qd@3",),
         ),
         LessonStep(
             "You may play two cards, but then you draw one. Two more queens make three of a kind, and the "
             "next player misses a turn.",
             "Qs@1 Qc@4",
-            "Move to Qs and press 1. Move to Qc and press 4. Then Enter.",
+            "Move to Qs and press 1. Then move to Qc and press 4.",
         ),
         LessonStep(
             "A joker goes on any pile, and counts as any card. As a fourth queen, it makes four of a kind.",
             "RJ@2 four-of-a-kind",
-            "Tab goes through your best plays. Press Tab, then Enter.",
+            "Press Tab, which lays down your best scoring play.",
         ),
         LessonStep(
-            "Better hands do more. Four of a kind lets you discard three cards, and then the piles are dealt "
-            "afresh.",
+            "Better hands do more. Four of a kind lets you discard three cards, and then the board is "
+            "reset with new cards.",
             "discard 3d 6d 8d",
-            "Enter picks a card. Pick any three, then confirm. Press p to see what every hand does.",
+            "Pick any three cards with Enter. (p shows what every hand does.)",
             ("Ah@5",),
         ),
         LessonStep(
@@ -62,7 +62,7 @@ POKERUNO = Lesson(
             "Five cards of one suit are a flush, which lets you give away two cards. You would have only one "
             "left, so it wins.",
             "Kh@4",
-            "Lay Kh on Kc, which has the same rank: press 4, then Enter.",
+            "Press 4 to lay Kh on Kc, which has the same rank.",
         ),
     ),
     "That is all of Pokeruno, except that if the deck runs out, the player with the fewest cards wins.",
@@ -75,53 +75,53 @@ DVORAK = Lesson(
             "The best poker hand wins. You build yours face up, in your Bank. Each turn you draw a card, and "
             "may bank one.",
             "bank 9s",
-            "Move to 9s with the arrows. Press b, read what would happen, and confirm with Enter.",
+            "Move to 9s with the arrow keys, and press b to bank it.",
         ),
         LessonStep(
             "Each turn you may also play one card for its Action. A 6 turns a card up into the River, which "
             "counts as part of everyone's Bank.",
             "action 6d",
-            "Move to 6d. Press a, then Enter. Esc would take it back.",
+            "Move to 6d, and press a for its Action.",
             ("bank Qh", "pass"),
         ),
         LessonStep(
             "Cards of one rank (the number or letter) make hands. Your nine and the River's are a pair. A "
             "third makes three of a kind.",
             "bank 9h",
-            "Move to 9h. Press b, then Enter.",
+            "Move to 9h, and press b.",
         ),
         LessonStep(
             "Many Actions attack. A King takes a card from any Bank, and that queen would match yours.",
             "action Kd",
-            "Move to Kd. Press a, then Enter.",
+            "Move to Kd, and press a.",
         ),
         LessonStep(
             "Some Actions ask you to choose. Take the queen.",
             "move Qh",
-            "The arrows now move among the Banks. Pick Qh with Enter, then confirm.",
+            "The arrow keys now move among the Banks. Pick Qh with Enter.",
             ("bank Js", "action 7c"),
         ),
         LessonStep(
             "Three of one rank and two of another are a full house, which few hands beat.",
             "bank Qc",
-            "Press p to see all the hands in order. Then move to Qc, and press b and Enter.",
+            "Move to Qc, and press b. (p shows all the hands in order.)",
         ),
         LessonStep(
             "You never have to play a card. Keep these for later.",
             "pass",
-            "Press e to end your turn, then Enter.",
+            "Press e to end your turn.",
             ("bank Jd", "pass"),
         ),
         LessonStep(
             "With five cards in your Bank and the River, you may begin a turn by declaring a Showdown, which "
             "ends the game. Do it when you are ahead.",
             "showdown",
-            "Press s, read the risks, and confirm with Enter.",
+            "Press s to declare a Showdown.",
         ),
         LessonStep(
             "In a Showdown everyone gets one last play, you first. Your hand needs nothing more.",
             "pass",
-            "Press e to pass, then Enter.",
+            "Press e to pass.",
             ("bank 8c",),
         ),
     ),

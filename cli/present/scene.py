@@ -9,7 +9,7 @@ from cli.present import alerts
 from cli.present.text import Spans, Text, cells, in_ascii
 from cli.present.wording import Wording
 from engine import notation
-from engine.cards import Card, Cards
+from engine.cards import Card, Cards, plain_spelling
 from engine.game import Choose, Event, Move, Over, Seat
 from engine.phrases import count_of
 from engine.view import View
@@ -17,6 +17,8 @@ from p2p.client.model import GameStatus
 from p2p.text import distinct, for_parsing, printable
 
 _MOVES_NOTHING = frozenset({"looked", "showed", "stuck", "hand", "opened", "shuffled", "targeted"})
+_VERBS = {"thing": "bank"}
+"""Kinds of move that the screens call by another word, which may be typed as well."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,16 @@ class Scene:
         return self.words(notation.move_words(self.view, move, self.words.stand_ins) + ".")
 
     def as_typed(self, move: Move) -> str:
-        return notation.typed(self.view, move, self.names)
+        return _with_screen_verb(notation.typed(self.view, move, self.names))
+
+    def completions(self, text: str) -> list[str]:
+        typed = plain_spelling(for_parsing(text))
+        verb, space, rest = typed.partition(" ")
+        own = [kind + space + rest for kind, word in _VERBS.items() if verb and word.startswith(verb)]
+        found = (
+            line for start in (typed, *own) for line in notation.completions(self.view, start, self.names)
+        )
+        return list(dict.fromkeys(map(_with_screen_verb, found)))
 
     def parse(self, text: str) -> Move:
         return notation.parse_move(self.view, for_parsing(text), [for_parsing(name) for name in self.names])
@@ -100,6 +111,11 @@ def scene_of(status: GameStatus, *, sort: str, ascii: bool) -> Scene:
         hands={seat: hand for seat in seats if (hand := status.seats[seat].opened) is not None},
         since=since_last_turn(status.view.history, status.view.seat),
     )
+
+
+def _with_screen_verb(typed: str) -> str:
+    verb, space, rest = typed.partition(" ")
+    return _VERBS.get(verb, verb) + space + rest
 
 
 def since_last_turn(history: Sequence[Event], seat: Seat | None) -> int:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 from cli.present.cards import named
-from cli.present.text import Span, Spans
+from cli.present.text import Span, Spans, unstyled
 from engine.cards import NAMES, is_joker
+from engine.game import AnyGame, Event
+from engine.notation import describe
 
 _FIRST_STAND_IN = 0xE000
 _PIECE = re.compile(rf"([\ue000-\ue0ff])|\b({'|'.join(NAMES)})\b(?! (?:a|an|the|things|your)\b)")
@@ -32,9 +34,17 @@ class Wording:
         card, before = NAMES.index(match[2]), match.string[: match.start()]
         if not is_joker(card):
             return [named(card) if self.symbols else Span(match[2])]
-        article = "The " if before.rstrip()[-1:] in ".?!" else "" if before.endswith(" one ") else "the "
-        return [Span(article, style), named(card)]
+        neighbours = (*before.split()[-1:], *match.string[match.end() :].split()[:1])
+        if any(word.rstrip(".,:") in NAMES for word in neighbours) or before.endswith(" one "):
+            return [named(card)]
+        return [Span("The " if before.rstrip()[-1:] in ".?!" else "the ", style), named(card)]
 
     def _name(self, stand_in: str, style: str) -> Span:
         known = stand_in in self.stand_ins
         return Span(self.names[self.stand_ins.index(stand_in)] if known else "?", style)
+
+
+def in_plain_text(game: AnyGame, event: Event, names: Sequence[str]) -> str:
+    """An event as a command prints it, with cards spelled as they are typed; empty if it needs no telling."""
+    wording = Wording(names, symbols=False)
+    return unstyled(wording(describe(game, event, wording.stand_ins) or ""))

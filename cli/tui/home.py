@@ -10,7 +10,7 @@ from cli.present.text import Span, cut, wrap_all
 from cli.tui import forms
 from cli.tui.finding import address_prompt, table_items
 from cli.tui.kit.canvas import Area
-from cli.tui.kit.cards import LARGE, SMALL, draw_row
+from cli.tui.kit.cards import FLAT, LARGE, draw_row, has_tiles
 from cli.tui.kit.dialogs import Dial, Form, Pager, Prompt, Question
 from cli.tui.kit.field import Field
 from cli.tui.kit.keys import Key, key
@@ -63,7 +63,7 @@ class Home(Screen):
         self.tables, self.advice = found.nearby, found.advice
 
     def draw(self, area: Area) -> None:
-        if isinstance(self.dialog, Pager):
+        if self._dialog_fills(area):
             return
         page = area.middle(COLUMNS, ROWS)
         self._draw_banner(page.part(height=BANNER_ROWS))
@@ -87,7 +87,12 @@ class Home(Screen):
             right.inset(2).right(right.height - 1, [Span(" w", "key"), Span(" reads on ")])
 
     def dialog_area(self, area: Area) -> Area:
-        return area if isinstance(self.dialog, Pager) else area.middle(COLUMNS, ROWS).part(y=BANNER_ROWS - 1)
+        return area if self._dialog_fills(area) else area.middle(COLUMNS, ROWS).part(y=BANNER_ROWS - 1)
+
+    def _dialog_fills(self, area: Area) -> bool:
+        """Whether the dialog needs the banner's rows too."""
+        tall = isinstance(self.dialog, Form) and self.dialog.rows + 2 > min(area.height, ROWS) - BANNER_ROWS
+        return tall or isinstance(self.dialog, Pager)
 
     def keys(self) -> list[Key]:
         why = partial(self.open, partial(Pager, {"Why is no table listed?": (self.advice or "").split("\n")}))
@@ -114,8 +119,8 @@ class Home(Screen):
             self.open(partial(Pager, {"Back home": snapshot.error.split("\n")}))
 
     def _draw_banner(self, area: Area) -> None:
-        inside = area.filled("felt").middle(72, LARGE.rows)
-        draw_row(inside.part(width=SMALL.columns * 4 + 2), EMBLEM, LARGE)
+        inside = area.filled("felt").middle(74, LARGE.rows)
+        draw_row(inside.part(width=FLAT.columns * 4), EMBLEM, FLAT if has_tiles(area) else LARGE)
         text = inside.part(27)
         text.put(0, 0, "D E A L E R L E S S", "accent")
         text.put(0, 1, " and ".join(game.title for game in GAMES.values()), "strong")
@@ -185,7 +190,7 @@ class Home(Screen):
             Item(str(number), game.title, partial(start, game.name))
             for number, game in enumerate(GAMES.values(), 1)
         ]
-        text = ["Each takes about three minutes, and you need know no poker."]
+        text = ["Each takes about three minutes, and needs no poker."]
         self.open(partial(Question, "A guided game", text, items))
 
     def _ask_rules(self) -> None:

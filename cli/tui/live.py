@@ -154,12 +154,12 @@ class TablePage(Page):
             typed = partial(self.open, partial(move_input, lambda: self.scene, self.play))
             keys += [key("h", "hint", self._hint), key("/", "type", typed), key(":", "", typed)]
         if self.status.view.hand and not self.status.result:
-            keys.append(key("o", "sort", self._sort))
+            keys.append(key("o", "sort", self._sort, optional=True))
         return [
             *keys,
             *self.chat_keys(),
             key("p", "hands", self._show_hands),
-            key("l", "history", self._show_history),
+            key("l", "history", self._show_history, optional=True),
             key("f", "fairness", self._show_fairness),
             key("?", "rules", self._show_rules),
             key("q", "leave" if self.status.result else "quit", self._ask_quit),
@@ -298,8 +298,15 @@ class TablePage(Page):
     def _show_rules(self) -> None:
         view = self.status.view
         now = self.scene.rules_now() if self.scene.turn and not self.status.result else []
+        keys = (
+            "Keys: "
+            + ", ".join(f"{next(iter(k.actions))} {k.label}" for k in self.more_keys() if k.label)
+            + "."
+        )
         self.open(
-            partial(rulebook, view.game.name, self.status.house_rules, [*now, "", LEGEND] if now else [])
+            partial(
+                rulebook, view.game.name, self.status.house_rules, [*now, "", LEGEND, keys] if now else []
+            )
         )
 
     def _ask_drop(self) -> None:

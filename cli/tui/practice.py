@@ -88,6 +88,11 @@ class GuidePage(PracticePage):
         return Note(self.guide.progress, self.scene.words(step.idea))
 
     def prompt(self) -> Text:
+        move = self.picker.staged()
+        if move and not self.objection(move):
+            return "That is it. Enter confirms the move."
+        if move and not self.guide.is_begun_by(move):
+            return "That is not this step's move. Press Esc to take it back."
         return self.scene.words(self.guide.step.keys)
 
     def hinter(self) -> Callable[[], Move]:

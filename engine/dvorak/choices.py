@@ -149,7 +149,7 @@ def _play_refusal(state: State, move: Move) -> str | None:
         case Move("pass", (), ()):
             return None
         case Move("thing", (_,), ()):
-            return None if state.may_bank else "You have played your Thing this turn."
+            return None if state.may_bank else "You have already banked a card this turn."
         case Move("action" | "ace") if not state.may_act:
             return "You have played your Action this turn."
         case Move("action", (card,), ()):
@@ -162,7 +162,7 @@ def _play_refusal(state: State, move: Move) -> str | None:
             return _locked(state, move) or "An ace takes the place of a card in a Bank or the River."
         case Move("showdown"):
             return "A Showdown is declared before drawing, with five cards in your Bank and the River."
-    return "Play one card as a Thing or as an Action, use a set-aside ace, or pass."
+    return "Bank a card, play one for its Action, use a set-aside ace, or pass."
 
 
 def _locked(state: State, move: Move) -> str | None:

@@ -37,19 +37,19 @@ _VERBS = {
 _FILLERS = ("for", "with", "and", "on", "in", "place", "of", "@")
 _EXAMPLES = {
     "declare": "Type showdown, or draw.",
-    "play": "Type thing 5h to bank it, action 5h for its Action, ace As 5h for a set-aside ace, or pass.",
+    "play": "Type a move like bank 5h, action 5h, ace As 5h for a set-aside ace, or pass.",
     "search": "Type the card to take, like 5h, or pass.",
     "target": "Type a player's name; for a 10, also black or red.",
     "swap": "Type the cards to swap, from your hand and from your Bank, like 5h for 9c.",
 }
 _TURN = (
-    "On your turn, draw one, play up to one Thing and up to one Action, then discard down to five.",
-    "A Thing goes into your Bank, which holds five. An Action does what the card says.",
-    "Your hand at the Showdown is the best five from your Bank and the River. A joker is wild in a Bank.",
+    "On your turn, draw a card. You may bank one and play one for its Action. Discard down to five.",
+    "A banked card goes into your Bank, which holds five. An Action does what the card says.",
+    "Your poker hand is the best five cards of your Bank and the River. A joker is wild in a Bank.",
 )
 _SHOWDOWN = (
     "With five cards in your Bank and the River, you may declare a Showdown instead of drawing.",
-    "Then each player, the declarer first, plays one Thing or one Action, or passes, and the best hand wins.",
+    "Then each player, the declarer first, banks a card, plays an Action or passes. The best hand wins.",
 )
 _REACH = "Only those still to play can be targeted, but Kings and set-aside aces reach every Bank."
 _LOCKED_REACH = (
@@ -104,10 +104,10 @@ def prompt(view: View, names: Sequence[str]) -> str:
             hand = best_hand(state.banks[choice.seat], state.river)
             return f"You have {hand_words(hand)}. Declare a Showdown, or draw?"
         case "play" if state.declarer is not None:
-            return "Showdown: play one Thing or one Action, or pass."
+            return "Showdown: bank a card, or play one for its Action, or pass."
         case "play":
-            left = ["a Thing"] * state.may_bank + ["an Action"] * state.may_act
-            return f"Play {' or '.join(left)}, or end your turn."
+            left = ["bank a card"] * state.may_bank + ["play an Action"] * state.may_act
+            return f"You may {' and '.join(left)}, or end your turn."
         case "discard":
             return f"Discard {count_of(state.hands[choice.seat] - HAND_SIZE)}, down to five."
         case "trim":

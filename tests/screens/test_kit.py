@@ -64,7 +64,8 @@ def test_the_cursor_and_picked_cards_differ_by_more_than_colour(size, colour):
         draw_card(canvas.whole, 7, mark)
         return canvas.text()
 
-    assert len({drawn(mark) for mark in ("", "cursor", "lit")}) == 3
+    marks = ("", "cursor", "lit", *["idle"] * (not colour))
+    assert len({drawn(mark) for mark in marks}) == len(marks)
 
 
 def test_a_hand_too_long_for_the_screen_scrolls_with_the_cursor():

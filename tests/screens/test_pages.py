@@ -266,6 +266,7 @@ def at_home(name="Ann"):
     stage = Stage()
     stage.home = Home(stage, Preferences(), Options(""))
     stage.home.arrive()
+    stage.jobs.clear()  # The search for tables would never return.
     return stage
 
 

@@ -233,7 +233,7 @@ def test_the_longest_row_of_keys_fits():
 def check_whole(table):
     page, rows = table.screen, table.text.split("\n")
     for row, keys in zip(rows[-2:], (page.keys(), page.more_keys()), strict=True):
-        assert all(key.label in row for key in keys), table.text
+        assert all(key.label in row for key in keys if not key.optional), table.text
     assert len(wrap_all(page.message(), table.size[0] - 2)) <= 4, table.text
     if not table.ascii:
         felt = "\n".join(row[:55] for row in rows[:-6])
@@ -245,5 +245,5 @@ def test_the_crib_follows_the_house_rules():
     dealer = deal("pokeruno")
     dealer.state = dealer.state._replace(stacked_full_house=True)
     text = Practice(dealer, size=(140, 44)).text
-    assert "give 1, next player draws 1," in text and "misses a turn, new board" in text
+    assert "give 1, next player draws 1," in text and "misses a turn, board reset" in text
     assert "straight flush  discard 2, give 2, new board" in text

@@ -30,7 +30,7 @@ PRIMER = (
 )
 TIPS = (
     "Your Bank is your poker hand. Each turn, bank one card (b) and play one for its Action (a).",
-    "The River belongs to everyone: it counts with your Bank. A 6 adds to it.",
+    "The River counts with everyone's Bank, and a 6 adds to it. p lists the poker hands.",
     "With five cards in Bank and River, you may declare a Showdown. The best hand wins the game.",
     "A Bank holds five: bank a sixth, and you choose which goes. h gives a hint.",
 )
@@ -73,7 +73,7 @@ def outlook(scene: Scene, move: Move) -> str:
     hand = best_hand(state.banks[seat], state.river, state.twos)
     if hand is None:
         return f"You would have {len(state.banks[seat]) + len(state.river)} of the 5 cards for a poker hand."
-    return f"You would have {hand_words(hand)}."
+    return f"You would have {hand_words(hand).replace('high card', 'only a high card')}."
 
 
 def outcome(scene: Scene, move: Move) -> str | None:
@@ -82,7 +82,7 @@ def outcome(scene: Scene, move: Move) -> str | None:
         return f"{title(state.action)}: {action_text(state.action)}"
     searching = move.kind == "take" and scene.view.choice is not None and scene.view.choice.ask == "search"
     if move.kind == "action" or (searching and rank(state.action) != FOUR):
-        return action_text(move.cards[0])
+        return "Its Action: " * searching + action_text(move.cards[0])
     return outlook(scene, move) if searching or move.kind == "thing" or move.args else None
 
 

@@ -20,7 +20,7 @@ from engine.cards import (
     rank,
     suit,
 )
-from engine.dvorak.actions import targets
+from engine.dvorak.actions import targets, within_reach
 from engine.dvorak.scoring import best_hand, completers
 from engine.dvorak.state import State
 from engine.game import Move
@@ -63,7 +63,7 @@ def _why_futile(view: View, card: Card) -> str | None:
         ((QUEEN,), not any(state.hands[s] or state.banks[s] for s in rivals), "the others have no cards"),
         (
             (KING,),
-            not any(state.banks[seat] for seat in state.playing if seat != me),
+            set(within_reach(state)) <= set(state.banks[me]),
             "there is no card to take",
         ),
     )

@@ -1,13 +1,15 @@
 """Pokeruno in words."""
 
-from cli.present.cards import label
+from cli.present import hands
+from cli.present.cards import named
 from cli.present.games.text import GameText
 from cli.present.scene import Scene, seat_in_words
 from cli.present.text import Span, Text
+from engine.cards import is_joker
 from engine.game import Move
-from engine.hands import HANDS
+from engine.hands import HANDS, hand_name, strength
 from engine.phrases import count_of, spoken
-from engine.pokeruno.board import EFFECTS, Effect
+from engine.pokeruno.board import EFFECTS, PILES, Effect
 from engine.pokeruno.game import wins
 from engine.pokeruno.notation import effect_words
 from engine.pokeruno.state import State
@@ -19,7 +21,7 @@ PRIMER = (
     "the rank or suit of the card that it covers. If you play two, you draw one. A joker goes on anything.",
     "If the deck runs out, the fewest cards win.",
     "",
-    "If your card helps the five piles make a poker hand, something happens:",
+    "The five piles are the board. If your card helps the board to make a poker hand, something happens:",
     *(
         f"  {spoken(hand).removeprefix('a '):17}{effect_words(EFFECTS[hand])}"
         for hand in EFFECTS
@@ -28,15 +30,15 @@ PRIMER = (
 )
 TIPS = (
     "Be first to run out of cards. Match a pile's rank or suit. Lit piles take your card.",
-    "Make a poker hand of the five piles, and it helps you. Tab goes through your scoring plays.",
-    "Two cards can make a better hand, but may cost you a draw. Nothing is final until you play.",
+    "Make a poker hand of the five piles, and it helps you: p lists them. Tab finds your scoring plays.",
+    "Two cards can make a better hand, but may cost you a draw. Nothing is final until you confirm.",
     "If the deck runs out, the fewest cards win. Stuck for a plan? h gives a hint.",
 )
 
 
 def in_lines(scene: Scene) -> list[Text]:
     state: State = scene.view.state
-    piles = [span for n, top in enumerate(state.board, 1) for span in (Span(f", pile {n}: "), label(top))]
+    piles = [span for n, top in enumerate(state.board, 1) for span in (Span(f", pile {n}: "), named(top))]
     return [
         *(f"{seat_in_words(scene, seat)}." for seat in state.playing),
         [Span("Pile 1: "), *piles[1:], Span(f". Deck: {count_of(state.deck)}.")],
@@ -58,7 +60,7 @@ def short_effect(effect: Effect) -> str:
         (effect.give, f"give {effect.give}"),
         (effect.other_draws, f"next player draws {effect.other_draws}"),
         (effect.skip, "misses a turn" if effect.other_draws else "next player misses a turn"),
-        (effect.reset, "new board"),
+        (effect.reset, "board reset"),
     )
     return ", ".join(words for applies, words in parts if applies)
 
@@ -80,4 +82,15 @@ def ordered_moves(view: View) -> list[Move]:
     return [*scoring, *sorted(rest, key=lambda move: len(move.cards) if move.kind == "play" else 0)]
 
 
-TEXT = GameText(PITCH, PRIMER, TIPS, in_lines, gloss, ordered_moves)
+def hands_chart(scene: Scene | None) -> list[Text]:
+    effects, marks = scene.view.state.effects() if scene else EFFECTS, {}
+    if scene:
+        marks = {str(move.args[-1]): "you can make" for move in scoring_plays(scene.view)}
+        naturals = [card for card in scene.view.state.board if not is_joker(card)]
+        showing = hand_name(strength(naturals, PILES - len(naturals)))
+        marks[showing] = "on the board"
+    told = {hand: short_effect(effect) for hand, effect in effects.items() if hand != "high-card"}
+    return [*hands.chart(list(effects), marks, told), hands.RANKS]
+
+
+TEXT = GameText(PITCH, PRIMER, TIPS, in_lines, gloss, ordered_moves, hands_chart)

@@ -1,4 +1,4 @@
-"""Cards drawn as cards, in five sizes."""
+"""Cards drawn as cards, in several sizes."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from functools import partial
@@ -10,7 +10,7 @@ from cli.tui.kit.canvas import DOUBLE, HEAVY, ROUND, Area
 from engine.cards import BLACK_JOKER, HIDDEN, Card
 
 Mark = Literal["", "cursor", "lit", "idle"]
-"""Under the cursor, picked or highlighted, or unusable. Borders tell them apart without colour."""
+"""Under the cursor, picked or highlighted, or unusable. Each can be told without colour."""
 
 
 class Size(NamedTuple):
@@ -23,8 +23,10 @@ SMALL = Size(5, 3)
 MEDIUM = Size(7, 4)
 LARGE = Size(7, 5)
 HUGE = Size(11, 7)
+FLAT = Size(6, 5)
+"""With no border, for the hand. It needs colour and block characters."""
 
-_EDGES: Mapping[Mark, str] = {"": ROUND, "cursor": DOUBLE, "lit": HEAVY, "idle": "    ·:"}
+_EDGES: Mapping[Mark, str] = {"": ROUND, "cursor": DOUBLE, "lit": HEAVY, "idle": ROUND}
 _PIPS = {
     "2": "0/1/0/1",
     "3": "0/1/1/1",
@@ -51,12 +53,12 @@ def draw_card(area: Area, card: Card, mark: Mark = "", *, fresh: bool = False, c
         inside = area.filled("back").framed(style="")
         inside.write(["░" * inside.width] * inside.height)
         return
-    if area.height == SMALL.rows and area.canvas.colour and not area.canvas.ascii:
+    if area.height == SMALL.rows and has_tiles(area):
         _draw_tile(area, card, mark, sign)
         return
     rank, suit, style = card_face(card)
     inside = area.filled(f"face {mark}").framed(edge=_EDGES[mark], style="")
-    area.put(1, 0, "+" * fresh, f"face {mark} spades")
+    area.put(1, 0, "x" if mark == "idle" and not area.canvas.colour else "+" * fresh, f"face {mark} spades")
     if inside.height == 1:
         inside.centre(0, [label(card)])
         return
@@ -80,13 +82,18 @@ def draw_gap(area: Area) -> None:
         area.framed()
 
 
+def has_tiles(area: Area) -> bool:
+    """Whether cards can be drawn as blocks of colour, with no border."""
+    return area.canvas.colour and not area.canvas.ascii
+
+
 def fits(count: int, size: Size, columns: int) -> bool:
     """Whether a row of cards can show without scrolling."""
     return size.columns + _tightest(size) * (count - 1) <= columns
 
 
 def _tightest(size: Size) -> int:
-    return size.columns if size.rows < MEDIUM.rows else _CORNER_COLUMNS
+    return size.columns if size.rows < MEDIUM.rows else _CORNER_COLUMNS + (size == FLAT)
 
 
 def draw_row(
@@ -99,11 +106,14 @@ def draw_row(
 ) -> None:
     """Cards side by side, overlapping if they must, and scrolling with the cursor if even that is too wide.
 
-    With a row to spare in the area, the card under the cursor is raised. Fresh cards get a plus.
+    With two rows to spare in the area, the card under the cursor is raised. Fresh cards get a plus.
     """
     marks = marks or {}
     room = area.width - size.columns
-    step = max(_tightest(size), min(size.columns + (size.rows > SMALL.rows), room // max(1, len(cards) - 1)))
+    step = max(
+        _tightest(size),
+        min(size.columns + (size.rows > SMALL.rows and size != FLAT), room // max(1, len(cards) - 1)),
+    )
     if not fits(len(cards), size, area.width):
         count = max(1, (room - 2) // step + 1)
         cursor = next((at for at, card in enumerate(cards) if marks.get(card) == "cursor"), 0)
@@ -113,12 +123,28 @@ def draw_row(
         area, cards = area.inset(1), cards[first : first + count]
     for at, card in enumerate(cards):
         mark = marks.get(card, "")
-        raised = mark == "cursor" and area.height > size.rows
+        raised = mark == "cursor" and area.height > size.rows + 1
         place = area.part(at * step, area.height - size.rows - raised, *size)
         covered = step < size.columns - 1 and at < len(cards) - 1
-        draw_card(place, card, mark, fresh=card in fresh, covered=covered)
+        if size == FLAT:
+            _draw_flat(place.part(width=step - 1), card, mark, card in fresh)
+        else:
+            draw_card(place, card, mark, fresh=card in fresh, covered=covered)
         if on_click:
             place.on_click(partial(on_click, card))
+
+
+def _draw_flat(area: Area, card: Card, mark: Mark, fresh: bool) -> None:
+    """A card of the hand. Its top and bottom rows are half empty, which keeps it clear of what is around."""
+    rank, suit, style = card_face(card)
+    area.write(["▄" * area.width, "", "", "", "▀" * area.width], f"rim {mark}")
+    face = area.inset(0, 1).filled(f"face {mark}")
+    face.part(int(area.width > _CORNER_COLUMNS)).write([rank, suit], style)
+    face.right(0, "*" if mark == "lit" else "+" * fresh, "spades")
+    if mark == "cursor":
+        face.centre(2, "▲", "spades")
+    elif card >= BLACK_JOKER and area.width >= len("JOKER"):
+        face.centre(2, "JOKER", style)
 
 
 def _draw_tile(area: Area, card: Card, mark: Mark, sign: str) -> None:

@@ -157,9 +157,13 @@ class Form(Screen):
         self.close = close
         self.cursor = 0
 
+    @property
+    def rows(self) -> int:
+        return len(self.dials()) + 6
+
     def draw(self, area: Area) -> None:
         dials = self.dials()
-        inside = box(area, self.title, TEXT_COLUMNS, len(dials) + 6)
+        inside = box(area, self.title, TEXT_COLUMNS, self.rows)
         for y, dial in enumerate(dials):
             row = inside.row(y).filled("chosen") if y == self.cursor else inside.row(y)
             row.put(1, 0, dial.label)

@@ -46,10 +46,12 @@ class Key:
     """By the key's name: a character, or a word such as `enter` or `left`."""
     label: str = ""
     """With no label, it works but is not shown: another way to do what a shown key does."""
+    optional: bool = False
+    """Left out of a row that would be crowded."""
 
 
-def key(names: str | Sequence[str], label: str, action: Action) -> Key:
-    return Key(dict.fromkeys([names] if isinstance(names, str) else names, action), label)
+def key(names: str | Sequence[str], label: str, action: Action, *, optional: bool = False) -> Key:
+    return Key(dict.fromkeys([names] if isinstance(names, str) else names, action), label, optional)
 
 
 def stepper(back: str, forth: str, label: str, step: Callable[[int], object], by: int = 1) -> Key:
@@ -75,8 +77,15 @@ def draw_keys(area: Area, keys: Sequence[Key]) -> None:
     shown = [
         (k, [f"{key_cap(name, ascii=area.canvas.ascii)} " for name in k.actions]) for k in keys if k.label
     ]
-    needed = sum(width(k.label) + sum(width(cap) for cap in caps) for k, caps in shown)
-    gap = max(1, min(3, (area.width - needed - 1) // max(1, len(shown))))
+
+    def room() -> int:
+        used = sum(width(k.label) + sum(map(width, caps)) for k, caps in shown)
+        return (area.width - used - 1) // max(1, len(shown) - 1)
+
+    for optional in [entry for entry in shown if entry[0].optional]:
+        if room() < 2:
+            shown.remove(optional)
+    gap = max(1, min(3, room()))
     x = 1
     for k, caps in shown:
         for cap, action in zip(caps, k.actions.values(), strict=True):

@@ -6,7 +6,7 @@ from cli.present.cards import in_order, labels
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans, cut, width, wrap
 from cli.tui.kit.canvas import Area
-from cli.tui.kit.cards import HUGE, LARGE, MEDIUM, SMALL, Mark, draw_row, fits
+from cli.tui.kit.cards import FLAT, HUGE, LARGE, MEDIUM, SMALL, Mark, draw_row, fits, has_tiles
 from engine.cards import Card, Cards
 from engine.game import Seat
 
@@ -22,6 +22,8 @@ def draw_hand(
     click: Callable[[Card], object],
 ) -> None:
     size = next((size for size in (HUGE, LARGE, MEDIUM) if size.rows < area.height), SMALL)
+    if size != HUGE and has_tiles(area):
+        size = FLAT
     area.part(0, area.height - size.rows + 1, GUTTER - 1).write(
         (word.rjust(GUTTER - 1) for word in title), "quiet"
     )
@@ -55,7 +57,8 @@ def _draw_beside(area: Area, scene: Scene, seat: Seat) -> None:
         0,
         [Span(cut(scene.names[seat], area.width - 7), "strong"), Span(" holds" if hand else "", "quiet")],
     )
-    size = next(size for size in (LARGE, MEDIUM, SMALL) if size.rows < area.height)
+    sizes = (FLAT, SMALL) if has_tiles(area) else (LARGE, MEDIUM, SMALL)
+    size = next(size for size in sizes if size.rows < area.height)
     if hand and fits(len(hand), size, area.width):
         draw_row(area.part(y=1, height=size.rows), in_order(hand, scene.sort), size, fresh=scene.fresh)
     else:

@@ -22,10 +22,14 @@ class Layout(NamedTuple):
     @classmethod
     def of(cls, body: Area, display: GameDisplay, players: int) -> "Layout":
         gap = int(body.height >= ROOMY_ROWS)
-        rows = min(body.height - MESSAGE_ROWS - gap, MAX_FELT_ROWS + HUGE.rows + 1)
+        rows = min(body.height - MESSAGE_ROWS - gap, MAX_FELT_ROWS + HUGE.rows + 2)
         columns = min(MAX_TABLE_COLUMNS, body.width * 7 // 10 - 1)
         spare = rows - display.felt_rows(players, rows - MEDIUM.rows - 1)
-        hand = 1 + (HUGE if spare > 2 * HUGE.rows else LARGE if spare > LARGE.rows else MEDIUM).rows
+        hand = (
+            HUGE.rows + 2
+            if spare > 2 * HUGE.rows
+            else 1 + (LARGE if gap and spare > LARGE.rows else MEDIUM).rows
+        )
         return cls(
             felt=body.part(0, 0, columns, rows - hand),
             hand=body.part(0, rows - hand, columns, hand),

@@ -28,7 +28,4 @@ def move_input(scene: Callable[[], Scene], play: Callable[[Move], object], close
             return scene().refusal(reason)
         return None
 
-    def complete(text: str) -> list[str]:
-        return notation.completions(scene().view, text, scene().names)
-
-    return InputLine("Move", "confirm", submit, close, complete, explain)
+    return InputLine("Move", "confirm", submit, close, lambda text: scene().completions(text), explain)

@@ -115,7 +115,12 @@ class PlayPicker(Picker):
             keys += [key("escape", "take back", self._take_back), key("backspace", "", self._take_back)]
         if self._scoring:
             keys += [
-                key("tab", "next" if self.browsing is not None else "best plays", self._browse),
+                key(
+                    "tab",
+                    "next" if self.browsing is not None else "scoring plays",
+                    self._browse,
+                    optional=True,
+                ),
                 key("s-tab", "", partial(self._browse, -1)),
             ]
         return keys
