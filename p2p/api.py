@@ -1,12 +1,13 @@
 """The supported Python API: verify a log, and read its events. See docs/api.md."""
 
+import io
 import os
 
 from p2p.audit.caveats import Caveat
 from p2p.audit.export import SeatRecord, Verification, event_data, verification
 from p2p.audit.replay import Replay
 from p2p.audit.report import Report, verify
-from p2p.audit.source import read_log
+from p2p.audit.source import read_log, unwrapped
 from p2p.errors import Unreadable, UserError
 
 __all__ = ["Caveat", "LogError", "SeatRecord", "Verification", "read_events", "verify_log"]
@@ -38,6 +39,6 @@ def read_events(source: _Source) -> list[dict[str, object]]:
 
 
 def _load(source: _Source) -> bytes:
-    return (
-        source if isinstance(source, bytes) else read_log(os.path.join(os.curdir, source))
-    )  # "-" is a file.
+    if isinstance(source, bytes):
+        return unwrapped(io.BytesIO(source)).read()
+    return read_log(os.path.join(os.curdir, source))  # "-" is a file.

@@ -7,6 +7,7 @@ from cli import look
 from cli.commands.verify import EXIT_CODES
 from cli.output import emit, say, tell
 from cli.present.receipt import verdict
+from cli.progress import ProgressLine
 from engine.game import Seat
 from engine.notation import describe
 from engine.phrases import listed
@@ -27,7 +28,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     try:
-        replay = Replay(read_log(args.log))
+        with ProgressLine("Checking the log") as progress:
+            replay = Replay(read_log(args.log), progress)
     except Unreadable as why:
         tell(f"dealerless: {args.log}: {why}")
         return EXIT_CODES["unreadable"]

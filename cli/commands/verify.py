@@ -4,34 +4,39 @@ import argparse
 import itertools
 import os
 import shutil
-import sys
 import textwrap
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from cli.output import emit, say, tell
 from cli.present.explain import explain
 from cli.present.receipt import receipt
+from cli.progress import ProgressLine
+from engine.phrases import count_of
+from p2p.audit.batch import verify_each
 from p2p.audit.caveats import Caveat
 from p2p.audit.compare import LogSummary, disagreement
 from p2p.audit.export import Verification, verification
-from p2p.audit.report import Report, verify_stream
-from p2p.audit.source import STANDARD_INPUT, logs_in, open_log
-from p2p.errors import Unreadable
+from p2p.audit.report import Report
+from p2p.audit.source import STANDARD_INPUT, logs_in
 
 EXIT_CODES = {"valid": 0, "invalid": 1, "unreadable": 2, "unfinished": 3}
 WORST_FIRST = ("invalid", "unreadable", "unfinished", "valid")
-PROGRESS_EVERY_S = 0.2
+PAGE_NOTE = (
+    "This file is a web page. The verdict is on the signed log inside it, not on the page's pictures, which "
+    "anyone could have edited. `dealerless replay` shows the game from the log."
+)
 MAX_WIDTH = 110
 
 
 @dataclass
 class _Checked:
-    path: str
     verdict: Verification
     summary: LogSummary | None
+    lines: list[str]
+    path: str = ""
     disagrees_with: list[str] = field(default_factory=list)
 
 
@@ -46,16 +51,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     paths = [path for given in args.logs for path in _expand(given)]
     write = tell if args.json else say
-    checked = []
-    for index, path in enumerate(paths):
-        report = _verify(path, f"Checking log {index + 1} of {len(paths)}")
-        summary = LogSummary.of(report.machine) if report.machine and len(paths) > 1 else None
-        checked.append(_Checked(path, verification(report), summary))
-        if not args.json:
-            _write(say, [*[""] * (index > 0), "(standard input)" if path == STANDARD_INPUT else path])
-            _write(say, receipt(report))
-        if args.explain and report.machine and report.status != "invalid":
-            _write(write, explain(report.machine))
+    digest = partial(_digest, compare=len(paths) > 1, in_words=not args.json, explained=args.explain)
+    checked: list[_Checked] = []
+    with ProgressLine(f"Checking {count_of(len(paths), 'log')}") as progress:
+        for path, item in zip(paths, verify_each(paths, digest, progress), strict=True):
+            heading = [*[""] * bool(checked), "(standard input)" if path == STANDARD_INPUT else path]
+            with progress.cleared():
+                _write(write, item.lines if args.json else heading + item.lines)
+            checked.append(replace(item, path=path, lines=[]))
 
     for one, other in itertools.combinations(checked, 2):
         _write(write, _compare(one, other))
@@ -76,24 +79,15 @@ def _expand(given: str) -> list[str]:
     return ([str(path) for path in logs_in(Path(given))] if is_folder else []) or [given]
 
 
-def _verify(path: str, label: str) -> Report:
-    shown_at_s, width = time.monotonic(), 0
-
-    def progress(step: int) -> None:
-        nonlocal shown_at_s, width
-        if time.monotonic() - shown_at_s > PROGRESS_EVERY_S and sys.stderr.isatty():
-            line = f"{label}: step {step}"
-            shown_at_s, width = time.monotonic(), len(line)
-            print(line, end="\r", file=sys.stderr, flush=True)
-
-    try:
-        with open_log(path) as stream:
-            return verify_stream(stream, progress)
-    except Unreadable as why:
-        return Report("unreadable", str(why))
-    finally:
-        if width:
-            print(" " * width, end="\r", file=sys.stderr, flush=True)
+def _digest(report: Report, *, compare: bool, in_words: bool, explained: bool) -> _Checked:
+    """All that the command needs of a report, which is too large to keep or to send between processes."""
+    machine = report.machine
+    return _Checked(
+        verification(report),
+        LogSummary.of(machine) if machine and compare else None,
+        [*receipt(report), *(["", PAGE_NOTE] if report.from_page else [])] * in_words
+        + (list(explain(machine)) if explained and machine and report.status != "invalid" else []),
+    )
 
 
 def _compare(one: _Checked, other: _Checked) -> list[str]:

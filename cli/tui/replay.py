@@ -17,6 +17,7 @@ from cli.tui.kit.dialogs import Pager, Prompt
 from cli.tui.kit.field import Field
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.screen import Screen, Stage, draw_title
+from cli.tui.kit.waiting import Waiting
 from cli.tui.rulebook import rulebook
 from cli.tui.share import ask_to_save_page
 from cli.tui.table.hand import draw_opened
@@ -42,15 +43,14 @@ VERDICTS = {
 
 def open_replay(stage: Stage, over: Screen, log: Path, back: Action) -> None:
     """Verify a log in another thread, and then show it, unless the user has stopped waiting."""
-    over.open(partial(Pager, {"Replay": ["Checking every signature and proof in the log…"]}))
-    waiting = over.dialog
+    waiting = Waiting(stage, over, "Replay", "Checking every signature and proof in the log")
 
     def load() -> None:
         from p2p.audit.replay import Replay
         from p2p.audit.source import read_log
 
         try:
-            stage.post(partial(show, Replay(read_log(log))))
+            stage.post(partial(show, Replay(read_log(log), waiting.progress)))
         except UserError as error:
             stage.post(partial(over.open, partial(Pager, {"No replay": [str(log), str(error)]})))
 

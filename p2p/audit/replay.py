@@ -8,14 +8,15 @@ from engine.view import View
 from p2p.audit.report import verify
 from p2p.errors import Unreadable, UserError
 from p2p.log.viewer import Viewer
+from p2p.progress import Progress, unwatched
 
 
 class Replay:
     """It goes as far as the log is sound. Raises UserError if there is nothing to show."""
 
-    def __init__(self, data: bytes) -> None:
+    def __init__(self, data: bytes, progress: Progress = unwatched) -> None:
         self.log = data
-        self.report = verify(data)
+        self.report = verify(data, progress)
         machine = self.report.machine
         if machine is None:
             raise (Unreadable if self.report.status == "unreadable" else UserError)(self.report.reason)

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from typing import BinaryIO, Literal
 
 from engine.game import Seat
+from p2p.deck.parallel import with_parallel_proofs
 from p2p.errors import ProtocolError, Unreadable
 from p2p.log import finality, records
 from p2p.log.framing import Torn, read_frames, read_heading
 from p2p.log.machine import Machine, Verdict
 from p2p.log.records import Conflict
 from p2p.log.terms import Terms
+from p2p.progress import Progress, unwatched
 
 Status = Literal["valid", "invalid", "unreadable", "unfinished"]
 
@@ -29,6 +31,7 @@ class Report:
     reason: str | None
     machine: Machine | None = None
     """As the sound part of the log leaves it."""
+    from_page: bool = False
 
     @property
     def terms(self) -> Terms | None:
@@ -77,11 +80,23 @@ class Report:
         return self.machine.tip.ending if self.machine and self.status != "invalid" else None
 
 
-def verify(data: bytes) -> Report:
-    return verify_stream(io.BytesIO(data))
+def verify(data: bytes, progress: Progress = unwatched) -> Report:
+    return verify_stream(io.BytesIO(data), progress)
 
 
-def verify_stream(stream: BinaryIO, progress: Callable[[int], None] = lambda step: None) -> Report:
+def verify_stream(stream: BinaryIO, progress: Progress = unwatched) -> Report:
+    if not stream.seekable():  # A pipe's log is read only once, and its length is unknown.
+        return _validate(stream, lambda: None)
+    start, end = stream.tell(), stream.seek(0, io.SEEK_END)
+
+    def from_the_start() -> Report:
+        stream.seek(start)
+        return _validate(stream, lambda: progress(stream.tell() / end))
+
+    return with_parallel_proofs(from_the_start, end - start)
+
+
+def _validate(stream: BinaryIO, after_record: Callable[[], object]) -> Report:
     machine: Machine | None = None
     count = 0
     try:
@@ -91,7 +106,7 @@ def verify_stream(stream: BinaryIO, progress: Callable[[int], None] = lambda ste
                 machine = Machine(Terms.decode(raw))
             else:
                 count = _feed(machine, raw, count)
-                progress(machine.tip.number)
+                after_record()
     except Unreadable as why:
         return Report("unreadable", str(why))
     except Torn:
