@@ -14,7 +14,8 @@ def mended_index(log: Path | None = None) -> Index:
     spent = [game for path, game in entries.items() if game.settled and path in keyed]
     # An entry that is unreadable, or comes from a newer version, may be perfectly good.
     damaged = {path for path, why in index.problems.items() if _is_damage(why)}
-    lost = damaged | (keyed - entries.keys() - index.problems.keys())
+    missing = keyed - entries.keys() - index.problems.keys()
+    lost = damaged | {path for path in missing if not _is_empty(path.with_suffix(".keys"))}
     if not (spent or lost):
         return index
 
@@ -25,6 +26,14 @@ def mended_index(log: Path | None = None) -> Index:
     failures = {path: why for path in sorted(lost) if (why := rebuild.rebuild(path, index.games, log))}
     index = read_index()
     return index._replace(problems=index.problems | failures)
+
+
+def _is_empty(keys: Path) -> bool:
+    """A power cut as a game began can leave this. Nothing was signed, so there is no game to return to."""
+    try:
+        return keys.stat().st_size == 0
+    except OSError:
+        return False
 
 
 def _is_damage(why: Exception) -> bool:

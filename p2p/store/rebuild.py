@@ -44,8 +44,11 @@ def rebuild(path: Path, others: Sequence[PastGame], hint: Path | None) -> UserEr
             finally:
                 lock.release()
     except UserError as why:
-        state = "damaged" if os.path.lexists(path) else "missing"
-        return home.Damaged(f"{path} is {state}, and cannot be made again. {why}")
+        state, remains = (
+            ("damaged", path) if os.path.lexists(path) else ("missing", path.with_suffix(".keys"))
+        )
+        cure = f"To give that game up, move {remains.name} out of the folder."
+        return home.Damaged(f"{path} is {state}, and cannot be made again. {why} {cure}")
     except OSError as error:
         return UserError(f"Cannot read {error.filename}: {(error.strerror or str(error)).lower()}.")
     if entry.settled:

@@ -132,6 +132,14 @@ def test_an_entry_that_cannot_be_rebuilt_is_reported_and_kept():
     assert before.path.exists()
 
 
+def test_keys_that_were_never_written_are_no_game(home):
+    (home / "seats").mkdir(parents=True)
+    (home / "seats" / "0123-4567.keys").touch()
+    assert mended_index()[:2] == ([], {})
+    (home / "seats" / "0123-4567.keys").write_text("junk")
+    assert "move 0123-4567.keys out" in str(*mended_index().problems.values())
+
+
 def test_a_newer_versions_entry_and_a_seat_that_is_held_are_left_alone():
     game = saved_game(sitting().until("move"))
     game.path.write_text('{"format": 2}')
