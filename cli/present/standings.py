@@ -36,10 +36,10 @@ def sheet(totals: Totals, columns: int, most: int | None = None) -> list[Text]:
     """The tables fit in `columns`; the sentences are left to wrap. `most` shortens the longer lists."""
     lines = [*_players(totals, columns), *([Span(note, "quiet")] for note in _notes(totals))]
     played = [
-        " ".join([f"  {day(last)} ", match_sentence(score), *match_doubts(score)])
+        " ".join([f"  {day(last):6} ", match_sentence(score), *match_doubts(score)])
         for score, last in totals.matches
     ]
-    for title, rows in (("Matches", played), ("Head to head", _rivalries(totals, columns))):
+    for title, rows in (("Head to head", _rivalries(totals, columns)), ("Matches", played)):
         if rows:
             more = [f"  And {len(rows) - most} more."] if most and len(rows) > most else []
             lines += ["", [Span(title, "strong")], *rows[:most], *more]

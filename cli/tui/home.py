@@ -167,18 +167,11 @@ class Home(Screen):
 
     def _show_past(self) -> None:
         from cli.tui.past import PastGames
-        from cli.tui.replay import open_replay
 
-        def replay(game: PastGame) -> None:
-            open_replay(self.stage, page, game.log, partial(self.stage.show, page))
+        def resume(game: PastGame) -> None:
+            self.sit(Resume(game.log, game.key))
 
-        page = PastGames(
-            self.games,
-            replay,
-            lambda game: self.sit(Resume(game.log, game.key)),
-            partial(self.stage.show, self),
-        )
-        self.stage.show(page)
+        PastGames(self.stage, mended_index(), resume, partial(self.stage.show, self)).show()
 
     def _ask_guide(self) -> None:
         def start(game: str) -> None:
