@@ -1,4 +1,4 @@
-"""`dealerless resume`: return to an unfinished game."""
+"""`dealerless resume`: return to an unfinished game or match."""
 
 import argparse
 import shutil
@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         type=Path,
         metavar="LOG",
-        help="the game's log; by default, the latest unfinished game",
+        help="the game's log; by default, the latest unfinished game or match",
     )
     arguments.add_player(parser)
 
@@ -31,9 +31,12 @@ def run(args: argparse.Namespace) -> int:
     options = arguments.player(args)
     log = args.saved or (args.log if args.log and args.log.exists() else None)
     log = log and log.expanduser().absolute()
+    match_goes_on = any(seat.game is None for seat in saved.to_resume(log))
+    if match_goes_on and not log:
+        return sit_down(Resume(), options, args)
     seats = saved.seats_of(log)
     if log and all(seat.settled for seat in seats) and _report_result(log, as_json=args.json):
-        return 0
+        return sit_down(Resume(log), options, args) if match_goes_on else 0
     if seats and args.log and args.log.expanduser().absolute() != log:
         seat = next((seat for seat in seats if seat.me == options.name), seats[0])
         return sit_down(Resume(_carry_on_in(args.log, seat.log), seat.key), options, args)
@@ -48,6 +51,7 @@ def _report_result(log: Path, *, as_json: bool) -> bool:
         return False
     names = report.terms.names
     line = events.result(report.terms.game, names, [names[seat] for seat in report.winners], report.head, log)
+    line = {**line, **events.standing([names[seat] for seat in report.unconfirmed], report.disputed)}
     if as_json:
         emit(line)
     else:

@@ -77,6 +77,6 @@ def _match(lobby: Lobby | None) -> JsonLine:
     if lobby is None or (lobby.settings.first_to is None and lobby.games_played < 2):
         return {}
     return {
-        "score": {member.name: member.wins for member in lobby.members},
+        "score": dict(lobby.score),
         "champions": list(lobby.champions),
     }

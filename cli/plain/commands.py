@@ -175,8 +175,6 @@ def _rematch(visit: PlainVisit, _: str) -> None:
     status = _status(visit)
     if not status.result:
         raise NotNow("This game is not over.")
-    if not _lobby(visit).can_rematch:
-        raise ValueError(lobby_wait(_lobby(visit)))
     visit.rematch_of = status.game_id
     visit.session.send(model.Rematch())
     visit.write("You are ready. The next game starts when all are.")

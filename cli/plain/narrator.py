@@ -158,7 +158,7 @@ class Narrator:
         if status.result and self._is_new("standing", (status.result.final, status.result.disputed)):
             self.write(alerts.standing(status, scene.names) or "Everyone has acknowledged the result.")
         if lobby and status.result and self._is_new("score", lobby.games_played and score_line(lobby)):
-            again = " Type `rematch` or `quit`." * (lobby.can_rematch and own_member(lobby) is not None)
+            again = " Type `rematch` or `quit`." * (own_member(lobby) is not None)
             self.write(f"{match_state(lobby)}: {score_line(lobby)}.{again}")
 
     def _follow_events(self, scene: Scene) -> None:

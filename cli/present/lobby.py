@@ -5,7 +5,6 @@ from engine.games import GAMES
 from p2p.client.model import FoundTable, Join, Line, Lobby, Member, Plan, Resume, Snapshot
 
 ASK_CODE = "Type the words that the table's lobby shows."
-NO_NEXT_GAME = "There is no next game at this table. To play again, open a new one."
 
 
 def game_title(game: str) -> str:
@@ -76,8 +75,6 @@ def member_notes(member: Member, lobby: Lobby) -> list[str]:
 
 def lobby_wait(lobby: Lobby) -> str:
     opener = next((member for member in lobby.members if member.opener), None)
-    if not lobby.can_rematch:
-        return NO_NEXT_GAME
     if opener and not opener.me:
         return f"Waiting for {opener.name} to start{' the next game' * bool(lobby.games_played)}."
     game = GAMES[lobby.settings.game]

@@ -20,7 +20,7 @@ def match_state(lobby: Lobby) -> str:
     if lobby.champions:
         return f"{listed(lobby.champions)} {'share' if lobby.champions[1:] else 'wins'} the match"
     goal = f", first to {lobby.settings.first_to}" if lobby.settings.first_to else ""
-    return f"After {count_of(lobby.games_played, 'game')}{goal}"
+    return f"After {count_of(lobby.match_games, 'game')}{goal}"
 
 
 def score_line(lobby: Lobby) -> str:

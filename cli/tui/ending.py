@@ -3,7 +3,7 @@
 from functools import partial
 
 from cli.present.alerts import standing
-from cli.present.lobby import NO_NEXT_GAME, game_title, may_start, own_member
+from cli.present.lobby import game_title, may_start, own_member
 from cli.present.scene import Scene
 from cli.present.score import match_state, result_headline, score_line
 from cli.present.text import Span, Spans, Text, cut, width, wrap_all
@@ -33,7 +33,7 @@ class Ending:
     def keys(self) -> list[Key]:
         lobby, keys = self.visit.snapshot.lobby, []
         me = own_member(lobby)
-        if lobby and me and lobby.can_rematch:
+        if lobby and me:
             if not me.ready:
                 label = "new match" if lobby.champions else "rematch"
                 keys.append(key("r", label, partial(self.visit.send, Rematch())))
@@ -64,8 +64,6 @@ class Ending:
 
 def _next(lobby: Lobby) -> Spans:
     me = own_member(lobby)
-    if not lobby.can_rematch:
-        return [Span(NO_NEXT_GAME, "quiet")]
     if me is None:
         return [Span("Stay, and you will see the next game.", "quiet")]
     people = [member for member in lobby.members if member.connected and not member.bot and not member.me]

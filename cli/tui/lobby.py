@@ -39,7 +39,7 @@ class LobbyPage(Page):
 
     def draw(self, area: Area) -> None:
         lobby = self.lobby
-        watching = f"{lobby.spectators} watching" if lobby.spectators else ""
+        watching = f"{len(lobby.spectators)} watching" if lobby.spectators else ""
         body = draw_title(area, lobby.table, settings_summary(lobby), watching)
         wide = body.width >= WIDE_COLUMNS
         main = body.part(width=SEATS_COLUMNS if wide else None, height=body.height - 1)
@@ -60,7 +60,7 @@ class LobbyPage(Page):
         lobby, me, keys = self.lobby, own_member(self.lobby), []
         if may_start(self.lobby):
             keys.append(key("enter", "start the game", Final(partial(self.visit.send, Start()), "start")))
-        if me and not me.ready and lobby.can_rematch:
+        if me and not me.ready:
             keys.append(key("r", "I'm ready", partial(self.visit.send, Rematch())))
         if me and me.opener:
             if len(lobby.members) < lobby.seats:

@@ -51,4 +51,5 @@ class BotDriver:
             abandon_on_cancel=True,
         )
         await trio.sleep_until(due_s)
-        self._play(Play(move, position))
+        if self._thinking_at == position:  # Or the game has moved on, or a person has taken the seat back.
+            self._play(Play(move, position))

@@ -1,6 +1,9 @@
 """From what the user typed to a table that answers and, if it is private, a code that fits."""
 
+import secrets
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import chain
 
 import trio
 
@@ -8,14 +11,17 @@ from p2p.client.mailbox import Mailbox
 from p2p.client.model import Join, Leave, Options, Pick, Snapshot
 from p2p.client.publisher import Publisher
 from p2p.errors import UserError
+from p2p.lobby.succession import Claim
+from p2p.log.signing import Signer
 from p2p.net import advice
 from p2p.net.addresses import Address, parse_address
-from p2p.net.banner import Banner, FoundTable
-from p2p.net.channel import CONNECTION_ERRORS, WrongCode, stretch
+from p2p.net.banner import STATION_BYTES, Banner, FoundTable
+from p2p.net.channel import CONNECTION_ERRORS, TableKeys, WrongCode
 from p2p.net.discovery import Discovery
 from p2p.net.prober import Prober
 from p2p.net.reverse import ReverseDialer
 from p2p.net.tasks import Signal
+from p2p.store.evenings import saved_evenings
 from p2p.store.saved import unfinished_at
 from p2p.wordlist import normal_code
 
@@ -33,8 +39,9 @@ class Contact:
     found: FoundTable
     key: bytes
     """That of whoever answered."""
-    code: str | None
-    psk: bytes | None
+    keys: TableKeys
+    origin: bytes
+    """The id of the evening's first table."""
 
 
 class TableFinder:
@@ -42,7 +49,7 @@ class TableFinder:
         self._target, self._code, self._watch = (plan.target or "").strip(), plan.code, plan.watch
         self._options, self._discovery, self._publisher = options, discovery, publisher
         self._address: Address | None = None
-        self._keys: dict[tuple[str, bytes], bytes] = {}
+        self._keys = TableKeys(None)
         self._dialer = ReverseDialer(discovery)
         self._left = False
 
@@ -101,7 +108,9 @@ class TableFinder:
         """A handshake that is then dropped: it tests the code, and shows the listener's key but not ours."""
         channel, banner = await self._dialer.dial(address)
         async with channel.stream:
-            remembered = (game.code for game in unfinished_at(banner.table_id))
+            games = (game.code for game in unfinished_at(banner.table_id))
+            evenings = (it.code for it in saved_evenings() if it.table == banner.table and banner.private)
+            remembered = filter(None, chain(games, evenings))
             code = self._code or next(remembered, None)
             if banner.private and not normal_code(code or ""):
                 raise WrongCode(f"{banner.table} is private. Its opener can read out the code.")
@@ -110,15 +119,13 @@ class TableFinder:
                 raise UserError(
                     f"{banner.table} has no code, so it may not be the table you mean. Try without."
                 )
-            psk = await self._stretch(code, banner.table_id) if code else None
-            await channel.encrypt(psk)
-            key, _ = await channel.check_proof()
-        return Contact(FoundTable(address, banner), key, code, psk)
-
-    async def _stretch(self, code: str, table_id: bytes) -> bytes:
-        if (code, table_id) not in self._keys:
-            self._keys[code, table_id] = await trio.to_thread.run_sync(stretch, code, table_id)
-        return self._keys[code, table_id]
+            self._keys = self._keys if self._keys.code == code else TableKeys(code)
+            await channel.encrypt(await self._keys.of(banner.table_id))
+            (key, _), origin = await channel.check_proof(), banner.table_id
+            with suppress(*CONNECTION_ERRORS):  # Release 1 hangs up, and its tables are all first tables.
+                claim = await channel.meet(Signer(secrets.token_bytes(32)), bytes(STATION_BYTES), None)
+                origin = Claim.read(claim).origin
+        return Contact(FoundTable(address, banner), key, self._keys, origin)
 
     async def _search(self) -> Address:
         changed = Signal()
@@ -166,4 +173,4 @@ class TableFinder:
 
 
 def _has_seat(banner: Banner) -> bool:
-    return (banner.gathering and banner.seated < banner.seats) or bool(unfinished_at(banner.table_id))
+    return banner.seated < banner.seats or bool(unfinished_at(banner.table_id))

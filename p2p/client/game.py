@@ -1,5 +1,6 @@
 """Runs one game's node in a worker thread, so that proofs and the disk never hold up the network."""
 
+import io
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -13,16 +14,19 @@ from engine.view import IllegalMove, View
 from p2p.client.bots import BotDriver
 from p2p.client.model import Drop, GameCommand, Options, Play
 from p2p.client.publisher import Publisher
-from p2p.client.seated_programs import SeatedPrograms
+from p2p.client.seated_programs import STAND_IN, SeatedPrograms
 from p2p.errors import ProtocolError
 from p2p.lockstep.node import Node
+from p2p.lockstep.peer_sync import MAX_BATCH_RECORDS
 from p2p.lockstep.status import GameStatus
+from p2p.log.framing import LOG_HEADING, read_frames
 from p2p.log.terms import Terms
 from p2p.net.connection import Connection
 from p2p.net.tasks import Signal
 from p2p.store.stored_game import StoredGame, Venue
 
 MAX_WAITING_JOBS = 64
+ABSORB_TIMEOUT_S = 30
 
 _log = logging.getLogger(__name__)
 
@@ -62,6 +66,7 @@ class GameDriver:
         self._programs = programs
         self._connections: set[Connection] = set()
         self._jobs: list[_Job] = []
+        self._stand_in_at: tuple[int, int] | None = None
         self._wanted = False
         self._delivered = False
         self._discard = False
@@ -88,6 +93,29 @@ class GameDriver:
             case Drop(seats):
                 known = [seat for seat in seats if 0 <= seat < len(self.terms.players)]
                 self._queue(_Job(lambda node: node.want_dropped(known)))
+
+    def stand_in(self, position: tuple[int, int] | None) -> None:
+        """Have a bot make the user's choice at this position. None takes that back."""
+        if position != self._stand_in_at:
+            self._stand_in_at = position
+            self._queue(_Job(lambda node: None))
+
+    async def absorb(self, log: bytes) -> None:
+        """Take in a whole log of this game, as if another player's node had sent it."""
+        others = [player.key for seat, player in enumerate(self.terms.players) if not self._is_local(seat)]
+        records = list(read_frames(io.BytesIO(log[len(LOG_HEADING) :])))[1:]
+
+        def feed(node: Node, batch: tuple[bytes, ...]) -> None:
+            node.connect(self, others[0])
+            node.receive(self, ("records", self.terms.id, 0, len(batch), batch))
+            while node.advance():
+                pass
+            node.disconnect(self)
+
+        for start in range(0, len(records) if others else 0, MAX_BATCH_RECORDS):
+            self._queue(_Job(partial(feed, batch=tuple(records[start : start + MAX_BATCH_RECORDS]))))
+        with trio.move_on_after(ABSORB_TIMEOUT_S):
+            await self._drained.until(lambda: self.has_result or self._scope.cancel_called)
 
     def resign(self, seat: Seat) -> None:
         self._queue(_Job(lambda node: node.resign(seat)))
@@ -137,6 +165,9 @@ class GameDriver:
             with trio.CancelScope(shield=True):
                 await trio.to_thread.run_sync(lambda: stored.close(discard=self._discard))
 
+    def _is_local(self, seat: Seat) -> bool:
+        return self.status is not None and self.status.seats[seat].local
+
     def _play_for_bot(self, play: Play) -> None:
         """If the game has moved on meanwhile, nobody need be told."""
         self._queue(_Job(partial(_play, play), is_move=True))
@@ -163,7 +194,8 @@ class GameDriver:
                 self._publisher.refuse(job.cause, error)
         view = progress.choice
         level = next((local.bot for local in stored.node.seats if view and local.seat == view.seat), None)
-        bots.consider(level or self._options.auto, view, progress.status.position)
+        stand_in = STAND_IN if self._stand_in_at == progress.status.position else None
+        bots.consider(level or self._options.auto or stand_in, view, progress.status.position)
         if progress.status.result and not self.has_result:
             for last_view in await trio.to_thread.run_sync(_local_views, stored.node):
                 bots.finish(last_view)

@@ -20,6 +20,7 @@ async def leave(table: TableDriver, *, resign: bool) -> None:
                 await table.settled.until(lambda: game.is_closed or not _is_awaited_heard(table, game))
             if resign or game.has_result:
                 await game.deliver()
+            await table.settled.until(lambda: not table.exchange.are_others_behind())
     table.peer.leave()
     table.wake()
     await table.settled.wait()

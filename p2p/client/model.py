@@ -14,6 +14,7 @@ from p2p.lobby.model import LineKind
 from p2p.lobby.model import Lobby as Lobby
 from p2p.lobby.model import Member as Member
 from p2p.lobby.model import TableSettings as TableSettings
+from p2p.lockstep.status import DropStatus as DropStatus
 from p2p.lockstep.status import GameStatus as GameStatus
 from p2p.lockstep.status import Result as Result
 from p2p.lockstep.status import SeatStatus as SeatStatus
@@ -70,7 +71,7 @@ class Join:
 @dataclass(frozen=True, slots=True)
 class Resume:
     log: Path | None = None
-    """None is the latest unfinished game."""
+    """None is the latest unfinished game or match."""
     key: bytes | None = None
     """Which seat, if this home folder has several in that game. None is any that is free."""
 
@@ -103,6 +104,10 @@ class Snapshot:
     lobby: Lobby | None = None
     game: GameStatus | None = None
     log: Path | None = None
+    thinking_s: int = 0
+    """For how long another player's choice has been awaited, in steps of five seconds."""
+    clock_left_s: int | None = None
+    """At a table with a clock, the time left for the choice that is due."""
     lines: tuple[Line, ...] = ()
     error: str | None = None
     """Why the session ended, unless it ended well."""
@@ -144,6 +149,27 @@ class Rematch:
 
 
 @dataclass(frozen=True, slots=True)
+class SitOut:
+    """Miss the next game without holding it up, or take that back."""
+
+    wanted: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class StandIn:
+    """Let a bot on this computer play the user's seat, or take the seat back."""
+
+    wanted: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    """Stop the table's clock for a break, or start it again. Any player may do either."""
+
+    wanted: bool = True
+
+
+@dataclass(frozen=True, slots=True)
 class Say:
     text: str
 
@@ -175,4 +201,6 @@ class Leave:
 
 GameCommand = Play | Drop
 """These go to `GameDriver.handle`, for the game that is shown."""
-Command = GameCommand | Pick | Start | AddBot | TurnAway | Configure | Rematch | Say | Nudge | Leave
+TableCommand = Start | AddBot | TurnAway | Configure | Rematch | SitOut | StandIn | Pause | Say | Nudge
+"""These go to `TableDriver.handle`."""
+Command = GameCommand | TableCommand | Pick | Leave

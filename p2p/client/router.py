@@ -28,6 +28,10 @@ class GameRouter:
     def latest(self) -> GameDriver | None:
         return self.games[-1] if self.games else None
 
+    @property
+    def peers(self) -> list[Connection]:
+        return list(self._offers)
+
     def start(self, game: GameDriver, open_game: Callable[[], StoredGame]) -> None:
         self.games.append(game)
         if len(self.games) > MAX_GAMES:

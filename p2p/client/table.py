@@ -4,23 +4,32 @@ import logging
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import trio
 
 from p2p import wire
+from p2p.audit.match import GameResult
 from p2p.client import model
-from p2p.client.changes import Changes
+from p2p.client.bookmark import Bookmark
+from p2p.client.clock import TurnClock
 from p2p.client.game import GameDriver
+from p2p.client.log_exchange import LogExchange
 from p2p.client.model import Options, Snapshot
+from p2p.client.news import lobby_news
 from p2p.client.publisher import Publisher
 from p2p.client.router import GameRouter
 from p2p.client.seated_programs import SeatedPrograms
 from p2p.errors import ProtocolError, UserError
+from p2p.lobby.evening import short_id
 from p2p.lobby.model import Lobby
 from p2p.lobby.notes import Note
 from p2p.lobby.peer import Begin, CallOff, LobbyPeer, Order
+from p2p.lobby.succession import Claim
 from p2p.lobby.view import lobby_of
+from p2p.lockstep.keyring import LocalSeat
 from p2p.log.terms import Terms
 from p2p.net.addresses import Address, literal_address
 from p2p.net.banner import Banner
@@ -30,10 +39,9 @@ from p2p.net.tasks import Signal
 from p2p.store.logs import LogNames
 from p2p.store.people import People
 from p2p.store.stored_game import StoredGame, Venue
-from p2p.wordlist import fingerprint
 
 TICK_S = 1
-MAX_STORED_ADDRESSES = 64
+TWIN = "Another process at this table has your identity. Was your home folder copied?"
 
 _log = logging.getLogger(__name__)
 
@@ -47,27 +55,29 @@ class TableDriver:
         options: Options,
         logs: LogNames,
         publisher: Publisher,
+        past_logs: dict[bytes, Path],
     ) -> None:
         self.peer = peer
         self.router = GameRouter(nursery)
+        self.exchange = LogExchange(peer, self.router, past_logs, self.wake)
+        self.programs = SeatedPrograms(options, self.notice)
         self.lobby: Lobby | None = None
         self.endpoint: Endpoint | None = None
         self.settled = Signal()
         """Fired once each change has been acted on and shown."""
-        self._venue, self._options, self._logs, self._publisher = venue, options, logs, publisher
-        self._people = People()
-        self.programs = SeatedPrograms(options, self.notice)
-        nursery.start_soon(self.programs.close_when_cancelled)
+        self._options, self._logs, self._publisher = options, logs, publisher
+        self._bookmark, self._clock, self._people = Bookmark(peer, venue), TurnClock(), People()
         self._hints: tuple[Address, ...] = ()
+        self._opener: bytes | None = None
         self._shown: GameDriver | None = None
         self._woken = trio.Event()
+        for task in (self.programs.close_when_cancelled, self._bookmark.run):
+            nursery.start_soon(task)
 
     def go_online(self, endpoint: Endpoint, hints: tuple[Address, ...]) -> None:
         self.endpoint, self._hints = endpoint, hints
-        self._venue = replace(self._venue, port=endpoint.port)
 
     def resume(self, stored: StoredGame) -> None:
-        self.peer.resume(stored.node.terms)
         self._start_game(stored.node.terms, lambda: stored)
 
     def handle(self, command: model.Command) -> None:
@@ -81,10 +91,17 @@ class TableDriver:
                 case model.Nudge():
                     peer.chat.nudge(peer.status if peer.is_busy else None, now_s)
                 case model.Rematch():
-                    peer.get_ready(now_s)
+                    peer.get_ready()
+                case model.SitOut(wanted):
+                    peer.sit_out(wanted)
+                case model.StandIn(wanted):
+                    peer.stand_in(wanted)
+                case model.Pause(wanted):
+                    peer.pause(wanted)
                 case model.Start():
                     peer.as_host().ask_to_start()
-                    peer.get_ready(now_s)
+                    if not peer.attendance.sitting_out:
+                        peer.get_ready()
                 case model.AddBot(level):
                     peer.as_host().add_bot(level)
                 case model.TurnAway(key):
@@ -118,17 +135,28 @@ class TableDriver:
         return Banner(
             self.peer.id,
             station,
-            self._venue.table,
+            self._bookmark.venue.table,
             lobby.settings.game if lobby else "",
-            private=self._venue.code is not None,
+            private=self._bookmark.venue.code is not None,
             playing=self.peer.in_play,
             gathering=host is not None,
-            seated=host.seated() if host else seats,
+            seated=host.seated() if host else sum(it.connected for it in lobby.members) if lobby else 0,
             seats=seats,
         )
 
     def is_player(self, key: bytes) -> bool:
         return self.peer.is_player(key) or any(it.terms.seat_of(key) is not None for it in self.router.games)
+
+    def is_spectator(self, key: bytes) -> bool:
+        here = self.peer.gossip.heard().get(key)
+        return here is not None and here.role == "watch"
+
+    def claim(self) -> Claim:
+        return self.peer.claim(trio.current_time())
+
+    def meet(self, key: bytes, claim: object) -> None:
+        self.peer.meet(key, Claim.read(claim), trio.current_time())
+        self._follow_move()
 
     def connected(self, connection: Connection) -> None:
         self.peer.gossip.connect(connection.key, trio.current_time())
@@ -149,10 +177,11 @@ class TableDriver:
                 self._send_notes()
             case ("game", terms):
                 self.router.take_offer(connection, wire.blob(terms, "a game's terms"))
-                if self.lobby is None:
-                    with suppress(UserError):
-                        self.peer.offer(connection.key, Terms.decode(terms))
-                    self.wake()
+                with suppress(UserError):
+                    self.peer.offer(connection.key, Terms.decode(terms), self._bookmark.venue.table)
+                self.wake()
+            case ("fetch" | "log", *_):
+                await self.exchange.receive(connection, message)
             case (str(), bytes(game_id), *_):
                 await self.router.receive(connection, game_id, message)
             case _:
@@ -164,42 +193,64 @@ class TableDriver:
 
     def _settle(self) -> None:
         now_s, latest, endpoint = trio.current_time(), self.router.latest, self.endpoint
+        self._count_results()
         orders = self.peer.update(
             now_s, latest.status if latest else None, endpoint.addresses if endpoint else ()
         )
+        self._follow_move()
         self._send_notes()
+        self._bookmark.update(endpoint.port if endpoint else None, self._players_addresses())
         self._show(now_s)  # First, so that no game is replaced before its result has been shown.
         for order in orders:
             self._carry_out(order)
             self.wake()
         if endpoint:
+            stored = filter(None, map(literal_address, self._bookmark.venue.addresses))
             endpoint.update(
-                (*self._hints, *self._players_addresses()), missing=self.peer.misses_someone(now_s)
+                (*self._hints, *stored), self.peer.evening.origin, missing=self.peer.misses_someone(now_s)
             )
         self.settled.fire()
+
+    def _count_results(self) -> None:
+        for game in self.router.games:
+            if game.status and (result := game.status.result):
+                self.peer.evening.add(
+                    GameResult.of(game.terms, result.winners, result.final, result.disputed)
+                )
+                if game.log:
+                    self.exchange.paths.setdefault(short_id(game.terms.id), game.log)
+
+    def _follow_move(self) -> None:
+        if self.endpoint and self.endpoint.mesh.table_id != self.peer.id:
+            _log.debug("Moving to the table %s", self.peer.id[:4].hex())
+            self.endpoint.mesh.move(self.peer.id)
+            self.wake()
 
     def _send_notes(self) -> None:
         for key, note in self.peer.gossip.outbox():
             if self.endpoint and (connection := self.endpoint.mesh.connections.get(key)):
                 connection.send(("note", note))
 
-    def _players_addresses(self) -> list[Address]:
-        heard = (here for key, here in self.peer.gossip.heard().items() if self.is_player(key))
-        return [address for here in heard for address in map(literal_address, here.addresses) if address]
-
-    def _current_venue(self) -> Venue:
+    def _players_addresses(self) -> list[str]:
         reached = self.endpoint.mesh.reached.values() if self.endpoint else ()
-        known = [*map(str, [*reached, *self._players_addresses()]), *self._venue.addresses]
-        return replace(self._venue, addresses=tuple(dict.fromkeys(known))[:MAX_STORED_ADDRESSES])
+        heard = (here for key, here in self.peer.gossip.heard().items() if self.is_player(key))
+        return [*map(str, reached), *(address for here in heard for address in here.addresses)]
 
     def _carry_out(self, order: Order) -> None:
-        now_s, venue = trio.current_time(), self._current_venue()
+        now_s, venue = trio.current_time(), self._bookmark.venue
+
+        def begin(terms: Terms, seats: tuple[LocalSeat, ...]) -> StoredGame:
+            self._bookmark.flush()  # First, so that whatever is signed can be resumed with its match.
+            if seats:
+                return StoredGame.begin(terms, seats, self._logs, venue, now_s)
+            # A player's --log is for the games that they play.
+            return StoredGame.watch(
+                terms, self._logs if self.peer.player.role == "watch" else LogNames(None), now_s
+            )
+
         match order:
-            case Begin(terms, ()):
-                logs = self._logs if self.peer.player.role == "watch" else None
-                self._start_game(terms, lambda: StoredGame.watch(terms, logs, now_s))
             case Begin(terms, seats):
-                self._start_game(terms, lambda: StoredGame.begin(terms, seats, self._logs, venue, now_s))
+                self._start_game(terms, partial(begin, terms, seats))
             case CallOff():
                 self.router.discard_latest()
                 self._shown = None
@@ -207,39 +258,49 @@ class TableDriver:
     def _start_game(self, terms: Terms, open_game: Callable[[], StoredGame]) -> None:
         _log.debug("Following the game %s", terms.id[:4].hex())
         game = GameDriver(
-            terms, self._options, self._current_venue, self.wake, self._publisher, self.programs
+            terms, self._options, lambda: self._bookmark.venue, self.wake, self._publisher, self.programs
         )
         if self._options.auto_program and self.endpoint and terms.seat_of(self.peer.key) is not None:
-            self.handle(model.Say("(A bot plays this seat.)"))  # Terms can mark only the opener's bots.
+            self.handle(model.Say("(A bot plays this seat.)"))  # Release 1 shows no other mark.
         self.router.start(game, open_game)
 
     def _show(self, now_s: float) -> None:
         peer, latest, endpoint = self.peer, self.router.latest, self.endpoint
         if latest and latest.status and latest.terms == peer.terms:
             self._shown = latest
-        if lobby := lobby_of(peer, self._venue.table, self._people.has_new_key, now_s):
-            addresses = endpoint.addresses if endpoint else ()
-            self._change_lobby(
-                lobby._replace(addresses=addresses, code=self._venue.code, offline=not endpoint)
-            )
-        advice = endpoint.discovery.trouble if endpoint else None
+        if lobby := lobby_of(peer, self._people.has_new_key, now_s):
+            addresses, code = endpoint.addresses if endpoint else (), self._bookmark.venue.code
+            self._change_lobby(lobby._replace(addresses=addresses, code=code, offline=not endpoint))
+        advice = TWIN if peer.has_twin else endpoint.discovery.trouble if endpoint else None
         if self._shown:
-            snapshot = Snapshot("game", lobby=self.lobby, game=self._shown.status, log=self._shown.log)
-        elif self.lobby and (peer.player.role == "watch" or peer.is_player(peer.key)):
+            snapshot = self._keep_time(self._shown, now_s)
+        elif (
+            self.lobby and not peer.is_returning and (peer.player.role == "watch" or peer.is_player(peer.key))
+        ):
             snapshot = Snapshot("lobby", lobby=self.lobby)
         else:
             snapshot = Snapshot("connecting")
-            advice = (endpoint.why_unreached() if endpoint else None) or advice
+        if endpoint and (snapshot.phase == "connecting" or peer.player.role == "watch"):
+            advice = endpoint.why_unreached() or advice
         self._publisher.show(replace(snapshot, advice=advice))
 
+    def _keep_time(self, game: GameDriver, now_s: float) -> Snapshot:
+        """Run the clock, and let the bot move for a player who is away or out of time."""
+        lobby, status = self.lobby, game.status
+        self._clock.update(status, now_s, paused=bool(lobby and lobby.paused))
+        left_s = self._clock.left_s(lobby.settings.clock_s if lobby else None)
+        due = status.position if status and status.view.choice else None
+        game.stand_in(due if self.peer.attendance.stand_in or left_s == 0 else None)
+        thinking_s = self._clock.thinking_s
+        return Snapshot(
+            "game", lobby=lobby, game=status, log=game.log, thinking_s=thinking_s, clock_left_s=left_s
+        )
+
     def _change_lobby(self, lobby: Lobby) -> None:
-        changes = Changes(Snapshot("lobby", lobby=self.lobby), Snapshot("lobby", lobby=lobby))
-        for member in changes.arrived:
-            if self.lobby:
-                self.notice(f"{member.name} sat down ({fingerprint(member.key)}).")
-            if member.new_key:
-                self.notice(f"{member.name} had another key when you last played. Check that it is them.")
-        for member in changes.departed:
-            if member.connected:
-                self.notice(f"{member.name} left the table.")
-        self.lobby = lobby
+        for text in lobby_news(self.lobby, lobby):
+            self._publisher.tell("notice", text)
+        opener = next((member for member in lobby.members if member.opener), None)
+        if opener and self._opener not in (None, opener.key):
+            who = "You now run" if opener.me else f"{opener.name} now runs"
+            self._publisher.tell("notice", f"{who} the table. Its name, settings and score are the same.")
+        self.lobby, self._opener = lobby, opener.key if opener else self._opener

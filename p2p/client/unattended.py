@@ -13,22 +13,43 @@ NO_SEAT_TIMEOUT_S = 20
 ALONE_TIMEOUT_S = 60
 
 
-async def play_through(table: TableDriver) -> None:
+async def play_through(table: TableDriver, *, in_a_match: bool) -> None:
     """Stay for one game, or for a whole match if the table has set a goal."""
-    last: GameDriver | None = None
+    peer, seen = table.peer, set[bytes]()
+
+    def next_game() -> GameDriver | None:
+        """A latecomer's part begins with its first seat."""
+        counts = in_a_match or peer.player.role == "watch"
+        games = (game for game in table.router.games if game.terms.id not in seen)
+        return next((game for game in games if counts or game.terms.seat_of(peer.key) is not None), None)
+
+    def is_over() -> bool:
+        lobby = table.lobby
+        return (
+            in_a_match
+            and not table.exchange.is_behind
+            and not (lobby and lobby.settings.first_to and not lobby.champions)
+        )
+
+    await table.settled.wait()
     while True:
-        await table.settled.until(lambda: _next_game(table, last) or (last and not _match_goes_on(table)))  # noqa: B023
-        game = _next_game(table, last)
-        if game is None:
+        await table.settled.until(lambda: next_game() or is_over())
+        if (game := next_game()) is None:
             return
-        if await _see_out(table, game):
-            last = game
-            if _match_goes_on(table) and table.peer.player.role != "watch":
-                table.handle(Rematch())
+        in_a_match |= await _see_out(table, game)
+        seen = {
+            game.terms.id,
+            *(it.terms.id for it in table.router.games if it.terms.id in seen or it.is_closed),
+        }
+        await table.settled.until(lambda: not table.exchange.is_behind)
+        if is_over():
+            return
+        if peer.player.role != "watch" and not peer.is_busy:
+            table.handle(Rematch())
 
 
-async def give_up_in_time(table: TableDriver) -> None:
-    """A seat waits for its game for ever, but nothing else is worth waiting long for."""
+async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
+    """A seat waits for its game for ever, and so does someone who opened or resumed a table for company."""
     peer = table.peer
     with trio.move_on_after(NO_SEAT_TIMEOUT_S) as waiting:
         await table.settled.until(
@@ -41,31 +62,25 @@ async def give_up_in_time(table: TableDriver) -> None:
         )
 
     def alone() -> bool:
-        return not (peer.gossip.connected or peer.host or peer.is_busy or table.endpoint is None)
+        has_bots = peer.host and peer.host.bots and peer.evening.results
+        return not (patient or has_bots or peer.gossip.connected or peer.is_busy)
 
     while True:
         await table.settled.until(alone)
         with trio.move_on_after(ALONE_TIMEOUT_S) as waiting:
             await table.settled.until(lambda: not alone())
+        if waiting.cancelled_caught and peer.evening.results and not peer.in_play:
+            table.notice("The others have gone. `dealerless resume` returns to the match.")
+            return
         if waiting.cancelled_caught:
             raise UserError("The players can no longer be reached, and the game has no result.")
 
 
 async def _see_out(table: TableDriver, game: GameDriver) -> bool:
-    """False if the game was called off."""
-    await table.settled.until(lambda: game.has_result or game not in table.router.games)
-    if not game.has_result:
-        return False
+    """False if the game was called off, or the table has gone on to another without its result."""
+    await table.settled.until(lambda: game.has_result or game is not table.router.latest)
     with trio.move_on_after(OPENINGS_TIMEOUT_S):
-        await table.settled.until(lambda: game.is_closed)
-    return True
-
-
-def _next_game(table: TableDriver, last: GameDriver | None) -> GameDriver | None:
-    games = table.router.games
-    return next(iter(games[games.index(last) + 1 :] if last in games else games), None)
-
-
-def _match_goes_on(table: TableDriver) -> bool:
-    lobby = table.lobby
-    return bool(lobby and lobby.settings.first_to and lobby.can_rematch and not lobby.champions)
+        await table.settled.until(
+            lambda: game.is_closed or not game.has_result or game is not table.router.latest
+        )
+    return game.has_result

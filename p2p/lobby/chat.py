@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from p2p.errors import UserError
-from p2p.lobby.gossip import RATES, LobbyGossip
+from p2p.lobby.gossip import RATES
 from p2p.lobby.model import LineKind
 from p2p.lobby.notes import MAX_CHAT_CHARS
 from p2p.lockstep.status import GameStatus
@@ -15,8 +15,8 @@ Tell = Callable[[LineKind, str, str | None], None]
 
 
 class Chat:
-    def __init__(self, gossip: LobbyGossip, tell: Tell) -> None:
-        self._gossip, self._tell = gossip, tell
+    def __init__(self, post: Callable[[str, object], None], tell: Tell) -> None:
+        self._post, self._tell = post, tell
         # Half of what peers allow, so that nothing is lost when a slow link delivers several at once.
         self._buckets = {kind: TokenBucket(per_s / 2, burst / 2) for kind, (per_s, burst) in RATES.items()}
 
@@ -24,7 +24,7 @@ class Chat:
         if text := tidy_chat(text, MAX_CHAT_CHARS):
             if not self._buckets["chat"].allows(now_s):
                 raise UserError("That was not sent: too many lines at once. Wait a moment.")
-            self._gossip.post("chat", text)
+            self._post("chat", text)
             self.heard(name, text)
 
     def heard(self, name: str, text: str) -> None:
@@ -39,7 +39,7 @@ class Chat:
             raise UserError("There is nobody to nudge.")
         if not self._buckets["nudge"].allows(now_s):
             raise UserError("You have only just nudged. Give them a moment.")
-        self._gossip.post("nudge", tuple(seat.key for seat in slow))
+        self._post("nudge", tuple(seat.key for seat in slow))
         self._tell("notice", f"You nudged {', '.join(seat.name for seat in slow)}.", None)
 
     def nudged(self, name: str) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from p2p import wire
-from p2p.lobby.notes import MAX_CHAT_CHARS, MAX_SERIAL, Here, Note, Roster, read_keys
+from p2p.lobby.notes import MAX_CHAT_CHARS, MAX_SERIAL, Attendance, Here, Note, Roster, read_keys
 from p2p.log.signing import Signer
 from p2p.ratelimit import TokenBucket
 from p2p.text import tidy_chat
@@ -18,14 +18,15 @@ RECONNECT_GRACE_S = 2
 MAX_AUTHORS = 64
 
 # Each kind's rate a second, and its burst.
-RATES = {"here": (4, 40), "roster": (20, 200), "chat": (1, 10), "nudge": (0.2, 2)}
+RATES = {"here": (4, 40), "attendance": (4, 40), "roster": (20, 200), "chat": (1, 10), "nudge": (0.2, 2)}
 GUEST_CHAT_RATE = (0.5, 8)
 """For all who have no seat together, since keys cost nothing."""
-LASTING = ("roster", "here")
+LASTING = ("attendance", "roster", "here")
+"""In the order in which they are sent, so that a `here` with no attendance before it means release 1."""
 
 _log = logging.getLogger(__name__)
 
-Content = Here | Roster | str | tuple[bytes, ...]
+Content = Here | Attendance | Roster | str | tuple[bytes, ...]
 
 
 @dataclass
@@ -35,6 +36,7 @@ class _Author:
         default_factory=lambda: {k: TokenBucket(*r) for k, r in RATES.items()}
     )
     here: Here | None = None
+    attendance: Attendance | None = None
     present_until_s: float = -math.inf
 
 
@@ -42,6 +44,8 @@ class LobbyGossip:
     def __init__(self, signer: Signer, table: bytes, is_player: Callable[[bytes], bool], serial: int) -> None:
         """Serials should start above any that this key has used here: the time in milliseconds will do."""
         self.connected: set[bytes] = set()
+        self.overtaken = 0
+        """How often a note of this key's has come back that this process did not write."""
         self._signer, self._table, self._is_player, self._serial = signer, table, is_player, serial
         self._authors = {signer.key: _Author()}
         self._posted_at_s: dict[str, float] = {}
@@ -68,6 +72,9 @@ class LobbyGossip:
     def heard(self) -> dict[bytes, Here]:
         """The last word from everyone else, there or not."""
         return {key: author.here for key, author in self._authors.items() if author.here}
+
+    def attendances(self) -> dict[bytes, Attendance]:
+        return {key: author.attendance for key, author in self._authors.items() if author.attendance}
 
     def present(self, now_s: float) -> dict[bytes, Here]:
         return {
@@ -112,6 +119,8 @@ class LobbyGossip:
         author.notes[note.kind] = note
         if isinstance(content, Here):
             author.here, author.present_until_s = content, now_s + ABSENT_AFTER_S
+        elif isinstance(content, Attendance):
+            author.attendance = content
         served = author.here.linked if author.here and note.kind in LASTING else ()
         self._outbox += ((key, note) for key in self.connected.difference(served, (sender, note.author)))
         return content
@@ -131,10 +140,10 @@ class LobbyGossip:
                 del self._authors[key]
 
     def _skip_serials(self, note: Note) -> None:
-        """A note from an earlier run has come back with a higher serial: the clock has been set back."""
+        """A note of ours has a higher serial: the clock was set back, or another process has this key."""
         if note.serial > self._serial:
             note.check(self._table)
-            self._serial = note.serial + 10_000
+            self._serial, self.overtaken = note.serial + 10_000, self.overtaken + 1
             self._authors[note.author].notes.clear()
 
     def _read(self, note: Note) -> Content:
@@ -142,6 +151,8 @@ class LobbyGossip:
         match note.kind:
             case "here":
                 return Here.read(body)
+            case "attendance":
+                return Attendance.read(body)
             case "roster":
                 return Roster.read(body, note.author, self._table)
             case "chat":

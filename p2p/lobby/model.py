@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 LineKind = Literal["chat", "nudge", "notice", "refused"]
 
+MIN_CLOCK_S, MAX_CLOCK_S = 1, 3600
 CUSTOM = "custom"
 """The level of every user's bot. Which program it is never leaves the computer that runs it."""
 
@@ -15,6 +16,8 @@ class TableSettings(NamedTuple):
     house_rules: tuple[str, ...] = ()
     first_to: int | None = None
     """The wins that take a match. None just keeps score."""
+    clock_s: int | None = None
+    """The time for each choice, after which a player's own program moves for them."""
 
 
 class Member(NamedTuple):
@@ -29,8 +32,14 @@ class Member(NamedTuple):
     wins: int = 0
     me: bool = False
     opener: bool = False
+    """Runs the table now: the one who opened it, or whoever has taken over."""
     new_key: bool = False
     """This name was met before, with another key."""
+    stand_in: bool = False
+    """A bot on their own computer plays for them."""
+    sitting_out: bool = False
+    outdated: bool = False
+    """Their program is release 1, which knows no clock and cannot follow a table that moves."""
 
 
 class Lobby(NamedTuple):
@@ -39,15 +48,22 @@ class Lobby(NamedTuple):
     seats: int
     members: tuple[Member, ...]
     """Latecomers are listed at once, and play from the next game."""
-    spectators: int = 0
+    spectators: tuple[str, ...] = ()
     addresses: tuple[str, ...] = ()
     """HOST:PORT to read out, the likeliest first."""
     code: str | None = None
     first: str | None = None
     games_played: int = 0
+    """In the whole evening."""
+    match_games: int = 0
+    """In the present match, which is what `score` counts."""
+    score: tuple[tuple[str, int], ...] = ()
+    """Names and wins: the members, then anyone else who has played in this match."""
+    provisional: int = 0
+    """How many of those games have a result that someone has not acknowledged."""
     champions: tuple[str, ...] = ()
-    """Who has won the match, once someone has reached `first_to`."""
-    can_rematch: bool = True
-    """False when there is no opener to gather another game: they left, or this game was resumed."""
+    """Who has won the match. Only a table that release 1 runs can have several."""
+    paused: bool = False
+    """The clock is stopped for a break."""
     offline: bool = False
     """Against bots alone, with no network."""

@@ -1,13 +1,15 @@
 """Signed notes: all that is said at a table outside its games. Anyone may pass them on."""
 
+import struct
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 from engine.games import GAMES
 from p2p import wire
+from p2p.audit.match import Stamp
 from p2p.errors import ProtocolError, Unreadable
 from p2p.hashing import DIGEST_BYTES, digest
-from p2p.lobby.model import Member, TableSettings
+from p2p.lobby.model import MAX_CLOCK_S, MIN_CLOCK_S, Member, TableSettings
 from p2p.log.signing import KEY_BYTES, Signer, check_key, check_signature
 from p2p.log.terms import NONCE_BYTES, Terms
 from p2p.text import MAX_NAME_CHARS, MAX_TABLE_CHARS, distinct, tidy
@@ -19,6 +21,9 @@ MAX_BODY_BYTES = 16 * 1024
 MAX_SERIAL = 2**62
 MAX_FIRST_TO = 99
 SALT_BYTES = 16
+MAX_HELD = 1000
+SHORT_ID_BYTES = 8
+_HELD = struct.Struct(f">{SHORT_ID_BYTES}sHB")
 
 Role = Literal["open", "sit", "watch"]
 
@@ -94,6 +99,50 @@ class Here(NamedTuple):
         )
 
 
+class Held(NamedTuple):
+    """A finished game whose log someone has, and will send on request."""
+
+    short_id: bytes
+    match: int
+    certainty: int
+    """0 for a provisional result, 1 for a final one, 2 for a disputed one. A higher one replaces a lower."""
+
+
+class Attendance(NamedTuple):
+    """What `Here` has no room for, in a note that release 1 neither sends nor reads."""
+
+    origin: bytes
+    """The id of the evening's first table."""
+    held: tuple[Held, ...] = ()
+    first_to: int | None = None
+    clock_s: int | None = None
+    """These two settings count only in the note of whoever runs the table."""
+    stand_in: bool = False
+    sitting_out: bool = False
+    pauses: int = 0
+    """How often the clock has been stopped or started. Everyone repeats the highest, and odd is stopped."""
+
+    def body(self) -> tuple[object, ...]:
+        return self.origin, b"".join(_HELD.pack(*game) for game in self.held), *self[2:]
+
+    @classmethod
+    def read(cls, value: object) -> "Attendance":
+        """Further fields are left for later versions."""
+        fields = wire.array(wire.array(value, "an attendance")[:7], "an attendance", 7)
+        origin, held, first_to, clock_s, stand_in, sitting_out, pauses = fields
+        if len(wire.blob(held, "the games held")) % _HELD.size or len(held) > MAX_HELD * _HELD.size:
+            raise ProtocolError("a list of games is cut off or too long")
+        return cls(
+            wire.blob(origin, "a table id", wire.TABLE_ID_BYTES),
+            tuple(map(Held._make, _HELD.iter_unpack(held))),
+            _goal(first_to),
+            None if clock_s is None else wire.integer(clock_s, "a clock", MIN_CLOCK_S, MAX_CLOCK_S),
+            wire.flag(stand_in, "stand_in"),
+            wire.flag(sitting_out, "sitting_out"),
+            wire.integer(pauses, "the pauses"),
+        )
+
+
 class Refusal(NamedTuple):
     key: bytes
     nonce: bytes
@@ -118,6 +167,21 @@ class Roster:
     called_off: tuple[bytes, ...] = ()
     refusals: tuple[Refusal, ...] = ()
 
+    @classmethod
+    def of_game(cls, terms: Terms, table: str) -> "Roster":
+        """As much as a game's terms tell of their table, for when its roster is not to be had."""
+        members = tuple(
+            Member(player.key, name, "normal" if player.bot else None, ready=False)
+            for player, name in zip(terms.players, terms.names, strict=True)
+        )
+        stamp = Stamp.of(terms)
+        settings = TableSettings(terms.game, terms.house_rules, stamp.first_to if stamp else None)
+        return cls(bytes(SALT_BYTES), table, settings, len(members), members, terms=terms)
+
+    @property
+    def people(self) -> list[Member]:
+        return [member for member in self.members if not member.bot]
+
     @property
     def playing(self) -> Terms | None:
         return None if self.scored else self.terms
@@ -126,8 +190,14 @@ class Roster:
         return next((member for member in self.members if member.key == key), None)
 
     def champions(self) -> tuple[str, ...]:
+        """As release 1 reckons them."""
         goal = self.settings.first_to
         return tuple(member.name for member in self.members if goal and member.wins >= goal)
+
+    def first_after(self, began: bytes) -> str | None:
+        """Who goes first in the next game, if this key went first in the last."""
+        at = next((at for at, member in enumerate(self.members, 1) if member.key == began), 0)
+        return next((it.name for it in self.members[at:] + self.members[:at] if it.connected), None)
 
     def outline(self) -> bytes:
         """A hash of all that terms are checked against."""
@@ -145,7 +215,12 @@ class Roster:
         )
 
     def body(self) -> tuple[object, ...]:
-        (game, house_rules, first_to), members = self.settings, [member[:6] for member in self.members]
+        (game, house_rules, first_to, _), members = self.settings, [member[:6] for member in self.members]
+        *_, second, most = sorted([0, 0, *(member.wins for member in self.members)])
+        if (
+            first_to and second == most >= first_to
+        ):  # A higher goal keeps release 1 at the table for the decider.
+            first_to = min(most + 1, MAX_FIRST_TO)
         lobby = self.table, game, house_rules, self.seats, members, self.first, first_to
         latest = self.terms.encode() if self.terms else None
         return self.salt, *lobby, self.games_played, latest, self.scored, self.called_off, self.refusals
@@ -153,25 +228,29 @@ class Roster:
     @classmethod
     def read(cls, value: object, author: bytes, table: bytes) -> "Roster":
         """Raises Unreadable if the table's true opener names rules that this version lacks."""
+        if table_id(author, wire.blob(wire.array(value, "a roster", 13)[0], "a salt", SALT_BYTES)) != table:
+            raise ProtocolError("a roster is not from the table's opener")
+        roster = cls.decode(value)
+        if roster.terms and roster.terms.table != table:
+            raise ProtocolError("a roster holds another table's terms")
+        return roster
+
+    @classmethod
+    def decode(cls, value: object) -> "Roster":
         salt, name, game, house_rules, seats, members, first, first_to, *rest = wire.array(
             value, "a roster", 13
         )
         played, latest, scored, called_off, refusals = rest
-        if table_id(author, wire.blob(salt, "a salt", SALT_BYTES)) != table:
-            raise ProtocolError("a roster is not from the table's opener")
         rules = GAMES.get(wire.string(game, "a game"))
         if rules is None or any(rule not in rules.house_rules for rule in _some(house_rules, MAX_LISTED)):
             raise Unreadable(
                 "This table plays by rules that your Dealerless lacks. You need to update yours."
             )
         terms = None if latest is None else Terms.decode(wire.blob(latest, "the terms"))
-        if terms and terms.table != table:
-            raise ProtocolError("a roster holds another table's terms")
-        goal = None if first_to is None else wire.integer(first_to, "a match's goal", 1, MAX_FIRST_TO)
         return cls(
-            salt,
+            wire.blob(salt, "a salt", SALT_BYTES),
             tidy(wire.string(name, "a table's name", MAX_TABLE_CHARS), MAX_TABLE_CHARS),
-            TableSettings(game, house_rules, goal),
+            TableSettings(game, house_rules, _goal(first_to)),
             wire.integer(seats, "the seats", rules.min_players, rules.max_players),
             _members(members),
             None if first is None else _name(first),
@@ -192,6 +271,10 @@ def _some(value: object, limit: int) -> tuple[Any, ...]:
     if len(items) > limit:
         raise ProtocolError(f"a list has more than {limit} items")
     return items
+
+
+def _goal(value: object) -> int | None:
+    return None if value is None else wire.integer(value, "a match's goal", 1, MAX_FIRST_TO)
 
 
 def _name(value: object) -> str:

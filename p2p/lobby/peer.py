@@ -1,20 +1,30 @@
-"""One process's part in a table, around and between its games: whom it follows, and what it signs."""
+"""One process's part in an evening, around and between its games: whom it follows, and what it signs."""
 
+import math
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from engine.phrases import listed
+from p2p import wire
+from p2p.audit.match import Score
 from p2p.errors import Unreadable, UserError
 from p2p.lobby.chat import Chat, Tell
+from p2p.lobby.consent import Consent
+from p2p.lobby.evening import Evening
 from p2p.lobby.gossip import LobbyGossip
-from p2p.lobby.host import LobbyHost
-from p2p.lobby.notes import MAX_ADDRESSES, MAX_LISTED, Here, Note, Role, Roster
+from p2p.lobby.host import LobbyHost, has_backed_out
+from p2p.lobby.notes import MAX_ADDRESSES, MAX_LISTED, Attendance, Here, Note, Role, Roster
+from p2p.lobby.succession import NOBODY_LEFT_S, Claim, Vacancy
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.status import GameStatus
+from p2p.log.proposal import SILENT
 from p2p.log.signing import Signer
 from p2p.log.terms import NONCE_BYTES, Terms
 
-OPENER_LOST_AFTER_S = 30
+FOLLOWING_TIMEOUT_S = 15
+"""How long a new opener waits for the others to follow, before a game can start by itself."""
+STRANDED_AFTER_S = 20
 
 _REFUSALS = {
     "full": "The table is full. You can still look on with `dealerless watch`.",
@@ -45,38 +55,43 @@ class LocalPlayer:
     signer: Signer
     name: str
     role: Role
-    looks_on: bool = True
-    """Follows games in which it has no seat."""
+    unattended: bool = False
     keep_secret: bool = False
 
 
 class LobbyPeer:
-    """Feed it what happens, call `update`, then carry out its orders and send `gossip.outbox()`."""
+    """Feed it what happens, call `update`, then carry out its orders and send `gossip.outbox()`.
+
+    When `id` has changed, this process has moved to another table, and its connections must be made anew.
+    """
 
     def __init__(
-        self,
-        player: LocalPlayer,
-        table_id: bytes,
-        host: LobbyHost | None,
-        tell: Tell,
-        unix_s: Callable[[], float],
+        self, player: LocalPlayer, table_id: bytes, evening: Evening, tell: Tell, unix_s: Callable[[], float]
     ) -> None:
-        self.player, self.id, self.host = player, table_id, host
-        self.key = player.signer.key
-        self.gossip = LobbyGossip(player.signer, table_id, self.is_player, int(unix_s() * 1000))
+        self.player, self.key, self.evening = player, player.signer.key, evening
         self.roster: Roster | None = None
+        """The latest, which after a move is the old table's until the new one's comes."""
         self.opener: bytes | None = None
+        self.gossip: LobbyGossip
         self.terms: Terms | None = None
         self.status: GameStatus | None = None
         """Of the game that `terms` names, once there is one."""
+        self.attendance = Attendance(evening.origin, stand_in=player.unattended)
         self.ended: str | None = None
         """Why there is no use in staying."""
-        self._here = Here(player.name, player.role, player.role != "watch", secrets.token_bytes(NONCE_BYTES))
-        self.chat = Chat(self.gossip, tell)
+        self.chat = Chat(lambda kind, body: self.gossip.post(kind, body), tell)
+        self._here = Here(player.name, player.role, player.role != "watch", bytes(NONCE_BYTES))
+        self._consent = Consent(self.key, player.name, has_screen=not player.unattended)
         self._tell, self._unix_s = tell, unix_s
         self._orders: list[Order] = []
+        self.is_returning = False
+        """This seat is in a game that it has resumed."""
         self._said_goodbye: set[bytes] = set()
-        self._opener_seen_s: float | None = None
+        self._in_step_at_s = math.inf
+        """When we were last either free, or in the game that the table is playing."""
+        self._move_to(table_id, None)
+
+    # How things stand.
 
     def is_player(self, key: bytes) -> bool:
         seated = self.terms is not None and self.terms.seat_of(key) is not None
@@ -85,6 +100,9 @@ class LobbyPeer:
     def present(self, now_s: float) -> dict[bytes, Here]:
         return {self.key: self._here, **self.gossip.present(now_s)}
 
+    def attendances(self) -> dict[bytes, Attendance]:
+        return {self.key: self.attendance, **self.gossip.attendances()}
+
     def has_opener(self, now_s: float) -> bool:
         here = self.present(now_s).get(self.opener or b"")
         return here is not None and here.role == "open"
@@ -92,7 +110,10 @@ class LobbyPeer:
     def misses_someone(self, now_s: float) -> bool:
         if self.status and not self.status.result:
             return any(seat.silent_s is not None and not seat.out for seat in self.status.seats)
-        return not (self.has_opener(now_s) or self.gossip.connected)
+        away = self.roster and not all(member.connected for member in self.roster.members)
+        return bool(
+            away or not self.has_opener(now_s) or (self.evening.results and not self.gossip.connected)
+        )
 
     @property
     def in_play(self) -> bool:
@@ -106,18 +127,60 @@ class LobbyPeer:
             return seat is not None
         return not (self.status.result or self.status.seats[seat].out)
 
-    def resume(self, terms: Terms) -> None:
-        self.terms = terms
-        self._here = self._here._replace(ready=False, game=terms.id)
+    @property
+    def has_twin(self) -> bool:
+        """Another process keeps writing notes with this key, as one with a copy of the home folder would."""
+        return self.gossip.overtaken > 1
 
-    def offer(self, sender: bytes, terms: Terms) -> None:
+    @property
+    def is_ready(self) -> bool:
+        return self._here.ready
+
+    @property
+    def score(self) -> Score:
+        first_to, playing = (
+            (self.roster.settings.first_to, self.roster.playing) if self.roster else (None, None)
+        )
+        return self.evening.score(first_to, playing)
+
+    def name_of(self, key: bytes) -> str:
+        if self.roster and (member := self.roster.member(key)):
+            return member.name
+        if self.terms and (seat := self.terms.seat_of(key)) is not None:
+            return self.terms.names[seat]
+        here = self._here if key == self.key else self.gossip.heard().get(key)
+        return f"(watching) {here.name if here else 'Someone'}"
+
+    def claim(self, now_s: float) -> Claim:
+        present = self.present(now_s)
+        whole = self.in_play and all(self._players_present(now_s))
+        people = sum(here.role != "watch" for here in present.values())
+        return Claim(
+            self.evening.origin, whole, self.has_opener(now_s), people, len(self.evening.results), self.id
+        )
+
+    # What happens.
+
+    def run_table(self, host: LobbyHost) -> None:
+        self._move_to(host.table_id, host)
+
+    def restore(self, roster: Roster, resumed: Terms | None) -> None:
+        """Take up an evening from what was saved. `resumed` is this seat's unfinished game, if it has one."""
+        self.roster, self.terms = replace(roster, scored=roster.terms != resumed), resumed
+        if resumed:
+            self._here, self.is_returning = self._here._replace(ready=False, game=resumed.id), True
+
+    def offer(self, sender: bytes, terms: Terms, table: str) -> None:
         """A peer names its game. At a table that has lost its opener, that is how a newcomer learns of it."""
-        if not (self.roster or self.terms) and terms.table == self.id and terms.seat_of(sender) is not None:
+        here = self.gossip.heard().get(sender)
+        current = here is not None and here.game == terms.id and terms.seat_of(sender) is not None
+        if current and terms.table == self.id and not (self.opener or self.is_busy or self.in_play):
+            self.roster = self.roster or Roster.of_game(terms, table)
             self._look_on(terms)
 
     def receive(self, sender: bytes, note: Note, now_s: float) -> bool:
         """False if the note changes nothing, as most do. Raises ProtocolError."""
-        before = self.roster, self.gossip.heard().get(note.author)
+        before = self.roster, self.gossip.heard().get(note.author), self.gossip.attendances().get(note.author)
         try:
             content = self.gossip.receive(sender, note, now_s)
         except Unreadable as error:
@@ -125,7 +188,10 @@ class LobbyPeer:
                 self.ended = str(error)
             return True
         if isinstance(content, Roster):
-            self._take_roster(note.author, content)
+            self.roster, self.opener = content, note.author
+            self._read_opener()
+        elif isinstance(content, Attendance):
+            self._read_opener()
         elif isinstance(content, Here):
             self._notice_leaving(note.author, content)
         elif isinstance(content, str):
@@ -134,19 +200,44 @@ class LobbyPeer:
             self.chat.nudged(self.name_of(note.author))
         return content is not None and content not in before
 
+    def meet(self, key: bytes, claim: Claim, now_s: float) -> None:
+        """Someone at another table has said how it stands."""
+        if key in self.evening.known and not self._here.leaving and self.claim(now_s).yields_to(claim):
+            if self.host:
+                self.evening.forget_unwitnessed()
+            self._move_to(claim.table_id, None)
+
+    # What the user asks for.
+
     def as_host(self) -> LobbyHost:
         if self.host is None:
-            raise UserError("Only the table's opener can do that.")
+            raise UserError("Only the player who runs the table can do that.")
         return self.host
 
-    def get_ready(self, now_s: float) -> None:
-        if self.player.role == "watch":
-            raise UserError("You are watching. To play, join the table.")
+    def get_ready(self) -> None:
+        self._as_player()
         if self.is_busy:
             raise UserError("Not until this game is over.")
-        if not self.has_opener(now_s):
-            raise UserError("The table's opener has left. Open a new table to play again.")
-        self._here = self._here._replace(ready=True)
+        self._here, self.attendance = (
+            self._here._replace(ready=True),
+            self.attendance._replace(sitting_out=False),
+        )
+
+    def sit_out(self, wanted: bool) -> None:
+        self._as_player()
+        self.attendance = self.attendance._replace(sitting_out=wanted)
+        self._here = self._here._replace(ready=not (wanted or self.is_busy))
+
+    def stand_in(self, wanted: bool) -> None:
+        self._as_player()
+        self.attendance = self.attendance._replace(stand_in=wanted)
+
+    def pause(self, wanted: bool) -> None:
+        self._as_player()
+        pauses = self.attendance.pauses
+        self.attendance = self.attendance._replace(
+            pauses=min(pauses + (pauses % 2 != wanted), wire.MAX_INTEGER)
+        )
 
     def leave(self) -> None:
         """A note that still names a game says that its seat is saved."""
@@ -158,67 +249,148 @@ class LobbyPeer:
         """`status` is that of the latest game, and `addresses` are this process's own."""
         if status and self.terms and status.game_id == self.terms.id:
             self.status = status
-        if self.host and not self._here.leaving:
-            self._gather(self.host, now_s)
-        if self.roster and not self._here.leaving:
-            self._follow(self.roster)
+        if not self._here.leaving:
             self._miss_opener(now_s)
-        linked = tuple(sorted(filter(self.is_player, self.gossip.connected)))[:MAX_LISTED]
-        self._here = self._here._replace(addresses=addresses[:MAX_ADDRESSES], linked=linked)
-        self.gossip.keep_posted("here", self._here, now_s)
+            self._offer_nonce()
+            if self.host:
+                self._gather(self.host, now_s)
+            if self.roster:
+                self._follow(self.roster, now_s)
+                self._offer_nonce()
+        self._post(addresses, now_s)
         orders, self._orders = self._orders, []
         return orders
 
-    def name_of(self, key: bytes) -> str:
-        if self.roster and (member := self.roster.member(key)):
-            return member.name
-        if self.terms and (seat := self.terms.seat_of(key)) is not None:
-            return self.terms.names[seat]
-        here = self._here if key == self.key else self.gossip.heard().get(key)
-        return f"(watching) {here.name if here else 'Someone'}"
+    def _as_player(self) -> None:
+        if self.player.role == "watch":
+            raise UserError("You are watching. To play, join the table.")
 
-    def _notice_leaving(self, key: bytes, here: Here) -> None:
-        seats = self.status.seats if self.status and not self.status.result else ()
-        if here.leaving and key not in self._said_goodbye:
-            for seat in seats:
-                if seat.key == key and not (seat.out or seat.resigned or here.game is None):
-                    self._said_goodbye.add(key)
-                    self._tell("notice", f"{seat.name} has left, and can resume the game.", None)
-        elif not here.leaving:
-            self._said_goodbye.discard(key)
+    def _move_to(self, table_id: bytes, host: LobbyHost | None) -> None:
+        self.id, self.host = table_id, host
+        self.opener = None
+        self.gossip = LobbyGossip(self.player.signer, table_id, self.is_player, int(self._unix_s() * 1000))
+        self._vacancy = Vacancy()
+        self.evening.vouched.clear()
+        role: Role = "open" if host else "watch" if self.player.role == "watch" else "sit"
+        self._here = self._here._replace(role=role)
+
+    def _read_opener(self) -> None:
+        """Take from the opener's attendance what its roster has no room for."""
+        said = self.gossip.attendances().get(self.opener or b"")
+        if said and self.roster:
+            settings = self.roster.settings._replace(first_to=said.first_to, clock_s=said.clock_s)
+            self.roster = replace(self.roster, settings=settings)
+            self.evening.vouched.update(game.short_id for game in said.held)
+            if not self.evening.results:  # We may have come in through release 1, which could not tell us.
+                self.evening.origin = said.origin
+
+    def _offer_nonce(self) -> None:
+        roster = self.host.roster if self.host else self.roster
+        if roster and roster.playing and self._consent.is_asked(roster.playing):
+            return  # A new nonce would decline the terms that are still being shown.
+        stamp = self.evening.next_stamp(roster.settings.first_to if roster else None)
+        self._here = self._here._replace(nonce=self._consent.nonce(stamp, roster and roster.called_off[-1:]))
+
+    def _post(self, addresses: tuple[str, ...], now_s: float) -> None:
+        pauses = max(
+            said.pauses for key, said in self.attendances().items() if key == self.key or self.is_player(key)
+        )
+        _, _, first_to, clock_s = self.roster.settings if self.roster else (None,) * 4
+        self.attendance = self.attendance._replace(
+            origin=self.evening.origin,
+            held=self.evening.held,
+            first_to=first_to,
+            clock_s=clock_s,
+            pauses=pauses,
+        )
+        stranded = now_s - self._in_step_at_s > STRANDED_AFTER_S
+        said = self.attendance._replace(sitting_out=True) if stranded else self.attendance
+        self.gossip.keep_posted("attendance", said.body(), now_s)
+        if self.host:
+            self.gossip.keep_posted("roster", self.host.roster.body(), now_s)
+        linked = tuple(sorted(filter(self.is_player, self.gossip.connected)))[:MAX_LISTED]
+        self._here = self._here._replace(addresses=addresses[:MAX_ADDRESSES], linked=linked)
+        self.gossip.keep_posted("here", self._here, now_s)
 
     def _gather(self, host: LobbyHost, now_s: float) -> None:
-        present = self.present(now_s)
-        if self.status:
-            host.follow(self.status, present, now_s)
-        host.admit(present)
-        self._post_roster(host.roster, now_s)
-        if host.is_due(present, now_s):
-            host.propose(present, now_s, int(self._unix_s()))
-            self._post_roster(host.roster, now_s)
+        if (terms := host.roster.playing) and (
+            self.evening.has(terms) or host.is_deserted(self.present(now_s), now_s)
+        ):
+            host.finish(self._due_first(host.roster))
+        host.call_off_if_stuck(self.status, self.present(now_s), now_s)
+        self._admit(host, now_s)
+        if host.is_due(self.present(now_s), self.attendances(), now_s):
+            host.propose(self.present(now_s), now_s, int(self._unix_s()))
+            self._admit(host, now_s)
 
-    def _post_roster(self, roster: Roster, now_s: float) -> None:
-        self.gossip.keep_posted("roster", roster.body(), now_s)
-        self._take_roster(self.key, roster)
+    def _admit(self, host: LobbyHost, now_s: float) -> None:
+        score = self.evening.score(host.roster.settings.first_to, host.roster.playing)
+        host.admit(self.present(now_s), score, now_s)
+        self.roster, self.opener = host.roster, self.key
+        self._here = self._here._replace(seen=host.roster.outline())
 
-    def _take_roster(self, opener: bytes, roster: Roster) -> None:
-        shown, self.roster, self.opener = self.roster, roster, opener
+    def _due_first(self, roster: Roster) -> str | None:
+        turns = (event for event in self.status.view.history if event.kind == "turn") if self.status else ()
+        began = next((event.seat for event in turns), None) or 0
+        return roster.first_after(self.terms.players[began].key) if self.terms else None
+
+    def _follow(self, roster: Roster, now_s: float) -> None:
+        self.evening.known.update(member.key for member in roster.people)
         self._here = self._here._replace(seen=roster.outline())
-        self._apply_call_off(roster)
+        self._consent.show(roster, self._due_first(roster), now_s)
+        if not self.is_busy or roster.playing == self.terms or not self.has_opener(now_s):
+            self._in_step_at_s = now_s
+        if self.terms and self.status and not (self.status.coin_may_be_out or self.status.trouble):
+            forsaken = roster.playing != self.terms and (
+                self.status.is_agreeing or has_backed_out(self.terms, self.status, self.present(now_s))
+            )
+            if self.opener and (self.terms.id in roster.called_off or forsaken):
+                self._discard_game()
+        if self.is_returning and not self.is_busy:
+            self._welcome_back()
+        if self.opener is None:
+            return  # This roster is from another table, or from the disk.
         for key, nonce, reason in roster.refusals:
             if (key, nonce) == (self.key, self._here.nonce) and not self.is_busy:
                 self.ended = _REFUSALS.get(reason, "The table's opener has no seat for you.")
-        terms = roster.playing
-        seat = terms.seat_of(self.key) if terms else None
-        if terms and seat is not None and terms.players[seat].nonce == self._here.nonce:
-            # A nonce serves once, whatever comes of it. Changing it without signing declines the terms.
-            self._here = self._here._replace(nonce=secrets.token_bytes(NONCE_BYTES))
-            if self._here.ready and shown and shown.shows(terms) and roster.shows(terms):
-                self._sign(terms, roster)
-            else:
-                self._tell(
-                    "notice", "The proposed game was not the one in the lobby, so you did not sign.", None
-                )
+        if (terms := roster.playing) is None or self.is_busy:
+            self._ready_the_stand_in(now_s)
+        elif not self._consent.is_asked(terms):
+            self._look_on(terms)
+        elif self.host or now_s >= self._consent.signs_from_s or not self._here.ready:
+            self._answer(terms, roster)
+
+    def _welcome_back(self) -> None:
+        """The resumed game is over for this seat. If it went on without us, say so, and deal us in."""
+        self.is_returning = False
+        seat = self.terms.seat_of(self.key) if self.terms else None
+        if self.status and seat is not None and self.status.seats[seat].out == SILENT:
+            winners = (
+                [self.status.seats[it].name for it in self.status.result.winners]
+                if self.status.result
+                else []
+            )
+            outcome = f", and {listed(winners)} won" if winners else ""
+            self._tell(
+                "notice", f"While you were away, the others voted to go on without you{outcome}.", None
+            )
+            self._tell("notice", "You have a seat in the next game.", None)
+            self.get_ready()
+
+    def _ready_the_stand_in(self, now_s: float) -> None:
+        """Someone whose bot stands in for them is ready as soon as a person is."""
+        said, idle = self.attendances(), not (self.is_busy or self.player.unattended)
+        keen = (key for key, here in self.present(now_s).items() if here.ready and self.is_player(key))
+        away = idle and self.attendance.stand_in and not self.attendance.sitting_out
+        if away and any(key not in said or not said[key].stand_in for key in keen):
+            self.get_ready()
+
+    def _answer(self, terms: Terms, roster: Roster) -> None:
+        self._consent.spend()
+        if objection := self._consent.objection(terms, roster, self.opener):
+            self._tell("notice", f"{objection}, so you did not sign.", None)
+        elif self._here.ready:
+            self._sign(terms, roster)
 
     def _sign(self, terms: Terms, roster: Roster) -> None:
         signers = {self.key: self.player.signer, **(self.host.bots if self.host else {})}
@@ -234,35 +406,77 @@ class LobbyPeer:
         if roster.first and terms.first is None:
             self._tell("notice", f"{roster.first} is not playing, so a coin decides who goes first.", None)
 
-    def _follow(self, roster: Roster) -> None:
-        self._apply_call_off(roster)
-        over = self.terms is None or (self.status is not None and self.status.result is not None)
-        if roster.playing and roster.playing != self.terms and over:
-            self._look_on(roster.playing)
-
-    def _apply_call_off(self, roster: Roster) -> None:
-        status = self.status
-        if status and status.game_id in roster.called_off and not (status.coin_may_be_out or status.trouble):
-            self._here = self._here._replace(ready=self._here.ready or self.is_busy)
-            self._orders.append(CallOff(status.game_id))
-            self.terms = self.status = None
-            self._tell("notice", "Not everyone signed the terms, so the game did not start.", None)
+    def _discard_game(self) -> None:
+        assert self.terms
+        ready = self._here.ready or (self.is_busy and not self.attendance.sitting_out)
+        self._here = self._here._replace(ready=ready, game=None)
+        self._orders.append(CallOff(self.terms.id))
+        self.terms = self.status = None
+        self._tell("notice", "Not everyone signed the terms, so the game did not start.", None)
 
     def _look_on(self, terms: Terms) -> None:
-        if self.player.looks_on and terms.seat_of(self.key) is None:
+        if terms != self.terms and terms.seat_of(self.key) is None and not self.evening.has(terms):
+            self.attendance = self.attendance._replace(
+                sitting_out=False
+            )  # This is the game that was sat out.
             self._begin(terms, ())
 
     def _begin(self, terms: Terms, seats: tuple[LocalSeat, ...]) -> None:
         self.terms, self.status = terms, None
         self._orders.append(Begin(terms, seats))
 
+    def _notice_leaving(self, key: bytes, here: Here) -> None:
+        seats = self.status.seats if self.status and not self.status.result else ()
+        if here.leaving and key not in self._said_goodbye:
+            for seat in seats:
+                if seat.key == key and not (seat.out or seat.resigned or here.game is None):
+                    self._said_goodbye.add(key)
+                    self._tell("notice", f"{seat.name} has left, and can resume the game.", None)
+        elif not here.leaving:
+            self._said_goodbye.discard(key)
+
+    def _players_present(self, now_s: float) -> list[bool]:
+        """For each person still in the game that is followed: are they at this table, and in that game?"""
+        if self.terms is None or self.status is None:
+            return []
+        games = {key: here.game for key, here in self.present(now_s).items()}
+        seats = zip(self.terms.players, self.status.seats, strict=True)
+        return [
+            games.get(it.key) == self.terms.id
+            for it, seat in seats
+            if not (it.bot or seat.out or seat.resigned)
+        ]
+
     def _miss_opener(self, now_s: float) -> None:
-        """Once a game has begun, the opener is just another player."""
-        if self.has_opener(now_s) or self._opener_seen_s is None:
-            self._opener_seen_s = now_s
+        """A game needs no opener, and its players must not be scattered, so a takeover waits for its end."""
+        begun = self.status is None or not self.status.is_agreeing or bool(self.status.trouble)
+        game_goes_on = begun and (self.is_busy or (self.in_play and any(self._players_present(now_s))))
+        if self.roster is None or game_goes_on or self.has_opener(now_s):
+            self._vacancy.fill(self.present(now_s).keys() & self.attendances().keys())
+            return
+        line = [member.key for member in self.roster.people if member.key != self.opener]
         last_word = self.gossip.heard().get(self.opener or b"")
-        closed = last_word is not None and last_word.leaving and self.terms is None
-        unbegun = self.terms is None or (self.status is not None and self.status.is_agreeing)
-        if closed or (unbegun and now_s - self._opener_seen_s > OPENER_LOST_AFTER_S):
-            how = "has closed the table" if closed else "opened the table, and cannot be reached any more"
-            self.ended = self.ended or f"{self.name_of(self.opener or b'')} {how}."
+        goodbye = last_word is not None and last_word.leaving
+        if self.key not in line:
+            if self._vacancy.lasted_s(now_s) > NOBODY_LEFT_S:
+                self.ended = self.ended or "The table has closed, or its players can no longer be reached."
+        elif self._vacancy.is_our_turn(line[: line.index(self.key)], now_s, said_goodbye=goodbye):
+            self._take_over(self.roster, now_s)
+
+    def _take_over(self, roster: Roster, now_s: float) -> None:
+        if roster.playing and self.evening.has(roster.playing):
+            roster = replace(roster, first=self._due_first(roster))
+        roster = replace(roster, games_played=max(roster.games_played, len(self.evening.results)))
+        host = LobbyHost.taking_over(self.key, roster, starts_when_full=self.player.unattended)
+        if self._vacancy.was_seen_filled:
+            able = self.present(now_s).keys() & self.attendances().keys()
+            host.expect(filter(roster.member, able), now_s, FOLLOWING_TIMEOUT_S)
+        else:
+            expect_back(host, self.player, now_s)
+        self.run_table(host)
+
+
+def expect_back(host: LobbyHost, player: LocalPlayer, now_s: float) -> None:
+    """After a break, a person waits for all who were there, and can start without them by hand."""
+    people = (member.key for member in host.roster.people if member.connected)
+    host.expect(people, now_s, FOLLOWING_TIMEOUT_S if player.unattended else math.inf)

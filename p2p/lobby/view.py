@@ -3,62 +3,69 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from p2p.lobby.model import Lobby, Member, TableSettings
+from p2p.lobby.model import Lobby, Member
 from p2p.lobby.notes import Roster
 from p2p.lobby.peer import LobbyPeer
 
 
-def lobby_of(
-    peer: LobbyPeer, name: str, has_new_key: Callable[[str, bytes], bool], now_s: float
-) -> Lobby | None:
-    """None until there is a roster or a game. `name` is the table's, as its banner gave it."""
-    roster = _roster(peer, name)
-    if roster is None:
+def lobby_of(peer: LobbyPeer, has_new_key: Callable[[str, bytes], bool], now_s: float) -> Lobby | None:
+    if (roster := peer.roster) is None:
         return None
-    present, has_opener = peer.present(now_s), peer.has_opener(now_s)
-    members = tuple(
-        member._replace(
-            me=member.key == peer.key,
-            opener=member.key == peer.opener,
-            connected=member.connected if has_opener else _is_heard(peer, member, member.key in present),
-            new_key=not member.bot and member.key != peer.key and has_new_key(member.name, member.key),
-        )
-        for member in roster.members
+    present, said, has_opener, score = (
+        peer.present(now_s),
+        peer.attendances(),
+        peer.has_opener(now_s),
+        peer.score,
     )
-    return Lobby(
+
+    def shown(member: Member) -> Member:
+        key, own = member.key, said.get(member.key)
+        here = present.get(key)
+        return member._replace(
+            connected=member.connected if has_opener else here is not None or bool(member.bot),
+            ready=member.ready if has_opener or member.bot else bool(here and here.ready),
+            wins=score.wins(key, member.name, bool(member.bot)),
+            me=key == peer.key,
+            opener=has_opener and key == peer.opener,
+            new_key=not member.bot and key != peer.key and has_new_key(member.name, key),
+            stand_in=bool(here and own and own.stand_in),
+            sitting_out=bool(here and own and own.sitting_out),
+            outdated=here is not None and own is None,
+        )
+
+    members = tuple(map(shown, roster.members))
+    wins = {member.name: member.wins for member in members}
+    lobby = Lobby(
         roster.table,
         roster.settings,
         roster.seats,
         members,
-        spectators=sum(here.role == "watch" for here in present.values()),
+        spectators=tuple(here.name for here in present.values() if here.role == "watch"),
         first=roster.first,
-        games_played=roster.games_played,
-        champions=roster.champions(),
-        can_rematch=has_opener,
+        games_played=max(roster.games_played, len(peer.evening.results)),
+        match_games=score.games,
+        score=(*wins.items(), *(row for row in score.rows if row[0] not in wins)),
+        provisional=score.provisional,
+        champions=(score.champion,) if score.champion else (),
+        paused=peer.attendance.pauses % 2 == 1,
     )
+    run_by_release_1 = peer.opener is not None and peer.opener not in said
+    return _on_the_openers_word(lobby, roster, peer) if run_by_release_1 else lobby
 
 
-def _is_heard(peer: LobbyPeer, member: Member, present: bool) -> bool:
-    seat = peer.terms.seat_of(member.key) if peer.terms else None
-    if member.bot and peer.status and seat is not None:
-        return peer.status.seats[seat].silent_s is None
-    return present
-
-
-def _roster(peer: LobbyPeer, name: str) -> Roster | None:
-    """The opener's roster, with a result that it has yet to count; or failing that, the game's own seats."""
-    roster, terms = peer.roster, peer.terms
-    if roster is None and terms:
-        members = (
-            Member(it.key, shown, "bot" if it.bot else None, ready=False)
-            for it, shown in zip(terms.players, terms.names, strict=True)
-        )
-        settings = TableSettings(terms.game, terms.house_rules)
-        roster = Roster(b"", name, settings, len(terms.players), tuple(members), terms=terms)
-    if roster and terms and roster.playing == terms and peer.status and peer.status.result:
-        winners = {terms.players[seat].key for seat in peer.status.result.winners}
-        scores = tuple(
-            member._replace(wins=member.wins + (member.key in winners)) for member in roster.members
-        )
-        return replace(roster, members=scores, games_played=roster.games_played + 1)
-    return roster
+def _on_the_openers_word(lobby: Lobby, roster: Roster, peer: LobbyPeer) -> Lobby:
+    """Release 1 sends no logs, and ends a match by its own count, so its table shows that count."""
+    result = peer.status.result if peer.status and roster.playing == peer.terms else None
+    winners = {peer.status.seats[seat].key for seat in result.winners} if peer.status and result else set()
+    members = tuple(
+        shown._replace(wins=member.wins + (member.key in winners))
+        for shown, member in zip(lobby.members, roster.members, strict=True)
+    )
+    games = roster.games_played + bool(result)
+    return lobby._replace(
+        members=members,
+        games_played=games,
+        match_games=games,
+        score=tuple((member.name, member.wins) for member in members),
+        champions=replace(roster, members=members).champions(),
+    )

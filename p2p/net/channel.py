@@ -1,5 +1,6 @@
 """One connection: the version line, the table's banner, the Noise handshake, identities, then messages."""
 
+import functools
 import re
 from typing import Any
 
@@ -44,6 +45,17 @@ def stretch(code: str, table_id: bytes) -> bytes:
     """The pre-shared key. It takes 32 MiB and about a tenth of a second, so call it off the trio thread."""
     scrypt = Scrypt(salt=b"dealerless/1/code" + table_id, length=32, n=2**15, r=8, p=1)
     return scrypt.derive(normal_code(code).encode())
+
+
+class TableKeys:
+    """The pre-shared keys that one code gives, for a table and for those that follow it."""
+
+    def __init__(self, code: str | None) -> None:
+        self.code = code
+        self._stretch = functools.lru_cache(maxsize=16)(stretch)
+
+    async def of(self, table_id: bytes) -> bytes | None:
+        return await trio.to_thread.run_sync(self._stretch, self.code, table_id) if self.code else None
 
 
 class Channel:
@@ -115,6 +127,13 @@ class Channel:
             key, wire.blob(signature, "a signature", 64), "channel", _role(not self.dialled), self._hash
         )
         return key, wire.blob(station, "a station", STATION_BYTES)
+
+    async def meet(self, signer: Signer, station: bytes, claim: object) -> object:
+        """End a handshake with no connection: the dialler gives its claim, and gets the listener's."""
+        await self.prove(signer, station)
+        await self.send(wire.pack(("meet", claim)))
+        await self.receive()  # The listener's verdict, sent before it knew.
+        return wire.array(await self.receive(), "a meeting", 2)[1]
 
     async def send(self, *frames: bytes) -> None:
         """Send packed messages. Only one task may do so."""

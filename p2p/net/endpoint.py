@@ -29,14 +29,19 @@ class Endpoint:
         """Where others can call this process, the likeliest first."""
         return tuple(str(Address(ip, self.port)) for ip in self.discovery.ips) if self.port else ()
 
-    def update(self, known: Iterable[Address], *, missing: bool) -> None:
-        """Call the known addresses and the announced ones. While someone is missing, look harder."""
+    def update(self, known: Iterable[Address], origin: bytes, *, missing: bool) -> None:
+        """Call the known addresses, and those announced for this evening. Look harder for someone missing."""
         banner, discovery = self.mesh.owner.banner(self.mesh.station), self.discovery
-        discovery.announce((banner.table_id, banner.table, self.port, banner.table_id) if self.port else None)
+        discovery.announce((banner.table_id, banner.table, self.port, origin) if self.port else None)
         own = self.addresses
-        addresses = (it for it in (*known, *discovery.addresses(banner.table_id)) if str(it) not in own)
+        addresses = (
+            it
+            for it in (*known, *discovery.addresses(origin), *discovery.addresses(banner.table_id))
+            if str(it) not in own
+        )
         self.mesh.dial(address for address in addresses if may_dial(address, discovery.interface))
         self._seekers.keep(discovery.addresses(ANY_TABLE)[-MAX_SEEKERS:] if banner.gathering else ())
+        self.mesh.thin_out()
         discovery.searching = missing
         self.mesh.acceptor.in_play = banner.playing and not missing
 

@@ -11,6 +11,8 @@ a rank that both ends know, and both keep the higher. A connection from another 
 whatever its rank, because it means that the peer has restarted.
 
 The mesh reads no message. Its owner says which keys are players, and everyone else shares a small allowance.
+A table of the same name with another id may be this one's successor, so the mesh has the two exchange claims
+(see p2p.lobby.succession), and leaves the rest to its owner.
 """
 
 import contextlib
@@ -28,7 +30,7 @@ from p2p.log.signing import Signer
 from p2p.net.acceptor import Acceptor
 from p2p.net.addresses import Address
 from p2p.net.banner import STATION_BYTES, Banner
-from p2p.net.channel import CONNECTION_ERRORS, Channel, WrongVersion
+from p2p.net.channel import CONNECTION_ERRORS, Channel, TableKeys, WrongVersion
 from p2p.net.connection import Connection
 from p2p.net.tasks import Signal, TaskSet
 from p2p.ratelimit import TokenBucket
@@ -37,7 +39,7 @@ HANDSHAKE_TIMEOUT_S = 10
 FIRST_RETRY_S = 0.2
 LAST_RETRY_S = 3
 MAX_GUESTS = 24
-"""Connections to those who have no seat: spectators, and people asking for one."""
+"""Spectators, and apart from them those who ask for a seat, so that spectators never keep a player out."""
 MAX_GUESTS_PER_ADDRESS = 12
 ALL_GUESTS_MESSAGES_PER_S = 100
 GOODBYE_TIMEOUT_S = 1
@@ -53,6 +55,14 @@ class Owner(Protocol):
     def banner(self, station: bytes) -> Banner: ...
 
     def is_player(self, key: bytes) -> bool: ...
+
+    def is_spectator(self, key: bytes) -> bool: ...
+
+    def claim(self) -> object:
+        """How this table stands, for another of the same name."""
+
+    def meet(self, key: bytes, claim: object) -> None:
+        """Take another table's claim. It may raise ProtocolError."""
 
     def connected(self, connection: Connection) -> None: ...
 
@@ -71,7 +81,7 @@ class Mesh:
         owner: Owner,
         signer: Signer,
         table_id: bytes,
-        psk: bytes | None,
+        keys: TableKeys,
         dial: Dial,
     ) -> None:
         self.station = secrets.token_bytes(STATION_BYTES)
@@ -80,7 +90,7 @@ class Mesh:
         """Where each key last answered a call."""
         self.failure: tuple[Address, Exception] | None = None
         self._nursery, self.owner, self._signer = nursery, owner, signer
-        self._table_id, self._psk, self._dial = table_id, psk, dial
+        self.table_id, self._keys, self._dial = table_id, keys, dial
         self.acceptor = Acceptor()
         self._all_guests = TokenBucket(ALL_GUESTS_MESSAGES_PER_S, 4 * ALL_GUESTS_MESSAGES_PER_S)
         self._ranks = itertools.count(1)
@@ -93,6 +103,21 @@ class Mesh:
         """Dial these, and no others, for as long as whoever is there is not connected."""
         self._diallers.keep(() if self._leaving else addresses)
 
+    def move(self, table_id: bytes) -> None:
+        """Serve another table from now on. Everyone is called afresh."""
+        self.table_id = table_id
+        self.dial(())
+        for connection in list(self.connections.values()):
+            self._remove(connection)
+
+    def thin_out(self) -> None:
+        """Close the newest spectator's connection if there are too many. It was let in before it said so."""
+        newest = next(
+            (it for it in reversed(self.connections.values()) if self.owner.is_spectator(it.key)), None
+        )
+        if newest and self._is_crowded(newest.key, newest.caller):
+            self._remove(newest)
+
     async def leave(self) -> None:
         self._leaving = True
         self.dial(())
@@ -104,11 +129,12 @@ class Mesh:
     async def answer(self, stream: trio.abc.Stream, host: str) -> None:
         async with stream:
             channel, connection = Channel(stream, dialled=False), None
+            banner = self.owner.banner(self.station)
             try:
                 with self.acceptor.waiting(host), trio.fail_after(HANDSHAKE_TIMEOUT_S):
-                    await channel.show_banner(self.owner.banner(self.station))
+                    await channel.show_banner(banner)
                     if self.acceptor.allows_handshake(host):
-                        await channel.encrypt(self._psk)
+                        await channel.encrypt(await self._keys.of(banner.table_id))
                         await channel.prove(self._signer, self.station)
                         connection = await self._agree(channel, *await channel.check_proof(), host)
             except WrongVersion as error:
@@ -117,7 +143,7 @@ class Mesh:
                 self._told_version = True
             except (UserError, *CONNECTION_ERRORS) as error:
                 _log.debug("A call from %s ended in its handshake: %r", host, error)
-            if connection and self._adopt(connection):
+            if connection and banner.table_id == self.table_id and self._adopt(connection):
                 await self._run(connection)
 
     async def _keep_dialling(self, address: Address) -> None:
@@ -142,33 +168,40 @@ class Mesh:
         channel, banner = await self._dial(address)
         async with contextlib.AsyncExitStack() as unless_adopted:
             await unless_adopted.enter_async_context(channel.stream)
-            if banner.table_id != self._table_id or banner.private != (self._psk is not None):
+            ours, elsewhere = self.owner.banner(self.station), banner.table_id != self.table_id
+            if banner.private != ours.private or (elsewhere and banner.table != ours.table):
                 raise UserError("Another table is there now.")
-            if banner.station == self.station or any(
-                it.station == banner.station for it in self.connections.values()
-            ):
+            stations = (self.station, *(connection.station for connection in self.connections.values()))
+            if banner.station in stations:
                 return banner.station
             with trio.fail_after(HANDSHAKE_TIMEOUT_S):
-                await channel.encrypt(self._psk)
+                await channel.encrypt(await self._keys.of(banner.table_id))
                 key, station = await channel.check_proof()
+                if elsewhere:
+                    self.owner.meet(key, await channel.meet(self._signer, self.station, self.owner.claim()))
+                    raise UserError("Another table is there now.")
                 await channel.prove(self._signer, self.station)
                 connection = await self._agree(channel, key, station, None)
             if self.owner.is_player(key):
                 self.reached[key] = address
-            if self._adopt(connection):
+            if banner.table_id == self.table_id and self._adopt(connection):
                 unless_adopted.pop_all()
                 self._nursery.start_soon(self._run_dialled, connection, channel)
         return station
 
     async def _agree(self, channel: Channel, key: bytes, station: bytes, host: str | None) -> Connection:
         """Each side says whether it keeps the connection, whose rank is the lower key's number."""
-        if refusal := self._refusal(key, host):
-            await channel.send(wire.pack(("refuse", refusal)))
-            await channel.receive()  # Closing on unread bytes could discard the refusal.
-            raise UserError(_REFUSALS[refusal])
-        ours = next(self._ranks)
-        await channel.send(wire.pack(("keep", ours)))
+        refusal, ours = self._refusal(key, host), next(self._ranks)
+        await channel.send(wire.pack(("refuse", refusal) if refusal else ("keep", ours)))
+        # This is read even after a refusal, which closing on unread bytes could discard.
         verdict, detail = wire.array(await channel.receive(), "a verdict", 2)
+        if verdict == "meet" and not channel.dialled:
+            await channel.send(wire.pack(("meet", self.owner.claim())))
+            if detail is not None:
+                self.owner.meet(key, detail)
+            raise UserError("It only asked how this table stands.")
+        if refusal:
+            raise UserError(_REFUSALS[refusal])
         if verdict == "refuse":
             raise UserError(_REFUSALS.get(detail, "It refused the connection."))
         if verdict != "keep":
@@ -181,13 +214,15 @@ class Mesh:
             return "closing"
         if key == self._signer.key:
             return "same-key"
-        if self.owner.is_player(key) or key in self.connections:
-            return None
-        guests = [
-            connection for connection in self.connections.values() if not self.owner.is_player(connection.key)
-        ]
-        neighbours = sum(host is not None and connection.caller == host for connection in guests)
-        return "crowded" if len(guests) >= MAX_GUESTS or neighbours >= MAX_GUESTS_PER_ADDRESS else None
+        return "crowded" if key not in self.connections and self._is_crowded(key, host) else None
+
+    def _is_crowded(self, key: bytes, host: str | None) -> bool:
+        """Are there too many others of this guest's kind, or from its address?"""
+        owner, kind = self.owner, self.owner.is_spectator(key)
+        guests = [it for it in self.connections.values() if it.key != key and not owner.is_player(it.key)]
+        alike = [it for it in guests if owner.is_spectator(it.key) == kind]
+        neighbours = sum(host is not None and it.caller == host for it in alike)
+        return not owner.is_player(key) and (len(alike) >= MAX_GUESTS or neighbours >= MAX_GUESTS_PER_ADDRESS)
 
     def _adopt(self, connection: Connection) -> bool:
         """A new connection replaces the old. If two dials cross, both ends keep the one of higher rank."""

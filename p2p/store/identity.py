@@ -3,6 +3,7 @@
 import contextlib
 import os
 import secrets
+from collections.abc import Collection
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -34,13 +35,25 @@ def lock_seat(table: bytes, key: bytes) -> BaseFileLock | None:
     return lock
 
 
-def free_identity(table: bytes, besides: bytes = b"") -> tuple[Signer, BaseFileLock]:
-    """The first identity that is not at the table already, and its lock."""
-    for number in range(MAX_IDENTITIES):
-        signer = identity(number)
-        if signer.key != besides and (lock := lock_seat(table, signer.key)):
+def free_identity(table: bytes, taken: Collection[bytes] = ()) -> tuple[Signer, BaseFileLock]:
+    """An identity that is not at the table already, and its lock.
+
+    It is the first, unless a copy of this home folder has one besides that of whoever answered. The copy may
+    be choosing again just now, so then it is any.
+    """
+    start = secrets.randbelow(MAX_IDENTITIES) if len(taken) > 1 else 0
+    for number in range(start, start + MAX_IDENTITIES):
+        signer = identity(number % MAX_IDENTITIES)
+        if signer.key not in taken and (lock := lock_seat(table, signer.key)):
             return signer, lock
     raise UserError(f"{MAX_IDENTITIES} processes with this home folder are at that table already.")
+
+
+def identity_with(key: bytes) -> Signer:
+    for number in range(MAX_IDENTITIES):
+        if (signer := identity(number)).key == key:
+            return signer
+    raise UserError("That match was played with another identity than the one in this home folder.")
 
 
 def _load_or_create(path: Path) -> Signer:

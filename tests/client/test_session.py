@@ -134,7 +134,8 @@ async def test_a_rematch_against_bots_needs_no_socket(sit, monkeypatch, tmp_path
 
 async def test_a_private_table_asks_for_its_code_of_players_and_spectators_alike(sit, monkeypatch):
     ann, bob = await dealt(sit, "Ann", "Bob", code="apple banjo")
-    monkeypatch.setattr(finder, "unfinished_at", lambda _: [])  # Or Cy would share their memory of it.
+    for memory in ("unfinished_at", "saved_evenings"):  # Or Cy would share their memory of the code.
+        monkeypatch.setattr(finder, memory, lambda *_: [])
     cy = sit(Join(await bob.address(), watch=True), "Cy")
     await cy.until(lambda now: now.needs_code and "private" in now.advice)
     cy.send(Pick(code="apple bingo"))

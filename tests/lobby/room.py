@@ -5,7 +5,9 @@ from types import SimpleNamespace
 
 from engine.game import Event
 from p2p import wire
+from p2p.audit.match import GameResult
 from p2p.errors import UserError
+from p2p.lobby.evening import Evening
 from p2p.lobby.host import LobbyHost
 from p2p.lobby.model import Member, TableSettings
 from p2p.lobby.notes import Note, Roster
@@ -16,12 +18,13 @@ from p2p.log.signing import Signer
 
 
 class Person:
-    def __init__(self, room, name, role, signer, host=None):
+    def __init__(self, room, name, role, signer, host=None, screen=False):
         self.room, self.key = room, signer.key
         self.lines, self.orders = [], []
-        self.table = LobbyPeer(
-            LocalPlayer(signer, name, role), room.table_id, host, self._tell, lambda: room.unix_s
-        )
+        player, evening = LocalPlayer(signer, name, role, unattended=not screen), Evening(room.table_id)
+        self.table = LobbyPeer(player, room.table_id, evening, self._tell, lambda: room.unix_s)
+        if host:
+            self.table.run_table(host)
 
     def _tell(self, kind, text, name):
         self.lines.append((kind, text, name))
@@ -30,7 +33,7 @@ class Person:
         return [text for said, text, _ in self.lines if said == kind]
 
     def ready(self):
-        self.table.get_ready(self.room.now_s)
+        self.table.get_ready()
         self.room.settle()
 
     def say(self, text):
@@ -52,7 +55,7 @@ class Person:
 
     @property
     def lobby(self):
-        return lobby_of(self.table, "Friday", lambda *_: False, self.room.now_s)
+        return lobby_of(self.table, lambda *_: False, self.room.now_s)
 
     @property
     def signed(self):
@@ -72,8 +75,8 @@ class Room:
         self.people = {signer.key: self.opener}
         self.settle()
 
-    def enter(self, name, role="sit", through=None, signer=None):
-        person = Person(self, name, role, signer or Signer(os.urandom(32)))
+    def enter(self, name, role="sit", through=None, signer=None, screen=False):
+        person = Person(self, name, role, signer or Signer(os.urandom(32)), screen=screen)
         self.people[person.key] = person
         self.link(person, through or self.opener)
         return person
@@ -102,7 +105,7 @@ class Room:
                 person.orders += person.table.update(self.now_s, None, ())
                 for to, note in person.table.gossip.outbox():
                     quiet = False
-                    if to in self.people:
+                    if to in self.people and self.people[to].table.id == person.table.id:
                         self.people[to].table.receive(
                             person.key, Note.read(wire.unpack(wire.pack(note))), self.now_s
                         )
@@ -118,6 +121,8 @@ class Room:
                     SeatStatus(it.name, it.key, it.key == person.key, None, None, False, None, False, None)
                     for it in terms.players
                 ]
+                if winners is not None:
+                    person.table.evening.add(GameResult.of(terms, winners, True, False))
                 person.table.status = SimpleNamespace(
                     game_id=terms.id,
                     is_agreeing=task == "agree",

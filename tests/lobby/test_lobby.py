@@ -2,9 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from p2p import wire
 from p2p.errors import UserError
-from p2p.lobby import gossip, host, peer
+from p2p.lobby import consent, gossip, host, succession
 from p2p.lobby.model import TableSettings
+from p2p.lobby.notes import Roster
 from p2p.lobby.peer import CallOff
 from p2p.lobby.view import lobby_of
 from p2p.log.signing import Signer
@@ -54,7 +56,7 @@ def test_names_that_clash_are_told_apart():
 def test_a_known_name_with_a_new_key_is_flagged():
     room = Room()
     room.enter("Bob")
-    shown = lobby_of(room.opener.table, "", lambda name, _: name == "Bob", room.now_s)
+    shown = lobby_of(room.opener.table, lambda name, _: name == "Bob", room.now_s)
     assert [member.new_key for member in shown.members] == [False, True]
 
 
@@ -85,7 +87,7 @@ def test_whoever_is_turned_away_stays_out():
 def test_the_opener_has_no_power_over_a_game_in_play_and_others_have_none_at_all():
     room = Room()
     bob = room.enter("Bob")
-    with pytest.raises(UserError, match="Only the table's opener"):
+    with pytest.raises(UserError, match="Only the player who runs"):
         bob.table.as_host()
     room.opener.start()
     for request in (
@@ -108,30 +110,106 @@ def test_only_a_seats_key_takes_it_back():
     assert "full" in room.enter("Bob").table.ended
 
 
-@pytest.mark.parametrize(
-    "change",
-    [
-        {"settings": TableSettings("dvorak")},
-        {"settings": TableSettings("pokeruno", ("separate-piles",))},
-        {"first": "Ann"},
-        {
-            "members": lambda members: (
-                *members,
-                members[0]._replace(key=Signer(bytes(32)).key, name="Eve", bot="hard"),
-            )
-        },
-    ],
-    ids=lambda change: next(iter(change)),
-)
-def test_a_joiner_does_not_sign_terms_that_differ_from_the_lobby_it_was_shown(change):
+def propose(room, terms=lambda terms: terms, **roster):
+    """The opener changes the lobby and proposes a game in one breath."""
+    room.host.roster = replace(room.host.roster, **roster)
+    room.host.propose(room.opener.table.present(room.now_s), room.now_s, room.unix_s)
+    room.host.roster = replace(room.host.roster, terms=terms(room.host.roster.terms))
+    room.settle()
+
+
+@pytest.mark.parametrize("change", [{"game": "dvorak"}, {"house_rules": ("separate-piles",)}, {"first": 0}])
+def test_a_guest_does_not_sign_terms_that_differ_from_the_roster(change):
     room = Room()
     bob = room.enter("Bob")
-    roster = room.host.roster
-    changed = {field: new(getattr(roster, field)) if callable(new) else new for field, new in change.items()}
-    room.host.roster = replace(roster, **changed)
-    room.host.propose(room.opener.table.present(0), 0, room.unix_s)
-    room.settle()
+    propose(room, lambda terms: replace(terms, **change))
     assert not bob.signed and "did not sign" in bob.said("notice")[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "seconds"),
+    [
+        ({"settings": TableSettings("dvorak")}, consent.RULES_SHOWN_S),
+        ({"settings": TableSettings("pokeruno", ("separate-piles",))}, consent.RULES_SHOWN_S),
+        ({"settings": TableSettings("pokeruno", clock_s=5)}, consent.RULES_SHOWN_S),
+        ({"first": "Ann"}, consent.SEATS_SHOWN_S),
+    ],
+)
+@pytest.mark.parametrize("objects", [False, True])
+def test_a_guest_signs_only_what_has_been_on_their_screen_and_can_sit_it_out(change, seconds, objects):
+    room = Room()
+    bob = room.enter("Bob", screen=True)
+    room.wait(10)
+    room.host._first = change.get("first", "")
+    propose(room, **change)
+    room.wait(seconds - 1)
+    assert not bob.signed and (bob.lobby.settings, bob.lobby.first) == (
+        room.host.roster.settings,
+        change.get("first"),
+    )
+    if objects:
+        bob.table.sit_out(True)
+    room.wait(1)
+    assert len(bob.signed) == (not objects)
+
+
+@pytest.mark.parametrize(
+    ("own", "given", "signs"),
+    [
+        ("Bob", "Carol", False),
+        ("Bob", "Bo 2", False),
+        ("Bob", "Bob 2", True),
+        ("B" * 24, "B" * 22 + " 2", True),
+    ],
+)
+def test_a_guest_signs_under_no_name_but_their_own(own, given, signs):
+    room = Room()
+    bob = room.enter(own)
+    ann, guest = room.host.roster.members
+    propose(room, members=(ann, guest._replace(name=given)))
+    assert bool(bob.signed) == signs
+
+
+def test_bots_play_only_beside_whoever_runs_them():
+    room = Room(bots=1)
+    bob, _ = room.enter("Bob"), room.enter("Cy")
+    room.opener.table.sit_out(True)
+    room.settle()
+    room.host.ask_to_start()
+    room.settle()
+    assert bob.signed[0].terms.names == ("Bob", "Cy")
+
+    room = Room(bots=1)
+    bob = room.enter("Bob")
+    propose(room, lambda terms: replace(terms, players=terms.players[1:]))
+    assert not bob.signed and "whose computer runs them" in bob.said("notice")[0]
+
+
+def test_first_me_is_the_opener_even_with_a_guest_called_me():
+    room = Room(first="me")
+    assert room.enter("Me").lobby.first == "Ann"
+
+
+def test_a_match_counts_its_own_games_and_a_tie_gets_a_decider():
+    room = Room(eager=True, players=2)
+    ann, bob = room.opener, room.enter("Bob")
+
+    def play(*winners):
+        room.finish(*winners)
+        lobby = bob.lobby
+        if winners == (0,) and lobby.games_played == 2:
+            room.host.configure(TableSettings("pokeruno", first_to=1))
+            room.settle()
+            lobby = bob.lobby
+        ann.ready(), bob.ready()
+        return dict(lobby.score), lobby.champions, room.host.roster
+
+    assert play(0)[:2] == ({"Ann": 1, "Bob": 0}, ())
+    assert play(0)[:2] == ({"Ann": 0, "Bob": 0}, ())
+    *tied, roster = play(0, 1)
+    assert tied == [{"Ann": 1, "Bob": 1}, ()]
+    assert not Roster.decode(wire.unpack(wire.pack(roster.body()))).champions(), "release 1 would leave"
+    assert play(1)[:2] == ({"Ann": 1, "Bob": 2}, ("Bob",))
 
 
 def test_a_nonce_is_never_signed_twice():
@@ -199,25 +277,53 @@ def test_the_game_and_its_score_outlive_the_opener():
     room.link(bob, cy)
     room.progress("move")
     room.vanish(room.opener)
-    room.wait(2 * peer.OPENER_LOST_AFTER_S)
+    room.wait(2 * succession.NOBODY_LEFT_S)
     late = room.enter("Dee", role="watch", through=cy)
     assert late.table.terms == bob.table.terms
     room.finish(1)
-    assert bob.table.ended is None and not bob.lobby.can_rematch
+    assert bob.table.ended is None
     assert [(it.wins, it.connected) for it in cy.lobby.members] == [(0, False), (1, True), (0, True)]
-    assert bob.lobby.spectators == 1
+    assert bob.lobby.spectators == ("Dee",)
 
 
-@pytest.mark.parametrize(("politely", "why"), [(True, "has closed"), (False, "cannot be reached")])
-def test_a_lobby_ends_with_its_opener(politely, why):
-    room = Room()
-    bob = room.enter("Bob")
+@pytest.mark.parametrize("politely", [True, False])
+def test_the_next_in_line_takes_over_a_lobby_with_its_settings_and_bots(politely):
+    room = Room(bots=1, first_to=3, clock_s=30, house_rules=("separate-piles",))
+    bob, cy = room.enter("Bob"), room.enter("Cy")
+    room.link(bob, cy)
+    settings = bob.lobby.settings
     if politely:
         room.opener.table.leave()
         room.settle()
     room.vanish(room.opener)
-    room.wait(0 if politely else peer.OPENER_LOST_AFTER_S + 5)
-    assert why in bob.table.ended
+    room.wait(succession.OPENER_LEFT_S if politely else succession.OPENER_LOST_S + gossip.RECONNECT_GRACE_S)
+    assert bob.table.host and not cy.table.host and bob.table.id != room.table_id
+    assert (bob.lobby.table, bob.lobby.settings, names(bob)) == ("Friday", settings, ["Bob", "Bot", "Cy"])
+    assert settings == TableSettings("pokeruno", ("separate-piles",), 3, 30)
+
+    claim = bob.table.claim(room.now_s)
+    cy.table.meet(Signer(bytes(32)).key, claim, room.now_s)
+    cy.table.meet(bob.key, claim._replace(origin=bytes(16)), room.now_s)
+    assert cy.table.id == room.table_id, "it followed a stranger, or another evening"
+    cy.table.meet(bob.key, claim, room.now_s)
+    assert cy.table.id == bob.table.id
+
+
+def test_nobody_is_drawn_out_of_a_game_that_has_all_its_players():
+    room = Room(eager=True, players=2)
+    bob = room.enter("Bob")
+    room.progress("move")
+    strongest = succession.Claim(room.table_id, True, True, 16, 99, b"\xff" * 16)
+    bob.table.meet(room.opener.key, strongest, room.now_s)
+    assert bob.table.id == room.table_id
+
+
+def test_a_spectator_left_alone_is_told():
+    room = Room()
+    eve = room.enter("Eve", role="watch")
+    room.vanish(room.opener)
+    room.wait(succession.NOBODY_LEFT_S + 5)
+    assert "has closed" in eve.table.ended
 
 
 def test_the_others_are_told_when_a_player_saves_and_leaves():

@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from types import SimpleNamespace
 
 import trio
 import trio.testing
@@ -66,7 +67,11 @@ class Peer:
             channel = Channel(network.connect(address, host), dialled=True)
             return channel, await channel.read_banner()
 
-        self.mesh = Mesh(network.nursery, self, self.signer, table_id, psk, dial)
+        async def key_of(table_id):
+            return psk
+
+        keys = SimpleNamespace(of=key_of)
+        self.mesh = Mesh(network.nursery, self, self.signer, table_id, keys, dial)
         if listens:
             network.listeners[self.address] = self
 
@@ -75,6 +80,15 @@ class Peer:
 
     def is_player(self, key):
         return key in self.players
+
+    def is_spectator(self, key):
+        return False
+
+    def claim(self):
+        return self.mesh.table_id
+
+    def meet(self, key, claim):
+        self.heard.append(("met", key, claim))
 
     def connected(self, connection):
         self.connections_made += 1

@@ -191,7 +191,10 @@ def test_the_result_has_the_score_and_a_rematch_on_one_key():
     ann, bob = table.lobby.members
     scores = (ann._replace(ready=False, wins=1), bob._replace(wins=2))
     table.lobby = table.lobby._replace(
-        members=scores, games_played=3, settings=TableSettings(table.lobby.settings.game, (), 3)
+        members=scores,
+        games_played=3,
+        match_games=3,
+        settings=TableSettings(table.lobby.settings.game, (), 3),
     )
     table.publish()
     assert "After 3 games, first to 3: Bob (2), Ann (1)" in table.text

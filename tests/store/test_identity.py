@@ -51,7 +51,7 @@ def test_one_home_folder_gives_each_seat_at_a_table_its_own_lasting_key():
     (first, held), (second, _also_held) = free_identity(TABLE), free_identity(TABLE)
     assert (first.key, second.key) == (identity().key, identity(1).key) and first.key != second.key
     assert free_identity(b"x" * 16)[0].key == first.key
-    assert free_identity(b"y" * 16, besides=first.key)[0].key == second.key
+    assert free_identity(b"y" * 16, taken={first.key})[0].key == second.key
     held.release()
     assert free_identity(TABLE)[0].key == first.key
 

@@ -1,0 +1,169 @@
+"""What each kind of plan comes down to: a key, a table, and whatever of the evening was saved."""
+
+import contextlib
+import secrets
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import trio
+
+from p2p import wire
+from p2p.audit.match import EVENING_BYTES
+from p2p.client.finder import Contact
+from p2p.client.model import Host, Options, Resume
+from p2p.errors import ProtocolError, UserError
+from p2p.lobby.chat import Tell
+from p2p.lobby.evening import Evening, short_id
+from p2p.lobby.host import LobbyHost
+from p2p.lobby.model import Member
+from p2p.lobby.notes import SALT_BYTES, Role, Roster
+from p2p.lobby.peer import LobbyPeer, LocalPlayer, expect_back
+from p2p.log.signing import Signer
+from p2p.net.addresses import Address
+from p2p.net.channel import TableKeys
+from p2p.store import identity, saved
+from p2p.store.entries import evening_games
+from p2p.store.evenings import SavedEvening
+from p2p.store.logs import LogNames
+from p2p.store.logs import folder as logs_folder
+from p2p.store.stored_game import StoredGame, Venue
+from p2p.text import MAX_TABLE_CHARS, tidy
+from p2p.wordlist import normal_code
+
+
+@dataclass
+class Arrival:
+    peer: LobbyPeer
+    venue: Venue
+    keys: TableKeys
+    logs: LogNames
+    hints: tuple[Address, ...] = ()
+    resumed: StoredGame | None = None
+    past_logs: dict[bytes, Path] = field(default_factory=dict)
+
+
+class Arrivals:
+    """Its methods raise UserError. The locks and files that they take are released with `cleanup`."""
+
+    def __init__(self, options: Options, tell: Tell, cleanup: contextlib.ExitStack) -> None:
+        self._options, self._tell, self._cleanup = options, tell, cleanup
+
+    def hold(self, table_id: bytes, key: bytes) -> None:
+        """Keep other processes of this home folder out of our seat at a table."""
+        if lock := identity.lock_seat(table_id, key):
+            self._cleanup.callback(lock.release)
+
+    def open(self, plan: Host, logs: LogNames) -> Arrival:
+        if plan.offline:
+            if plan.bots < 1:
+                raise UserError("A game against bots needs at least one.")
+            plan = replace(plan, players=plan.bots + 1, code=None)
+        if plan.code is not None and not normal_code(plan.code):
+            raise UserError("A code needs some letters or digits.")
+        signer = identity.identity()
+        me = Member(signer.key, self._options.name)
+        name = tidy(plan.table or "", MAX_TABLE_CHARS) or f"{me.name}'s table"
+        roster = Roster(
+            secrets.token_bytes(SALT_BYTES), name, plan.settings, 0, (me,), tidy(plan.first or "") or None
+        )
+        host = LobbyHost(
+            signer.key, roster, plan.players, starts_when_full=plan.offline or self._options.unattended
+        )
+        host.open_with(plan.bots, plan.level)
+        peer = self._peer(signer, me.name, "open", host.table_id, Evening(host.table_id))
+        peer.run_table(host)
+        return Arrival(
+            peer, Venue(name, plan.code, plan.port, offline=plan.offline), TableKeys(plan.code), logs
+        )
+
+    async def join(self, contact: Contact, logs: LogNames, *, watch: bool, taken: set[bytes]) -> Arrival:
+        """`taken` are keys of this home folder's that a copy of it is using at the table."""
+        banner, hints, taken = contact.found.banner, (contact.found.address,), {contact.key, *taken}
+        seats = [] if watch else saved.seats_at(contact.origin, banner.table_id)
+        if claimed := saved.claim([seat for seat in seats if seat.key not in taken], self._options.name):
+            seat, lock = claimed
+            self._cleanup.callback(lock.release)
+            if seat.game:
+                self._tell("notice", "You have a seat in an unfinished game here, and return to it.", None)
+            seat = seat if seat.game else seat._replace(me=self._options.name)
+            arrival = await self._restore(seat, banner.table_id, contact.origin)
+            venue = replace(arrival.venue, code=contact.keys.code)
+            return replace(arrival, venue=venue, keys=contact.keys, hints=hints, logs=logs)
+        if watch:
+            signer = Signer(secrets.token_bytes(32))
+        else:
+            signer, lock = identity.free_identity(contact.origin, taken)
+            self._cleanup.callback(lock.release)
+        role: Role = "watch" if watch else "sit"
+        peer = self._peer(signer, self._options.name, role, banner.table_id, Evening(contact.origin))
+        return Arrival(peer, Venue(banner.table, contact.keys.code), contact.keys, logs, hints)
+
+    async def resume(self, plan: Resume) -> Arrival:
+        seats = [seat for seat in saved.to_resume(plan.log) if plan.key in (None, seat.key)]
+        if not seats and saved.seats_of(plan.log):
+            raise UserError("Your part in that game is over. `dealerless replay` shows it.")
+        if not seats:
+            raise UserError(
+                f"You have no seat in {plan.log}. Resume it on the machine that played it, as the same user."
+            )
+        if (claimed := saved.claim(seats, self._options.name)) is None:
+            raise UserError(f"Another process is playing {seats[0].me}'s seat in that game already.")
+        seat, lock = claimed
+        self._cleanup.callback(lock.release)
+        return await self._restore(
+            seat, seat.table_id, seat.evening.origin if seat.evening else seat.table_id
+        )
+
+    async def _restore(self, seat: saved.SavedSeat, table_id: bytes, origin: bytes) -> Arrival:
+        game, kept, stored = seat.game, seat.evening, None
+        if game:
+            stored = await trio.to_thread.run_sync(
+                StoredGame.resume, game, self._options.keep_secret, trio.current_time()
+            )
+            self._cleanup.callback(stored.close)
+        terms, last = stored.node.terms if stored else None, kept or game
+        assert last
+        roster = _saved_roster(kept) or (Roster.of_game(terms, last.table) if terms else None)
+        if roster is None:
+            raise UserError(
+                "What was saved of that match is damaged. Join its table again, or open a new one."
+            )
+        past = evening_games(origin[:EVENING_BYTES])
+        evening = Evening(origin, kept.known if kept else (), (it.result for it in past))
+        signer = stored.own.signer if stored and stored.own else identity.identity_with(seat.key)
+        peer = self._peer(signer, seat.me, "sit", table_id, evening)
+        if kept and kept.hosting and kept.table_id == table_id and _saved_roster(kept):
+            bots = (local.signer for local in stored.node.seats) if stored else ()
+            host = LobbyHost.carrying_on(
+                seat.key, roster, bots, starts_when_full=last.offline or self._options.unattended
+            )
+            if (
+                roster.playing
+                and roster.playing.seat_of(seat.key) is not None
+                and not saved.has_begun(roster.playing.id)
+            ):
+                host.call_off(trio.current_time())
+            expect_back(host, peer.player, trio.current_time())
+            peer.run_table(host)
+        peer.restore(roster, terms)
+        venue = Venue(last.table, last.code, last.port, last.addresses, last.offline)
+        latest_log = (
+            game.log if game else next((it.log for it in past if it.log.parent != logs_folder()), None)
+        )
+        logs = LogNames.after(latest_log) if latest_log else LogNames(None)
+        paths = {short_id(it.result.game_id): it.log for it in past}
+        return Arrival(peer, venue, TableKeys(last.code), logs, (), stored, paths)
+
+    def _peer(self, signer: Signer, name: str, role: Role, table_id: bytes, evening: Evening) -> LobbyPeer:
+        player = LocalPlayer(signer, name, role, self._options.unattended, self._options.keep_secret)
+        return LobbyPeer(player, table_id, evening, self._tell, time.time)
+
+
+def _saved_roster(evening: SavedEvening | None) -> Roster | None:
+    with contextlib.suppress(ProtocolError):
+        if evening:
+            roster = Roster.decode(wire.unpack(evening.roster))
+            settings = roster.settings._replace(first_to=evening.first_to, clock_s=evening.clock_s)
+            return replace(roster, settings=settings)
+    return None

@@ -1,0 +1,153 @@
+"""Fetching the logs of games that were missed, and sending ours to those who missed them.
+
+Each attendance note lists the finished games that its author holds. A process asks a seated neighbour for one
+that it lacks, a piece at a time, and verifies the whole log before it counts the result. So a latecomer's
+score rests on the same signatures as everyone else's.
+"""
+
+import logging
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import trio
+
+from p2p import wire
+from p2p.audit.match import GameResult
+from p2p.audit.report import Report, verify
+from p2p.client.router import GameRouter
+from p2p.errors import UserError
+from p2p.lobby.evening import short_id
+from p2p.lobby.notes import MAX_HELD, SHORT_ID_BYTES, Held
+from p2p.lobby.peer import LobbyPeer
+from p2p.net.connection import Connection
+from p2p.ratelimit import TokenBucket
+from p2p.store.entries import file_log
+
+PIECE_BYTES = 256 * 1024
+MAX_PIECES = 128
+PIECES_PER_S = 20
+PIECE_TIMEOUT_S = 10
+LOOK_EVERY_S = 0.5
+OWN_SYNC_S = 3
+"""A game that this process follows is left this long to reach its result by itself."""
+RETRY_S = 10
+
+_log = logging.getLogger(__name__)
+
+
+class LogExchange:
+    def __init__(
+        self, peer: LobbyPeer, router: GameRouter, paths: dict[bytes, Path], changed: Callable[[], None]
+    ) -> None:
+        self.paths = paths
+        """Where the log of each finished game is, by its short id."""
+        self._peer, self._router, self._changed = peer, router, changed
+        self._not_before_s: dict[tuple[bytes, Held], float] = {}
+        self._unaccepted: dict[Held, GameResult] = {}
+        self._liars: set[bytes] = set()
+        self._asked: tuple[Connection, bytes, int] | None = None
+        self._pieces = trio.open_memory_channel[bytes](1)
+        self._allowances = {seated: TokenBucket(PIECES_PER_S, MAX_PIECES) for seated in (True, False)}
+
+    @property
+    def is_behind(self) -> bool:
+        return bool(self._wanted())
+
+    def are_others_behind(self) -> bool:
+        """Does a neighbour lack a result of the latest match that this process could send?"""
+        ours, said = self._peer.evening.held, self._peer.gossip.attendances()
+        latest = {game.short_id for game in ours if game.match == ours[-1].match}
+        theirs = (said[it.key].held for it in self._router.peers if it.key in said)
+        return any(latest.difference(game.short_id for game in held) for held in theirs)
+
+    async def receive(self, sender: Connection, message: tuple[Any, ...]) -> None:
+        kind, game, offset, piece = wire.array(message, "a message about a log", 4)
+        wire.blob(game, "a game", SHORT_ID_BYTES)
+        wire.integer(offset, "an offset")
+        if kind == "fetch":
+            await trio.sleep(self._allowances[self._peer.is_player(sender.key)].delay_s(trio.current_time()))
+            sender.send(
+                ("log", game, offset, await trio.to_thread.run_sync(_read, self.paths.get(game), offset))
+            )
+        elif self._asked == (sender, game, offset):
+            self._asked = None
+            self._pieces[0].send_nowait(wire.blob(piece, "a piece of a log")[:PIECE_BYTES])
+
+    async def run(self) -> None:
+        while True:
+            now_s, following = trio.current_time(), {short_id(it.terms.id) for it in self._router.games}
+            for holder, game in self._wanted():
+                wait_s = OWN_SYNC_S if game.short_id in following else 0
+                if self._not_before_s.setdefault((holder.key, game), now_s + wait_s) <= now_s:
+                    self._not_before_s[holder.key, game] = await self._fetch(holder, game)
+                    self._changed()
+                    break
+            else:
+                await trio.sleep(LOOK_EVERY_S)
+            if len(self._not_before_s) > wire.MAX_SEATS * MAX_HELD:
+                self._not_before_s.clear()
+
+    def _wanted(self) -> list[tuple[Connection, Held]]:
+        peer, said = self._peer, self._peer.gossip.attendances()
+        own_game = short_id(peer.terms.id) if peer.terms and peer.in_play else None
+        return [
+            (holder, game)
+            for holder in self._router.peers
+            if holder.key in said and holder.key in peer.evening.known and holder.key not in self._liars
+            for game in peer.evening.lacks(said[holder.key].held, own_game)
+            if self._not_before_s.get((holder.key, game)) != math.inf
+            and (game not in self._unaccepted or peer.evening.accepts(self._unaccepted[game]))
+        ]
+
+    async def _fetch(self, holder: Connection, game: Held) -> float:
+        """Returns when this holder may be asked for this game again."""
+        try:
+            log = await self._download(holder, game.short_id)
+        except trio.TooSlowError:
+            return trio.current_time() + RETRY_S
+        report = await trio.to_thread.run_sync(verify, log, abandon_on_cancel=True)
+        if report.status != "valid" or not report.terms or short_id(report.terms.id) != game.short_id:
+            _log.debug("A log from %s is %s: %s", holder.key[:4].hex(), report.status, report.reason)
+            if report.status == "invalid":
+                self._liars.add(holder.key)
+            return trio.current_time() + RETRY_S if report.status == "unfinished" else math.inf
+        result = GameResult.of(report.terms, report.winners, report.final, report.disputed)
+        if not self._peer.evening.accepts(result):
+            _log.debug("Not counting a game from %s that this table did not witness", holder.key[:4].hex())
+            self._unaccepted[game] = result
+            return 0
+        await self._keep(log, report, result)
+        return trio.current_time() + RETRY_S if game in self._peer.evening.held else math.inf
+
+    async def _keep(self, log: bytes, report: Report, result: GameResult) -> None:
+        for game in [game for game in self._router.games if game.terms.id == result.game_id]:
+            await game.absorb(log)
+        table = self._peer.roster.table if self._peer.roster else ""
+        try:
+            path = await trio.to_thread.run_sync(file_log, log, report, table, self._peer.key)
+            self.paths[short_id(result.game_id)] = path
+        except UserError as error:
+            _log.debug("A fetched log counts, but was not kept: %s", error)
+        self._peer.evening.add(result)
+
+    async def _download(self, holder: Connection, game: bytes) -> bytes:
+        log, self._pieces = b"", trio.open_memory_channel[bytes](1)
+        for _ in range(MAX_PIECES):
+            self._asked = holder, game, len(log)
+            holder.send(("fetch", game, len(log), None))
+            with trio.fail_after(PIECE_TIMEOUT_S):
+                log += (piece := await self._pieces[1].receive())
+            if len(piece) < PIECE_BYTES:
+                break
+        return log
+
+
+def _read(path: Path | None, offset: int) -> bytes:
+    try:
+        with open(path or "", "rb") as file:
+            file.seek(offset)
+            return file.read(PIECE_BYTES)
+    except OSError:
+        return b""

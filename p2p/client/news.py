@@ -1,0 +1,44 @@
+"""What is worth a line in the chat when the lobby changes."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from engine.games import GAMES
+from p2p.client.changes import Changes
+from p2p.client.model import Snapshot
+from p2p.lobby.model import Lobby, TableSettings
+from p2p.wordlist import fingerprint
+
+
+def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
+    changes = Changes(Snapshot("lobby", lobby=before), Snapshot("lobby", lobby=after))
+    for member in changes.arrived:
+        if before:
+            yield f"{member.name} sat down ({fingerprint(member.key)})."
+        if member.new_key:
+            yield f"{member.name} had another key when you last played. Check that it is them."
+    if before is None:
+        return
+    yield from (f"{member.name} left the table." for member in changes.departed if member.connected)
+    yield from (f"{name} is watching." for name in Counter(after.spectators) - Counter(before.spectators))
+    was = {member.key: member for member in before.members}
+    for member in after.members:
+        old = was.get(member.key, member)
+        if member.me or not member.connected:
+            continue
+        if member.stand_in and not old.stand_in and old.connected and not old.outdated:
+            yield f"{member.name} stepped away. A bot on their computer plays for them."
+        if old.stand_in and not member.stand_in and not member.outdated:
+            yield f"{member.name} is playing again."
+        if member.sitting_out and not old.sitting_out:
+            yield f"{member.name} sits out the next game."
+    if after.paused != before.paused:
+        yield "The clock is stopped for a break." if after.paused else "The clock runs again."
+    if after.settings != before.settings:
+        yield f"From the next game: {_in_words(after.settings)}."
+
+
+def _in_words(settings: TableSettings) -> str:
+    goal = [f"first to {settings.first_to}"] * bool(settings.first_to)
+    clock = [f"{settings.clock_s} s for each choice"] * bool(settings.clock_s)
+    return ", ".join([GAMES[settings.game].title, *settings.house_rules, *goal, *clock])

@@ -1,0 +1,74 @@
+"""A player signs only terms that hold a fresh nonce of theirs, and that their screen has had time to show."""
+
+import re
+from collections import deque
+from dataclasses import replace
+
+from p2p.audit.match import Stamp
+from p2p.lobby.model import TableSettings
+from p2p.lobby.notes import Roster
+from p2p.log.terms import Terms
+from p2p.text import MAX_NAME_CHARS
+from p2p.wordlist import normal_code
+
+SEATS_SHOWN_S = 1
+RULES_SHOWN_S = 4
+"""Long enough to read that the game or its rules have changed, and to sit out."""
+MAX_NONCES = 4
+
+
+class Consent:
+    def __init__(self, key: bytes, name: str, *, has_screen: bool) -> None:
+        self._key, self._name, self._has_screen = key, name, has_screen
+        self._nonces: deque[bytes] = deque(maxlen=MAX_NONCES)
+        """Unused. There are several, since a proposal may cross with a result that changes the stamp."""
+        self._made_for: object = None
+        self._shown: Roster | None = None
+        self.signs_from_s = 0.0
+
+    def nonce(self, stamp: Stamp, attempt: object) -> bytes:
+        """The nonce to offer. It is a new one whenever either argument changes, or the last was spent."""
+        if not self._nonces or self._made_for != (stamp, attempt):
+            self._made_for = stamp, attempt
+            self._nonces.append(stamp.nonce())
+        return self._nonces[-1]
+
+    def is_asked(self, terms: Terms) -> bool:
+        seat = terms.seat_of(self._key)
+        return seat is not None and terms.players[seat].nonce in self._nonces
+
+    def spend(self) -> None:
+        """A nonce serves once, whatever comes of it. Changing it without signing declines the terms."""
+        self._nonces.clear()
+
+    def show(self, roster: Roster, due_first: str | None, now_s: float) -> None:
+        """This roster is going on the screen. That `due_first` goes first in its turn is no news."""
+        before, self._shown = self._shown, roster
+        if before is roster or not self._has_screen:
+            return
+        if roster.settings != (
+            before.settings
+            if before
+            else TableSettings(roster.settings.game, first_to=roster.settings.first_to)
+        ):
+            self.signs_from_s = now_s + RULES_SHOWN_S
+        elif before is None or roster.outline() not in (
+            before.outline(),
+            replace(before, first=due_first).outline(),
+        ):
+            self.signs_from_s = max(self.signs_from_s, now_s + SEATS_SHOWN_S)
+
+    def objection(self, terms: Terms, roster: Roster, opener: bytes | None) -> str | None:
+        if not roster.shows(terms):
+            return "The proposed game was not the one in the lobby"
+        if any(player.bot for player in terms.players) and terms.players[0].key != opener:
+            return "The proposed game had bots, but not the player whose computer runs them"
+        given = next(player.name for player in terms.players if player.key == self._key)
+        return None if self._is_own(given) else f"The proposed game called you {given}"
+
+    def _is_own(self, name: str) -> bool:
+        """The opener numbers a name that is taken, may shorten it for that, and cleans it in its own way."""
+        own, stem = normal_code(self._name), re.fullmatch(r"(.+) \d+", name)
+        if stem and len(name) >= MAX_NAME_CHARS - 1:
+            return own.startswith(normal_code(stem[1]))
+        return own in (normal_code(name), stem and normal_code(stem[1]))

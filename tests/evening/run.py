@@ -1,0 +1,199 @@
+"""Play whole evenings through faults: `python -m tests.evening.run --seeds 1000`, or `--seed 17` for one."""
+
+import argparse
+import sys
+import traceback
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+
+import trio
+
+from p2p.client.model import Host, Join, Resume, Start, TableSettings
+from tests.evening.room import PORT, run_in_room
+
+NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve")
+CODE = "apple banjo"
+SETTLES_WITHIN_S = 600
+
+
+async def open_table(room, people=3, first_to=2, code=None, bots=0, clock_s=None):
+    """Returns the laptops once their first game has been proposed."""
+    settings = TableSettings("high-card", first_to=first_to, clock_s=clock_s)
+    ann = room.laptop("Ann").start(Host(settings, bots=bots, table="Friday", code=code))
+    await room.until(lambda: ann.now.lobby)
+    laptops = [ann, *(room.laptop(name).start(Join(f"{ann.ip}:{PORT}", code)) for name in NAMES[1:people])]
+    await room.until(lambda: len(ann.now.lobby.members) == people + bots)
+    ann.send(Start())
+    await room.until(lambda: ann.now.game)
+    return laptops
+
+
+def opener(room):
+    return next((it for it in room.laptops if it.is_on and it.name in _openers(it)), None)
+
+
+def _openers(laptop):
+    return [member.name for member in laptop.now.lobby.members if member.opener] if laptop.now.lobby else []
+
+
+def agree(laptops):
+    """Do they have one opener among them, everyone at the table, and one score with a champion?"""
+    if not all(it.is_on and it.now.lobby and it.now.lobby.champions for it in laptops):
+        return False
+    names = {it.name for it in laptops}
+    seen = {
+        (
+            tuple(_openers(it)),
+            frozenset(row for row in it.now.lobby.score if row[1]),
+            it.now.lobby.match_games,
+            it.now.lobby.champions,
+            frozenset(member.name for member in it.now.lobby.members if member.connected and not member.bot),
+        )
+        for it in laptops
+    }
+    [(openers, *_, seated), *others] = seen
+    return not others and len(openers) == 1 and seated == names
+
+
+class Party:
+    """People who keep trying: whoever is not at the table comes back, unless they have gone home."""
+
+    def __init__(self, room, code):
+        self.room, self.rng, self.code = room, room.rng, code
+        self.gone_home = set()
+
+    @property
+    def present(self):
+        return [it for it in self.room.laptops if it.is_on]
+
+    async def opener_goes(self):
+        await self._goes(opener(self.room))
+
+    async def opener_and_successor_go(self):
+        await self._goes(first := opener(self.room))
+        with trio.move_on_after(30):
+            await self.room.until(lambda: opener(self.room) not in (None, first))
+        await trio.sleep(self.rng.uniform(0, 4))
+        await self._goes(opener(self.room))
+
+    async def someone_goes(self):
+        await self._goes(self.rng.choice(self.present or [None]))
+
+    async def all_come_back_tomorrow(self):
+        for laptop in self.present:
+            await laptop.kill(silently=self.rng.random() < 0.5)
+        for laptop in self.room.laptops:
+            laptop.ip = f"10.{self.rng.randrange(1, 250)}.0.{laptop.ip.rpartition('.')[2]}"
+        await self.returners()
+
+    async def split_table(self):
+        self.room.split(*self.rng.sample(self.room.laptops, self.rng.randint(1, len(self.room.laptops) // 2)))
+        await trio.sleep(self.rng.uniform(5, 40))
+        self.room.split()
+
+    async def latecomer(self):
+        if len(self.room.laptops) < len(NAMES) and self.present:
+            await self._come(self.room.laptop(NAMES[len(self.room.laptops)]))
+
+    async def returners(self):
+        away = [it for it in self.room.laptops if not (it.is_on or it in self.gone_home)]
+        for laptop in self.rng.sample(away, len(away)):
+            if laptop.now.game or laptop.home.joinpath("evenings").exists():
+                laptop.start(Resume())
+                await trio.sleep(self.rng.uniform(0.1, 5))
+            await self._come(laptop)
+
+    async def _come(self, laptop):
+        if not laptop.is_on and (tables := [it for it in self.present if it.advert]):
+            laptop.start(Join(f"{self.rng.choice(tables).ip}:{PORT}", self.code))
+
+    async def _goes(self, laptop):
+        if laptop is None:
+            return
+        how = self.rng.choice(("quits", "resigns", "crashes", "loses power"))
+        if how in ("quits", "resigns"):
+            await laptop.leave(resign=how == "resigns")
+        else:
+            await laptop.kill(silently=how == "loses power")
+        if self.rng.random() < 0.5 and len(self.room.laptops) - len(self.gone_home) > 2:
+            self.gone_home.add(laptop)
+
+
+FAULTS = (
+    *[Party.opener_goes, Party.opener_and_successor_go, Party.split_table] * 2,
+    Party.someone_goes,
+    Party.all_come_back_tomorrow,
+    Party.latecomer,
+    Party.returners,
+)
+
+
+async def evening(room):
+    """Returns how it ended. All who are left must end at one table, with one score and a champion."""
+    rng = room.rng
+    party = Party(room, rng.choice((None, CODE)))
+    await open_table(
+        room, rng.choice((2, 3, 3, 4)), rng.choice((2, 2, 3)), party.code, bots=rng.random() < 0.2
+    )
+    for _ in range(rng.randint(1, 3)):
+        await trio.sleep(rng.uniform(0, 6))
+        await rng.choice(FAULTS)(party)
+    await trio.sleep(rng.choice((0, 5, 30)))
+    began_s, outcome = trio.current_time(), "finished"
+    while not agree([it for it in room.laptops if it not in party.gone_home]):
+        waited_s = trio.current_time() - began_s
+        if waited_s > SETTLES_WITHIN_S:
+            await room.until(lambda: False, 0)
+        if party.gone_home and any(map(_lacks_a_majority, party.present)):
+            party.gone_home.clear()
+            outcome = "finished once a missing majority came back"
+        await party.returners()
+        if not party.present:
+            return "the match was over, or had not begun, when everyone left"
+        if (laptop := opener(room)) and _waits_for_the_absent(laptop, party):
+            laptop.send(Start())
+        await trio.sleep(1)
+    assert all(it.now.lobby.settings.first_to and it.now.lobby.code == party.code for it in party.present)
+    assert {it.now.lobby.table for it in party.present} == {"Friday"}
+    return outcome
+
+
+def _lacks_a_majority(laptop):
+    game = laptop.now.game
+    seats = (
+        [seat for seat in game.seats if not (seat.out or seat.resigned)] if game and not game.result else []
+    )
+    silent = sum(seat.silent_s is not None and seat.silent_s > 15 for seat in seats)
+    return bool(silent) and (2 * silent >= len(seats) or game.is_agreeing)
+
+
+def _waits_for_the_absent(laptop, party):
+    """After a break, or before a first game, a person starts the game once all who are coming are ready."""
+    lobby, game = laptop.now.lobby, laptop.now.game
+    ready = {member.name for member in lobby.members if member.connected and member.ready}
+    return not (lobby.champions or (game and not game.result)) and ready >= {it.name for it in party.present}
+
+
+def _try(seed):
+    try:
+        return run_in_room(evening, seed)
+    except Exception:
+        print(f"Seed {seed} failed:\n{traceback.format_exc(limit=-3)}", file=sys.stderr, flush=True)
+        return "FAILED"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=1, help="how many")
+    parser.add_argument("--seed", type=int, default=0, help="the first")
+    parser.add_argument("--jobs", type=int, help="processes; by default one for each core")
+    args = parser.parse_args()
+    with ProcessPoolExecutor(args.jobs) as pool:
+        outcomes = Counter(pool.map(_try, range(args.seed, args.seed + args.seeds)))
+    for name, count in outcomes.most_common():
+        print(f"{count:6}  {name}")
+    return 1 if "FAILED" in outcomes else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
