@@ -24,7 +24,7 @@ def test_set_up():
 @pytest.mark.parametrize("moves", [("thing 9d", "action 3s"), ("action 3s", "thing 9d")])
 def test_one_thing_and_one_action_in_either_order_then_down_to_five(moves):
     game = turn("3s 9d Kc Kd Kh Ks", "").do(moves[0])
-    with pytest.raises(IllegalMove, match="You have played your"):
+    with pytest.raises(IllegalMove, match=r"already banked a card|played your Action"):
         game.do(moves[0].split()[0] + " Kc")
     assert game.do(moves[1]).asks == (0, "discard")
     with pytest.raises(IllegalMove, match="Discard 2 cards"):

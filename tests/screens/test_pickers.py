@@ -246,4 +246,4 @@ def test_the_crib_follows_the_house_rules():
     dealer.state = dealer.state._replace(stacked_full_house=True)
     text = Practice(dealer, size=(140, 44)).text
     assert "give 1, next player draws 1," in text and "misses a turn, board reset" in text
-    assert "straight flush  discard 2, give 2, new board" in text
+    assert "straight flush  discard 2, give 2, board reset" in text
