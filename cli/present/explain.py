@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from cli.present.receipt import section, who
+from cli.present.receipt import section
 from cli.present.wording import in_plain_text
 from engine.game import Event
 from p2p.audit import facts
+from p2p.audit.caveats import who
 from p2p.deck import shuffle
 from p2p.deck.choice import Choice
 from p2p.deck.dealer import joint_coin

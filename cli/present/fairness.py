@@ -42,8 +42,8 @@ def progress(status: GameStatus) -> Spans:
 def summary(status: GameStatus, names: Sequence[str]) -> list[Text]:
     shufflers = listed([names[seat] for seat in status.shuffled_by])
     return [
-        "Nobody deals, and no computer knows the order of the deck. Every player shuffles it while it is "
-        "encrypted, so your own shuffle is enough to make it fair for you.",
+        "Nobody deals. Every player shuffles the deck while it is encrypted, so your own shuffle is enough "
+        "to keep its order from everyone else.",
         "",
         "Each shuffle, deal and play comes with a proof, which this computer checks before it goes on. "
         "A false one is refused, and names its author.",
@@ -60,5 +60,6 @@ def summary(status: GameStatus, names: Sequence[str]) -> list[Text]:
         *(f"  {padded(names[n], 26)}{fingerprint(seat.key)}" for n, seat in enumerate(status.seats)),
         "",
         "Afterwards anyone can check the whole game with: dealerless verify LOG. "
-        "No proof stops friends from showing each other their cards.",
+        "No proof stops friends from showing each other their cards, or a majority from voting you out. "
+        "A bot's cards and vote are held by the machine that runs it.",
     ]

@@ -7,8 +7,7 @@ from datetime import UTC, datetime
 from engine.notation import describe
 from engine.phrases import listed
 from p2p.audit import facts
-from p2p.audit.caveats import caveats
-from p2p.audit.caveats import who as who
+from p2p.audit.caveats import caveats, who
 from p2p.audit.report import Report
 from p2p.log.machine import Machine
 from p2p.log.proposal import CHEATED, RESIGNED, SILENT

@@ -90,6 +90,10 @@ class ReplayPage(Screen):
         whose = "all opened cards" if self.seat is None else f"as {self.names[self.seat]} saw it"
         report = self.replay.report
         verdict = CHEAT_CAUGHT if report.stands_despite_a_cheat else VERDICTS[report.status]
+        if report.status == "valid" and not report.final:
+            verdict = Span(
+                f"✓ verified; the result is {'disputed' if report.disputed else 'provisional'}", "accent"
+            )
         body = draw_title(area, "Replay", whose, [verdict])
         layout = Layout.of(body, self.display, len(self.names))
         picker = Picker(scene)

@@ -1,8 +1,11 @@
 """The promises: a friend who has not updated can still play, and what release 1 stored still opens."""
 
+import json
+
 import pytest
 
 from tests.cli.processes import AUTO, ROOT, agreed
+from tests.support.scenes import dying_backer, want
 
 STALL = ("--pace", 1000)
 
@@ -48,3 +51,23 @@ def test_a_game_that_release_1_left_is_resumed_against_a_friend_who_has_not_upda
     assert agreed(ann, run("new", "Bob", "resume", *AUTO)).terms.names == ("Ann", "Bob")
     listed = run("new", "Bob", "games", "--json").lines()[0]
     assert includes(listed, {"me": "Bob", "outcome": "finished", "resumable": False})
+
+
+def test_a_mixed_table_drops_a_lost_seat(run):
+    table = ("pokeruno", "--port", 0, "--players", 3, "--first", "Cy")
+    ann = run("new", "Ann", "host", *table, "--name", "Ann", "--drop-after", 7, *AUTO)
+    bob = run("old", "Bob", "join", ann.address(), "--name", "Bob", "--drop-after", 7, *AUTO)
+    cy = run("new", "Cy", "join", ann.address(), "--name", "Cy", *AUTO, *STALL)
+    cy.says('"turn": 1')
+    cy.kill()
+    report = agreed(ann, bob)
+    assert report.final and report.machine.tip.gone == ((report.terms.names.index("Cy"), "silent"),)
+
+
+def test_release_1_accepts_a_log_with_a_superseded_drop(run, tmp_path):
+    _, circle = dying_backer(5, "dvorak")
+    (tmp_path / "log").write_bytes(want(circle, 3, 4).log(0))
+    check = run("old", "Cy", "verify", tmp_path / "log", "--json")
+    check.exit_code()
+    line = json.loads(check.text["out"])
+    assert (line["status"], line["dropped"], line["culprit"]) == ("unfinished", ["West", "Red"], None)

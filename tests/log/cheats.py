@@ -1,6 +1,7 @@
 """A catalogue of cheats. Each plays a real game for a while, and then correctly signs a dishonest record.
 
-A cheat returns the sitting and the records; their author is the culprit.
+A cheat returns the sitting and the records; their author is the culprit. The tricks that take several seats,
+or leave no culprit, are in tests/support/scenes.py.
 """
 
 from dataclasses import replace

@@ -54,9 +54,9 @@ def want(circle, *seats):
     return circle.settle()
 
 
-def dying_backer(players):
+def dying_backer(players, game="high-card"):
     """The last seat is lost. The one before it backs its drop, and dies while the others vote."""
-    sitting, lost, backer = Sitting("high-card", players).until("move"), players - 1, players - 2
+    sitting, lost, backer = Sitting(game, players).until("move"), players - 1, players - 2
     circle = Circle(sitting, range(lost)).wait(8)
     del circle.nodes[backer]
     circle.inject(backer, 0, sitting.ballot(backer, "back", silent(lost)))
