@@ -12,6 +12,7 @@ from pathlib import Path
 
 from cli.output import emit, say, tell
 from cli.present.explain import explain
+from cli.present.matches import match_receipt
 from cli.present.receipt import receipt
 from cli.progress import ProgressLine
 from engine.phrases import count_of
@@ -19,6 +20,7 @@ from p2p.audit.batch import verify_each
 from p2p.audit.caveats import Caveat
 from p2p.audit.compare import LogSummary, disagreement
 from p2p.audit.export import Verification, verification
+from p2p.audit.match_logs import MatchLogs, Place
 from p2p.audit.report import Report
 from p2p.audit.source import STANDARD_INPUT, logs_in
 
@@ -36,6 +38,7 @@ class _Checked:
     verdict: Verification
     summary: LogSummary | None
     lines: list[str]
+    place: Place | None
     path: str = ""
     disagrees_with: list[str] = field(default_factory=list)
 
@@ -63,10 +66,14 @@ def run(args: argparse.Namespace) -> int:
     for one, other in itertools.combinations(checked, 2):
         _write(write, _compare(one, other))
     statuses = [item.verdict.status for item in checked]
+    matches = MatchLogs(item.place for item in checked)
     if args.json:
         for item in checked:
-            emit({**asdict(item.verdict), "log": item.path, "disagrees_with": item.disagrees_with})
+            among = {"disagrees_with": item.disagrees_with, "match": matches.as_json(item.place)}
+            emit({**asdict(item.verdict), "log": item.path, **among})
     elif len(checked) > 1:
+        for games in matches.matches():
+            _write(say, match_receipt(games))
         counts = (f"{statuses.count(status)} {status}" for status in EXIT_CODES if status in statuses)
         say(f"\n{len(checked)} logs: {', '.join(counts)}.")
     if any(item.disagrees_with for item in checked):
@@ -87,6 +94,7 @@ def _digest(report: Report, *, compare: bool, in_words: bool, explained: bool) -
         LogSummary.of(machine) if machine and compare else None,
         [*receipt(report), *(["", PAGE_NOTE] if report.from_page else [])] * in_words
         + (list(explain(machine)) if explained and machine and report.status != "invalid" else []),
+        Place.of(report),
     )
 
 

@@ -1,5 +1,6 @@
 """Sentences about a match's score, as its logs give it."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from engine.phrases import count_of, listed, who_won
@@ -47,6 +48,9 @@ def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
         yield line + f" WARNING: it rests on the word of {listed(signers)} alone." * (
             len(signers) == 1 < len(people)
         )
+    numbers = Counter(game.stamp.number for game in games if game.stamp)
+    for number in (number for number, count in numbers.items() if count > 1):
+        yield f"  WARNING: {numbers[number]} different games are numbered {number}, and each is counted."
     if score.first_to and not score.champion:
         yield "  The match is not over, or its last games are missing."
 

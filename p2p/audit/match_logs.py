@@ -1,10 +1,10 @@
 """Sorting verified logs into matches."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from p2p.audit.match import GameResult, Score, Stamp, in_order
+from p2p.audit.match import GameResult, Score, in_order
 from p2p.audit.report import Report
 
 
@@ -15,27 +15,29 @@ class MatchId(NamedTuple):
 
 
 class Place(NamedTuple):
+    """Where a log's game belongs, and all that the match needs of it."""
+
     match: MatchId
     number: int | None
+    result: GameResult | None
+
+    @classmethod
+    def of(cls, report: Report) -> "Place | None":
+        """None if the log is unsound."""
+        if report.terms is None or report.status == "invalid":
+            return None
+        result = GameResult.of(report.terms, report.winners, report.final, report.disputed)
+        stamp = result.stamp
+        match = MatchId(stamp.evening, stamp.match) if stamp else MatchId(report.terms.table, None)
+        return cls(match, stamp.number if stamp else None, result if report.head or report.disputed else None)
 
 
 class MatchLogs:
-    """Keeps only results, so that any number of logs fits in memory."""
-
-    def __init__(self) -> None:
+    def __init__(self, places: Iterable[Place | None]) -> None:
         self._results = defaultdict[MatchId, list[GameResult]](list)
-
-    def add(self, report: Report) -> Place | None:
-        """Count a log's result, if it has one. Returns where its game belongs, unless the log is unsound."""
-        if report.terms is None or report.status == "invalid":
-            return None
-        stamp = Stamp.of(report.terms)
-        match = MatchId(stamp.evening, stamp.match) if stamp else MatchId(report.terms.table, None)
-        if report.head or report.disputed:
-            self._results[match].append(
-                GameResult.of(report.terms, report.winners, report.final, report.disputed)
-            )
-        return Place(match, stamp.number if stamp else None)
+        for place in places:
+            if place and place.result:
+                self._results[place.match].append(place.result)
 
     def matches(self) -> Iterator[list[GameResult]]:
         """The games of each match, in order. One game with no goal makes no match."""

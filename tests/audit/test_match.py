@@ -1,12 +1,18 @@
 """Stamps, and the score that follows from a match's results."""
 
 import itertools
+import json
 import random
+import shutil
+from dataclasses import replace
 
 import pytest
 
+from cli.main import main
 from p2p.audit.match import GameResult, Score, Stamp
+from p2p.log.machine import Machine
 from p2p.log.terms import NONCE_BYTES, Player, Terms
+from tests.support.sitting import Sitting
 
 EVENING = b"sunday"
 ANN, BOB, CAT = (Player(name.encode() * 8, name, b"", False) for name in ("Ann", "Bob", "Cat"))
@@ -88,3 +94,63 @@ def test_people_are_known_by_key_and_bots_by_name():
     assert score.rows == (("Hal", 3), ("Rob", 2), ("Ann", 1), ("Ann 2", 0))
     assert score.wins(b"three", "Hal", True) == 3 and score.wins(BOB.key, "Bobby", False) == 2
     assert score.wins(CAT.key, "Ann", False) == score.wins(b"one", "Hal", False) == 0
+
+
+def logs_of_a_match(folder, numbers, *, first_to=2, bots=()):
+    """East wins each game, since North resigns it."""
+    for seed, number in enumerate(numbers):
+        table = Sitting(seed=seed)
+        players = tuple(
+            player._replace(
+                nonce=Stamp(EVENING, 1, number, first_to).nonce() if number else player.nonce,
+                bot=seat == 0 and number in bots,
+            )
+            for seat, player in enumerate(table.terms.players)
+        )
+        table.terms = replace(table.terms, players=players)
+        table.machine = Machine(table.terms)
+        (folder / f"{seed}.log").write_bytes(table.until("shuffle").resign(0).drop().finish().log())
+    return str(folder)
+
+
+@pytest.mark.parametrize(
+    ("numbers", "bots", "expected"),
+    [
+        (
+            (2, 1),
+            (),
+            "East won the match, first to 2: East 2, North 0. Game 1, of North and East: East wins.",
+        ),
+        ((1, 4), (), "East 2, North 0. Games 2 and 3 are missing."),
+        ((1, 2), (2,), "Game 2, of North and East: East wins. WARNING: it rests on the word of East alone."),
+        ((1, 1), (), "WARNING: 2 different games are numbered 1"),
+        ((0, 0), (), "After 2 games, with no goal: East 2, North 0."),
+    ],
+)
+def test_verify_totals_a_match(tmp_path, capsys, numbers, bots, expected):
+    assert main(["verify", logs_of_a_match(tmp_path, numbers, bots=bots)]) == 0
+    assert expected in " ".join(capsys.readouterr().out.split())
+
+
+def test_verify_counts_a_game_once_and_a_spoilt_log_not_at_all(tmp_path, capsys):
+    logs_of_a_match(tmp_path, (1, 2, 3), first_to=3)
+    shutil.copy(tmp_path / "0.log", tmp_path / "copy.log")
+    spoilt = bytearray((tmp_path / "1.log").read_bytes())
+    spoilt[-5] ^= 1
+    (tmp_path / "1.log").write_bytes(spoilt)
+    assert main(["verify", str(tmp_path), "--json"]) == 1
+    first, second, third, copy = (json.loads(line)["match"] for line in capsys.readouterr().out.splitlines())
+    assert second is None and first == copy == third | {"number": 1}
+    assert third == {
+        "evening": EVENING.hex(),
+        "serial": 1,
+        "number": 3,
+        "first_to": 3,
+        "games": 2,
+        "score": {"East": 2, "North": 0},
+        "champion": None,
+        "provisional": 0,
+        "missing": [2],
+    }
+    main(["verify", str(tmp_path)])
+    assert "its last games are missing" in capsys.readouterr().out
