@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from cli.headless.events import Events
@@ -15,6 +16,7 @@ from cli.signals import exit_code, quiet_on_hang_up
 from p2p.client.background import SessionThread
 from p2p.client.model import Join, Options, Plan
 from p2p.errors import UserError
+from p2p.store import settings
 from p2p.store.mend import mended_index
 
 if TYPE_CHECKING:
@@ -24,18 +26,23 @@ if TYPE_CHECKING:
 
 @quiet_on_hang_up
 def home(options: Options, look: Look) -> int:
-    preferences = Preferences()
+    preferences, problem = Preferences(), settings.problem()
     terminal = _terminal(look, preferences)
     if terminal is None:
         from cli.plain.home import PlainHome
 
+        if problem:
+            tell(problem)
         plain = PlainHome(options, look, preferences)
         plain.run()
         return exit_code(plain.console.signalled)
     from cli.tui.home import Home
+    from cli.tui.kit.dialogs import Pager
 
     screen = Home(terminal, preferences, options)
     screen.arrive()
+    if problem:
+        screen.open(partial(Pager, {"Your settings": [problem]}))
     try:
         terminal.run()
     finally:

@@ -2,14 +2,14 @@
 
 import argparse
 import importlib
-import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
-from cli.output import tell
+from cli.output import drop_unwritten, say, standard_streams, tell
 from p2p import workers
-from p2p.errors import UserError
+from p2p.errors import UserError, cause_of
 
 COMMANDS = {
     "play": "play against bots",
@@ -42,24 +42,31 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     if argv is None:  # This process is the program itself, and not some script that calls it.
         workers.allow()
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # A name may not fit the console's encoding.
     try:
-        _start_diagnostics()
-        args = _parse(list(sys.argv[1:] if argv is None else argv))
-        code: int = args.run(args)
-        sys.stdout.flush()
-    except UserError as error:
-        tell(f"dealerless: {error}")
-        return EXIT_ERROR
-    except KeyboardInterrupt:
-        return EXIT_INTERRUPTED
-    except BrokenPipeError:
-        # Python flushes standard output again as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return EXIT_PIPE_CLOSED
+        with standard_streams():
+            _start_diagnostics()
+            args = _parse(list(sys.argv[1:] if argv is None else argv))
+            code: int = args.run(args)
+    except* KeyboardInterrupt:
+        code = EXIT_INTERRUPTED
+    except* BrokenPipeError:
+        code = EXIT_PIPE_CLOSED
+    except* (UserError, OSError) as errors:
+        code = EXIT_ERROR
+        with suppress(OSError):
+            tell(f"dealerless: {_in_words(errors)}")
+    drop_unwritten()
     return code
+
+
+def _in_words(error: BaseException) -> str:
+    """Any refusal by the system that no command has explained ends here, as one line."""
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    if not isinstance(error, OSError):
+        return str(error)
+    cause = cause_of(error)
+    return f"{error.filename}: {cause}." if error.filename else f"{cause[:1].upper()}{cause[1:]}."
 
 
 def _start_diagnostics() -> None:
@@ -70,7 +77,7 @@ def _start_diagnostics() -> None:
         try:
             handler = logging.FileHandler(path, encoding="utf-8")
         except OSError as error:
-            raise UserError(f"DEALERLESS_DEBUG: cannot write {path}: {error.strerror}.") from error
+            raise UserError(f"DEALERLESS_DEBUG: cannot write {path}: {cause_of(error)}.") from error
         handler.setFormatter(logging.Formatter("%(asctime)s %(process)d %(name)s: %(message)s"))
         logging.getLogger("p2p").addHandler(handler)
         logging.getLogger("p2p").setLevel(logging.DEBUG)
@@ -98,5 +105,5 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 def _show_version(_: argparse.Namespace) -> int:
     from importlib.metadata import version
 
-    print("dealerless", version("dealerless"))
+    say(f"dealerless {version('dealerless')}")
     return 0

@@ -11,6 +11,9 @@ from contextlib import contextmanager, suppress
 from p2p.errors import UserError
 from p2p.text import printable
 
+_lost: list[OSError] = []
+"""An answer that a full disk refused. A game goes on without its output, but then does not exit 0."""
+
 
 def say(text: str = "") -> None:
     """Write a command's answer for people."""
@@ -44,7 +47,10 @@ def standard_streams() -> Iterator[None]:
         raise UserError("Standard output is closed. To discard it, send it to the null device instead.")
     try:
         yield
+        if _lost:
+            raise _lost[0]
     finally:
+        _lost.clear()
         with _writing("standard output"):
             sys.stdout.flush()
 
@@ -67,6 +73,8 @@ def _writing(stream: str) -> Iterator[None]:
         if error.errno == errno.EINVAL:  # This is how Windows reports a pipe that nobody reads.
             raise BrokenPipeError(errno.EPIPE, os.strerror(errno.EPIPE)) from error
         error.filename = stream
+        if error.errno == errno.ENOSPC and stream == "standard output":
+            _lost[:] = [error]
         raise
 
 

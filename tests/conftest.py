@@ -1,3 +1,4 @@
+import compileall
 import io
 import os
 import subprocess
@@ -48,6 +49,7 @@ def release1(tmp_path_factory):
     except subprocess.CalledProcessError as error:
         pytest.skip(f"this copy's history lacks release 1: {error.stderr.decode(errors='replace').strip()}")
     zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
+    compileall.compile_dir(folder, quiet=1)  # Once, and not in each process that is started.
     return folder
 
 

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "saved",
         nargs="?",
-        type=Path,
+        type=home.full_path,
         metavar="LOG",
         help="the game's log; by default, the latest unfinished game or match",
     )
@@ -30,14 +30,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     options = arguments.player(args)
     log = args.saved or (args.log if args.log and args.log.exists() else None)
-    log = log and log.expanduser().absolute()
     match_goes_on = any(seat.game is None for seat in saved.to_resume(log))
     if match_goes_on and not log:
         return sit_down(Resume(), options, args)
     seats = saved.seats_of(log)
     if log and all(seat.settled for seat in seats) and _report_result(log, as_json=args.json):
         return sit_down(Resume(log), options, args) if match_goes_on else 0
-    if seats and args.log and args.log.expanduser().absolute() != log:
+    if seats and args.log and args.log != log:
         seat = next((seat for seat in seats if seat.me == options.name), seats[0])
         return sit_down(Resume(_carry_on_in(args.log, seat.log), seat.key), options, args)
     return sit_down(Resume(log), options, args)
@@ -60,7 +59,7 @@ def _report_result(log: Path, *, as_json: bool) -> bool:
 
 
 def _carry_on_in(asked: Path, log: Path) -> Path:
-    if asked.expanduser().resolve() == log.resolve():
+    if asked.resolve() == log.resolve():
         return log
     copy = LogNames(asked).take("")
     with home.writing(copy):

@@ -20,6 +20,8 @@ def nothing_found(interface: str | None) -> str:
     if not (known := interfaces()):
         return "No table found, and this machine is on no network. Connect to the same Wi-Fi as your friends."
     causes = "Guest Wi-Fi can hide laptops from each other; a phone's hotspot seldom does."
+    if all(it.ip.version == 4 for it in known):  # With no IPv6, another subnet may not even be heard.
+        causes += f" This machine is {known[0].ip}/{known[0].prefix_bits}: is theirs in the same subnet?"
     if vpns := [it.name for it in known if it.is_vpn and not it.is_scoped]:
         causes += f" If {vpns[0]} is a VPN, pause it."
     return _joined(

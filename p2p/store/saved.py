@@ -8,6 +8,7 @@ from typing import NamedTuple
 from filelock import BaseFileLock
 
 from p2p.errors import UserError
+from p2p.store import home
 from p2p.store.entries import read_terms
 from p2p.store.evenings import SavedEvening, saved_evenings
 from p2p.store.games import PastGame
@@ -67,7 +68,7 @@ def seats_at(origin: bytes, table_id: bytes) -> list[SavedSeat]:
 
 def seats_of(log: Path | None) -> list[PastGame]:
     """This home folder's seats in a log's game, wherever the log now is; or in the latest unfinished game."""
-    log = log and log.expanduser().absolute()
+    log = log and home.full_path(log)
     index = mended_index(log)
     games = index.played
     if log is None:

@@ -87,6 +87,11 @@ def test_ipv6_alone_is_a_network_and_a_vpn_is_named(machine):
     assert "no network" not in (said := advice.nothing_found(None)) and "tun0 is a VPN" in said
 
 
+def test_with_ipv4_alone_an_empty_list_asks_about_the_subnet(machine):
+    machine({"eth0": "10.0.0.2"})
+    assert "10.0.0.2/24: is theirs in the same subnet?" in advice.nothing_found(None)
+
+
 @pytest.mark.parametrize(
     ("caller", "heard"),
     [

@@ -164,7 +164,7 @@ async def test_a_flood_of_calls_is_accepted_slowly_and_errors_do_not_shut_the_do
     async def accept():
         if next(accepts) == 3:
             raise OSError("too many open files")
-        return None, ("eve", 1)
+        return None, ("10.0.0.66", 1)
 
     async def answer(stream, host):
         pass
