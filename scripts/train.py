@@ -1,6 +1,6 @@
 """Teach a game's evaluator by self-play, with TD(lambda), and write its weights.
 
-    python -m scripts.train GAME --games N [--seed S] [--fresh]
+    python -m scripts.train GAME --games N [--seed S] [--watch N] [--fresh]
 
 It goes on from the game's weights.txt unless told to start afresh, and rewrites that file after each round.
 Games are played by the very network that the program uses; numpy only fits the weights.
@@ -37,8 +37,6 @@ TABLE_SIZES = {2: 70, 3: 17, 4: 8, 5: 2, 6: 1, 7: 1, 8: 1}
 HOUSE_RULE_SHARE = 0.15
 MAX_ROUNDS = 25
 """A game is cut short once everyone has had this many turns."""
-WARM_UP = 1000
-"""A fresh network first watches this many games between `normal` bots."""
 
 
 class Episode(NamedTuple):
@@ -147,7 +145,7 @@ class Learner:
         second = np.maximum(first @ values[2] + values[3], 0)
         return first, second, 1 / (1 + np.exp(-(second @ values[4] + values[5])))
 
-    def fit(self, episodes, rate):
+    def fit(self, episodes, rate, decay):
         """One pass over some episodes. Returns the root mean square of the error before it."""
         rows = np.concatenate([episode.rows for episode in episodes])
         parts = np.array_split(rows, len(rows) // BATCH + 1)
@@ -162,10 +160,10 @@ class Learner:
                     target += (1 - LAMBDA) * (values[end] - target)
         targets = np.array(targets[::-1], np.float32)
         for batch in np.array_split(self.rng.permutation(len(rows)), len(parts)):
-            self.step(self.columns(rows[batch]), targets[batch], rate)
+            self.step(self.columns(rows[batch]), targets[batch], rate, decay)
         return np.sqrt(np.mean((targets - chances) ** 2))
 
-    def step(self, columns, targets, rate):
+    def step(self, columns, targets, rate, decay):
         first, second, chances = self.forward(self.now, columns)
         out = (chances - targets) / len(targets)
         middle = np.outer(out, self.now[4]) * (second > 0)
@@ -177,7 +175,7 @@ class Learner:
         ):
             mean += 0.1 * (slope - mean)
             square += max(0.002, 1 / self.steps) * (slope * slope - square)
-            value -= rate * (mean / (np.sqrt(square) + 1e-6) + 0.15 * value * (value.ndim > 1))
+            value -= rate * (mean / (np.sqrt(square) + 1e-6) + decay * value * (value.ndim > 1))
             value[np.abs(value) < 1e-12] = 0  # Denormal numbers are slow.
             average += max(0.004, 1 / self.steps) * (value - average)
 
@@ -190,12 +188,18 @@ class Learner:
         return {name: np.rint(np.array(rows) * SCALE).astype(int).tolist() for name, rows in named.items()}
 
 
+def as_text(weights):
+    return "".join(f"{name} {' '.join(map(str, row))}\n" for name, rows in weights.items() for row in rows)
+
+
 def main():
     parser = argparse.ArgumentParser(description="Teach a game's evaluator by self-play.")
     parser.add_argument("game", choices=GAMES)
     parser.add_argument("--games", type=int, required=True)
     parser.add_argument("--seed", default="0")
     parser.add_argument("--rate", type=float, default=0.0015, help="the learning rate")
+    parser.add_argument("--decay", type=float, default=1.5, help="how strongly weights are drawn to zero")
+    parser.add_argument("--watch", type=int, default=0, help="so many are first played by `normal`")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     args = parser.parse_args()
     game, rng = GAMES[args.game], Random(f"train/{args.seed}")
@@ -206,7 +210,7 @@ def main():
     learner = Learner(evaluator.inputs, read_weights(text), np.random.default_rng(rng.getrandbits(64)))
     memory = deque(maxlen=MEMORY)
     for played in range(ROUND, args.games + 1, ROUND):
-        watching = args.fresh and played <= WARM_UP
+        watching = played <= args.watch
         network = Network(evaluator.inputs, learner.weights())
         for _ in range(ROUND):
             memory.extend(self_play(game, evaluator, network, rng, watching))
@@ -217,11 +221,10 @@ def main():
         while rows < ROWS and len(episodes) < 2 * len(kept):
             episodes.append(kept[int(len(kept) * rng.random() ** 0.6)])
             rows += len(episodes[-1].own)
-        error = learner.fit(episodes, args.rate)
+        error = learner.fit(episodes, args.rate, args.decay)
         command = f"# python -m scripts.train {game.name} --games {played} --seed {args.seed}"
-        command += f" --rate {args.rate}"
-        lines = [" ".join([name, *map(str, row)]) for name, rows in learner.weights().items() for row in rows]
-        path.write_text("\n".join([*heading, command + " --fresh" * args.fresh, *lines, ""]))
+        command += f" --rate {args.rate} --decay {args.decay} --watch {args.watch}" + " --fresh" * args.fresh
+        path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
         print(f"{played} games, {time.process_time():.0f} s, error {error:.4f}", flush=True)
 
 

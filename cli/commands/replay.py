@@ -7,19 +7,22 @@ from cli import look
 from cli.commands.verify import EXIT_CODES
 from cli.output import emit, say, tell
 from cli.present.receipt import verdict
+from cli.present.wording import in_plain_text
 from cli.progress import ProgressLine
 from engine.game import Seat
-from engine.notation import describe
 from engine.phrases import listed
 from p2p.audit.export import event_data
 from p2p.audit.replay import Replay
 from p2p.audit.source import STANDARD_INPUT, read_log
 from p2p.errors import Unreadable, UserError
+from p2p.store.own_seats import latest_log
 from p2p.text import tidy
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("log", metavar="LOG", help="a log, or - for standard input")
+    parser.add_argument(
+        "log", nargs="?", metavar="LOG", help="a log, or - for standard input; by default, your latest game"
+    )
     parser.add_argument("--seat", metavar="NAME", help="show only what this player saw")
     parser.add_argument("--html", metavar="FILE", help="save the game as one web page instead")
     parser.add_argument("--json", action="store_true", help="print one object for each event")
@@ -27,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    args.log = args.log or str(latest_log())
     try:
         with ProgressLine("Checking the log") as progress:
             replay = Replay(read_log(args.log), progress)
@@ -34,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         tell(f"dealerless: {args.log}: {why}")
         return EXIT_CODES["unreadable"]
     report, terms = replay.report, replay.terms
-    seat = None if args.seat is None else _find_seat(args.seat, terms.names)
+    seat = None if args.seat is None else find_seat(args.seat, terms.names)
     code = EXIT_CODES["invalid"] if report.status == "invalid" else 0
 
     if args.html is not None:
@@ -61,12 +65,12 @@ def run(args: argparse.Namespace) -> int:
     for event in replay.events(seat):
         if args.json:
             emit(event_data(terms.rules, event, terms.names))
-        elif text := describe(terms.rules, event, terms.names):
+        elif text := in_plain_text(terms.rules, event, terms.names):
             say(f"\n{text}" if event.kind in ("turn", "over") else f"  {text}")
     return code
 
 
-def _find_seat(typed: str, names: tuple[str, ...]) -> Seat:
+def find_seat(typed: str, names: tuple[str, ...]) -> Seat:
     for seat, name in enumerate(names):
         if name.casefold() == tidy(typed).casefold():
             return seat

@@ -23,6 +23,7 @@ from p2p.audit.export import Verification, verification
 from p2p.audit.match_logs import MatchLogs, Place
 from p2p.audit.report import Report
 from p2p.audit.source import STANDARD_INPUT, logs_in
+from p2p.store.own_seats import latest_log
 
 EXIT_CODES = {"valid": 0, "invalid": 1, "unreadable": 2, "unfinished": 3}
 WORST_FIRST = ("invalid", "unreadable", "unfinished", "valid")
@@ -45,14 +46,17 @@ class _Checked:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "logs", nargs="+", metavar="LOG", help="a log, a folder of them, or - for standard input"
+        "logs",
+        nargs="*",
+        metavar="LOG",
+        help="a log, a folder of them, or - for standard input; by default, your latest game",
     )
     parser.add_argument("--explain", action="store_true", help="walk through the deal")
     parser.add_argument("--json", action="store_true", help="print one object for each log")
 
 
 def run(args: argparse.Namespace) -> int:
-    paths = [path for given in args.logs for path in _expand(given)]
+    paths = [path for given in args.logs or [str(latest_log())] for path in _expand(given)]
     write = tell if args.json else say
     digest = partial(_digest, compare=len(paths) > 1, in_words=not args.json, explained=args.explain)
     checked: list[_Checked] = []

@@ -6,7 +6,9 @@ from typing import Any
 
 from cli.plain.console import Console
 from cli.plain.replay import tell_game
+from cli.plain.review import review_log
 from cli.present import past
+from cli.present.preferences import Preferences
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import Text
 from p2p.audit.replay import Replay
@@ -56,6 +58,7 @@ class PlainPast:
         """What can be done with one game."""
         return [
             ("Replay it", lambda: tell_game(Replay(read_log(game.log)), None, self.console)),
+            ("Review it", lambda: review_log(game.log, self.console, Preferences())),
             ("Verify it", lambda: self._write(past.checked(game))),
             *([("Resume it", partial(self._resume, game))] if game.resumable else []),
         ]

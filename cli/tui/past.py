@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from cli.present import past
+from cli.present.preferences import Preferences
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import Span, Text, cut, padded, wrap
 from cli.tui.kit.canvas import Action, Area
@@ -12,6 +13,7 @@ from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, Stage, draw_title
 from cli.tui.replay import open_replay
+from cli.tui.review import ReviewPage
 from cli.tui.sheet import CopyPage, Sheet
 from engine.phrases import count_of
 from p2p.store.games import Index, PastGame
@@ -127,6 +129,7 @@ class GameList(Screen):
         path = CopyPage(stage, "The signed log", [str(game.log)], "dealerless games", back)
         return [
             *([key("r", "resume", partial(self.resume, game))] if game.resumable else []),
+            key("a", "review", lambda: stage.show(ReviewPage(stage, Preferences(), game.log, None, back))),
             key("v", "verify", partial(self._verify, game)),
             key("p", "log's path", partial(stage.show, path)),
         ]

@@ -1,6 +1,5 @@
 """A finished game on the same table: step both ways, jump, autoplay, from any seat."""
 
-import random
 from bisect import bisect_right
 from functools import partial
 from pathlib import Path
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cli.present import hands
 from cli.present.games import GAME_TEXTS
+from cli.present.hint import hint
 from cli.present.scene import Scene, shown_names
 from cli.present.story import told
 from cli.present.text import Span, Spans, Text, wrap, wrap_all
@@ -23,7 +23,6 @@ from cli.tui.share import ask_to_save_page
 from cli.tui.table.hand import draw_opened
 from cli.tui.table.layout import Layout
 from cli.tui.table.picker import Picker
-from engine import bots
 from engine.game import Choose, Seat
 from engine.view import View, make_view
 from p2p.errors import UserError
@@ -204,7 +203,7 @@ class ReplayPage(Screen):
         need = view.game.need(view.state)
         if not isinstance(need, Choose) or need.source != need.seat or self.seat not in (None, need.seat):
             return None
-        if need.seat not in self.replay.report.opened:
+        if need.seat not in self.replay.seeds:
             return None
         own = self.replay.view(self.index, need.seat)
         return make_view(own.game, own.state, need.seat, own.hand, own.hand, own.history)
@@ -214,11 +213,12 @@ class ReplayPage(Screen):
         assert view and view.seat is not None
         self.go(index)
         self.remark = [Span("Thinking…", "quiet")]
-        heading = Span(f"In {self.names[view.seat]}'s place, the hard bot says: ", "accent")
+        heading = Span(f"In {self.names[view.seat]}'s place, the expert says: ", "accent")
 
         def think() -> None:
-            move = bots.choose("hard", view, random.Random(index))
-            self.stage.post(partial(show, Scene(view, self.names).in_words(move)))
+            scene = Scene(view, self.names)
+            move, why = hint(scene)
+            self.stage.post(partial(show, [*scene.in_words(move), Span(" "), *why]))
 
         def show(line: Spans) -> None:
             if self.index == index:

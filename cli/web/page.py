@@ -42,7 +42,7 @@ def save(replay: Replay, seat: Seat | None, name: str) -> Path:
         path = path.absolute()
         if path.is_file() and path.stat().st_size and not _is_page_of(replay, path):
             raise UserError(f"{path} exists already, and is not a page of this game. Choose another name.")
-        page = render(replay, seat).encode()
+        page = render(replay.public, seat).encode()
         if len(page) > carrier.MAX_PAGE_BYTES:
             raise UserError("This game is too long for a page. Send its log instead.")
         path.write_bytes(page)

@@ -80,6 +80,11 @@ class PastGame:
         """The seat's secrets for this game, and all that it has signed."""
         return self.path.with_suffix(".keys")
 
+    @property
+    def seed(self) -> Path:
+        """All that is kept of those keys once the game is settled, if the seat did not open its cards."""
+        return self.path.with_suffix(".seed")
+
     def save(self) -> None:
         plain: dict[str, object] = {n: getattr(self, n).hex() for n in ("game_id", "key", "table_id")}
         plain |= {"log": str(self.log), "log_in_home": logs.within_home(self.log)}
@@ -90,6 +95,7 @@ class PastGame:
     def forget(self) -> None:
         with home.writing(self.path):
             self.keys.unlink(missing_ok=True)  # First, or the entry would be rebuilt from them.
+            self.seed.unlink(missing_ok=True)
             self.path.unlink(missing_ok=True)
 
 

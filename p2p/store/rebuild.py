@@ -18,6 +18,7 @@ from p2p.store.entries import as_logged, entry_for, read_terms
 from p2p.store.files import AppendFile
 from p2p.store.games import PastGame
 from p2p.store.identity import lock_seat
+from p2p.store.own_seats import keep_seed
 
 
 def delete_keys(game: PastGame) -> None:
@@ -25,6 +26,7 @@ def delete_keys(game: PastGame) -> None:
     with contextlib.suppress(OSError, UserError):
         if lock := lock_seat(game.table_id, game.key):
             try:
+                keep_seed(game)
                 game.keys.unlink(missing_ok=True)
             finally:
                 lock.release()

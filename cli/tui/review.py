@@ -1,0 +1,184 @@
+"""A game's review: the chances as a graph, the worst choices, and ways to see each and to try it again."""
+
+from functools import partial
+from pathlib import Path
+
+from cli.present.preferences import Preferences
+from cli.present.review import POINTS, ReviewText, own_replay, review_of
+from cli.present.text import Span, Text, wrap_all
+from cli.tui.kit.canvas import Action, Area
+from cli.tui.kit.keys import Key, key
+from cli.tui.kit.menu import Item, Menu
+from cli.tui.kit.screen import Screen, Stage, draw_title
+from cli.tui.practice import PracticePage
+from cli.tui.replay import ReplayPage
+from engine.game import Seat
+from engine.review import Choice
+from p2p.audit.replay import Replay
+from p2p.audit.source import read_log
+from p2p.errors import UserError
+
+EIGHTHS = " ▁▂▃▄▅▆▇█"
+AXIS_COLUMNS = 5
+MAX_COLUMNS = 120
+MAX_GRAPH_ROWS = 15
+LIST_ROWS = 6
+DETAIL_ROWS = 4
+
+
+class _Closed(Exception):
+    """Stops the work on a review that nobody waits for."""
+
+
+class ReviewPage(Screen):
+    """It opens at once, and shows its progress while another thread checks the log and judges the game."""
+
+    def __init__(
+        self, stage: Stage, preferences: Preferences, log: Path | Replay, seat: Seat | None, back: Action
+    ) -> None:
+        self.stage, self.preferences, self.back = stage, preferences, back
+        self.text: ReviewText | None = None
+        self.seats: list[Seat] = []
+        """The first is the one whose graph is shown."""
+        self.details: dict[int, list[Text]] = {}
+        self.waiting = "Checking every signature and proof in the log…"
+        self.done = 0.0
+        self.closed = False
+        self.menu = Menu()
+        stage.spawn(partial(self._work, log, seat))
+
+    def draw(self, area: Area) -> None:
+        if self.text is None:
+            self._draw_progress(draw_title(area, "Review").middle(60, 4))
+            return
+        text, seat = self.text, self.seats[0]
+        body = draw_title(area, "Review", f"{text.names[seat]}'s chance of winning", text.verdict(seat))
+        body = body.middle(min(body.width - 2, MAX_COLUMNS), body.height)
+        summary = wrap_all([text.account(seat), *([Span(it, "quiet")] for it in text.caveats())], body.width)
+        items = self._items()
+        listed = min(LIST_ROWS, max(1, len(items)))
+        rows = min(MAX_GRAPH_ROWS, body.height - len(summary) - listed - DETAIL_ROWS - 4)
+        rows -= 1 - rows % 2  # An odd number has a middle row, for the line at 50%.
+        self._draw_graph(body.part(height=rows + 2), text, seat)
+        body.part(y=rows + 2).write(summary)
+        box = body.part(y=rows + 2 + len(summary), height=listed + 2).framed("Worst choices")
+        self.menu.draw(box, items)
+        below = body.part(1, rows + len(summary) + listed + 4, body.width - 2)
+        if choice := self._chosen():
+            below.write(wrap_all(self.details[id(choice)], below.width))
+        else:
+            box.put(2, 0, "None: no move was clearly worse than another.", "quiet")
+            below.put(0, 0, POINTS, "quiet")
+
+    def keys(self) -> list[Key]:
+        choice = self._chosen()
+        again = [key("t", "try again from here", partial(self._try_again, choice))] if choice else []
+        return [*self.menu.keys(self._items(), "see it"), *again]
+
+    def more_keys(self) -> list[Key]:
+        keys = [key("s", "change seat", self._next_seat)] if len(self.seats) > 1 else []
+        if self.text:
+            keys.append(key("v", "replay", partial(self._see, 0, self.seats[0])))
+        return [*keys, key("q", "close", self._close), key("escape", "", self._close)]
+
+    def _work(self, log: Path | Replay, seat: Seat | None) -> None:
+        try:
+            replay = own_replay(read_log(log)) if isinstance(log, Path) else log
+            text = ReviewText(replay, review_of(replay, self._progress), self.stage.ascii)
+            worst = [choice for seat in text.review.accounts for choice in text.review.worst(seat)]
+            self.details = {id(choice): [text.played(choice), text.better(choice)] for choice in worst}
+            self.stage.post(partial(self._show, text, text.seats(seat)))
+        except UserError as error:
+            self.stage.post(partial(self._wait, str(error), 0))
+        except _Closed:
+            return
+
+    def _progress(self, done: float) -> None:
+        if self.closed:
+            raise _Closed
+        if done > self.done + 0.05:
+            self.stage.post(partial(self._wait, "Judging each choice by what its maker could see…", done))
+
+    def _wait(self, words: str, done: float) -> None:
+        self.waiting, self.done = words, done
+
+    def _show(self, text: ReviewText, seats: list[Seat]) -> None:
+        self.text, self.seats = text, seats
+
+    def _worst(self) -> list[Choice]:
+        return [choice for seat in self.seats for choice in self.text.review.worst(seat)] if self.text else []
+
+    def _items(self) -> list[Item]:
+        if (text := self.text) is None:
+            return []
+        return [
+            Item(_shortcut(n), text.headline(it), partial(self._see_choice, it), identity=id(it))
+            for n, it in enumerate(self._worst())
+        ]
+
+    def _chosen(self) -> Choice | None:
+        at = self.menu.at(self._items())
+        return None if at is None else self._worst()[at]
+
+    def _see_choice(self, choice: Choice) -> None:
+        self._see(choice.at, choice.seat).remark = self.details[id(choice)][1]
+
+    def _see(self, index: int, seat: Seat) -> ReplayPage:
+        assert self.text
+        page = ReplayPage(self.stage, self.text.replay, seat, partial(self.stage.show, self))
+        page.go(index)
+        self.stage.show(page)
+        return page
+
+    def _try_again(self, choice: Choice) -> None:
+        assert self.text
+        back = partial(self.stage.show, self)
+        self.stage.show(PracticePage(self.stage, self.preferences, self.text.retry(choice), back))
+
+    def _next_seat(self) -> None:
+        self.seats.append(self.seats.pop(0))
+        self.menu = Menu()
+
+    def _close(self) -> None:
+        self.closed = True
+        self.back()
+
+    def _draw_progress(self, area: Area) -> None:
+        area.write(wrap_all([self.waiting], area.width))
+        if filled := round(self.done * area.width):
+            area.put(0, 2, [Span("█" * filled, "accent"), Span("░" * (area.width - filled), "quiet")])
+
+    def _draw_graph(self, area: Area, text: ReviewText, seat: Seat) -> None:
+        """Columns of the seat's chance, with the turns and the numbers of the worst choices beneath."""
+        rows, plot, points = area.height - 2, area.part(AXIS_COLUMNS), text.review.points
+        for y, label in ((0, "100%"), (rows // 2, " 50%"), (rows - 1, "  0%")):
+            area.put(0, y, label, "quiet")
+        plot.put(0, rows // 2, "─" * plot.width, "quiet")
+        chosen, free, turn = self._chosen(), 0, 0
+        area.put(0, rows, "turn", "quiet")
+
+        def column(number: int) -> int:
+            return number * plot.width // len(points)
+
+        for x in range(plot.width):
+            # The last point that begins in this column or before it.
+            point = points[((x + 1) * len(points) - 1) // plot.width]
+            # A choice is marked at the point after it, where its cost shows.
+            lit = chosen and (x == column(chosen.point + 1) or point is points[chosen.point + 1])
+            height = round(8 * rows * point.chances[seat])
+            for y in range(rows):
+                eighths = min(8, height - 8 * y)
+                if eighths >= (4 if plot.canvas.ascii else 1):
+                    block = EIGHTHS[8 if plot.canvas.ascii else eighths]
+                    plot.put(x, rows - 1 - y, block, "accent" if lit else "chat")
+            if point.turn != turn and free <= x <= plot.width - len(str(point.turn)):
+                free = plot.put(x, rows, str(point.turn), "quiet") + 1
+            turn = point.turn
+            plot.part(x, 0, 1, rows).on_click(partial(self._see, point.at, seat))
+        for number, choice in reversed(list(enumerate(self._worst()))):
+            x = min(column(choice.point + 1), plot.width - 2)
+            plot.put(x, rows + 1, f"▲{_shortcut(number)}", "key" if choice is chosen else "quiet")
+
+
+def _shortcut(number: int) -> str:
+    return str(number + 1) if number < 9 else ""

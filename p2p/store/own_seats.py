@@ -1,0 +1,46 @@
+"""What this home folder knows of a game, beyond its log."""
+
+from contextlib import suppress
+from pathlib import Path
+
+from engine.game import Seat
+from p2p.errors import UserError
+from p2p.lockstep.keyring import read_secrets
+from p2p.log.terms import Terms
+from p2p.store import home
+from p2p.store.games import PastGame, past_games, read_index
+
+
+def latest_log() -> Path:
+    if games := past_games():
+        return games[0].log
+    raise UserError("You have played no games yet, so name a log.")
+
+
+def own_seat(terms: Terms) -> Seat | None:
+    keys = {game.key for game in read_index().played if game.game_id == terms.id}
+    return next((seat for seat, player in enumerate(terms.players) if player.key in keys), None)
+
+
+def own_seeds(terms: Terms) -> dict[Seat, bytes]:
+    """The seed of the user's seat, if it is still kept."""
+    seats = {player.key: seat for seat, player in enumerate(terms.players)}
+    played = (game for game in read_index().played if game.game_id == terms.id and game.key in seats)
+    return {seats[game.key]: seed for game in played if (seed := _seed(game))}
+
+
+def keep_seed(game: PastGame) -> None:
+    """Before its keys go, save what lets a seat that never opened its cards review its own play."""
+    if (game.keep_secret or game.outcome != "finished") and (seed := _seed(game)):
+        with suppress(UserError):
+            home.write(game.seed, {"seed": seed.hex()})
+
+
+def _seed(game: PastGame) -> bytes | None:
+    """Never a bot's, though the keys hold those too."""
+    with suppress(OSError, UserError):
+        seats = read_secrets(game.keys.read_bytes(), game.keys.name)[1]
+        return next((local.seed for local in seats if local.signer.key == game.key), None)
+    with suppress(UserError, KeyError, ValueError):
+        return bytes.fromhex(home.checked((home.read(game.seed) or {})["seed"], str))
+    return None
