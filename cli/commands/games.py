@@ -72,7 +72,7 @@ def _outcome(game: PastGame) -> str:
     unfinished = f"{'Abandoned' if silent else 'Unfinished'}, and can be resumed.{silent}"
     return {
         "finished": who_won(game.winners) + " The result is provisional." * game.provisional + silent,
-        "unfinished": unfinished if game.resumable else "You left before the end.",
+        "unfinished": unfinished if game.resumable else "Not seen to its end.",
         "resigned": "You resigned.",
         "dropped": "You were dropped.",
     }[game.outcome]

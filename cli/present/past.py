@@ -31,7 +31,7 @@ def outcome(game: PastGame) -> Span:
     if game.outcome != "unfinished":
         return Span("you resigned" if game.outcome == "resigned" else "you were dropped")
     if game.role != "played":
-        return Span("you left before the end", "quiet")
+        return Span("not seen to its end", "quiet")
     if game.silent:
         return Span(f"abandoned: {listed(game.silent)} went silent", "accent")
     return Span("unfinished", "accent")
