@@ -78,7 +78,7 @@ DVORAK = Lesson(
             "Move to 9s with the arrow keys, and press b to bank it.",
         ),
         LessonStep(
-            "Each turn you may also play one card for its Action. A 6 turns a card up into the River, which "
+            "Each turn you may also play one card for its Action. A 6 adds a card to the River, which "
             "counts as part of everyone's Bank.",
             "action 6d",
             "Move to 6d, and press a for its Action.",
@@ -125,7 +125,7 @@ DVORAK = Lesson(
             ("bank 8c",),
         ),
     ),
-    "That is how Dvorak Poker goes. Each rank has its own Action, and you are told it before you play.",
+    "That is how Dvorak Poker goes. Each rank has its own Action, which the screen tells you.",
 )
 
 LESSONS = {"pokeruno": POKERUNO, "dvorak": DVORAK}

@@ -37,7 +37,7 @@ class PracticePage(TablePage):
         return [Span(f"{self.game.title}: nothing is signed or kept", "quiet")]
 
     def keys(self) -> list[Key]:
-        return [key("enter", "done", self.visit.leave)] if self.status.result else super().keys()
+        return [key("enter", "done", self.visit.leave)] if self.status.result else self.picker.all_keys()
 
     def more_keys(self) -> list[Key]:
         return [
@@ -77,6 +77,11 @@ class GuidePage(PracticePage):
         preferences.note_guide_offered(game)
         super().__init__(stage, preferences, self.guide, back)
 
+    def refresh(self) -> None:
+        super().refresh()
+        if self.choosing_at and (move := self.guide.wanted()).kind != "discard":
+            self.picker.advised = move.cards
+
     def note(self) -> Note | None:
         if self.status.result:
             return Note(
@@ -88,7 +93,7 @@ class GuidePage(PracticePage):
         return Note(self.guide.progress, self.scene.words(step.idea))
 
     def prompt(self) -> Text:
-        move = self.picker.staged()
+        move = self.picker.staged() if len(self.status.view.moves()) > 1 else None
         if move and not self.objection(move):
             return "That is it. Enter confirms the move."
         if move and not self.guide.is_begun_by(move):

@@ -86,7 +86,8 @@ def showdown_risks(view: View, names: Sequence[str]) -> list[str]:
         short = len(state.banks[view.seat]) + len(state.river) == 5
         loss = "may leave you with no hand" if short else "may spoil your hand"
         if not state.locked_banks and (kings := len(set(parse_cards("Kc Kd Kh Ks")) - seen)):
-            risks.append(f"A King takes a card from your Bank, which {loss}: {kings} unseen.")
+            unseen = f"You have not seen {kings} of them."
+            risks.append(f"A King takes a card from your Bank, which {loss}. {unseen}")
         if any(rank(card) == TWO for seat in rivals for card in state.banks[seat] + state.river):
             risks.append("After a 2's Action, a lone pair of twos would beat you.")
     return risks

@@ -15,7 +15,7 @@ _CARDS = (
     ("50/50", "Discard a card from your Bank, then bank the top card of the deck."),
     (
         "Crossing the River Six",
-        "Turn the top card of the deck into the River. If that makes six, discard one.",
+        "Add the deck's top card to the River. If it then has six cards, discard one.",
     ),
     ("Lucky Seven", "Turn up three cards. Bank those that match one another in rank, and discard the rest."),
     (

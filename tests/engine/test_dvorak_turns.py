@@ -150,5 +150,5 @@ def test_risks_are_named_before_declaring():
     game = turn("Kc", "9c", banks=(FIVE, "3c 3d 5c 7d Td"), start=True)
     assert showdown_risks(game.view(0), NAMES) == [
         "Bob already has a pair, which beats you.",
-        "A King takes a card from your Bank, which may leave you with no hand: 3 unseen.",
+        "A King takes a card from your Bank, which may leave you with no hand. You have not seen 3 of them.",
     ]

@@ -105,6 +105,14 @@ class Program:
         x, y = self.find(text)
         self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
+    def hang_up(self):
+        """Close the window: the terminal goes, and the shell passes on SIGHUP."""
+        import signal
+
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), self._master)
+        self.process.send_signal(signal.SIGHUP)
+
     def resize(self, columns, rows):
         import signal
 

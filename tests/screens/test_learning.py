@@ -61,7 +61,7 @@ def test_one_key_shows_pokerunos_hands_with_effects_and_marks_those_on_the_table
     table = pokeruno("2s 2h 5d 5c Th", "5h 9s Kc Qd", stacked_full_house=True)
     table.press("p")
     assert re.search(r"► two pair .*\n.*on the board +next player draws 2", table.text)
-    assert re.search(r"► full house .*\n.*you can make +give 1, next player draws 1", table.text)
+    assert re.search(r"► full house .*\n.*you can make +give away 1, next player draws 1", table.text)
     assert table.text.index("straight flush") < table.text.index("high card") < table.text.index("Ranks rise")
 
 
@@ -81,7 +81,7 @@ def test_a_guided_game_is_won_by_doing_what_the_screen_says(number, game):
         assert f"Step {done} of" in stage.text
         assert step.idea.split()[-1].strip(".") in stage.text
         follow(stage, keys)
-        assert "That is it." in stage.text or "Confirm" in stage.text
+        assert "That is it." in stage.text or "Confirm" in stage.text or not keys
         stage.press("enter")
         settle(stage)
     assert "You win!" in stage.text
@@ -191,6 +191,16 @@ def test_a_move_that_can_do_nothing_is_warned_of_and_esc_takes_it_back(hand, ban
     table.press("escape")
     assert "Enter confirm" not in table.text
     assert not table.played
+
+
+def test_a_king_starts_on_a_rivals_card_and_warns_of_ones_own():
+    table = dvorak("Kc", "5d 5h", "9s")
+    table.press("a", "enter")
+    table.publish()
+    assert "Take 9♠ from Bob's Bank." in table.text
+    assert "3 of the 5 cards needed, and a pair so far." in table.text
+    table.press("left")
+    assert "in your Bank already" in table.text
 
 
 def test_a_card_that_is_only_for_later_is_warned_of_in_a_showdown():

@@ -36,9 +36,13 @@ class NoisyTable(Practice):
             if isinstance(dealer.need, Choose):
                 random_move(dealer, rng, avoid="showdown")
         self.allowed = False
+        self.games = 0
         super().__init__(dealer, ascii=rng.random() < 0.2)
         self.others_play()
         self.draw()
+
+    def publish(self, **changes):
+        super().publish(game_id=bytes([self.games]), **changes)
 
     def send(self, command):
         if isinstance(command, Play):
@@ -68,7 +72,12 @@ class NoisyTable(Practice):
         }
         self.rng.choices(list(weights), list(weights.values()))[0]()
         self.wait(0.2)
-        if self.status.position != self.router.table.status.position and self.rng.random() < 0.8:
+        if self.router.table.status.result and self.rng.random() < 0.3:
+            self.dealer = deal(self.dealer.game.name, len(self.names), self.rng.random())
+            self.games += 1
+            self.publish()
+            self.draw()
+        elif self.status.position != self.router.table.status.position and self.rng.random() < 0.8:
             self.others_play()
             self.draw()
 

@@ -157,7 +157,7 @@ def test_a_nine_swaps_as_many_as_it_takes():
     table.press("up", "enter", "enter")
     table.publish()
     table.press("enter")
-    assert "Picked so far: K♦" in table.text
+    assert "and take back K♦" in table.text
     assert "confirm" not in table.text
     table.press("right", "enter", "enter")
     assert table.played[-1] == Move("swap", cards("4c"), cards("Kd"))

@@ -18,7 +18,7 @@ from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
 from p2p.client.model import Drop, Join, Leave, Options, Say, Snapshot
 from p2p.store.games import past_games
-from tests.screens.practice import Practice, deal
+from tests.screens.practice import Practice, asking, deal
 from tests.screens.terminal import PATIENCE_S, ROOT
 from tests.support.sitting import Sitting
 
@@ -73,18 +73,40 @@ def test_a_person_is_told_of_a_lost_player_and_can_propose_a_drop(monkeypatch, c
     table = Practice(deal("pokeruno", 3))
     table.press("enter", "enter")
     table.publish(seats={1: {"silent_s": 12}})
-    console, sent = Console(Look()), []
-    news = iter([table.router.visit.snapshot, "1", "drop", "say Bob?", "quit", Snapshot("ended")])
-    monkeypatch.setattr(console, "typed", True)
-    monkeypatch.setattr(console, "next", lambda reading: next(news))
-    visit = PlainVisit(console, Preferences(), Join(), Options("Ann"))
-    visit.session = SimpleNamespace(run=lambda: None, send=sent.append)
-    InputLoop(visit).run()
+    sent = typed_by_a_person(monkeypatch, table.router.visit.snapshot, "1", "drop", "say Bob?", "quit")
     out = capsys.readouterr().out
     assert "Nothing from Bob for 12 s" in out
     assert "type `drop`" in out
     assert "It is not your move." in out
     assert sent == [Drop((1,)), Say("Bob?"), Leave()]
+
+
+def typed_by_a_person(monkeypatch, *news):
+    console, sent, news = Console(Look()), [], iter([*news, Snapshot("ended")])
+    monkeypatch.setattr(console, "typed", True)
+    monkeypatch.setattr(console, "next", lambda reading: next(news))
+    visit = PlainVisit(console, Preferences(), Join(), Options("Ann"))
+    visit.session = SimpleNamespace(run=lambda: None, send=sent.append)
+    InputLoop(visit).run()
+    return sent
+
+
+def test_a_person_must_type_a_futile_move_twice(monkeypatch, capsys):
+    snapshot = Practice(deal("dvorak")).router.visit.snapshot
+    assert not typed_by_a_person(monkeypatch, snapshot, "pass")
+    assert "You have played nothing this turn. To do it anyway" in capsys.readouterr().out
+    assert [play.move.kind for play in typed_by_a_person(monkeypatch, snapshot, "pass", "\uff50ass")] == [
+        "pass"
+    ]
+
+
+def test_a_number_typed_for_a_list_that_has_changed_makes_no_move(monkeypatch, capsys):
+    table = Practice(asking("dvorak", "target", 4))
+    before = table.router.visit.snapshot
+    table.resign(1)
+    assert not typed_by_a_person(monkeypatch, before, table.router.visit.snapshot, "2")
+    assert "numbered afresh" in capsys.readouterr().out
+    assert len(typed_by_a_person(monkeypatch, before, table.router.visit.snapshot, "2", "2")) == 1
 
 
 def test_a_console_that_cannot_be_driven_falls_back_to_lines(monkeypatch, capsys):

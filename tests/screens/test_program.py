@@ -3,12 +3,16 @@
 import re
 import signal
 import socket
+import time
 
 import pytest
 
 from cli.present.text import width
+from cli.tui.kit.gate import REPEAT_S
+from cli.tui.kit.terminal import CLICKS_ONLY
 from p2p.store import settings
 from p2p.store.games import past_games
+from tests.screens.terminal import PATIENCE_S
 
 MAX_KEYS = 1500
 POKERUNO = ("play", "pokeruno", "--name", "Ann", "--first", "Ann", "--pace", "0")
@@ -21,7 +25,10 @@ def play_out(table):
         table.expect("Your move", "q leave", "Enter select")
         if "q leave" in table.text:
             return
-        table.answer("s" if "s declare" in table.text else "enter")
+        before = table.text
+        time.sleep(REPEAT_S)  # Any sooner, and it would be a held key.
+        table.send("s" if "s declare" in before else "\r")
+        table.until(lambda before=before: table.text != before)
     pytest.fail(f"The game did not end:\n{table.text}")
 
 
@@ -135,6 +142,29 @@ def test_a_signal_restores_the_terminal_and_saves_the_game(run, name):
     assert table.wait() == 128 + getattr(signal, name)
     assert_restored(table)
     assert past_games()[0].resumable
+
+
+@pytest.mark.parametrize("mode", [(), ("--plain",)])
+def test_closing_the_terminal_ends_quietly_and_saves_the_game(run, mode):
+    table = run(*POKERUNO, *mode)
+    table.expect("Your move")
+    table.hang_up()
+    assert table.process.wait(PATIENCE_S) == 129
+    assert past_games()[0].resumable
+
+
+def test_moving_the_mouse_draws_nothing_and_an_alt_chord_is_one_key(run):
+    table = run("dvorak:play", module="tests.screens.prepared")
+    table.expect("Your move")
+    before = len(table.raw)
+    table.send("\x1b[<35;10;10M" * 20)
+    while CLICKS_ONLY.encode() not in table.raw[before:]:
+        assert table.read(PATIENCE_S)
+    table.read(0.3)
+    assert not table.raw[before:].replace(CLICKS_ONLY.encode(), b"")
+    table.send("\x1b[M0!!\x1bb")
+    table.expect("Alt-b does nothing")
+    assert "confirm" not in table.text
 
 
 def test_an_error_is_readable_once_the_terminal_is_restored(run):

@@ -6,14 +6,14 @@ from cli.present.games.dvorak_cautions import caution
 from cli.present.games.text import GameText
 from cli.present.scene import Scene, seat_in_words
 from cli.present.text import Span, Text, cut
-from engine.cards import FOUR, RANKS, rank
+from engine.cards import FOUR, RANKS, is_joker, rank
 from engine.dvorak.notation import hand_words
 from engine.dvorak.scoring import best_hand, standings
 from engine.dvorak.state import State
 from engine.dvorak.titles import action_text, title
 from engine.game import Move, Seat
-from engine.hands import HANDS
-from engine.phrases import count_of
+from engine.hands import HANDS, hand_name, strength
+from engine.phrases import count_of, spoken
 
 PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
 PRIMER = (
@@ -72,7 +72,11 @@ def outlook(scene: Scene, move: Move) -> str:
     state: State = scene.view.game.play(scene.view.state, move)[0]
     hand = best_hand(state.banks[seat], state.river, state.twos)
     if hand is None:
-        return f"You would have {len(state.banks[seat]) + len(state.river)} of the 5 cards for a poker hand."
+        count = len(state.banks[seat]) + len(state.river)
+        naturals = [card for card in state.river if not is_joker(card)]
+        made = hand_name(strength([*state.banks[seat], *naturals], blanks=5))
+        so_far = "" if made == "high-card" else f", and {spoken(made)} so far"
+        return f"You would have {count} of the 5 cards needed{so_far}."
     return f"You would have {hand_words(hand).replace('high card', 'only a high card')}."
 
 

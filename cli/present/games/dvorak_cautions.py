@@ -31,6 +31,8 @@ def caution(view: View, move: Move) -> str | None:
     state: State = view.state
     if move.kind == "pass" and state.may_bank and state.may_act and state.declarer is None:
         return "You have played nothing this turn." if view.choice and view.choice.ask == "play" else None
+    if move.kind == "move" and set(move.args) <= set(state.banks[state.seat]):
+        return "That is in your Bank already, so nothing would change."
     if move.kind == "action" and (reason := _why_futile(view, move.cards[0])):
         return f"This Action can do nothing for you: {reason}."
     return None

@@ -88,8 +88,13 @@ def hands_chart(scene: Scene | None) -> list[Text]:
         marks = {str(move.args[-1]): "you can make" for move in scoring_plays(scene.view)}
         naturals = [card for card in scene.view.state.board if not is_joker(card)]
         showing = hand_name(strength(naturals, PILES - len(naturals)))
-        marks[showing] = "on the board"
-    told = {hand: short_effect(effect) for hand, effect in effects.items() if hand != "high-card"}
+        latest = next(event for event in reversed(scene.view.history) if event.kind in ("played", "turn"))
+        marks[latest.word or showing] = "on the board"  # A joker is wild until its turn ends.
+    told = {
+        hand: short_effect(effect).replace("give", "give away")
+        for hand, effect in effects.items()
+        if hand != "high-card"
+    }
     return [*hands.chart(list(effects), marks, told), hands.RANKS]
 
 

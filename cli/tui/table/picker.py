@@ -40,6 +40,8 @@ class Picker:
         self.controls = controls
         self.pending: Move | None = None
         """A whole move that one key has staged. Any other key of the picker takes it back."""
+        self.advised: Cards = ()
+        """Cards of the hand that a guided game points out."""
 
     def stage(self, move: Move) -> None:
         if reason := self.scene.view.refusal(move):
@@ -90,6 +92,10 @@ class Picker:
         """For cards anywhere on the table."""
         return {}
 
+    def hand_marks(self) -> dict[Card, Mark]:
+        advised: dict[Card, Mark] = dict.fromkeys(self.advised, "lit")
+        return advised | self.marks()
+
     def click(self, card: Card) -> None:
         pass
 
@@ -102,7 +108,7 @@ class Picker:
 
     def draw_hand(self, area: Area) -> None:
         title = ("Your" if self.scene.live else "Their", "hand")
-        draw_hand(area, title, self.hand(), self.marks(), self.scene.fresh, self.click)
+        draw_hand(area, title, self.hand(), self.hand_marks(), self.scene.fresh, self.click)
 
 
 class CardsPicker(Picker):
@@ -132,8 +138,18 @@ class CardsPicker(Picker):
 
     def move(self) -> Move | None:
         """What is picked, in the order picked, if it is enough."""
-        move = self.moves.get(frozenset(self.picked))
-        return move and move._replace(cards=tuple(card for card in self.picked if card in move.cards))
+        return self._move_of(self.picked)
+
+    def _move_of(self, picked: Sequence[Card]) -> Move | None:
+        move = self.moves.get(frozenset(picked))
+        return move and move._replace(cards=tuple(card for card in picked if card in move.cards))
+
+    def _with(self, card: Card) -> list[Card]:
+        """The picks after one more. The oldest give way if no move has them all."""
+        picked = [*self.picked, card]
+        while not any(set(picked) <= cards for cards in self.moves):
+            picked.pop(0)
+        return picked
 
     def staged(self) -> Move | None:
         return self.pending or (self.move() if self.cursor is None else None)
@@ -142,8 +158,10 @@ class CardsPicker(Picker):
         return super().staged_prompt() if self.offered else "There is nothing to pick. Enter goes on."
 
     def tentative(self) -> Move | None:
-        """The move to preview: what is picked, or would be with the card under the cursor."""
-        return self.move() if self.picked or self.cursor is None else self.moves.get(frozenset({self.cursor}))
+        """The move to preview: the one that picking the card under the cursor would complete."""
+        if self.cursor is None or self.cursor in self.picked:
+            return self.move()
+        return self._move_of(self._with(self.cursor))
 
     def preview(self) -> list[Text]:
         if move := self.tentative():
@@ -192,9 +210,7 @@ class CardsPicker(Picker):
             self.picked.remove(card)
             self.cursor = card
             return
-        while self.picked and not self._may_add(card):
-            self.picked.pop(0)
-        self.picked.append(card)
+        self.picked = self._with(card)
         self.cursor = self._next_after(card)
 
     def _next_after(self, card: Card) -> Card | None:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from cli.present.scene import Scene
 from cli.tui.kit.cards import Mark
-from cli.tui.table.picker import CardsPicker
+from cli.tui.table.picker import CardsPicker, Controls
 from engine.cards import Card, Cards
 from engine.dvorak.state import State
 from engine.game import Move
@@ -16,6 +17,13 @@ def face_up(state: State) -> list[Card]:
 
 class TablePicker(CardsPicker):
     """For cards of the hand, of the table, or of both."""
+
+    def __init__(self, scene: Scene, controls: Controls) -> None:
+        super().__init__(scene, controls)
+        # A King or an ace is mostly aimed at a rival, and taking one's own card would waste it.
+        own = scene.view.state.banks[scene.view.seat] + scene.view.hand
+        if not self.offered <= set(own):
+            self.cursor = next(card for card in self.cards() if card not in own)
 
     def cards_of(self, move: Move) -> Cards:
         return (*map(int, move.args), *move.cards)

@@ -104,7 +104,7 @@ class PlayPicker(Picker):
     def keys(self) -> list[Key]:
         keys = [key(str(pile + 1), "", partial(self._lay, pile)) for pile in range(PILES)]
         if self.cursor is None:
-            keys.append(stepper("left", "right", "add" if len(self._stops()) > 1 else "", self._step))
+            keys.append(stepper("left", "right", "add a card" if len(self._stops()) > 1 else "", self._step))
             keys.append(stepper("up", "down", "claim" if len(self._claims()) > 1 else "", self._next_claim))
         else:
             several = len(self._fits(self.cursor)) > 1
