@@ -22,6 +22,7 @@ COMMANDS = {
     "doctor": "find out why players cannot see each other",
     "verify": "check game logs",
     "replay": "step through a game log",
+    "luck": "were the cards as chance would have them?",
     "rules": "show the rules of a game",
     "judge": "settle a question of the rules",
     "simulate": "let bots play many games, and count",

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from engine.cards import Card, Cards
+from engine.measure import Measure
 
 Seat = int
 Pile = int
@@ -219,6 +220,9 @@ class GameSpec(Protocol[S, V]):
     def export(self) -> Export[V]: ...
     def judge(self) -> Judge: ...
     def tally(self) -> Tally: ...
+
+    def measures(self) -> Sequence[Measure]:
+        """What `dealerless luck` counts in an opening hand, besides jokers."""
 
     def start(self, setup: Setup) -> S: ...
 

@@ -1,9 +1,10 @@
 """Dvorak Poker as a `GameSpec`: its rules, and the parts that are built on them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from engine.dvorak.game import DvorakRules
 from engine.game import Analyst, Bots, Export, Judge, Notation, Tally
+from engine.measure import Measure
 from engine.view import View
 
 _HOUSE_RULES = {
@@ -55,3 +56,8 @@ class Dvorak(DvorakRules):
         from engine.dvorak import tally
 
         return tally
+
+    def measures(self) -> Sequence[Measure]:
+        from engine.dvorak.measures import MEASURES
+
+        return MEASURES

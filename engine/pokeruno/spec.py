@@ -1,8 +1,9 @@
 """Pokeruno as a `GameSpec`: its rules, and the parts that are built on them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from engine.game import Analyst, Bots, Export, Judge, Notation, Tally
+from engine.measure import Measure
 from engine.pokeruno.game import PokerunoRules
 from engine.view import View
 
@@ -54,3 +55,8 @@ class Pokeruno(PokerunoRules):
         from engine.pokeruno import tally
 
         return tally
+
+    def measures(self) -> Sequence[Measure]:
+        from engine.pokeruno.measures import MEASURES
+
+        return MEASURES

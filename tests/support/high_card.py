@@ -97,6 +97,9 @@ class HighCard:
     def turn(self, state):
         return state.turn
 
+    def measures(self):
+        return ()
+
     def need(self, state):
         match state.stage:
             case "shuffle":

@@ -1,0 +1,79 @@
+"""`luck` on real logs, and its words."""
+
+import json
+from random import Random
+
+import pytest
+
+from cli.main import main
+from cli.present.luck import LuckText
+from cli.present.text import unstyled
+from engine.luck import Luck
+from p2p.api import read_events
+from p2p.audit.deals import Deals
+from tests.support.deals import Slipping, deals, has_joker, hiding
+from tests.support.sitting import Sitting
+
+
+@pytest.fixture
+def folder(toy, tmp_path):
+    """Four games: two opened, one that East kept secret, and one unfinished. Three more logs do not count."""
+    tables = [Sitting(seed=1), Sitting(seed=2, first=0), Sitting(seed=5)]
+    tables[2].secretive = {1}
+    logs = {f"game-{number}": table.finish().log() for number, table in enumerate(tables)}
+    logs["unfinished"] = Sitting(seed=6).until("move").log()
+    logs["an-early-copy"] = logs["game-0"][:60_000]
+    logs["undealt"] = Sitting(seed=7).until("shuffle").log()
+    logs["tampered"] = logs["game-1"][:50_000] + b"x" + logs["game-1"][50_001:]
+    for name, log in logs.items():
+        (tmp_path / f"{name}.log").write_bytes(log)
+    return tmp_path
+
+
+def test_json_counts_each_sound_game_once(folder, capsys):
+    assert main(["luck", "--json", str(folder)]) == 0
+    *measures, verdict = map(json.loads, capsys.readouterr().out.splitlines())
+    found = {(line["player"], line["measure"]): line for line in measures}
+    for player, games in (("North", 3), ("East", 2)):
+        events = (read_events(folder / f"game-{number}.log") for number in range(games))
+        hands = [
+            next(e["cards"] for e in game if (e["event"], e.get("player")) == ("drew", player))
+            for game in events
+        ]
+        line = found[player, "opening-jokers"]
+        assert (line["game"], line["games"], line["unopened"]) == ("pokeruno", games, 4 - games)
+        assert line["observed"] == sum(card in ("BJ", "RJ") for hand in hands for card in hand)
+        assert line["expected"] == pytest.approx(sum(map(len, hands)) * 2 / 49)
+        assert (found[player, "going-first"]["games"], found[player, "going-first"]["expected"]) == (3, 1.5)
+    assert (verdict["event"], verdict["suspicious"], verdict["games"]) == ("verdict", False, 4)
+    assert verdict["left_out"] == [str(folder / "tampered.log"), str(folder / "undealt.log")]
+
+
+def test_the_words_say_what_is_unknown_and_what_was_left_out(folder, capsys):
+    assert main(["luck", "--ascii", str(folder)]) == 0
+    out = capsys.readouterr().out
+    assert out.isascii() and "-----::" in out
+    for words in ("were expected", "not counted: 2 hands", "Counted once: 1 log", "It is invalid", "games"):
+        assert words in " ".join(out.split())
+
+
+def test_nothing_to_count_is_an_error(capsys, tmp_path):
+    assert main(["luck"]) == 1
+    assert "no games yet" in capsys.readouterr().err
+    assert main(["luck", str(tmp_path / "gone.log")]) == 1
+    assert "cannot be read" in capsys.readouterr().err
+
+
+def test_the_three_verdicts():
+    def words(dealt):
+        text = LuckText(Deals(100, dealt, 0, ()), Luck.of(dealt))
+        return "\n".join(map(unstyled, text.paragraphs(picture=True)))
+
+    honest = deals("pokeruno", 2, 100, Random(1))
+    assert words(honest).startswith("Nothing suspicious.")
+    picky = words(hiding(honest, has_joker))
+    assert picky.startswith("Inconclusive.") and "  0 jokers, where" in picky and "█────░" in picky
+    crooked = words(deals("pokeruno", 2, 100, Random(1), Slipping))
+    assert (
+        crooked.startswith("SUSPICIOUS.") and "North's jokers in Pokeruno" in crooked and "░────█" in crooked
+    )
