@@ -63,9 +63,12 @@ def try_out(program: Path) -> None:
             *([command, "--help"] for command in import_module("cli.main").COMMANDS),
             ["rules", "dvorak"],
             ["verify", sample],
+            ["verify", sample, str(ROOT / "tests/samples/pokeruno-1.log")],
+            ["replay", sample, "--html", "game.html"],
             ["tables", "--wait", "0"],
             ["simulate", "pokeruno", "--bots", f"{ROOT / 'docs/example_bot.py'},easy", "--games", "100"],
-            ["play", "pokeruno", "--auto", "easy"],
+            ["play", "pokeruno", "--auto", "expert"],
+            ["simulate", "dvorak", "--bots", "expert,easy", "--games", "1"],
         ):
             done = subprocess.run([program, *args], cwd=home, env=env, capture_output=True, timeout=600)
             if done.returncode:

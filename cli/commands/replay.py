@@ -4,7 +4,7 @@ import argparse
 import sys
 
 from cli import look
-from cli.commands.verify import EXIT_CODES
+from cli.commands.verify import EXIT_CODES, latest_log
 from cli.output import emit, say, tell
 from cli.present.receipt import verdict
 from cli.present.wording import in_plain_text
@@ -15,7 +15,6 @@ from p2p.audit.export import event_data
 from p2p.audit.replay import Replay
 from p2p.audit.source import STANDARD_INPUT, read_log
 from p2p.errors import Unreadable, UserError
-from p2p.store.own_seats import latest_log
 from p2p.text import tidy
 
 
@@ -30,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    args.log = args.log or str(latest_log())
+    args.log = args.log or latest_log()
     try:
         with ProgressLine("Checking the log") as progress:
             replay = Replay(read_log(args.log), progress)

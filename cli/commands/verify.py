@@ -2,13 +2,11 @@
 
 import argparse
 import itertools
-import os
 import shutil
 import textwrap
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field, replace
 from functools import partial
-from pathlib import Path
 
 from cli.output import emit, say, tell
 from cli.present.explain import explain
@@ -22,8 +20,8 @@ from p2p.audit.compare import LogSummary, disagreement
 from p2p.audit.export import Verification, verification
 from p2p.audit.match_logs import MatchLogs, Place
 from p2p.audit.report import Report
-from p2p.audit.source import STANDARD_INPUT, logs_in
-from p2p.store.own_seats import latest_log
+from p2p.audit.source import STANDARD_INPUT, logs_named
+from p2p.errors import UserError
 
 EXIT_CODES = {"valid": 0, "invalid": 1, "unreadable": 2, "unfinished": 3}
 WORST_FIRST = ("invalid", "unreadable", "unfinished", "valid")
@@ -56,7 +54,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    paths = [path for given in args.logs or [str(latest_log())] for path in _expand(given)]
+    try:
+        paths = [path for given in args.logs for path in logs_named(given)] or [latest_log()]
+    except UserError as why:  # The usual exit code for an error would mean `invalid` here.
+        tell(f"dealerless: {why}")
+        return EXIT_CODES["unreadable"]
     write = tell if args.json else say
     digest = partial(_digest, compare=len(paths) > 1, in_words=not args.json, explained=args.explain)
     checked: list[_Checked] = []
@@ -85,9 +87,10 @@ def run(args: argparse.Namespace) -> int:
     return EXIT_CODES[min(statuses, key=WORST_FIRST.index)]
 
 
-def _expand(given: str) -> list[str]:
-    is_folder = given != STANDARD_INPUT and os.path.isdir(given)
-    return ([str(path) for path in logs_in(Path(given))] if is_folder else []) or [given]
+def latest_log() -> str:
+    from p2p.store import own_seats  # Checking a named log needs no home folder, and starts sooner without.
+
+    return str(own_seats.latest_log())
 
 
 def _digest(report: Report, *, compare: bool, in_words: bool, explained: bool) -> _Checked:
