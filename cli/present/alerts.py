@@ -1,11 +1,11 @@
 """Lost players and cheats in plain words, with what the user can do."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from engine.game import Seat
 from engine.phrases import listed
-from p2p.client.model import GameStatus
+from p2p.client.model import DropStatus, GameStatus
 
 DROP_EFFECT = (
     "This takes the vote of everyone who stays. The leaver's cards go back into the deck, and there is no "
@@ -74,9 +74,7 @@ def to_drop(status: GameStatus, *, stalling: bool) -> tuple[Seat, ...]:
 def standing(status: GameStatus, names: Sequence[str]) -> str:
     """How sure the result is, in a sentence; nothing if it is final."""
     if status.rival_winners is not None:
-        cheats = _who(
-            status, names, [n for n, seat in enumerate(status.seats) if seat.cheat and not seat.out]
-        )
+        cheats = _who(status, names, [n for n, seat in enumerate(status.seats) if seat.cheat])
         winners = _who(status, names, status.rival_winners) or "nobody"
         return f"Disputed: {cheats} signed two versions of the game, and the other is won by {winners}."
     if status.result and status.result.unconfirmed:
@@ -157,14 +155,14 @@ def if_saved(status: GameStatus, names: Sequence[str]) -> list[str]:
     return [f"If you save, {listed(others)} must wait for you{vote}."] if others else []
 
 
-def _against_you(status: GameStatus, names: Sequence[str], drop: Any) -> Alert:
+def _against_you(status: GameStatus, names: Sequence[str], drop: DropStatus) -> Alert:
     backers = _who(status, names, drop.backers)
     if drop.grace_s is None:
         return Alert("Vote on you", f"{backers} proposed to go on without you.", drop.leavers)
     return Alert("Last call", f"{backers} will go on without you in {drop.grace_s} s.", drop.leavers)
 
 
-def _vote_remedy(status: GameStatus, names: Sequence[str], drop: Any, drop_key: str) -> str:
+def _vote_remedy(status: GameStatus, names: Sequence[str], drop: DropStatus, drop_key: str) -> str:
     me = status.view.seat
     if me in drop.awaited and me not in drop.backers:
         if to_drop(status, stalling=False):
@@ -181,7 +179,7 @@ def _is_proven(status: GameStatus, seat: Seat) -> bool:
     return status.seats[seat].resigned or status.seats[seat].cheat is not None
 
 
-def _is_chosen(status: GameStatus, drop: Any) -> bool:
+def _is_chosen(status: GameStatus, drop: DropStatus) -> bool:
     """The program drops those who resigned or cheated by itself; any other drop is its player's choice."""
     return not all(_is_proven(status, seat) for seat in drop.leavers)
 

@@ -32,7 +32,14 @@ def caveats(report: Report) -> Iterator[Caveat]:
             f"The game is disputed. {who(machine, machine.cheats)} signed two versions of it, and the other "
             f"one is won by {who(machine, rival) or 'nobody'}. Honest players may hold either.",
         )
-    if report.unconfirmed:
+    if resigned := [seat for seat in report.unconfirmed if seat not in machine.tip.state.staying]:
+        yield Caveat(
+            "provisional",
+            f"The result is provisional: it rests on the resignation of {who(machine, resigned)}, who wrote "
+            "nothing after the vote before it, and may have resigned from a game that went on without this "
+            "log's winner. Ask for another player's log.",
+        )
+    elif report.unconfirmed:
         yield Caveat(
             "provisional",
             f"The result is provisional: this log has no acknowledgement of it by "

@@ -4,6 +4,8 @@ A home folder that was restored from a backup has a log and a key file that agre
 what the seat signed afterwards. Nothing on disk shows it. If the seat made its move again, differently, the
 two signatures would prove a cheat. So after every restart it first takes in the other seats' logs, which hand
 its own records back. If a seat stays away, the only thing that it helps with is to drop that seat.
+That is a risk, taken so that a majority can go on: if the absent seat alone holds a forgotten record, the
+vote may contradict it (section 12).
 """
 
 from collections.abc import Collection, Iterable

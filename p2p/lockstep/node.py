@@ -150,7 +150,7 @@ class Node:
     def status(self, seat: Seat | None) -> GameStatus:
         view = self._status.view(seat, choosing=seat is not None and seat == self._due())
         awaited = () if self._catch_up.allows_entries() else sorted(self._catch_up.awaited)
-        return self._status.status(view, self._trouble(), tuple(awaited))
+        return self._status.status(view, self._trouble(), tuple(awaited), self._superseding())
 
     def delivered(self) -> bool:
         pending = any(map(self._may_resign, self._resigning))
@@ -161,8 +161,11 @@ class Node:
         """How much of the log may be sent: what is saved. Nobody takes records from a spectator."""
         return self._storage.saved if self.seats else 0
 
+    def _superseding(self) -> Proposal | None:
+        return voting.superseding(self.machine, self._gossip.held()) if self.machine.tip.drops else None
+
     def _playing(self) -> list[Seat]:
-        staying = () if voting.superseding(self.machine) else self.machine.tip.state.staying
+        staying = () if self._superseding() else self.machine.tip.state.staying
         return [seat for seat in self._keyring.seats if seat in staying and seat not in self.machine.resigned]
 
     def _trouble(self) -> str | None:

@@ -49,7 +49,7 @@ class Result:
     winners: tuple[Seat, ...]
     head: bytes
     unconfirmed: tuple[Seat, ...] = ()
-    """The seats still in the game that have not acknowledged it. While there are any, it is provisional."""
+    """The seats whose acknowledgement it lacks. While there are any, it is provisional."""
     disputed: bool = False
     """A two-faced seat has left other players with other winners."""
 

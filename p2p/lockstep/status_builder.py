@@ -13,6 +13,7 @@ from p2p.lockstep.voter import Voter
 from p2p.log import finality
 from p2p.log.machine import Machine
 from p2p.log.polls import Poll
+from p2p.log.proposal import Proposal
 from p2p.log.viewer import Viewer
 
 
@@ -32,9 +33,11 @@ class StatusBuilder:
     def _openings(self) -> tuple[Event, ...]:
         return self._opened.openings(self._machine.tip)
 
-    def status(self, view: View, trouble: str | None, catching_up: tuple[Seat, ...]) -> GameStatus:
+    def status(
+        self, view: View, trouble: str | None, catching_up: tuple[Seat, ...], superseding: Proposal | None
+    ) -> GameStatus:
         machine, tip, terms = self._machine, self._machine.tip, self._machine.terms
-        out = dict(other_drop.out if (other_drop := voting.superseding(machine)) else tip.gone)
+        out = dict(superseding.out if superseding else tip.gone)
         opened = {event.seat: event.cards for event in self._openings()}
         seats = tuple(
             SeatStatus(

@@ -18,13 +18,15 @@ have voted, and carried out the first. So a seat votes only for proposals of ris
 out one below its latest vote; otherwise two voters could each follow a different drop. And the new proposal
 must keep at least half of the old one's members; otherwise the rest could drop them in turn, and play on.
 
-A result is not undone with the help of a seat that holds it. Votes that name conflicting branches take the
-game back to the fork, so two losers, one signing a second move and one voting for it, could void a win. So a
-seat with a result votes only when the other members are known to be on its branch, and no seat carries out a
-drop that resumes before a result which one of its votes names.
+No honest seat gives up a result, or follows a drop that voids one. Votes that name conflicting branches take
+the game back to the fork, so two losers, one signing a second move and one voting for it, could void a win.
+So a seat with a result votes only when the other members are known to be on its branch, and no seat carries
+out a drop that resumes before a result which one of its votes names. A member that acknowledges and then
+votes for the other branch can still write such a drop into a log of its own, which `verify` calls disputed.
 """
 
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from engine.game import Seat
 from p2p.deck.ceremony import Closed, Open
@@ -33,7 +35,7 @@ from p2p.log.machine import Machine
 from p2p.log.polls import Poll
 from p2p.log.proposal import CHEATED, MAX_ATTEMPTS, RESIGNED, SILENT, Out, Proposal
 from p2p.log.records import BACK, REFUSE, VOTE, Ballot, Entry, Record, Vote
-from p2p.log.steps import common_prefix, resume_point
+from p2p.log.steps import Step, common_prefix, resume_point
 
 MAX_VOTES = 200
 """How often a seat votes between two drops. Its entries enclose a refusal for each, within a size limit."""
@@ -109,12 +111,16 @@ def next_ballot(
 
 
 def keeps_result(machine: Machine, seat: Seat, poll: Poll) -> bool:
-    """If we have a result: has every other member acknowledged it, or voted for a step on the way to it?"""
-    if machine.tip.ending is None:
-        return True
+    """May this seat vote? Not if the votes so far and its own would undo a result.
+
+    If it has a result, each other member must also have acknowledged it, or voted for a step on the way.
+    """
+    if undoes_result(machine, poll.votes.values(), {seat: machine.tip}):
+        return False
     named = {voter: machine.steps[vote.head] for voter, vote in poll.votes.items()}
     on_our_branch = {voter for voter, step in named.items() if common_prefix(step, machine.tip) is step}
-    return {seat, *on_our_branch, *finality.confirmed(machine)}.issuperset(poll.members)
+    with_us = {seat, *on_our_branch, *finality.confirmed(machine)}
+    return machine.tip.ending is None or with_us.issuperset(poll.members)
 
 
 def must_hold(
@@ -126,17 +132,17 @@ def must_hold(
     for votes in _certificates(machine, record):
         if bound and rank(votes[0].proposal) < rank(bound):
             return True
-        if undoes_result(machine, votes, acknowledgers):
+        ours = {vote.seat: machine.tip for vote in votes if vote.seat in acknowledgers}
+        if undoes_result(machine, votes, ours):
             return True
     return False
 
 
-def undoes_result(machine: Machine, votes: list[Vote], acknowledgers: Collection[Seat]) -> bool:
-    """Would the drop resume before a result that a vote names, or that a voter of ours has acknowledged?"""
-    named = {vote.seat: machine.steps[vote.head] for vote in votes}
-    held = [*named.values(), *(machine.tip for seat in acknowledgers if seat in named)]
+def undoes_result(machine: Machine, votes: Iterable[Vote], ours: Mapping[Seat, Step]) -> bool:
+    """Would a drop resume before a result that a vote names, or that one of our seats stands at?"""
+    named = {**ours, **{vote.seat: machine.steps[vote.head] for vote in votes}}
     resumed = resume_point(named)
-    return any(step.ending not in (None, resumed.ending) for step in held)
+    return any(step.ending not in (None, resumed.ending) for step in (*named.values(), *ours.values()))
 
 
 def _certificates(machine: Machine, ballot: Ballot) -> Iterator[list[Vote]]:
@@ -152,15 +158,23 @@ def _certificates(machine: Machine, ballot: Ballot) -> Iterator[list[Vote]]:
                 yield poll.certificate
 
 
-def superseding(machine: Machine) -> Proposal | None:
-    """The drop that the others made in place of our last one, which leaves our branch with no future."""
+def superseding(machine: Machine, held: Iterable[Record]) -> Proposal | None:
+    """The drop that the others made in place of our last one, which leaves our branch with no future.
+
+    Its votes may name steps that our branch lacks, so those that wait to be judged count too.
+    """
     tip = machine.tip
-    for poll in machine.polls.unrefused():
-        elsewhere = (
-            poll.proposal.drops == tip.drops - 1 and poll.proposal.out != tip.gone and poll.certificate
-        )
-        if elsewhere and all(machine.index.latest_step(seat, tip.drops) < 0 for seat in poll.members):
-            ours = next(step.carried_out for step in tip.back_to(None) if step.carried_out)
-            if rank(poll.proposal) > rank(ours):
-                return poll.proposal
+    voters = defaultdict(set, {poll.proposal: set(poll.votes) for poll in machine.polls.unrefused()})
+    for vote in held:
+        if isinstance(vote, Vote) and vote.proposal not in machine.polls.refusals:
+            voters[vote.proposal].add(vote.seat)
+    for proposal, seats in voters.items():
+        if proposal.drops != tip.drops - 1 or proposal.out == tip.gone:
+            continue
+        ours = next(step.carried_out for step in tip.back_to(None) if step.carried_out)
+        complete = ours.gone == proposal.gone and seats == set(proposal.members(len(machine.terms.players)))
+        # Nothing has checked the grounds of a held vote, so only a majority is believed.
+        outranks = rank(proposal) > rank(ours) and len(seats) > len(proposal.leavers)
+        if complete and outranks and all(machine.index.latest_step(seat, tip.drops) < 0 for seat in seats):
+            return proposal
     return None

@@ -13,7 +13,8 @@ from engine.game import Seat
 from p2p.deck.ceremony import Open
 from p2p.errors import ProtocolError
 from p2p.log.machine import Machine
-from p2p.log.records import Conflict, Entry
+from p2p.log.proposal import RESIGNED, SILENT
+from p2p.log.records import Conflict, Entry, Vote
 from p2p.log.steps import Step, common_prefix
 
 
@@ -27,9 +28,28 @@ def confirmed(machine: Machine) -> tuple[Seat, ...]:
 
 
 def unconfirmed(machine: Machine) -> tuple[Seat, ...]:
-    """The seats still in the game that have yet to acknowledge its result, if it has one."""
-    done = confirmed(machine)
-    return tuple(seat for seat in machine.tip.state.staying if machine.tip.ending and seat not in done)
+    """The seats whose acknowledgement the result lacks, if there is a result."""
+    if machine.tip.ending is None:
+        return ()
+    awaited = set(machine.tip.state.staying).difference(confirmed(machine))
+    return tuple(sorted(awaited.union(_resigned_unseen(machine))))
+
+
+def _resigned_unseen(machine: Machine) -> Iterator[Seat]:
+    """Members of a drop by vote who resigned before writing anything after it, if it has no majority without.
+
+    They may have superseded that drop, and resigned from the game that followed. A resignation names no
+    branch, so whoever was left behind could use it to win here too.
+    """
+    tip = machine.tip
+    resigned = [seat for seat, ground in tip.gone if ground == RESIGNED]
+    for step in machine.line if resigned else ():
+        if (drop := step.carried_out) and any(ground == SILENT for _, ground in drop.leavers):
+            since = range(step.drops, tip.drops + 1)
+            members = [seat for seat in step.state.staying if seat in resigned]
+            unseen = [seat for seat in members if all(machine.index.latest_step(seat, d) < 0 for d in since)]
+            if 2 * len(unseen) >= len(step.state.staying):
+                yield from unseen
 
 
 def rival_winners(machine: Machine) -> tuple[Seat, ...] | None:
@@ -38,6 +58,8 @@ def rival_winners(machine: Machine) -> tuple[Seat, ...] | None:
     The dispute is over once every seat but the cheats has acknowledged the result of this branch.
     """
     tip = machine.tip
+    if machine.cheats and unconfirmed(machine) and (voided := _voided_result(machine)) is not None:
+        return voided
     if machine.cheats.keys().isdisjoint(tip.state.staying):
         return None
     if tip.ending and machine.cheats.keys() >= set(unconfirmed(machine)):
@@ -47,6 +69,15 @@ def rival_winners(machine: Machine) -> tuple[Seat, ...] | None:
             winners, _ = step.ending
             if tip.ending is None or winners != tip.ending[0]:
                 return winners
+    return None
+
+
+def _voided_result(machine: Machine) -> tuple[Seat, ...] | None:
+    """The winners that a voter held, if its drop went back before them. No honest seat follows that."""
+    for step in machine.line:
+        for named in (machine.steps[part.head] for part in step.parts if isinstance(part, Vote)):
+            if named.ending and named.ending != step.ending:
+                return named.ending[0]
     return None
 
 

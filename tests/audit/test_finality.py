@@ -8,8 +8,10 @@ from cli.main import main
 from cli.present.receipt import receipt
 from p2p.api import verify_log
 from p2p.audit.report import verify
+from p2p.lockstep import voting
+from p2p.log import records
 from tests.support.circle import Circle
-from tests.support.scenes import before_the_last_move, split, two_endings, want, with_a_bot
+from tests.support.scenes import before_the_last_move, split, superseded, two_endings, want, with_a_bot
 from tests.support.sitting import Sitting, log_of
 
 pytestmark = pytest.mark.usefixtures("short_games")
@@ -103,3 +105,22 @@ def test_the_json_carries_every_warning_of_the_receipt(tmp_path, capsys):
     assert main(["verify", "--json", *paths]) == 1
     last = json.loads(capsys.readouterr().out.splitlines()[0])["warnings"][-1]
     assert last["kind"] == "logs-disagree" and f"Only {paths[1]} has a final result" in last["text"]
+
+
+def test_a_resignation_cannot_make_a_second_final_result_on_a_superseded_branch():
+    behind, onward = superseded()
+    onward.until("move").resign(1)
+    behind.keep(onward.machine.kept[-1])
+    true, other = (verify_log(sitting.drop().finish().log()) for sitting in (onward, behind))
+    assert (true.winners, true.final) == (("North",), True)
+    assert (other.winners, other.final, other.unconfirmed) == (("South",), False, ("East",))
+    assert "rests on the resignation of East" in other.warnings[0].text
+
+
+def test_a_log_that_goes_back_before_a_result_that_its_voters_held_is_disputed():
+    _, won, rival = two_endings(4)
+    won.keep(*rival.tip.parts, records.bundle(rival.tip.parts))
+    proposal, winners = voting.wanted_proposal(won.machine, ()), won.tip.ending[0]
+    won.keep(*(won.ballot(seat, "vote", proposal) for seat in (0, 1)), rival.ballot(2, "vote", proposal))
+    report = verify(won.log())
+    assert report.winners not in ((), winners) and report.disputed

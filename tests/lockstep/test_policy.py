@@ -17,6 +17,7 @@ from tests.support.scenes import (
     opener_and_guest,
     silent,
     split,
+    superseded,
     two_endings,
     want,
 )
@@ -220,3 +221,22 @@ def test_a_resumed_seat_that_is_alone_may_still_resign_or_acknowledge():
         circle.nodes[0].resign(0)
         assert circle.wait(6).log(0) == sitting.log()
         assert len(circle.wait(1).nodes[0].machine.kept) == len(sitting.machine.kept) + 1
+
+
+def test_a_seat_does_not_complete_a_rollback_with_its_own_vote():
+    _, won, rival = two_endings(4)
+    won.write(2)
+    won.keep(*rival.tip.parts, records.bundle(rival.tip.parts))
+    proposal = voting.wanted_proposal(won.machine, ())
+    won.keep(*(won.ballot(seat, "back", proposal) for seat in range(3)))
+    won.keep(won.ballot(0, "vote", proposal), rival.ballot(2, "vote", proposal))
+    circle = Circle(won, [1]).settle()
+    assert not signed(circle, 1, "vote")
+    assert verify(circle.log(1)).head == won.tip.ending[1]
+
+
+def test_a_seat_left_behind_learns_it_from_votes_that_name_steps_it_lacks():
+    behind, onward = superseded()
+    circle = Circle(behind, [2])
+    circle.inject(1, 2, *onward.machine.kept)
+    assert circle.settle().nodes[2].status(2).seats[2].out == "silent"

@@ -27,7 +27,7 @@ _flush, _save, _next_ballot = journal.Journal.flush, storage.Storage.save, votin
 
 def _sync_only_for_new_records(self):
     """A record that was recovered from the key file is then sent before the log has it."""
-    unsaved = self._machine.kept[self.saved :]
+    unsaved = self.machine.kept[self.saved :]
     if unsaved and all(record.id in self._keyring.signed for record in unsaved) and not self._must_sync:
         with mock.patch.object(self._journal, "flush", lambda sync: _flush(self._journal, sync=False)):
             return _save(self)

@@ -104,7 +104,7 @@ def _is_saved(disk, record):
 
 def stayers(world):
     """The honest hosts that are still in the game, as the one that has come furthest sees it."""
-    present = [h for h in world.hosts if h.honest and h.node and not voting.superseding(h.node.machine)]
+    present = [h for h in world.hosts if h.honest and h.node and not h.node._superseding()]
     if not present:
         return []
     machine = max((host.node.machine for host in present), key=lambda m: (m.tip.drops, m.tip.number))
@@ -128,6 +128,9 @@ def outcome(world):
     hosts = stayers(world)
     if world.watcher.excused:
         return "a restored seat contradicted what only an absent seat had"
+    if all(host.honest for host in world.hosts):
+        results = [host.node.status(None).result for host in world.hosts if host.node]
+        assert len({result.head for result in results if result and result.final}) < 2, "two final results"
     if not hosts:
         return "no honest seat left"
     machines = [host.node.machine for host in hosts]

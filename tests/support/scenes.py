@@ -84,3 +84,16 @@ def opener_and_guest():
     circle.nodes[0] = Node(Keyring.create(sitting.terms, sitting.seats[:2], disk.keys), disk.log, 0)
     circle.connect(0, 2)
     return circle.settle()
+
+
+def superseded():
+    """South has dropped North, with East's vote. North has moved meanwhile, and dropped South with East."""
+    onward = Sitting("high-card", 3).until("move")
+    onward.keep(
+        *(onward.ballot(seat, "back", silent(0)) for seat in (1, 2)), onward.ballot(1, "vote", silent(0))
+    )
+    behind, voted_at = onward.fork(), onward.tip
+    behind.keep(behind.ballot(2, "vote", silent(0)))
+    onward.write()
+    onward.keep(onward.ballot(0, "vote", silent(2)), onward.ballot(1, "vote", silent(2), voted_at))
+    return behind, onward
