@@ -105,6 +105,23 @@ def step_through(replay: "Replay", seat: int | None, look: Look) -> int:
     return exit_code(terminal.signalled)
 
 
+@quiet_on_hang_up
+def show_review(replay: "Replay", seat: int | None, look: Look) -> int:
+    preferences = Preferences()
+    terminal = _terminal(look, preferences)
+    if terminal is None:
+        from cli.plain.console import Console
+        from cli.plain.review import review_log
+
+        review_log(replay, Console(look), preferences)
+        return 0
+    from cli.tui.review import ReviewPage
+
+    terminal.show(ReviewPage(terminal, preferences, replay, seat, terminal.exit))
+    terminal.run()
+    return exit_code(terminal.signalled)
+
+
 def _terminal(look: Look, preferences: Preferences) -> "Terminal | None":
     if look.plain:
         return None

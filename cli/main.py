@@ -22,6 +22,7 @@ COMMANDS = {
     "doctor": "find out why players cannot see each other",
     "verify": "check game logs",
     "replay": "step through a game log",
+    "review": "find the mistakes and the luck in a game",
     "luck": "were the cards as chance would have them?",
     "rules": "show the rules of a game",
     "judge": "settle a question of the rules",

@@ -22,7 +22,7 @@ from engine.view import Moment, View
 
 NOISE = 0.05
 """The least difference between two moves that is believed, in an even position."""
-DEALS = 16
+DEALS = 32
 """A choice is played out in so many deals before it is listed as a mistake."""
 WORST = 3
 """How many mistakes are listed for each player."""

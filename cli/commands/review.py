@@ -1,0 +1,90 @@
+"""`dealerless review`: the mistakes and the luck in one game."""
+
+import argparse
+import sys
+
+from cli import look
+from cli.commands.replay import find_seat
+from cli.commands.verify import EXIT_CODES
+from cli.output import emit, tell
+from cli.present.review import ReviewText, own_replay, review_of
+from cli.progress import ProgressLine
+from engine.game import Seat
+from engine.notation import typed
+from engine.phrases import listed
+from engine.review import Review
+from p2p.audit.source import STANDARD_INPUT, read_log
+from p2p.errors import Unreadable, UserError
+from p2p.store.own_seats import latest_log
+
+DIGITS = 4
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "log", nargs="?", metavar="LOG", help="a log, or - for standard input; by default, your latest game"
+    )
+    parser.add_argument("--seat", metavar="NAME", help="review only this player")
+    parser.add_argument("--json", action="store_true", help="print each choice, and then the account")
+    look.add_arguments(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    log, style = args.log or latest_log(), look.Look.from_args(args)
+    try:
+        with ProgressLine("Checking the log") as progress:
+            replay = own_replay(read_log(log), progress)
+    except Unreadable as why:
+        tell(f"dealerless: {log}: {why}")
+        return EXIT_CODES["unreadable"]
+    names = replay.terms.names
+    seat = None if args.seat is None else find_seat(args.seat, names)
+    if seat is not None and seat not in replay.seeds:
+        raise UserError(f"{names[seat]} did not open their cards, so their choices cannot be judged.")
+    code = EXIT_CODES["invalid"] if replay.report.status == "invalid" else 0
+    if not style.plain and log != STANDARD_INPUT:
+        from cli.launch import show_review
+
+        return show_review(replay, seat, style) or code
+
+    with ProgressLine("Judging each choice") as progress:
+        text = ReviewText(replay, review_of(replay, progress), style.ascii)
+    seats = text.seats() if seat is None else [seat]
+    if args.json:
+        for note in text.caveats():
+            tell(note)
+        _emit(text.review, sorted(seats), names)
+        return code
+    from cli.plain.console import Console
+    from cli.plain.review import offer_retries, tell_review
+    from cli.present.preferences import Preferences
+
+    console = Console(style)
+    console.write(f"{replay.terms.rules.title}: {listed(text.names)}.")
+    mistakes = tell_review(text, seats, console.write)
+    if sys.stdout.isatty() and log != STANDARD_INPUT:
+        offer_retries(text, mistakes, console, Preferences())
+    return code
+
+
+def _emit(review: Review, seats: list[Seat], names: tuple[str, ...]) -> None:
+    for choice in review.choices:
+        if choice.seat in seats:
+            emit(
+                {
+                    "event": "choice",
+                    "turn": choice.turn,
+                    "player": names[choice.seat],
+                    "played": typed(choice.view, choice.played, names),
+                    "best": typed(choice.view, choice.best, names),
+                    "loss": round(choice.loss, DIGITS),
+                    "chance": round(choice.chance, DIGITS),
+                }
+            )
+    players = {}
+    for seat in seats:
+        account = review.accounts[seat]
+        start, skill, loss = (round(x, DIGITS) for x in (account.start, account.skill, account.loss))
+        luck = round(review.points[-1].chances[seat] - start - skill, DIGITS)  # It takes up the rounding.
+        players[names[seat]] = {"start": start, "luck": luck, "skill": skill, "loss": loss}
+    emit({"event": "review", "players": players, "finished": review.finished})
