@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 Card = int
 Cards = tuple[Card, ...]
@@ -60,7 +61,7 @@ def spelled(cards: Iterable[Card]) -> list[str]:
 
 def plain_spelling(text: str) -> str:
     """Typed text in lower case, with letters for suit symbols and single spaces for commas and gaps."""
-    text = " ".join(re.sub("[,;]", " ", text.translate(_SYMBOLS).lower()).split())
+    text = " ".join(re.sub("[,;]", " ", normalize("NFKC", text).translate(_SYMBOLS).lower()).split())
     return re.sub(r"\b(b)lack[ -]?joker|\b(r)ed[ -]?joker", r"\1\2j", text)
 
 

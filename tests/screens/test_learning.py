@@ -193,12 +193,16 @@ def test_a_move_that_can_do_nothing_is_warned_of_and_esc_takes_it_back(hand, ban
     assert not table.played
 
 
+def test_a_low_deck_is_explained():
+    assert "the fewest cards win" in pokeruno("2s 2h 5d 5c Th", "5h 9s", deck=3).text
+
+
 def test_a_king_starts_on_a_rivals_card_and_warns_of_ones_own():
     table = dvorak("Kc", "5d 5h", "9s")
     table.press("a", "enter")
     table.publish()
     assert "Take 9♠ from Bob's Bank." in table.text
-    assert "3 of the 5 cards needed, and a pair so far." in table.text
+    assert "3 of a poker hand's 5 cards, and a pair so far." in table.text
     table.press("left")
     assert "in your Bank already" in table.text
 

@@ -151,6 +151,14 @@ def test_a_set_aside_ace_replaces_a_card_or_is_put_back():
     assert table.played == [Move("ace", (), cards("As 9h"))]
 
 
+def test_a_hint_may_come_while_an_ace_is_being_aimed():
+    table = dvorak("3c", "", "9h 4d", aces="As")
+    table.press("right", "a")
+    table.screen.picker.suggest(Move("pass"))
+    table.press("enter")
+    assert table.played == [Move("pass")]
+
+
 def test_a_nine_swaps_as_many_as_it_takes():
     table = dvorak("9c 3c 4c", "Kh Kd", "")
     act(table, "9c")

@@ -95,6 +95,15 @@ def test_two_quick_presses_make_a_move(table, keys):
     assert len(table.played) == 1
 
 
+def test_a_held_key_still_counts_once_if_the_program_stalls():
+    table = shown(Practice(deal("pokeruno")))
+    table.receive("\r")
+    for stall_s in (0.5, 3, 3):
+        table.receive("\r" * 20, stall_s)
+    table.wait(1)
+    assert not table.played
+
+
 def test_a_typed_move_outlasts_a_resignation():
     table = dvorak("3c 7d", "", "", "")
     table.type("/pa")
@@ -212,6 +221,10 @@ def test_a_move_is_folded_before_it_is_read():
     table = pokeruno("2s 2h 5d 5c Th", "5h 9s Kc Qd")
     table.press("/", *"\uff19\uff53\uff20\uff11", "enter")
     assert table.played == [Move("play", parse_cards("9s"), (0, "high-card"))]
+
+
+def test_cards_are_folded_wherever_they_are_read():
+    assert parse_cards("\uff21\uff53\uff0c10\uff48") == parse_cards("As Th")
 
 
 def test_chat_keeps_joiners_and_emoji_sent_in_halves():

@@ -76,7 +76,7 @@ def outlook(scene: Scene, move: Move) -> str:
         naturals = [card for card in state.river if not is_joker(card)]
         made = hand_name(strength([*state.banks[seat], *naturals], blanks=5))
         so_far = "" if made == "high-card" else f", and {spoken(made)} so far"
-        return f"You would have {count} of the 5 cards needed{so_far}."
+        return f"You would have {count} of a poker hand's 5 cards{so_far}."
     return f"You would have {hand_words(hand).replace('high card', 'only a high card')}."
 
 

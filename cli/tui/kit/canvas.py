@@ -83,10 +83,9 @@ class Area:
 
     def filled(self, style: str = "") -> "Area":
         """Clear this area, and give it a style of its own."""
-        area = replace(self, style=style)
-        for y in range(self.height):
-            area.put(0, y, " " * self.width)
-        return area
+        for y in range(self.y, self.y + self.height) if self.width else ():
+            self.canvas.set(self.x, y, [" "] * self.width, style.strip())
+        return replace(self, style=style)
 
     def put(self, x: int, y: int, text: Text, style: str = "") -> int:
         """Write one line. Returns the column after it."""

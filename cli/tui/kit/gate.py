@@ -116,6 +116,9 @@ class InputGate:
         last, last_s = self._last
         gap_s, self._last = now_s - last_s, (event, now_s)
         again = isinstance(event, Press) and isinstance(last, Press) and event == last
+        may_be_held = again and (
+            gap_s < FIRST_REPEAT_S or self._repeats > 0
+        )  # This process may have stalled.
         self._repeats = (
             self._repeats + 1 if again and gap_s < (HELD_REPEAT_S if self._repeats > 2 else REPEAT_S) else 0
         )
@@ -138,7 +141,7 @@ class InputGate:
                 self._press(name, now_s)
             case Press(name) if self._repeats:
                 self._say(f"{key_cap(name)} counts once while it is held. Let go, and press it again.", now_s)
-            case Press(name) if again and gap_s < FIRST_REPEAT_S:
+            case Press(name) if may_be_held:
                 self._waiting = name
             case Press(name):
                 self._press(name, now_s)

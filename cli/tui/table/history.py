@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from cli.present.scene import Scene
@@ -14,6 +15,12 @@ class HistoryItem(NamedTuple):
     at: int
     """The index of the event that it tells, or follows."""
     text: Spans
+
+
+@lru_cache(maxsize=256)
+def _wrapped(text: tuple[Span, ...], columns: int) -> list[Spans]:
+    """Every frame shows nearly the same sentences as the last."""
+    return wrap(text, columns, 1)
 
 
 class HistoryPanel:
@@ -43,7 +50,7 @@ class HistoryPanel:
         rows: list[Spans] = []
         for at, text in self.newest_first(scene):
             new = at >= scene.since
-            lines = wrap(text, area.width - 2, 1)
+            lines = _wrapped(tuple(text), area.width - 2)
             rows += [
                 [Span("┃ " if new else "│ ", "accent" if new else "quiet"), *row] for row in reversed(lines)
             ]

@@ -197,7 +197,7 @@ class CardsPicker(Picker):
             self.toggle(card)
 
     def suggest(self, move: Move) -> None:
-        self.picked = [card for card in self.cards_of(move) if card in self.offered]
+        self.picked = list(self.cards_of(move)) if move in self.candidates() else []
         self.stage(move)
 
     def step(self, by: int) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from cli.present.games.pokeruno import short_effect
 from cli.present.scene import Scene
 from cli.present.text import width
-from cli.tui.games.pokeruno.pickers import PlayPicker
+from cli.tui.games.pokeruno.pickers import LOW_DECK, PlayPicker
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import HUGE, LARGE, Mark, Size, draw_card, draw_gap
 from cli.tui.table.picker import Picker
@@ -18,7 +18,6 @@ from engine.pokeruno.state import State
 
 LABEL_ROWS = 2
 CRIB_COLUMNS = 48
-LOW_DECK = 6
 
 
 def felt_rows(players: int, most: int) -> int:

@@ -15,6 +15,9 @@ from engine.pokeruno.board import PILES, Claims, Piles, claims, misfit, put
 from engine.pokeruno.game import piles_and_claim
 from engine.pokeruno.state import State
 
+LOW_DECK = 6
+LOW_DECK_WARNING = "When the deck runs out, the game ends and the fewest cards win."
+
 
 def picker(scene: Scene, controls: Controls) -> Picker:
     assert scene.view.choice
@@ -81,7 +84,8 @@ class PlayPicker(Picker):
 
     def preview(self) -> list[Text]:
         if move := self._tentative():
-            return [self.scene.in_words(move)]
+            low = [[Span(LOW_DECK_WARNING, "accent")]] if self.state.deck <= LOW_DECK else []
+            return [self.scene.in_words(move), *low]
         assert self.cursor is not None
         return [self.scene.words(f"{name(self.cursor)} matches no pile.")]
 
