@@ -43,7 +43,8 @@ def run(args: argparse.Namespace) -> int:
     if args.html is not None:
         from cli.web import page
 
-        lines = page.saved(page.save(replay, seat, args.html))
+        with ProgressLine("Reviewing the game") as progress:
+            lines = page.saved(page.save(replay, seat, args.html, progress))
         (tell if args.json else say)("\n".join([f"Verified: {verdict(report)}", *lines]))
         return code
 

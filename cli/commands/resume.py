@@ -8,6 +8,7 @@ from cli import arguments
 from cli.headless import events
 from cli.launch import sit_down
 from cli.output import emit, say
+from cli.progress import ProgressLine
 from p2p.audit.report import verify
 from p2p.audit.source import read_log
 from p2p.client.model import Resume
@@ -43,7 +44,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _report_result(log: Path, *, as_json: bool) -> bool:
-    report = verify(read_log(log))
+    with ProgressLine("Checking the log") as progress:
+        report = verify(read_log(log), progress)
     if report.status == "invalid":
         raise UserError(f"{log} is not a sound log. {report.reason}")
     if report.terms is None or report.head is None:

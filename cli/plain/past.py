@@ -1,5 +1,6 @@
 """Past games and standings, line by line."""
 
+import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -8,18 +9,21 @@ from cli.plain.console import Console
 from cli.plain.replay import tell_game
 from cli.plain.review import review_log
 from cli.present import past
+from cli.present.luck import LuckText, own_logs
 from cli.present.preferences import Preferences
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import Text
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
+from p2p.progress import Progress
 from p2p.store.games import PastGame
 from p2p.store.mend import mended_index
 from p2p.store.standings import Record
 
 GAMES_LISTED = 20
 COLUMNS = 79
+PROGRESS_EVERY_S = 5
 
 Action = Callable[[], object]
 Chooser = Callable[[str, Sequence[tuple[str, Any]]], Any]
@@ -52,16 +56,35 @@ class PlainPast:
             ("Games", self._pick_game),
             *((title, partial(self._write, sheet(totals, COLUMNS))) for title, totals in shown.items()),
             ("Recap for a chat", partial(self._write, recap(self.record) or ["No game has a result."])),
+            *([("Luck of the deal", self._tell_luck)] if self.index.played else []),
         ]
 
     def game_choices(self, game: PastGame) -> list[tuple[str, Action]]:
         """What can be done with one game."""
         return [
-            ("Replay it", lambda: tell_game(Replay(read_log(game.log)), None, self.console)),
+            (
+                "Replay it",
+                lambda: tell_game(Replay(read_log(game.log), self._progress()), None, self.console),
+            ),
             ("Review it", lambda: review_log(game.log, self.console, Preferences())),
-            ("Verify it", lambda: self._write(past.checked(game))),
+            ("Verify it", lambda: self._write(past.checked(game, self._progress()))),
             *([("Resume it", partial(self._resume, game))] if game.resumable else []),
         ]
+
+    def _tell_luck(self) -> None:
+        self._write(LuckText.of(own_logs(self.index), self._progress()).paragraphs(picture=False))
+
+    def _progress(self) -> Progress:
+        """A line now and then, since a screen reader cannot follow one that is redrawn."""
+        due_s = time.monotonic() + 1
+
+        def progress(done: float) -> None:
+            nonlocal due_s
+            if time.monotonic() > due_s:
+                due_s = time.monotonic() + PROGRESS_EVERY_S
+                self.console.write(f"Checking signatures and proofs: {done:.0%} done.")
+
+        return progress
 
     def _pick_game(self, first: int = 0) -> object:
         games, last = self.index.games, first + GAMES_LISTED

@@ -12,6 +12,7 @@ from engine.phrases import count_of, listed
 from p2p.audit.deals import Deals, read_deals
 from p2p.progress import Progress
 from p2p.store.games import Index
+from p2p.store.own_seats import own_seeds
 
 SENTENCE_COLUMNS = 48
 HALF_SCALE = 10
@@ -32,7 +33,7 @@ class LuckText:
 
     @classmethod
     def of(cls, logs: Sequence[str], progress: Progress) -> "LuckText":
-        deals = read_deals(logs, progress)
+        deals = read_deals(logs, own_seeds, progress)
         return cls(deals, Luck.of(deals.openings))
 
     def paragraphs(self, *, picture: bool) -> list[Text]:

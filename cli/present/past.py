@@ -6,6 +6,7 @@ from cli.present.lobby import game_title
 from cli.present.text import Span
 from engine.phrases import listed
 from p2p.errors import UserError
+from p2p.progress import Progress
 from p2p.store.games import PastGame
 
 
@@ -47,7 +48,7 @@ def summary(game: PastGame) -> str:
     return f"{title(game)}{table}: {outcome(game).text}.{silent}{place}"
 
 
-def checked(game: PastGame) -> list[str]:
+def checked(game: PastGame, progress: Progress) -> list[str]:
     """What `verify` says of its log. This takes a while."""
     # The home screen uses this module, and does not wait for these.
     from cli.present.receipt import receipt
@@ -55,7 +56,7 @@ def checked(game: PastGame) -> list[str]:
     from p2p.audit.source import read_log
 
     try:
-        report = verify(read_log(game.log))
+        report = verify(read_log(game.log), progress)
     except UserError as error:
         return [str(game.log), str(error)]
     if report.terms and report.terms.id != game.game_id:

@@ -12,6 +12,8 @@ from cli.tui.kit.dialogs import Pager
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, Stage, draw_title
+from cli.tui.kit.waiting import Waiting
+from cli.tui.luck import open_luck
 from cli.tui.replay import open_replay
 from cli.tui.review import ReviewPage
 from cli.tui.sheet import CopyPage, Sheet
@@ -61,9 +63,11 @@ class PastGames(Screen):
         return self._shown().keys()
 
     def more_keys(self) -> list[Key]:
+        luck = partial(open_luck, self.stage, self, self.index, self.show)
         return [
             stepper("left", "right", "games and standings", self._turn),
-            *([key("c", "recap for a chat", self._show_recap)] if self.index.games else []),
+            *([key("c", "recap", self._show_recap)] if self.index.games else []),
+            *([key("l", "luck", luck)] if self.index.played else []),
             *([key("w", "what is wrong?", self._show_problems)] if self.index.problems else []),
             key("escape", "back", self.back),
             key("q", "", self.back),
@@ -139,15 +143,12 @@ class GameList(Screen):
         self.menu.cursor = max(0, min(cursor + by, len(self.games) - 1))
 
     def _verify(self, game: PastGame) -> None:
-        page = self.page
-        page.open(partial(Pager, {"Verify": ["Checking every signature and proof in the log…"]}))
-        waiting = page.dialog
-
-        def show(lines: Sequence[Text]) -> None:
-            if page.dialog is waiting:
-                page.open(partial(Pager, {"Verify": lines}))
-
-        page.stage.spawn(lambda: page.stage.post(partial(show, past.checked(game))))
+        waiting = Waiting(
+            self.page.stage, self.page, "Verify", "Checking every signature and proof in the log"
+        )
+        waiting.start(
+            partial(past.checked, game), lambda lines: self.page.open(partial(Pager, {"Verify": lines}))
+        )
 
     def _make_items(self) -> list[Item]:
         room = (self._columns - 17) * 3 // 5

@@ -26,6 +26,7 @@ from cli.tui.table.picker import Picker
 from engine.game import Choose, Seat
 from engine.view import View, make_view
 from p2p.errors import UserError
+from p2p.progress import Progress
 from p2p.text import for_parsing
 
 if TYPE_CHECKING:
@@ -42,23 +43,18 @@ VERDICTS = {
 
 def open_replay(stage: Stage, over: Screen, log: Path, back: Action) -> None:
     """Verify a log in another thread, and then show it, unless the user has stopped waiting."""
-    waiting = Waiting(stage, over, "Replay", "Checking every signature and proof in the log")
 
-    def load() -> None:
+    def load(progress: Progress) -> "Replay":
         from p2p.audit.replay import Replay
         from p2p.audit.source import read_log
 
         try:
-            stage.post(partial(show, Replay(read_log(log), waiting.progress)))
+            return Replay(read_log(log), progress)
         except UserError as error:
-            stage.post(partial(over.open, partial(Pager, {"No replay": [str(log), str(error)]})))
+            raise UserError(f"{log}: {error}") from error
 
-    def show(replay: "Replay") -> None:
-        if over.dialog is waiting:
-            over.close_dialog()
-            stage.show(ReplayPage(stage, replay, None, back))
-
-    stage.spawn(load)
+    waiting = Waiting(stage, over, "Replay", "Checking every signature and proof in the log")
+    waiting.start(load, lambda replay: stage.show(ReplayPage(stage, replay, None, back)))
 
 
 class ReplayPage(Screen):

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from cli.tui.kit.dialogs import Pager, Prompt
 from cli.tui.kit.field import Field
 from cli.tui.kit.screen import Screen, Stage
+from cli.tui.kit.waiting import Waiting
 from engine.game import Seat
-from p2p.errors import UserError
+from p2p.progress import Progress
 
 if TYPE_CHECKING:
     from p2p.audit.replay import Replay
@@ -24,22 +25,23 @@ def ask_to_save_page(stage: Stage, over: Screen, replay: "Replay", seat: Seat | 
     def answer(text: str) -> str | None:
         if not text:
             return "Type a file's name."
-        stage.spawn(partial(write, text.strip("'\"")))
+        save(text.strip("'\""))
         return None
 
-    def write(name: str) -> None:
-        from cli.web import page
+    def save(name: str) -> None:
+        def write(progress: Progress) -> list[str]:
+            from cli.web import page
 
-        say("Writing the page…")
-        try:
-            path = page.save(replay, seat, name if Path(name).suffix else f"{name}.html")
-        except UserError as error:
-            say(str(error))
-        else:
-            say(*page.saved(path))
+            return page.saved(
+                page.save(replay, seat, name if Path(name).suffix else f"{name}.html", progress)
+            )
 
-    def say(*lines: str) -> None:
-        stage.post(partial(over.open, partial(Pager, {TITLE: lines})))
+        waiting = Waiting(stage, over, TITLE, "Reviewing the game, for the page's graph")
+        waiting.start(write, lambda lines: over.open(partial(Pager, {TITLE: lines})))
+
+    def close() -> None:
+        if over.dialog is prompt:
+            over.close_dialog()
 
     when = time.strftime("%Y-%m-%d-%H%M", time.localtime(replay.terms.opened_at))
-    over.open(partial(Prompt, TITLE, QUESTION, Field(f"{when}-{replay.terms.game}.html"), answer))
+    over.dialog = prompt = Prompt(TITLE, QUESTION, Field(f"{when}-{replay.terms.game}.html"), answer, close)

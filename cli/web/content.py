@@ -1,27 +1,31 @@
 """All that the page shows, as data for its script. It holds only what the log itself reveals."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
 from cli.present.cards import in_order
 from cli.present.games import GAME_TEXTS, primer
 from cli.present.receipt import verdict
+from cli.present.review import POINTS, ReviewText, review_of
 from cli.present.scene import Scene
 from cli.present.story import told
 from cli.present.text import Spans, Text, spans, unstyled
 from cli.web.tables import SPREADS, row
 from engine import cards
 from engine.game import Seat
-from engine.phrases import listed
+from engine.phrases import listed, percent
 from p2p.audit.replay import Replay
+from p2p.errors import UserError
+from p2p.progress import Progress
 
 Data = dict[str, object]
 
 
-def content(replay: Replay, seat: Seat | None) -> Data:
+def content(replay: Replay, seat: Seat | None, progress: Progress) -> Data:
     """The page opens on the view of `seat`, or on all the opened cards for None."""
     terms, report = replay.terms, replay.report
-    history = _history(replay, None)
+    history, positions = _history(replay, None), list(_positions(replay))
     return {
         "title": terms.rules.title,
         "players": listed(terms.names),
@@ -37,7 +41,8 @@ def content(replay: Replay, seat: Seat | None) -> Data:
             {at: _marked(line) for at, line in enumerate(_history(replay, own)) if line != history[at]}
             for own in range(len(terms.names))
         ],
-        "positions": list(_positions(replay)),
+        "positions": positions,
+        "review": _review(replay, range(len(replay) - len(positions), len(replay)), progress),
     }
 
 
@@ -53,6 +58,34 @@ def _history(replay: Replay, seat: Seat | None) -> list[Spans]:
 
 def _marked(text: Text) -> list[tuple[str, str]]:
     return [(span.text, span.style) for span in spans(text) if span.text]
+
+
+def _review(replay: Replay, indices: range, progress: Progress) -> Data:
+    """`indices` are the replay's indices of the page's positions."""
+    try:
+        review = review_of(replay, progress)
+    except UserError as why:
+        return {"notes": [str(why)], "seats": []}
+    text, reached = ReviewText(replay, review, ascii=False), [point.at for point in review.points]
+    points = [review.points[max(0, bisect_right(reached, index) - 1)] for index in indices]
+    return {
+        "notes": [*text.caveats(), f"Each chance is from that player's own view. {POINTS}"],
+        "seats": [
+            {
+                "seat": seat,
+                "chances": [percent(point.chances[seat]) for point in points],
+                "account": _marked(text.account(seat)),
+                "mistakes": [
+                    {
+                        "position": choice.at - indices.start,
+                        "lines": [_marked(say(choice)) for say in (text.headline, text.played, text.better)],
+                    }
+                    for choice in review.worst(seat)
+                ],
+            }
+            for seat in review.accounts
+        ],
+    }
 
 
 def _positions(replay: Replay) -> Iterator[Data]:

@@ -111,6 +111,7 @@ function draw() {
   const position = game.positions[now.index];
   drawTable(position);
   drawNews(position);
+  drawChances();
   byId("turn").textContent = `Turn ${position.turn} of ${game.turns.length}`;
   byId("slider").value = now.index;
   byId("play").textContent = now.timer ? "Pause" : "Play";
@@ -140,6 +141,7 @@ function showView(view) {
   now.view = view;
   byId("view").selectedIndex = view === null ? 0 : view + 1;
   drawHistory();
+  drawReview();
   draw();
 }
 
@@ -193,6 +195,7 @@ function start() {
 
   document.onkeydown = onKey;
   byId("table").onclick = onTableTap;
+  byId("graph").onclick = onGraphTap;
   byId("turn-back").onclick = KEYS.ArrowUp;
   byId("back").onclick = KEYS.ArrowLeft;
   byId("play").onclick = togglePlay;

@@ -17,11 +17,12 @@ from p2p.audit import carrier
 from p2p.audit.replay import Replay
 from p2p.audit.source import open_log
 from p2p.errors import Unreadable, UserError
+from p2p.progress import Progress, unwatched
 
-SCRIPTS = ("cards.js", "page.js")
+SCRIPTS = ("cards.js", "review.js", "page.js")
 
 
-def render(replay: Replay, seat: Seat | None = None) -> str:
+def render(replay: Replay, seat: Seat | None, progress: Progress) -> str:
     style, script = _file("page.css"), "\n".join(map(_file, SCRIPTS))
     return Template(_file("page.html")).substitute(
         title=html.escape(f"{replay.terms.rules.title}: {listed(replay.terms.names)}"),
@@ -30,19 +31,19 @@ def render(replay: Replay, seat: Seat | None = None) -> str:
         style=style,
         script=script,
         # Inside a script element, only "<" can begin markup.
-        game=json.dumps(content(replay, seat), separators=(",", ":")).replace("<", "\\u003c"),
+        game=json.dumps(content(replay, seat, progress), separators=(",", ":")).replace("<", "\\u003c"),
         log=carrier.element(replay.log),
     )
 
 
-def save(replay: Replay, seat: Seat | None, name: str) -> Path:
+def save(replay: Replay, seat: Seat | None, name: str, progress: Progress = unwatched) -> Path:
     """An earlier page of the same game is the only file that is ever replaced."""
     path = Path(os.path.expanduser(name))
     try:
         path = path.absolute()
         if path.is_file() and path.stat().st_size and not _is_page_of(replay, path):
             raise UserError(f"{path} exists already, and is not a page of this game. Choose another name.")
-        page = render(replay.public, seat).encode()
+        page = render(replay.public, seat, progress).encode()
         if len(page) > carrier.MAX_PAGE_BYTES:
             raise UserError("This game is too long for a page. Send its log instead.")
         path.write_bytes(page)

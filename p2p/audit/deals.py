@@ -1,16 +1,22 @@
 """The opening deals of many logs, each game once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 from engine.cards import HIDDEN
+from engine.game import Seat
 from engine.luck import Opening, openings
 from p2p.audit.batch import verify_each
 from p2p.audit.report import Report
+from p2p.log.terms import Terms
 from p2p.log.viewer import Viewer
 from p2p.progress import Progress
 from p2p.text import folded
+
+OwnSeeds = Callable[[Terms], Mapping[Seat, bytes]]
+"""The seeds of a game that the user has, although their seats did not open."""
 
 
 @dataclass(frozen=True)
@@ -32,10 +38,10 @@ class _Deal(NamedTuple):
         return sum(HIDDEN not in opening.hand for opening in self.openings)
 
 
-def read_deals(paths: Sequence[str], progress: Progress) -> Deals:
+def read_deals(paths: Sequence[str], own_seeds: OwnSeeds, progress: Progress) -> Deals:
     """Every log is verified. Of several logs of one game, the one that shows the most hands counts."""
     games, left_out, spellings = dict[bytes, _Deal](), [], dict[str, str]()
-    for path, deal in zip(paths, verify_each(paths, _deal, progress), strict=True):
+    for path, deal in zip(paths, verify_each(paths, partial(_deal, own_seeds), progress), strict=True):
         if isinstance(deal, str):
             left_out.append((path, deal))
         elif deal.game_id not in games or deal.known > games[deal.game_id].known:
@@ -48,7 +54,7 @@ def read_deals(paths: Sequence[str], progress: Progress) -> Deals:
     return Deals(len(games), dealt, len(paths) - len(left_out) - len(games), left_out)
 
 
-def _deal(report: Report) -> _Deal | str:
+def _deal(own_seeds: OwnSeeds, report: Report) -> _Deal | str:
     """An unfinished game counts, with its hands unknown, or quitting would hide a bad deal unnoticed."""
     machine = report.machine
     if machine is None or report.status == "invalid":
@@ -57,5 +63,8 @@ def _deal(report: Report) -> _Deal | str:
     first_turn = next((step for step in machine.line if terms.rules.turn(step.state.game_state)), None)
     if first_turn is None:
         return "The game stopped before the cards were dealt."
-    view = Viewer(machine.seeds).view(first_turn, None)
+    seeds = (
+        machine.seeds if len(machine.seeds) == len(terms.players) else {**own_seeds(terms), **machine.seeds}
+    )
+    view = Viewer(seeds).view(first_turn, None)
     return _Deal(terms.id, openings(view, terms.names, flipped=terms.first is None))

@@ -1,16 +1,24 @@
 """`luck` on real logs, and its words."""
 
 import json
+from dataclasses import replace
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
 from cli.main import main
+from cli.plain.past import PlainPast
 from cli.present.luck import LuckText
 from cli.present.text import unstyled
+from cli.tui.past import PastGames
 from engine.luck import Luck
 from p2p.api import read_events
 from p2p.audit.deals import Deals
+from p2p.store import home
+from p2p.store.entries import entry_for
+from p2p.store.games import read_index
+from tests.screens.practice import Stage
 from tests.support.deals import Slipping, deals, has_joker, hiding
 from tests.support.sitting import Sitting
 
@@ -77,3 +85,30 @@ def test_the_three_verdicts():
     assert (
         crooked.startswith("SUSPICIOUS.") and "North's jokers in Pokeruno" in crooked and "░────█" in crooked
     )
+
+
+def test_past_games_has_it_on_the_screen_and_line_by_line_with_the_users_own_secret_hand(toy, tmp_path):
+    table, log = Sitting(seed=5), tmp_path / "game.log"
+    table.secretive = {0, 1}
+    log.write_bytes(table.finish().log())
+    entry = replace(entry_for(table.terms, table.seats[0].signer.key, log, "The den"), outcome="finished")
+    entry.save()
+    home.write(entry.seed, {"seed": table.seats[0].seed.hex()})
+
+    stage = Stage((80, 24))
+    PastGames(stage, read_index(), None, stage.exit).show()
+    stage.press("l", "escape")
+    stage.work()
+    assert "Past games" in stage.text
+    stage.press("l")
+    assert "Checking every log" in stage.text
+    stage.work()
+    east, north = stage.text.split("East, in 1 game")[1].split("North, in 1 game")
+    assert "joker" not in east and "Not opened" in east
+    assert "card points, where" in north and "█" in north and "Not opened" not in north
+    stage.press("escape")
+    assert "Past games" in stage.text
+
+    said = []
+    dict(PlainPast(SimpleNamespace(write=said.append), None, None).choices())["Luck of the deal"]()
+    assert "were expected; p " in (words := "".join(map(unstyled, said))) and "█" not in words

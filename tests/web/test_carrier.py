@@ -6,6 +6,7 @@ import pytest
 
 from cli.main import main
 from cli.tui.replay import ReplayPage
+from cli.web.page import save
 from p2p import api
 from p2p.audit import carrier
 from p2p.audit.replay import Replay
@@ -18,7 +19,9 @@ pytestmark = pytest.mark.usefixtures("toy")
 @pytest.fixture
 def log(toy, tmp_path):
     path = tmp_path / "game.log"
-    path.write_bytes(Sitting(seed=3).finish().log())
+    table = Sitting(seed=3)
+    table.secretive = {0, 1}  # That leaves nothing to review, which would take the most time.
+    path.write_bytes(table.finish().log())
     return path
 
 
@@ -86,3 +89,8 @@ def test_a_key_in_the_replay_saves_the_page(log, tmp_path, monkeypatch):
     stage.press("escape", "w", "c-u", *"game.log", "enter")
     stage.work()
     assert "exists" in stage.text
+
+
+def test_a_hand_that_only_the_user_can_see_is_not_in_the_page(log, page, tmp_path):
+    private = Replay(log.read_bytes()).knowing({0: Sitting(seed=3).seats[0].seed})
+    assert save(private, None, str(tmp_path / "mine.html")).read_bytes() == page.read_bytes()

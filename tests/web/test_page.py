@@ -6,8 +6,10 @@ from unittest import mock
 
 import pytest
 
+from cli.present.review import review_of
 from cli.web import page
 from engine import cards
+from engine.phrases import percent
 from p2p.audit.replay import Replay
 from tests.support import sitting
 from tests.support.toy import toy_group
@@ -55,7 +57,7 @@ def pokeruno(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def eight(tmp_path_factory):
-    return saved(tmp_path_factory.mktemp("eight"), "dvorak", 8, names=HOSTILE, secretive=[1])
+    return saved(tmp_path_factory.mktemp("eight"), "dvorak", 8, names=HOSTILE, secretive=range(1, 7))
 
 
 def showing(browser, where):
@@ -194,4 +196,25 @@ def test_a_caught_cheat_is_told(browser, tmp_path):
     browser.open(page.save(Replay(log.read_bytes()), None, str(tmp_path / "game.html")))
     browser.press("End")
     assert "a cheat was caught" in browser.text("#caution")
+    assert not browser.faults
+
+
+def test_the_graph_is_the_reviews_and_leads_to_its_mistakes(browser, toy, tmp_path):
+    replay = Replay(sitting.Sitting(seed=3, level="easy").finish().log())
+    review = review_of(replay)
+    browser.open(page.save(replay, None, str(tmp_path / "game.html")))
+    mistakes = [choice for seat in (0, 1) for choice in review.worst(seat)]
+    assert len(browser.each("#graph polyline")) == 2
+    assert len(browser.each("#graph circle")) == len(mistakes) > 0
+    browser.tap("#mistakes summary")
+    browser.tap("#accounts button")
+    worst = mistakes[0]
+    assert browser.text("#turn").startswith(f"Turn {worst.turn} of")
+    assert showing(browser, f"[data-seat='{worst.seat}']") == named(worst.view.hand)
+    assert browser.each("#legend li")[worst.seat].endswith(f" {percent(worst.chance)}")
+    browser.tap("#graph", 0.999)
+    ends = [f"{sitting.NAMES[seat]} {percent(chance)}" for seat, chance in review.points[-1].chances.items()]
+    assert browser.each("#legend li") == ends
+    browser.press("s")
+    assert browser.each("#legend li") == ends[:1]
     assert not browser.faults

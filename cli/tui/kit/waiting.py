@@ -31,22 +31,19 @@ class Waiting(Screen):
     def start(self, work: Callable[[Progress], T], then: Callable[[T], object]) -> None:
         """`then` gets the result, in the screen's thread. The work stops if the user stops waiting."""
 
-        def progress(done: float) -> None:
-            if self.over.dialog is not self:
-                raise _Abandoned
-            self.progress(done)
-
         def run() -> None:
             try:
                 with suppress(_Abandoned):
-                    self.stage.post(partial(self._finish, partial(then, work(progress))))
+                    self.stage.post(partial(self._finish, partial(then, work(self._progress))))
             except UserError as error:
                 tell = partial(self.over.open, partial(Pager, {self.title: [str(error)]}))
                 self.stage.post(partial(self._finish, tell))
 
         self.stage.spawn(run)
 
-    def progress(self, done: float) -> None:
+    def _progress(self, done: float) -> None:
+        if self.over.dialog is not self:
+            raise _Abandoned
         if (filled := round(done * TEXT_COLUMNS)) > self.filled:
             self.filled = filled
             self.stage.post(lambda: None)
