@@ -1,6 +1,5 @@
 """Past games and standings, line by line."""
 
-import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
@@ -16,7 +15,7 @@ from cli.present.text import Text
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
-from p2p.progress import Progress
+from p2p.progress import Progress, now_and_then
 from p2p.store.games import PastGame
 from p2p.store.mend import mended_index
 from p2p.store.standings import Record
@@ -76,15 +75,7 @@ class PlainPast:
 
     def _progress(self) -> Progress:
         """A line now and then, since a screen reader cannot follow one that is redrawn."""
-        due_s = time.monotonic() + 1
-
-        def progress(done: float) -> None:
-            nonlocal due_s
-            if time.monotonic() > due_s:
-                due_s = time.monotonic() + PROGRESS_EVERY_S
-                self.console.write(f"Checking signatures and proofs: {done:.0%} done.")
-
-        return progress
+        return now_and_then(self.console.write, PROGRESS_EVERY_S)
 
     def _pick_game(self, first: int = 0) -> object:
         games, last = self.index.games, first + GAMES_LISTED

@@ -11,9 +11,9 @@ import trio
 from p2p import wire
 from p2p.audit.match import EVENING_BYTES
 from p2p.client.finder import Contact
-from p2p.client.model import Host, Options, Resume
+from p2p.client.model import Host, Options, Resume, Snapshot
+from p2p.client.publisher import Publisher
 from p2p.errors import ProtocolError, UserError
-from p2p.lobby.chat import Tell
 from p2p.lobby.evening import Evening, short_id
 from p2p.lobby.host import LobbyHost
 from p2p.lobby.model import Member
@@ -22,6 +22,7 @@ from p2p.lobby.peer import LobbyPeer, LocalPlayer, expect_back
 from p2p.log.signing import Signer
 from p2p.net.addresses import Address
 from p2p.net.channel import TableKeys
+from p2p.progress import now_and_then
 from p2p.store import identity, saved
 from p2p.store.entries import evening_games
 from p2p.store.evenings import SavedEvening
@@ -30,6 +31,8 @@ from p2p.store.logs import folder as logs_folder
 from p2p.store.stored_game import StoredGame, Venue
 from p2p.text import MAX_TABLE_CHARS, tidy
 from p2p.wordlist import normal_code
+
+PROGRESS_EVERY_S = 0.5
 
 
 @dataclass
@@ -46,8 +49,9 @@ class Arrival:
 class Arrivals:
     """Its methods raise UserError. The locks and files that they take are released with `cleanup`."""
 
-    def __init__(self, options: Options, tell: Tell, cleanup: contextlib.ExitStack) -> None:
-        self._options, self._tell, self._cleanup = options, tell, cleanup
+    def __init__(self, options: Options, publisher: Publisher, cleanup: contextlib.ExitStack) -> None:
+        self._options, self._tell, self._cleanup = options, publisher.tell, cleanup
+        self._show = publisher.show
 
     def hold(self, table_id: bytes, key: bytes) -> None:
         """Keep other processes of this home folder out of our seat at a table."""
@@ -115,11 +119,16 @@ class Arrivals:
             seat, seat.table_id, seat.evening.origin if seat.evening else seat.table_id
         )
 
+    def _show_progress(self, words: str) -> None:
+        """From the thread that checks the log."""
+        trio.from_thread.run_sync(self._show, Snapshot("connecting", advice=words))
+
     async def _restore(self, seat: saved.SavedSeat, table_id: bytes, origin: bytes) -> Arrival:
         game, kept, stored = seat.game, seat.evening, None
         if game:
+            progress = now_and_then(self._show_progress, PROGRESS_EVERY_S)
             stored = await trio.to_thread.run_sync(
-                StoredGame.resume, game, self._options.keep_secret, trio.current_time()
+                StoredGame.resume, game, self._options.keep_secret, trio.current_time(), progress
             )
             self._cleanup.callback(stored.close)
         terms, last = stored.node.terms if stored else None, kept or game

@@ -36,7 +36,7 @@ class Session:
         self._plan, self._options = plan, replace(options, name=tidy(options.name) or "Player")
         self._commands, self._publisher = commands, Publisher(publish)
         self._cleanup = contextlib.ExitStack()
-        self._arrivals = Arrivals(self._options, self._publisher.tell, self._cleanup)
+        self._arrivals = Arrivals(self._options, self._publisher, self._cleanup)
         self._discovery: Discovery | None = None
         self._left = False
 

@@ -12,6 +12,7 @@ from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.node import Node
 from p2p.lockstep.status import GameStatus
 from p2p.log.terms import Terms
+from p2p.progress import Progress, unwatched
 from p2p.store import people
 from p2p.store.entries import entry_for, with_terms
 from p2p.store.files import AppendFile
@@ -84,12 +85,14 @@ class StoredGame:
         return cls(node, (log,), entry)
 
     @classmethod
-    def resume(cls, entry: PastGame, keep_secret: bool, now_s: float) -> "StoredGame":
+    def resume(
+        cls, entry: PastGame, keep_secret: bool, now_s: float, progress: Progress = unwatched
+    ) -> "StoredGame":
         entry = replace(entry, time=time.time(), keep_secret=entry.keep_secret or keep_secret)
         if not os.path.isdir(entry.log.parent):  # It has moved or gone, and is not to be made again.
             entry = replace(entry, log=LogNames(None).take(entry.game))
         log, keys = _files(entry)
-        node = Node.resume(log, keys, now_s, keep_secret=entry.keep_secret)
+        node = Node.resume(log, keys, now_s, keep_secret=entry.keep_secret, progress=progress)
         entry = with_terms(entry, node.terms)
         entry.save()
         return cls(node, (log, keys), entry)
