@@ -107,7 +107,7 @@ class TableDriver:
                 case model.TurnAway(key):
                     peer.as_host().turn_away(key)
                 case model.Configure(settings):
-                    peer.as_host().configure(settings)
+                    peer.configure(settings, now_s)
         except UserError as error:
             self._publisher.refuse(command, error)
         self.wake()

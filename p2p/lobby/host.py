@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from engine.bots import LEVELS
@@ -12,6 +12,7 @@ from p2p.audit.match import Score, Stamp
 from p2p.errors import UserError
 from p2p.lobby.model import CUSTOM, MAX_CLOCK_S, MIN_CLOCK_S, Member, TableSettings
 from p2p.lobby.notes import MAX_FIRST_TO, MAX_LISTED, SALT_BYTES, Attendance, Here, Refusal, Roster, table_id
+from p2p.lobby.outdated import later_rules, must_update
 from p2p.lockstep.status import GameStatus
 from p2p.log.signing import Signer
 from p2p.log.terms import NONCE_BYTES, Player, Terms
@@ -100,12 +101,15 @@ class LobbyHost:
     def seated(self) -> int:
         return sum(map(self._holds_seat, self.roster.members))
 
-    def configure(self, settings: TableSettings) -> None:
+    def configure(self, settings: TableSettings, outdated: Sequence[str] = ()) -> None:
+        """`outdated` names the members on release 1."""
         rules = GAMES.get(settings.game)
         if rules is None:
             raise UserError(f"There is no game called {tidy(settings.game)}.")
         if unknown := sorted(set(settings.house_rules).difference(rules.house_rules)):
             raise UserError(f"{rules.title} has no house rule {tidy(unknown[0])}.")
+        if outdated and (later := later_rules(settings.game, settings.house_rules)):
+            raise UserError(must_update(outdated, later))
         if settings.first_to is not None and not 1 <= settings.first_to <= MAX_FIRST_TO:
             raise UserError(f"A match can be first to 1, up to first to {MAX_FIRST_TO}.")
         if settings.clock_s is not None and not MIN_CLOCK_S <= settings.clock_s <= MAX_CLOCK_S:

@@ -9,11 +9,13 @@ from engine.phrases import listed
 from p2p import wire
 from p2p.audit.match import Score
 from p2p.errors import Unreadable, UserError
+from p2p.lobby import outdated
 from p2p.lobby.chat import Chat, Tell
 from p2p.lobby.consent import Consent
 from p2p.lobby.evening import Evening
 from p2p.lobby.gossip import LobbyGossip
 from p2p.lobby.host import LobbyHost, has_backed_out
+from p2p.lobby.model import TableSettings
 from p2p.lobby.notes import MAX_ADDRESSES, MAX_LISTED, Attendance, Here, Note, Role, Roster
 from p2p.lobby.succession import NOBODY_LEFT_S, Claim, Vacancy
 from p2p.lockstep.keyring import LocalSeat
@@ -213,6 +215,10 @@ class LobbyPeer:
         if self.host is None:
             raise UserError("Only the player who runs the table can do that.")
         return self.host
+
+    def configure(self, settings: TableSettings, now_s: float) -> None:
+        host, old = self.as_host(), self.present(now_s).keys() - self.attendances().keys()
+        host.configure(settings, [member.name for member in host.roster.people if member.key in old])
 
     def get_ready(self) -> None:
         self._as_player()
@@ -428,6 +434,10 @@ class LobbyPeer:
     def _notice_leaving(self, key: bytes, here: Here) -> None:
         seats = self.status.seats if self.status and not self.status.result else ()
         if here.leaving and key not in self._said_goodbye:
+            is_old = key not in self.attendances()
+            if is_old and self.roster and (why := outdated.why_turned_away(here.name, self.roster)):
+                self._said_goodbye.add(key)
+                self._tell("notice", why, None)
             for seat in seats:
                 if seat.key == key and not (seat.out or seat.resigned or here.game is None):
                     self._said_goodbye.add(key)

@@ -1,0 +1,40 @@
+"""A friend on release 1 meets a house rule that came later."""
+
+from p2p.client.model import Configure, Host, Join, TableSettings
+from p2p.lobby.gossip import LobbyGossip
+from tests.cli.processes import AUTO
+from tests.evening.room import _laptop, run_in_room
+from tests.support.sitting import Sitting
+
+
+def test_both_sides_are_told_who_must_update(start, release1, tmp_path):
+    ann = start("host", "dvorak", "--port", 0, "--rule", "locked-banks", *AUTO)
+    bob = start("join", ann.address(), "--name", "Bob", *AUTO, home=tmp_path / "bob", tree=release1)
+    assert bob.exit_code() == 1 and "You need to update yours." in bob.text["err"]
+    ann.says("Bob must update Dealerless to play with locked-banks.")
+
+
+def test_release_1_says_to_update_for_such_a_log(start, release1, toy, tmp_path):
+    (log := tmp_path / "game.log").write_bytes(Sitting(house_rules=("score-skips-draw",)).log())
+    check = start("verify", log, tree=release1)
+    assert check.exit_code() == 2 and "Update it." in check.text["out"]
+
+
+def test_a_rule_that_would_lose_a_seated_guest_is_refused(monkeypatch):
+    post = LobbyGossip.keep_posted
+
+    def as_release_1(gossip, kind, *rest):
+        if kind != "attendance" or _laptop.get().name != "Bob":
+            post(gossip, kind, *rest)
+
+    async def scene(room):
+        ann = room.laptop("Ann").start(Host(TableSettings("pokeruno")))
+        room.laptop("Bob").start(Join())
+        await room.until(lambda: ann.now.lobby and ann.now.lobby.members[1:])
+        ann.send(Configure(TableSettings("pokeruno", ("separate-piles",))))
+        ann.send(Configure(TableSettings("pokeruno", ("separate-piles", "score-skips-draw"))))
+        await room.until(lambda: ann.said("Bob must update Dealerless to play with score-skips-draw."))
+        assert ann.now.lobby.settings.house_rules == ("separate-piles",)
+
+    monkeypatch.setattr(LobbyGossip, "keep_posted", as_release_1)
+    run_in_room(scene)
