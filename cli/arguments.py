@@ -10,7 +10,7 @@ from cli import look
 from cli.output import tell
 from engine.bots import LEVELS
 from engine.games import GAMES
-from p2p.client.model import CUSTOM, Host, Join, Options, TableSettings
+from p2p.client.model import CUSTOM, MAX_CLOCK_S, Host, Join, Options, TableSettings
 from p2p.client.user_bot import UserBot, names_a_program, user_bot
 from p2p.errors import UserError
 from p2p.store import home, settings
@@ -53,6 +53,13 @@ def seconds(text: str) -> float:
         if math.isfinite(value) and 0 <= value <= MAX_SECONDS:
             return value
     raise argparse.ArgumentTypeError(f"{tidy(text)!r} is not a number of seconds, such as 0 or 2.5")
+
+
+def clock(text: str) -> int | None:
+    """Whole seconds, rounded up. Nought is no clock."""
+    if (value := seconds(text)) > MAX_CLOCK_S:
+        raise argparse.ArgumentTypeError(f"a clock gives at most {MAX_CLOCK_S} seconds")
+    return math.ceil(value) or None
 
 
 def number(low: int, high: int) -> Callable[[str], int]:
@@ -136,6 +143,9 @@ def add_terms(parser: argparse.ArgumentParser, *, bots: int) -> None:
         help=" or ".join(house_rules),
     )
     parser.add_argument("--first-to", type=number(1, 99), metavar="N", help="play a match, to N wins")
+    parser.add_argument(
+        "--clock", type=clock, metavar="SECONDS", help="the time for each choice; then a bot moves for you"
+    )
 
 
 def add_destination(parser: argparse.ArgumentParser) -> None:
@@ -146,7 +156,7 @@ def add_destination(parser: argparse.ArgumentParser) -> None:
 
 
 def terms(args: argparse.Namespace) -> Host:
-    settings = TableSettings(args.game, tuple(args.rule), args.first_to)
+    settings = TableSettings(args.game, tuple(args.rule), args.first_to, args.clock)
     return Host(
         settings,
         bots=args.bots,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from cli.present import evening
 from cli.present.alerts import Alert, problems
 from engine.games import GAMES
 from p2p.client.changes import Changes
@@ -43,10 +44,11 @@ class Commentary:
             yield from self._of_game(snapshot.game)
         elif snapshot.lobby:
             yield from _of_lobby(snapshot.lobby)
-        if snapshot.game and snapshot.game.closed and snapshot.lobby and snapshot.lobby.settings.first_to:
-            present = [member for member in snapshot.lobby.members if member.connected]
-            if len(present) < 2 and not snapshot.lobby.champions:
-                yield "Waiting for someone to join, so that the match can go on."
+        lobby, between = snapshot.lobby, snapshot.game is None or snapshot.game.closed
+        if lobby and between and lobby.games_played and lobby.settings.first_to and not lobby.champions:
+            yield evening.awaited(lobby)
+        if lobby:
+            yield from evening.cautions(lobby)
 
     def _of_game(self, status: GameStatus) -> Iterator[str | Alert]:
         yield f"{status.view.game.title}: {', '.join(seat.name for seat in status.seats)}."
@@ -71,7 +73,9 @@ def _of_lobby(lobby: Lobby) -> Iterator[str]:
         if lobby.code:
             yield f"Its code is: {lobby.code}"
     elif opener:
-        yield f"At {lobby.table}, opened by {opener.name} ({fingerprint(opener.key)})."
+        yield f"At {lobby.table}, run by {opener.name} ({fingerprint(opener.key)})."
+    if lobby.games_played and lobby.settings.first_to:
+        return
     if free > 0 and opener and opener.me:
         yield f"Waiting for {free} more player{'s' * (free > 1)}."
     elif opener and not opener.me:

@@ -3,6 +3,7 @@
 from cli.headless.commentary import Commentary
 from cli.headless.events import Events, JsonLine, in_words
 from cli.output import say, tell
+from cli.present.score import saved_match
 from cli.signals import caught, exit_code
 from p2p.client.background import SessionThread
 from p2p.client.changes import Changes
@@ -33,6 +34,9 @@ class UnattendedRun:
         status = self._last.game
         if status and not status.result and any(seat.local for seat in status.seats):
             tell(f"The game is saved in {self._last.log}. Go on with `dealerless resume`.")
+        else:
+            for line in saved_match(self._last.lobby):
+                tell(line)
         return exit_code(self._signalled)
 
     def _stop(self, number: int) -> None:

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from cli.plain.guide import PlainGuide
 from cli.plain.visit import PlainVisit
-from cli.present import alerts, fairness
+from cli.present import alerts, evening, fairness
 from cli.present.games import GAME_TEXTS, primer
-from cli.present.lobby import lobby_wait, may_start, own_member
+from cli.present.lobby import may_start, own_member
 from cli.present.text import Span
 from engine import bots
 from engine.games import GAMES
 from engine.notation import rules_text
 from engine.phrases import either
 from p2p.client import model
-from p2p.client.model import GameStatus, Lobby, TableSettings
+from p2p.client.model import GameStatus, Lobby
+from p2p.text import for_parsing
 
 
 class NotNow(Exception):
@@ -49,7 +50,7 @@ def _lobby(visit: PlainVisit, *, as_opener: bool = False) -> Lobby:
         raise NotNow("You are not at a table yet.")
     me = own_member(lobby)
     if as_opener and not (me and me.opener):
-        raise ValueError("Only the table's opener can do that.")
+        raise ValueError("Only the player who runs the table can do that.")
     return lobby
 
 
@@ -139,7 +140,7 @@ def _start(visit: PlainVisit, _: str) -> None:
     if visit.snapshot.game and not visit.snapshot.game.result:
         raise ValueError("The game has begun.")
     if not may_start(lobby):
-        raise NotNow(lobby_wait(lobby))
+        raise NotNow(evening.awaited(lobby))
     visit.started = True
     visit.session.send(model.Start())
 
@@ -167,17 +168,54 @@ def _game(visit: PlainVisit, text: str) -> None:
     if not set(rules) <= set(GAMES[game].house_rules):
         raise ValueError(f"A house rule of that game is {either(list(GAMES[game].house_rules))}.")
     first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.settings.first_to)
-    visit.session.send(model.Configure(TableSettings(game, tuple(rules), first_to)))
-    visit.write(f"The next game is {GAMES[game].title}.")
+    settings = lobby.settings._replace(game=game, house_rules=tuple(rules), first_to=first_to)
+    visit.session.send(model.Configure(settings))
+
+
+def _clock(visit: PlainVisit, text: str) -> None:
+    lobby = _lobby(visit, as_opener=True)
+    seconds = for_parsing(text).lower().removesuffix("s").strip()
+    if not (seconds.isdecimal() or seconds in ("off", "none")):
+        raise ValueError("Give the seconds for each choice, like `clock 30`, or `clock off`.")
+    clock_s = int(seconds[:9]) if seconds.isdecimal() else 0
+    visit.session.send(model.Configure(lobby.settings._replace(clock_s=clock_s or None)))
+
+
+def _pause(visit: PlainVisit, _: str) -> None:
+    lobby = _lobby(visit)
+    if not lobby.settings.clock_s:
+        raise ValueError("This table has no clock.")
+    visit.session.send(model.Pause(not lobby.paused))
+
+
+def _sit_out(visit: PlainVisit, _: str) -> None:
+    if _lobby(visit).offline:
+        raise ValueError("The bots do not play without you.")
+    visit.session.send(model.SitOut())
+    if visit.snapshot.game and not visit.snapshot.game.result:
+        visit.write("You will sit out the next game. `back` undoes that.")
+
+
+def _away(visit: PlainVisit, _: str) -> None:
+    _lobby(visit)
+    visit.session.send(model.StandIn())
+
+
+def _back(visit: PlainVisit, _: str) -> None:
+    me = own_member(_lobby(visit))
+    visit.session.send(model.StandIn(wanted=False))
+    if me and me.sitting_out:
+        visit.session.send(model.SitOut(wanted=False))
+    if me:
+        visit.write("Your seat is yours.")
 
 
 def _rematch(visit: PlainVisit, _: str) -> None:
-    status = _status(visit)
-    if not status.result:
-        raise NotNow("This game is not over.")
-    visit.rematch_of = status.game_id
+    status = visit.snapshot.game
+    if not (status.result if status else _lobby(visit).games_played):
+        raise NotNow("This game is not over." if status else "No game has begun.")
+    visit.rematch_of = status.game_id if status else None
     visit.session.send(model.Rematch())
-    visit.write("You are ready. The next game starts when all are.")
 
 
 def _resign(visit: PlainVisit, _: str) -> None:
@@ -206,15 +244,20 @@ TYPED_COMMANDS = {
             lambda visit, _: visit.session.send(model.Nudge()),
         ),
         TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
-        TypedCommand("start", "begin the game, if you opened the table", _start),
+        TypedCommand("start", "begin the game, if you run the table", _start),
         TypedCommand("bot [LEVEL]", "add a bot", _bot),
         TypedCommand("kick NAME", "turn someone away", _remove),
         TypedCommand(
-            "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take the match", _game
+            "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take a new match", _game
         ),
+        TypedCommand("clock SECONDS|off", "set the time for each choice", _clock),
+        TypedCommand("pause", "stop the clock for a break; again, start it", _pause),
+        TypedCommand("away", "let a bot on this computer play for you", _away),
+        TypedCommand("sitout", "sit out the next game", _sit_out),
+        TypedCommand("back", "undo `away` and `sitout`", _back),
         TypedCommand("rematch", "be ready for the next game", _rematch),
         TypedCommand("resign", "give up this game, and leave", _resign),
-        TypedCommand("quit", "leave; an unfinished game is saved", lambda visit, _: visit.leave()),
+        TypedCommand("quit", "leave; an unfinished game or match is saved", lambda visit, _: visit.leave()),
         TypedCommand("help", "list these", _help),
     )
 }

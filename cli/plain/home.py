@@ -47,7 +47,7 @@ class PlainHome:
             "Play against bots": self._play_bots,
             "Open a table for friends": lambda: self._sit(Host(TableSettings(self._ask_game()))),
             "Join or watch a table": self._join,
-            "Resume your game": lambda: self._sit(Resume()),
+            "Resume your game or match": lambda: self._sit(Resume()),
             "Past games and standings": self._past,
             "Learn in a guided game": lambda: PlainGuide(
                 self.console, self.preferences, self._ask_game()

@@ -3,17 +3,14 @@
 from collections.abc import Sequence
 
 from cli.plain.console import Console
-from cli.present import alerts, fairness
+from cli.present import alerts, evening, fairness
 from cli.present.cards import in_order, labels, named
 from cli.present.games import GAME_TEXTS
 from cli.present.lobby import (
     ASK_CODE,
     chat_line,
     invitation,
-    lobby_wait,
-    may_start,
     member_notes,
-    own_member,
     search_status,
     settings_summary,
     table_summary,
@@ -31,6 +28,7 @@ from p2p.client.model import GameStatus, Lobby, Plan, Snapshot
 from p2p.wordlist import fingerprint
 
 MOVES_LISTED = 8
+THINKING_TOLD_EVERY_S = 60
 
 
 class Narrator:
@@ -64,6 +62,7 @@ class Narrator:
             self._follow_lobby(snapshot.lobby)
         if snapshot.game:
             self._follow_game(snapshot.game, changes)
+        self._follow_clock(changes)
         for line in changes.lines:
             self.write(chat_line(line))
             if line.kind == "nudge":
@@ -92,7 +91,7 @@ class Narrator:
 
     def tell_seats(self, lobby: Lobby) -> None:
         self.write(f"Seats: {len(lobby.members)} of {lobby.seats}.")
-        for line in _seats(lobby):
+        for line in [*_seats(lobby), *evening.cautions(lobby)]:
             self.write(line)
 
     def _is_new(self, topic: str, value: object) -> bool:
@@ -123,7 +122,28 @@ class Narrator:
                 self.write(line)
         if self._is_new("seats", _seats(lobby)):
             self.tell_seats(lobby)
-            self.write("Type `start` to begin." if may_start(lobby) else lobby_wait(lobby))
+        self._follow_match(lobby)
+
+    def _follow_match(self, lobby: Lobby) -> None:
+        """Between games: the score, and what happens next."""
+        score = f"{match_state(lobby)}: {score_line(lobby)}." * bool(lobby.games_played)
+        if self._is_new("score", score):
+            self.write(score)
+        if self._is_new("next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`")):
+            self.write(text)
+
+    def _follow_clock(self, changes: Changes) -> None:
+        snapshot = changes.after
+        if self._is_new("away", evening.is_away(snapshot)):
+            self.write(f"{evening.STAND_IN} Type `back` to take your seat back.")
+        if evening.time_ran_out(changes):
+            self.write(evening.OUT_OF_TIME)
+        elif evening.time_grew_short(changes):
+            self._ring()
+            self.write(f"{snapshot.clock_left_s} s left, then a bot moves for you. `pause` stops the clock.")
+        slow = evening.chooser(snapshot)
+        if self._is_new("thinking", snapshot.thinking_s // THINKING_TOLD_EVERY_S) and slow:
+            self.write(f"{slow.name} has been thinking for {alerts.duration(snapshot.thinking_s)}.")
 
     def _follow_game(self, status: GameStatus, changes: Changes) -> None:
         scene, game, lobby = self.scene(status), status.view.game, changes.after.lobby
@@ -146,20 +166,26 @@ class Narrator:
             status.seats[seat].local for seat in status.awaited
         ):
             self.write(fairness.waiting(status, scene.names))
-        if self._is_new("choice", status.view.choice and status.position):
+        if self._is_new(
+            "choice", status.view.choice and not evening.is_away(changes.after) and status.position
+        ):
             moves = self.moves(status)
             self.renumbered, self.unanswered = bool(self.unanswered) and moves != self.unanswered, moves
             self._ring()
             self.tell_table(status)
-            self.write([Span("Your move. "), *scene.prompt()])
+            clock = evening.clock_face(changes.after)
+            self.write([Span(f"Your move{f' ({clock})' * bool(clock)}. "), *scene.prompt()])
             self.tell_moves(status)
         if changes.game_ended:
             self.write(f"Game over: {result_headline(status, scene.names)}")
         if status.result and self._is_new("standing", (status.result.final, status.result.disputed)):
             self.write(alerts.standing(status, scene.names) or "Everyone has acknowledged the result.")
-        if lobby and status.result and self._is_new("score", lobby.games_played and score_line(lobby)):
-            again = " Type `rematch` or `quit`." * (own_member(lobby) is not None)
-            self.write(f"{match_state(lobby)}: {score_line(lobby)}.{again}")
+        if lobby and status.result and lobby.games_played:
+            if self._is_new(
+                "terms", text := " ".join([f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)])
+            ):
+                self.write(text)
+            self._follow_match(lobby)
 
     def _follow_events(self, scene: Scene) -> None:
         history = [event for event in scene.view.history if event.kind != "opened"]

@@ -2,6 +2,7 @@
 
 from cli.plain.console import Console
 from cli.plain.narrator import Narrator
+from cli.present.evening import is_away
 from cli.present.preferences import Preferences
 from p2p.client.background import SessionThread
 from p2p.client.model import Host, Leave, Options, Plan, Snapshot
@@ -23,7 +24,8 @@ class PlainVisit:
     @property
     def choosing(self) -> bool:
         status = self.snapshot.game
-        return bool(status and status.view.choice and self.played != (status.game_id, status.position))
+        asked = status and status.view.choice and not is_away(self.snapshot)
+        return bool(status and asked and self.played != (status.game_id, status.position))
 
     def leave(self, *, resign: bool = False) -> None:
         self.leaving = self.narrator.leaving = True

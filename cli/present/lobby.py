@@ -2,6 +2,7 @@
 
 from cli.present.text import Span, Spans, Text
 from engine.games import GAMES
+from engine.phrases import listed
 from p2p.client.model import FoundTable, Join, Line, Lobby, Member, Plan, Resume, Snapshot
 
 ASK_CODE = "Type the words that the table's lobby shows."
@@ -28,15 +29,15 @@ def search_status(plan: Plan, snapshot: Snapshot) -> str:
 
 
 def settings_summary(lobby: Lobby) -> str:
-    extras = [f"first to {lobby.settings.first_to}"] * bool(lobby.settings.first_to)
-    extras += [f"{lobby.first} starts"] * bool(lobby.first)
-    return ", ".join(
-        [
-            game_title(lobby.settings.game),
-            *(f"house rule {rule}" for rule in lobby.settings.house_rules),
-            *extras,
-        ]
-    )
+    game, rules, first_to, clock_s = lobby.settings
+    parts = {
+        game_title(game): True,
+        f"house rule{'s' * (len(rules) > 1)} {listed(rules)}": rules,
+        f"first to {first_to}": first_to,
+        f"{clock_s} s a choice": clock_s,
+        f"{lobby.first} starts": lobby.first,
+    }
+    return ", ".join(part for part, applies in parts.items() if applies)
 
 
 def invitation(lobby: Lobby) -> list[Text]:
@@ -66,21 +67,14 @@ def member_notes(member: Member, lobby: Lobby) -> list[str]:
         "new key!": member.new_key,
         "you": member.me,
         "away": not member.connected,
-        "not ready": member.connected and not member.ready and lobby.games_played,
-        "opener": member.opener,
+        "sits out": member.sitting_out,
+        "not ready": member.connected and not (member.ready or member.sitting_out) and lobby.games_played,
+        "a bot plays": member.stand_in,
+        "runs the table": member.opener,
+        "release 1": member.outdated,
         f"{member.bot} bot": member.bot,
     }
     return [note for note, applies in notes.items() if applies]
-
-
-def lobby_wait(lobby: Lobby) -> str:
-    opener = next((member for member in lobby.members if member.opener), None)
-    if opener and not opener.me:
-        return f"Waiting for {opener.name} to start{' the next game' * bool(lobby.games_played)}."
-    game = GAMES[lobby.settings.game]
-    if sum(member.ready and member.connected for member in lobby.members) > game.max_players:
-        return f"{game.title} is for {game.max_players} at most."
-    return "Waiting for a friend to join. Or add a bot."
 
 
 def chat_line(line: Line) -> Spans:
@@ -94,6 +88,8 @@ def own_member(lobby: Lobby | None) -> Member | None:
 
 
 def may_start(lobby: Lobby) -> bool:
-    me, game = own_member(lobby), GAMES[lobby.settings.game]
-    ready = sum(member.connected and (member.ready or member.me) for member in lobby.members)
-    return me is not None and me.opener and ready >= game.min_players
+    """Starting counts the user as ready, unless they sit out; then their bots do too."""
+    if (me := own_member(lobby)) is None or not me.opener:
+        return False
+    ready = sum(not me.sitting_out if it.me or it.bot else it.connected and it.ready for it in lobby.members)
+    return ready >= GAMES[lobby.settings.game].min_players

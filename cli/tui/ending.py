@@ -3,19 +3,20 @@
 from functools import partial
 
 from cli.present.alerts import standing
-from cli.present.lobby import game_title, may_start, own_member
+from cli.present.evening import cautions, next_step
+from cli.present.lobby import may_start, own_member, settings_summary
 from cli.present.scene import Scene
 from cli.present.score import match_state, result_headline, score_line
-from cli.present.text import Span, Spans, Text, cut, width, wrap_all
+from cli.present.text import Span, Text, cut, width, wrap_all
 from cli.tui import forms
+from cli.tui.away import away_keys
 from cli.tui.kit.keys import Key, key
 from cli.tui.page import Page
 from cli.tui.replay import open_replay
 from cli.tui.table.display import GameDisplay
 from cli.tui.table.hand import draw_opened
-from cli.tui.table.layout import Layout
-from engine.phrases import listed
-from p2p.client.model import GameStatus, Lobby, Rematch, Start
+from cli.tui.table.layout import Layout, Note
+from p2p.client.model import GameStatus, Rematch, Start
 
 
 class Ending:
@@ -37,11 +38,13 @@ class Ending:
             if not me.ready:
                 label = "new match" if lobby.champions else "rematch"
                 keys.append(key("r", label, partial(self.visit.send, Rematch())))
-            elif may_start(lobby):
+            if (me.ready or me.sitting_out) and may_start(lobby):
                 keys.append(key("s", "start now", partial(self.visit.send, Start())))
             if me.opener:
                 form = partial(forms.next_game, lobby, self.visit.send)
                 keys.append(key("g", "change game", partial(self.page.open, form)))
+            keys += away_keys(self.page)
+        if lobby:
             keys.append(key("t", "seats", self.visit.show_lobby))
         if self.visit.snapshot.log:
             keys.append(key("v", "replay", self._replay))
@@ -54,28 +57,19 @@ class Ending:
         if lobby is None or not lobby.games_played or status.rival_winners is not None:
             return [headline, self.visit.flash or doubt]
         state = Span(f"{match_state(lobby)}: ", "accent" if lobby.champions else "")
-        score = Span(cut(score_line(lobby), 2 * columns - 10 - width([state])), "strong")
-        return [headline, [state, score], self.visit.flash or doubt or _next(lobby)]
+        step = next_step(lobby, "Press r", "Press s")
+        aside = self.visit.flash or doubt
+        rows = 1 if aside or width(headline) > columns or width(step) > columns else 2
+        score = Span(cut(score_line(lobby), rows * (columns - 5) - width([state])), "strong")
+        return [headline, [state, score], *([aside] if aside else []), [Span(step, "accent")]]
+
+    def note(self) -> Note | None:
+        """All that the user agrees to by being ready."""
+        lobby = self.visit.snapshot.lobby
+        if lobby is None or own_member(lobby) is None:
+            return None
+        return Note("Next game", " ".join([f"{settings_summary(lobby)}.", *cautions(lobby)]), "")
 
     def _replay(self) -> None:
         assert self.visit.snapshot.log
         open_replay(self.visit.stage, self.page, self.visit.snapshot.log, self.visit.show_table)
-
-
-def _next(lobby: Lobby) -> Spans:
-    me = own_member(lobby)
-    if me is None:
-        return [Span("Stay, and you will see the next game.", "quiet")]
-    people = [member for member in lobby.members if member.connected and not member.bot and not member.me]
-    game = game_title(lobby.settings.game)
-    if me.ready:
-        awaited = listed([member.name for member in people if not member.ready]) or "more players"
-        return [Span(f"Next: {game}. Waiting for {awaited}.")]
-    if keen := [member.name for member in people if member.ready]:
-        return [
-            Span(
-                f"{listed(keen)} {'are' if keen[1:] else 'is'} ready for {game}. Press r to join in.",
-                "accent",
-            )
-        ]
-    return [Span(f"Press r for another game of {game}.")]

@@ -16,6 +16,7 @@ from p2p.client.model import Configure, Host, Lobby, TableSettings
 T = TypeVar("T")
 
 MATCH_LENGTHS = (None, 2, 3, 5, 7, 10)
+CLOCKS_S = (None, 15, 30, 60, 120, 300)
 LEVEL_HELP = {
     "easy": "Plays any legal move.",
     "normal": "Takes the best immediate gain.",
@@ -69,11 +70,18 @@ class HostDraft:
     def level(self) -> Dial:
         return self._dial("Bots' skill", "level", LEVELS, str, LEVEL_HELP[self.plan.level])
 
-    def match(self) -> Dial:
+    def match(self, help: str = "The score runs on from game to game.") -> Dial:
         def words(wins: int | None) -> str:
             return f"first to {wins} wins" if wins else "just keep score"
 
-        return self._dial("Match", "first_to", MATCH_LENGTHS, words, "The score runs on from game to game.")
+        return self._dial("Match", "first_to", MATCH_LENGTHS, words, help)
+
+    def clock(self) -> Dial:
+        def words(seconds: int | None) -> str:
+            return f"{seconds} s for each choice" if seconds else "none"
+
+        help = "When your time runs out, your computer moves for you. Anyone can stop the clock."
+        return self._dial("Clock", "clock_s", CLOCKS_S, words, help)
 
     def privacy(self) -> Dial:
         def turn(_: int) -> None:
@@ -116,7 +124,14 @@ def against_bots(start: Callable[[Host], object], close: Action) -> Form:
     draft = HostDraft(Host(TableSettings(next(iter(GAMES))), bots=1, offline=True))
 
     def dials() -> list[Dial]:
-        return [draft.game(), draft.bots(1), draft.level(), draft.match(), *draft.house_rules()]
+        return [
+            draft.game(),
+            draft.bots(1),
+            draft.level(),
+            draft.match(),
+            draft.clock(),
+            *draft.house_rules(),
+        ]
 
     return Form("Play against bots", dials, "deal", _remembering("bots", draft, dials, start), close)
 
@@ -125,16 +140,17 @@ def with_friends(start: Callable[[Host], object], close: Action) -> Form:
     draft = HostDraft(Host(TableSettings(next(iter(GAMES)))))
 
     def dials() -> list[Dial]:
-        return [draft.game(), draft.privacy(), draft.match(), *draft.house_rules()]
+        return [draft.game(), draft.privacy(), draft.match(), draft.clock(), *draft.house_rules()]
 
     return Form("Open a table", dials, "open it", _remembering("friends", draft, dials, start), close)
 
 
 def next_game(lobby: Lobby, send: Callable[[Configure], object], close: Action) -> Form:
     draft = HostDraft(Host(lobby.settings))
+    warning = "Changing this starts a new match, with no wins for anyone."
     return Form(
         "The next game",
-        lambda: [draft.game(), draft.match(), *draft.house_rules()],
+        lambda: [draft.game(), draft.match(warning), draft.clock(), *draft.house_rules()],
         "done",
         lambda: send(Configure(draft.plan.settings)),
         close,

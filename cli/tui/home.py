@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from cli.present import past
 from cli.present.numbering import TableNumbers
@@ -21,6 +22,7 @@ from engine.cards import parse_cards
 from engine.games import GAMES
 from p2p.client.background import SessionThread, TableWatcher
 from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
+from p2p.store.evenings import SavedEvening, unfinished_match
 from p2p.store.games import PastGame
 from p2p.store.mend import mended_index
 from p2p.text import MAX_NAME_CHARS, tidy
@@ -29,6 +31,12 @@ EMBLEM = parse_cards("Ac Ad Ah As")
 COLUMNS = 96
 ROWS = 26
 BANNER_ROWS = LARGE.rows + 2
+
+
+class _Unfinished(NamedTuple):
+    kind: str
+    title: str
+    plan: Resume
 
 
 class Home(Screen):
@@ -41,6 +49,7 @@ class Home(Screen):
         self.numbers = TableNumbers()
         self.advice: str | None = None
         self.games: list[PastGame] = []
+        self.match: SavedEvening | None = None
         self.session: SessionThread | None = None
         """The latest session."""
         self._watcher: TableWatcher | None = None
@@ -48,7 +57,7 @@ class Home(Screen):
             self._ask_name()
 
     def arrive(self) -> None:
-        self.games = mended_index().played
+        self.games, self.match = mended_index().played, unfinished_match()
         self.stage.show(self)
         self._watcher = TableWatcher(
             self.options.interface, lambda it: self.stage.post(partial(self.see, it))
@@ -75,7 +84,7 @@ class Home(Screen):
         left = panels.part(width=page.width * 2 // 5 + 1).framed("Play").inset(0, gap)
         self.menu.draw(left, items, slice(len(own)))
         if unfinished := self._unfinished():
-            text = wrap_all([f"Unfinished: {past.title(unfinished)}"], left.width - 4)
+            text = wrap_all([f"Unfinished: {unfinished.title}"], left.width - 4)
             left.part(2, len(own)).write(text, "quiet")
         right = panels.part(left.width + 3)
         nearby = right.framed("Tables nearby").inset(0, gap)
@@ -128,8 +137,13 @@ class Home(Screen):
         if name := self.preferences.now.name:
             text.put(0, 4, cut(f"Hello, {name}.", text.width))
 
-    def _unfinished(self) -> PastGame | None:
-        return next((game for game in self.games if game.resumable), None)
+    def _unfinished(self) -> _Unfinished | None:
+        """Whichever was left last. A match that has a game under way goes on with that game."""
+        game, match = next((game for game in self.games if game.resumable), None), self.match
+        if match and not (game and game.time >= match.time):
+            where = "against bots" if match.offline else f"at {match.table}"
+            return _Unfinished("match", f"first to {match.first_to} {where}", Resume(None, match.key))
+        return _Unfinished("game", past.title(game), Resume(game.log, game.key)) if game else None
 
     def _own_items(self) -> list[Item]:
         unfinished = self._unfinished()
@@ -139,7 +153,7 @@ class Home(Screen):
             Item("o", "Open a table for friends", partial(self.open, partial(forms.with_friends, self.sit))),
             Item("j", "Join by address", partial(self.open, address)),
             *(
-                [Item("r", "Resume your game", partial(self.sit, Resume(unfinished.log, unfinished.key)))]
+                [Item("r", f"Resume your {unfinished.kind}", partial(self.sit, unfinished.plan))]
                 if unfinished
                 else []
             ),

@@ -6,18 +6,20 @@ each fill one part of the screen, and the practice tables override them.
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from cli.present import alerts, fairness, hands
+from cli.present import alerts, evening, fairness, hands
 from cli.present.games import GAME_TEXTS, describe_move
 from cli.present.lobby import chat_line, own_member
 from cli.present.scene import Scene, scene_of
 from cli.present.score import score_line
 from cli.present.text import Span, Spans, Text, spans, wrap_all
+from cli.tui.away import StandingQuestion, away_keys, bot_item
 from cli.tui.ending import Ending
 from cli.tui.games import DISPLAYS
 from cli.tui.kit.canvas import Area
-from cli.tui.kit.dialogs import Pager, Question
+from cli.tui.kit.dialogs import Pager
 from cli.tui.kit.input_line import InputLine
 from cli.tui.kit.keys import Final, Key, key, stepper
 from cli.tui.kit.menu import Item
@@ -40,6 +42,7 @@ HINT_LEVEL = "hard"
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."
 GUIDE_OFFER = "Press g for a guided game, which takes three minutes and needs no poker. This game will wait."
+HURRY = "Then a bot moves for you. Press z to stop the clock."
 LEGEND = "A + marks a card that is new since your last turn; so does the heavy line in the history."
 
 
@@ -72,7 +75,8 @@ class TablePage(Page):
         before, self.status = self.status, self.visit.snapshot.game or self.status
         self.scene = self.picker.scene = self._scene()
         status = self.status
-        due = status.position if status.view.choice and status.position != self.sent_at else None
+        asked = status.view.choice and not evening.is_away(self.visit.snapshot)
+        due = status.position if asked and status.position != self.sent_at else None
         if due != self.choosing_at:
             self._begin_choice(due)
         if self.scene.chooser not in (None, status.view.seat):
@@ -146,7 +150,8 @@ class TablePage(Page):
             keys.append(key("x", "drop", self._ask_drop))
         if self.choosing_at is None and self.status.view.seat is not None:
             keys.append(key("m", "mute the bell" if self._settings().bell else "bell on my turn", self._mute))
-        return keys
+        # A picker's own keys fill the row, so the label waits until there is room for it.
+        return keys + away_keys(self, labelled=self.choosing_at is None)
 
     def more_keys(self) -> list[Key]:
         keys = []
@@ -174,7 +179,8 @@ class TablePage(Page):
         return self.visit.preferences.now
 
     def _scene(self) -> Scene:
-        return scene_of(self.status, sort=self._settings().sort, ascii=self.visit.stage.ascii)
+        scene = scene_of(self.status, sort=self._settings().sort, ascii=self.visit.stage.ascii)
+        return replace(scene, notes={**evening.stand_ins(self.visit.snapshot), **scene.notes})
 
     def _begin_choice(self, position: tuple[int, int] | None) -> None:
         self.choosing_at = position
@@ -189,9 +195,10 @@ class TablePage(Page):
     def _detail(self) -> str:
         lobby, turn = self.visit.snapshot.lobby, self.scene.turn
         parts = [
+            evening.clock_face(self.visit.snapshot),
             "watching" if self.status.view.seat is None else "",
             f"turn {turn.number}" if turn else "",
-            score_line(lobby) if lobby and lobby.games_played and not self.status.result else "",
+            score_line(lobby) if lobby and lobby.match_games and not self.status.result else "",
         ]
         return " · ".join(filter(None, parts))
 
@@ -201,7 +208,10 @@ class TablePage(Page):
             return self._choosing_message(flash)
         if alert := self._alert():
             return [[Span(f" {alert.title} ", "alarm"), Span(f" {alert.what}")], alert.remedy, *flash]
-        waiting: list[Text] = [fairness.waiting(self.status, self.scene.names)]
+        pace = Span(f" {evening.thinking(self.visit.snapshot)}", "quiet")
+        waiting: list[Text] = [[*fairness.waiting(self.status, self.scene.names), pace]]
+        if evening.is_away(self.visit.snapshot):
+            waiting.insert(0, [Span(" Away ", "badge"), Span(f" {evening.STAND_IN}")])
         if self.status.is_shuffling:
             waiting.append(fairness.progress(self.status))
         return [*waiting, *(flash or [spans(self.text.gloss(self.scene), "quiet")])]
@@ -219,8 +229,15 @@ class TablePage(Page):
         return [prompt, staged, *flash, *self.picker.staged_options(), *outcome]
 
     def note(self) -> Note | None:
+        snapshot = self.visit.snapshot
+        if self.status.result:
+            return self.ending.note()
         if not self.choosing_at:
             return None
+        if evening.is_short_of_time(snapshot):
+            return Note(f"{snapshot.clock_left_s} s left", HURRY, "bad")
+        if snapshot.lobby and snapshot.lobby.paused and snapshot.lobby.settings.clock_s:
+            return Note("On a break", "The clock is stopped. Press z to start it again.")
         if alert := self._alert():
             return Note(alert.title, f"{alert.what} {alert.remedy}", "bad")
         if self._offers_guide():
@@ -321,18 +338,15 @@ class TablePage(Page):
     def _ask_quit(self) -> None:
         me = self.status.view.seat
         if self.status.result or me is None or self.status.seats[me].out:
-            self.leave()
+            self.visit.leave()
             return
         items = [
             Item("s", "Save and leave", self.visit.leave, "resume it later"),
             Item(
                 "r", "Resign", Final(partial(self.visit.leave, resign=True), "resign"), "you lose this game"
             ),
+            *bot_item(self.visit),
             Item("k", "Keep playing", self.close_dialog),
         ]
         wait = alerts.if_saved(self.status, self.scene.names)
         self.open(partial(StandingQuestion, "Leave this game?", wait, items))
-
-
-class StandingQuestion(Question):
-    """A question that is not about the move, and so stays open when the turn changes."""

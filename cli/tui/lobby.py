@@ -2,18 +2,20 @@
 
 from functools import partial
 
+from cli.present.evening import cautions, next_step
 from cli.present.games import primer
 from cli.present.lobby import (
     chat_line,
     invitation,
-    lobby_wait,
     may_start,
     member_notes,
     own_member,
     settings_summary,
 )
+from cli.present.score import match_state, score_line
 from cli.present.text import Span, Spans, cut, padded, width, wrap, wrap_all
 from cli.tui import forms
+from cli.tui.away import away_keys
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Question
 from cli.tui.kit.keys import Final, Key, key
@@ -23,7 +25,6 @@ from cli.tui.page import Page
 from cli.tui.rulebook import rulebook
 from engine.bots import LEVELS
 from engine.games import GAMES
-from engine.phrases import count_of
 from p2p.client.model import AddBot, Lobby, Member, Rematch, Start, TurnAway
 from p2p.wordlist import fingerprint
 
@@ -40,11 +41,15 @@ class LobbyPage(Page):
     def draw(self, area: Area) -> None:
         lobby = self.lobby
         watching = f"{len(lobby.spectators)} watching" if lobby.spectators else ""
-        body = draw_title(area, lobby.table, settings_summary(lobby), watching)
+        terms = settings_summary(lobby)
+        fits = width(f"{lobby.table}{terms}{watching}") + 6 <= area.width
+        body = draw_title(area, lobby.table, terms if fits else "", watching)
         wide = body.width >= WIDE_COLUMNS
         main = body.part(width=SEATS_COLUMNS if wide else None, height=body.height - 1)
         advice = self.visit.snapshot.advice
-        invite = wrap_all([*invitation(lobby), *([advice] if advice else [])], main.width - 4)
+        score = f"{match_state(lobby)}: {score_line(lobby)}" * bool(lobby.games_played)
+        facts = ["" if fits else f"Next: {terms}.", score, *invitation(lobby), *cautions(lobby), advice]
+        invite = wrap_all([fact for fact in facts if fact], main.width - 4)
         top = len(invite) + 2 if invite else 0
         main.part(height=top).filled("felt").inset(2, 1).write(invite)
         rows = max(len(lobby.members), min(lobby.seats, len(lobby.members) + 2)) + 3
@@ -62,11 +67,12 @@ class LobbyPage(Page):
             keys.append(key("enter", "start the game", Final(partial(self.visit.send, Start()), "start")))
         if me and not me.ready:
             keys.append(key("r", "I'm ready", partial(self.visit.send, Rematch())))
+        keys += away_keys(self)
         if me and me.opener:
             if len(lobby.members) < lobby.seats:
                 keys.append(key("b", "add a bot", self._ask_level))
             if len(lobby.members) > 1:
-                keys.append(key("x", "remove a player", self._ask_who))
+                keys.append(key("x", "remove", self._ask_who))
             keys.append(
                 key("o", "options", partial(self.open, partial(forms.next_game, lobby, self.visit.send)))
             )
@@ -85,14 +91,14 @@ class LobbyPage(Page):
                     partial(rulebook, self.lobby.settings.game, self.lobby.settings.house_rules, ()),
                 ),
             ),
-            key("q", "leave", self.leave),
+            key("q", "leave", self.visit.leave),
         ]
 
     def _next_step(self) -> Spans:
-        if may_start(self.lobby):
-            room = ", or wait for more players" * (len(self.lobby.members) < self.lobby.seats)
-            return [Span(" Ready ", "badge"), Span(f" Press Enter to start{room}.")]
-        return [Span(lobby_wait(self.lobby), "strong")]
+        words = next_step(self.lobby, "Press r", "Press Enter")
+        if may_start(self.lobby) and not self.lobby.games_played:
+            return [Span(" Ready ", "badge"), Span(f" {words}")]
+        return [Span(words, "strong")]
 
     def _draw_seats(self, area: Area) -> None:
         members = self.lobby.members
@@ -109,8 +115,6 @@ class LobbyPage(Page):
 
     def _note(self, member: Member) -> Span:
         notes = member_notes(member, self.lobby)
-        if member.wins:
-            notes.insert(member.new_key, count_of(member.wins, "win"))
         return Span(", ".join(notes), "bad" if member.new_key or not member.connected else "")
 
     def _draw_primer(self, area: Area) -> None:
@@ -123,10 +127,7 @@ class LobbyPage(Page):
     def _draw_chat(self, area: Area) -> None:
         said = [chat_line(line) for line in self.visit.lines[-area.height :]]
         lines = [row for text in said for row in wrap(text, area.width, 2)]
-        area.write(
-            lines[-area.height :]
-            or [[Span("Press c to say something.", "quiet")] if own_member(self.lobby) else ""]
-        )
+        area.write(lines[-area.height :] or [[Span("Press c to say something.", "quiet")]])
 
     def _ask_level(self) -> None:
         items = [

@@ -1,15 +1,9 @@
 """What every page of a visit to a table has."""
 
-from functools import partial
-
-from cli.present.lobby import own_member
-from cli.tui.kit.dialogs import Question
 from cli.tui.kit.input_line import InputLine
 from cli.tui.kit.keys import Key, key
-from cli.tui.kit.menu import Item
 from cli.tui.kit.screen import Screen
 from cli.tui.visit import Visit
-from engine.phrases import listed
 from p2p.client.model import Say
 
 
@@ -37,15 +31,3 @@ class Page(Screen):
 
     def chat_keys(self) -> list[Key]:
         return [key("c", "chat", self.open_chat)] if self.visit.has_company else []
-
-    def leave(self) -> None:
-        """Between games. An opener's leaving ends the evening for everyone, so that is asked first."""
-        lobby = self.visit.snapshot.lobby
-        me = own_member(lobby)
-        guests = [m.name for m in lobby.members if m.connected and not m.bot and not m.me] if lobby else []
-        if not (me and me.opener and guests):
-            self.visit.leave()
-            return
-        items = [Item("y", "Leave", self.visit.leave), Item("k", "Keep it open", self.close_dialog)]
-        text = f"You opened it, so {listed(guests)} cannot start another game here without you."
-        self.open(partial(Question, "Close this table?", [text], items))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from cli.present import evening
 from cli.present.preferences import Preferences
 from cli.present.text import Span
 from cli.tui.finding import FindingPage
@@ -47,6 +48,10 @@ class Router:
             self.page.refresh()
         for line in changes.lines:
             self._on_line(line)
+        if evening.time_grew_short(changes):
+            self.visit.ring()
+        if evening.time_ran_out(changes):
+            self.visit.flash = [Span(evening.OUT_OF_TIME, "bad")]
         if changes.before.lobby and changes.arrived and isinstance(self.page, LobbyPage):
             self.visit.ring()
 

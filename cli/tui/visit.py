@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from cli.present.lobby import own_member
 from cli.present.preferences import Preferences
 from cli.present.text import Span, Spans
 from cli.tui.kit.canvas import Action
@@ -31,7 +30,7 @@ class Visit:
     @property
     def has_company(self) -> bool:
         lobby = self.snapshot.lobby
-        return lobby is not None and not lobby.offline and own_member(lobby) is not None
+        return lobby is not None and not lobby.offline
 
     def ring(self) -> None:
         if self.preferences.now.bell:

@@ -10,6 +10,7 @@ from typing import Literal
 from engine.game import Move, Seat
 from p2p.client.user_bot import UserBot
 from p2p.lobby.model import CUSTOM as CUSTOM
+from p2p.lobby.model import MAX_CLOCK_S as MAX_CLOCK_S
 from p2p.lobby.model import LineKind
 from p2p.lobby.model import Lobby as Lobby
 from p2p.lobby.model import Member as Member

@@ -194,6 +194,7 @@ def test_the_result_has_the_score_and_a_rematch_on_one_key():
         members=scores,
         games_played=3,
         match_games=3,
+        score=(("Ann", 1), ("Bob", 2)),
         settings=TableSettings(table.lobby.settings.game, (), 3),
     )
     table.publish()
@@ -224,14 +225,10 @@ def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
     assert lobby.sent == [model.AddBot("hard"), model.TurnAway(bob), model.Say("hi q"), model.Start()]
 
 
-def test_an_opener_is_asked_before_closing_a_table_on_guests():
+def test_an_opener_leaves_like_anyone_else():
     lobby = Gathering()
     lobby.press("q")
-    assert "Bob cannot start another game" in lobby.text
-    lobby.press("y")
-    alone = Gathering(NAMES[:1])
-    alone.press("q")
-    assert lobby.sent == alone.sent == [Leave()]
+    assert lobby.sent == [Leave()]
 
 
 def test_a_full_lobby_fits_with_chat_and_a_new_key_is_flagged():
@@ -293,9 +290,12 @@ def test_tables_nearby_update_live_and_an_empty_list_explains_itself():
 
 def test_bots_are_two_keys_away_and_the_form_changes_the_plan():
     stage = at_home()
-    stage.press("p", "right", "down", "right", "down", "right", "down", "right", "down", "right", "enter")
+    stage.press("p", "right", "down", "right", "down", "right", "down", "right", "down", "right")
+    stage.press("down", "right", "enter")
     rules = ("seven-matches-bank",)
-    assert stage.home.session.plan == Host(TableSettings("dvorak", rules, 2), None, 2, "hard", offline=True)
+    assert stage.home.session.plan == Host(
+        TableSettings("dvorak", rules, 2, 15), None, 2, "hard", offline=True
+    )
 
 
 def test_an_abandoned_game_says_who_went_silent_and_can_be_resumed():

@@ -1,0 +1,128 @@
+"""Sentences about an evening at a table: what the next game waits for, stepping away, and the clock."""
+
+from collections.abc import Iterable, Iterator
+
+from cli.present.alerts import duration
+from cli.present.lobby import may_start, own_member
+from engine.game import Seat
+from engine.games import GAMES
+from engine.phrases import listed
+from p2p.client.changes import Changes
+from p2p.client.model import Lobby, Member, Snapshot
+
+WARNING_S = 10
+STAND_IN = "A bot on this computer plays for you, so leave it on and awake."
+OUT_OF_TIME = "Your time ran out, so a bot on this computer moves for you."
+
+
+def opener_of(lobby: Lobby) -> Member | None:
+    return next((member for member in lobby.members if member.opener), None)
+
+
+def is_away(snapshot: Snapshot) -> bool:
+    """Whether a bot stands in for the user."""
+    me = own_member(snapshot.lobby)
+    return me is not None and me.stand_in
+
+
+def stand_ins(snapshot: Snapshot) -> dict[Seat, str]:
+    """A word to put beside the name of each player who has stepped away."""
+    if snapshot.game is None or snapshot.lobby is None or snapshot.game.result:
+        return {}
+    away = {member.key for member in snapshot.lobby.members if member.stand_in}
+    return {number: "bot plays" for number, seat in enumerate(snapshot.game.seats) if seat.key in away}
+
+
+def awaited(lobby: Lobby) -> str:
+    """What the next game waits for, other than the user."""
+    opener, least = opener_of(lobby), GAMES[lobby.settings.game].min_players
+    if opener is None:
+        return "Whoever ran the table has gone. Another player is taking it over…"
+    if not lobby.games_played and not opener.me:
+        return f"Waiting for {opener.name} to start."
+    others = [member for member in lobby.members if not (member.me or member.bot or member.sitting_out)]
+    if slow := [member for member in others if member.connected and not member.ready]:
+        return f"Waiting for {_names(slow)} to be ready."
+    gone = _names(member for member in others if not member.connected)
+    # Bots play only beside whoever runs the table.
+    willing = [it for it in lobby.members if it.connected and not (opener if it.bot else it).sitting_out]
+    if len(willing) < least:
+        who = f"{gone} to come back, or for a friend to join" if gone else "a friend to join"
+        return f"Waiting for {who}.{' Or add a bot.' * (opener.me and not opener.sitting_out)}"
+    return f"Waiting for {gone} to come back." if gone else "The next game is about to start."
+
+
+def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
+    """What the user can do between games, or waits for. The keys say how to ask: "Press r"."""
+    me = own_member(lobby)
+    if me is None:
+        return f"You will see the next game. {awaited(lobby)}"
+    if me.sitting_out:
+        return f"You sit out the next game. {ready_key} to be dealt in after all."
+    if not me.ready:
+        keen = [it for it in lobby.members if it.connected and it.ready and not it.bot]
+        if keen:
+            return f"{_names(keen)} {'are' if keen[1:] else 'is'} ready. {ready_key} to join in."
+        return f"{ready_key} for {'a new match' if lobby.champions else 'the next game'}."
+    if may_start(lobby) and not lobby.games_played:
+        return f"{start_key} to start{', or wait for more players' * (len(lobby.members) < lobby.seats)}."
+    waits = any(not (it.connected and it.ready) and not it.sitting_out for it in lobby.members)
+    return awaited(lobby) + f" {start_key} to start without them." * (waits and may_start(lobby))
+
+
+def cautions(lobby: Lobby) -> Iterator[str]:
+    """What a player should know of the others before sitting down with them."""
+    if any(member.bot for member in lobby.members) and (opener := opener_of(lobby)) and not lobby.offline:
+        whose = "Your" if opener.me else f"{opener.name}'s"
+        yield f"{whose} computer holds the bots' cards and votes."
+    old = [member for member in lobby.members if member.outdated]
+    if old and lobby.settings.clock_s:
+        yield f"{_names(old)} {'have' if old[1:] else 'has'} release 1, and so no clock."
+
+
+def chooser(snapshot: Snapshot) -> Member | None:
+    """Whose choice the game waits for."""
+    status, lobby = snapshot.game, snapshot.lobby
+    if status is None or lobby is None or status.result or not status.is_choosing:
+        return None
+    keys = {status.seats[seat].key for seat in status.awaited}
+    return next((member for member in lobby.members if member.key in keys), None)
+
+
+def clock_face(snapshot: Snapshot) -> str:
+    """The clock in a word or two, where one runs."""
+    member, left_s = chooser(snapshot), snapshot.clock_left_s
+    if left_s is None or member is None or member.bot or member.outdated or member.stand_in:
+        return ""
+    return "clock stopped" if snapshot.lobby and snapshot.lobby.paused else f"{left_s} s left"
+
+
+def thinking(snapshot: Snapshot) -> str:
+    """How another player's choice is coming along."""
+    member = chooser(snapshot)
+    if member is None or member.me or member.bot:
+        return ""
+    if member.stand_in:
+        return "A bot plays for them."
+    return f"Thinking for {duration(snapshot.thinking_s)}." if snapshot.thinking_s else ""
+
+
+def is_short_of_time(snapshot: Snapshot) -> bool:
+    """Whether the user's own clock is in its last seconds, or the last half of a short one."""
+    lobby, left_s = snapshot.lobby, snapshot.clock_left_s
+    if lobby is None or left_s is None or lobby.paused or is_away(snapshot):
+        return False
+    own = snapshot.game is not None and snapshot.game.view.choice is not None
+    return own and left_s <= min(WARNING_S, (lobby.settings.clock_s or 0) // 2)
+
+
+def time_grew_short(changes: Changes) -> bool:
+    return is_short_of_time(changes.after) and not is_short_of_time(changes.before)
+
+
+def time_ran_out(changes: Changes) -> bool:
+    return is_short_of_time(changes.after) and changes.after.clock_left_s == 0 != changes.before.clock_left_s
+
+
+def _names(members: Iterable[Member]) -> str:
+    return listed([member.name for member in members])

@@ -1,0 +1,143 @@
+"""An evening on the screens: stepping away, the clock, and what is said between games."""
+
+import argparse
+
+import pytest
+
+from cli import arguments
+from cli.present import evening
+from cli.present.preferences import Preferences
+from cli.present.score import match_state
+from cli.tui.router import Router
+from p2p.client.model import Host, Join, Leave, Lobby, Say, SitOut, Snapshot, TableSettings
+from tests.evening.room import run_in_room
+from tests.screens.practice import NAMES, Practice, Stage, finished, members
+from tests.screens.test_pages import Gathering, prose
+
+
+class Seated(Stage):
+    """The full screen over a laptop's real session."""
+
+    def __init__(self, laptop, plan, preferences):
+        super().__init__()
+        router = Router(self, preferences, plan, laptop.send, print)
+        self.show(router.page)
+        see = laptop._see
+        laptop._see = lambda snapshot: (see(snapshot), router.update(snapshot))
+        laptop.moves = laptop.rematches = False
+        self.laptop = laptop.start(plan)
+
+    async def shows(self, words):
+        while words not in self.text:
+            await self.laptop.room.until(lambda seen=self.laptop.now: self.laptop.now is not seen)
+
+
+def test_the_clock_a_break_a_stand_in_and_sitting_out():
+    preferences = Preferences()
+
+    async def scene(room):
+        settings = TableSettings("pokeruno", first_to=2, clock_s=30)
+        ann = Seated(room.laptop("Ann"), Host(settings, first="me"), preferences)
+        await ann.shows("Waiting for a friend to join.")
+        bob = Seated(room.laptop("Bob"), Join(), preferences)
+        await bob.shows("first to 2, 30 s a choice")
+        await ann.shows("Press Enter to start")
+        ann.press("enter")
+        await bob.shows("Thinking for 10 s.")
+        bells = ann.bells
+        await ann.shows("Then a bot moves")
+        assert ann.bells == bells + 1 and "10 s left" in ann.text
+
+        bob.press("z", "p")
+        await ann.shows("clock stopped")
+        ann.press("z")
+        await ann.shows("Your time ran out")
+        await bob.shows("Your move")
+
+        bob.press("q", "b")
+        await bob.shows("A bot on this computer plays for you")
+        await ann.shows("bot plays")
+        ann.press("z", "b")
+        await ann.shows("After 1 game")
+        bob.press("z")
+        await room.until(lambda: not evening.is_away(bob.laptop.now))
+        bob.press("z", "o")
+        await bob.shows("You sit out the next game.")
+        ann.press("z", "r")
+        await ann.shows("Waiting for a friend to join.")
+        ann.press("q")
+        await bob.shows("g change game")
+
+    run_in_room(scene)
+
+
+def lobby_of(*changes, **fields):
+    people = [
+        it._replace(**change) for it, change in zip(members(NAMES[: len(changes)]), changes, strict=True)
+    ]
+    return Lobby("Den", TableSettings("pokeruno", first_to=2), 4, tuple(people), games_played=1)._replace(
+        **fields
+    )
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ([{"ready": False}, {"ready": False}], "R for the next game."),
+        ([{"ready": False}, {}, {"bot": "easy"}], "Bob is ready. R to join in."),
+        ([{}, {"ready": False}], "Waiting for Bob to be ready."),
+        ([{}, {"ready": False}, {}], "Waiting for Bob to be ready. S to start without them."),
+        ([{}, {"connected": False}, {}], "Waiting for Bob to come back. S to start without them."),
+        ([{}, {"connected": False}], "Waiting for Bob to come back, or for a friend to join. Or add a bot."),
+        ([{}, {"ready": False, "sitting_out": True}, {}], "The next game is about to start."),
+        ([{"opener": False}, {}], "Whoever ran the table has gone. Another player is taking it over…"),
+        (
+            [{"opener": False}, {"opener": True, "sitting_out": True}, {"bot": "easy"}],
+            "Waiting for a friend to join.",
+        ),
+    ],
+)
+def test_no_wait_is_silent(changes, words):
+    assert evening.next_step(lobby_of(*changes), "R", "S") == words
+
+
+def test_a_tie_a_provisional_result_and_a_new_goal_show_in_the_score():
+    tied = lobby_of({}, {}, match_games=3, score=(("Ann", 2), ("Bob", 2)), provisional=1)
+    assert match_state(tied) == "After 3 games (1 provisional), a tie, so a decider follows"
+    assert match_state(lobby_of({}, {})) == "A new match, first to 2"
+
+
+def test_all_the_next_games_terms_show_at_80x24():
+    rules = "score-skips-draw", "separate-piles", "stacked-full-house"
+    lobby = lobby_of(
+        {}, {"outdated": True}, {"bot": "easy"}, settings=TableSettings("pokeruno", rules, 3, 30)
+    )
+    ending, gathering = Practice(finished("pokeruno", 3)), Gathering()
+    ending.lobby = lobby
+    ending.publish()
+    gathering.router.update(Snapshot("lobby", lobby=lobby))
+    side = " ".join(" ".join(row[55:].strip("│ ") for row in ending.text.split("\n")).split())
+    for text in (it.replace("- ", "-") for it in (side, prose(gathering))):
+        assert all(rule in text for rule in rules) and "first to 3, 30 s a choice" in text
+        assert "Your computer holds the bots' cards and votes." in text
+        assert "Bob has release 1, and so no clock." in text
+
+
+def test_a_spectator_chats_and_has_no_seat_to_step_away_from():
+    page = Gathering()
+    page.router.update(Snapshot("lobby", lobby=lobby_of({"me": False}, {}, spectators=("Cy",))))
+    page.press("z", "c", *"hi", "enter", "q")
+    assert page.sent == [Say("hi"), Leave()] and "1 watching" in page.text
+
+
+def test_sitting_out_can_be_taken_back_from_the_lobby():
+    page = Gathering()
+    page.router.update(Snapshot("lobby", lobby=lobby_of({"sitting_out": True, "ready": False}, {})))
+    page.press("z", "o")
+    assert page.sent == [SitOut(wanted=False)]
+
+
+def test_the_clock_on_the_command_line():
+    assert [arguments.clock(text) for text in ("30", "2,5s", "0")] == [30, 3, None]
+    with pytest.raises(argparse.ArgumentTypeError, match="at most 3600"):
+        arguments.clock("4000")
