@@ -1,13 +1,10 @@
 import compileall
-import io
 import os
 import subprocess
-import zipfile
-from pathlib import Path
 
 import pytest
 
-RELEASE_1 = "d359545d237996ff7032ae8c4337984e352632a2"
+from tests.support.release1 import unpack_release1
 
 # Set on import, so that no test and no child process can ever reach a real network.
 os.environ["DEALERLESS_INTERFACE"] = "127.0.0.1"
@@ -40,15 +37,12 @@ def start(home):
 @pytest.fixture(scope="session")
 def release1(tmp_path_factory):
     """A folder with the source of release 1, taken from git's history."""
-    folder = tmp_path_factory.mktemp("release1")
-    command = ["git", "archive", "--format=zip", RELEASE_1, "cli", "engine", "p2p"]
     try:
-        archive = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, check=True)
+        folder = unpack_release1(tmp_path_factory.mktemp("release1"))
     except FileNotFoundError:
         pytest.skip("release 1 comes from git's history, and git is not installed")
     except subprocess.CalledProcessError as error:
         pytest.skip(f"this copy's history lacks release 1: {error.stderr.decode(errors='replace').strip()}")
-    zipfile.ZipFile(io.BytesIO(archive.stdout)).extractall(folder)
     compileall.compile_dir(folder, quiet=1)  # Once, and not in each process that is started.
     return folder
 

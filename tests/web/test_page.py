@@ -57,7 +57,8 @@ def pokeruno(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def eight(tmp_path_factory):
-    return saved(tmp_path_factory.mktemp("eight"), "dvorak", 8, names=HOSTILE, secretive=range(1, 7))
+    with mock.patch.multiple("engine.review", DEALS=2, OPENING_HANDS=8):  # A rough review will do.
+        return saved(tmp_path_factory.mktemp("eight"), "dvorak", 8, names=HOSTILE, secretive=range(1, 7))
 
 
 def showing(browser, where):
