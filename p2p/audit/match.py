@@ -4,6 +4,7 @@ Each player says which game of which match it is sitting down to by a stamp in i
 of the terms that everyone signs. The stamp is no part of a log's validity (protocol.md, "Matches").
 """
 
+import functools
 import secrets
 import struct
 from collections import Counter, defaultdict
@@ -57,8 +58,13 @@ class Stamp(NamedTuple):
     @classmethod
     def of(cls, terms: Terms) -> "Stamp | None":
         """The stamp that most seats signed; among equals, the earliest seat's."""
-        signed = Counter(filter(None, (cls.read(player.nonce) for player in terms.players)))
-        return max(signed, key=signed.__getitem__, default=None)
+        return _commonest(tuple(player.nonce for player in terms.players))
+
+
+@functools.lru_cache(maxsize=8)
+def _commonest(nonces: tuple[bytes, ...]) -> Stamp | None:
+    signed = Counter(filter(None, map(Stamp.read, nonces)))
+    return max(signed, key=signed.__getitem__, default=None)
 
 
 class GameResult(NamedTuple):

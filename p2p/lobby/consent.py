@@ -64,11 +64,12 @@ class Consent:
         if any(player.bot for player in terms.players) and terms.players[0].key != opener:
             return "The proposed game had bots, but not the player whose computer runs them"
         given = next(player.name for player in terms.players if player.key == self._key)
-        return None if self._is_own(given) else f"The proposed game called you {given}"
+        return None if stands_for(given, self._name) else f"The proposed game called you {given}"
 
-    def _is_own(self, name: str) -> bool:
-        """The opener numbers a name that is taken, may shorten it for that, and cleans it in its own way."""
-        own, stem = normal_code(self._name), re.fullmatch(r"(.+) \d+", name)
-        if stem and len(name) >= MAX_NAME_CHARS - 1:
-            return own.startswith(normal_code(stem[1]))
-        return own in (normal_code(name), stem and normal_code(stem[1]))
+
+def stands_for(given: str, asked: str) -> bool:
+    """The opener numbers a name that is taken, may shorten it for that, and cleans it in its own way."""
+    own, stem = normal_code(asked), re.fullmatch(r"(.+) \d+", given)
+    if stem and len(given) >= MAX_NAME_CHARS - 1:
+        return own.startswith(normal_code(stem[1]))
+    return own in (normal_code(given), stem and normal_code(stem[1]))

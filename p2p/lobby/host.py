@@ -10,6 +10,7 @@ from engine.games import GAMES, rules_version_for
 from engine.phrases import count_of
 from p2p.audit.match import Score, Stamp
 from p2p.errors import UserError
+from p2p.lobby.consent import stands_for
 from p2p.lobby.model import CUSTOM, MAX_CLOCK_S, MIN_CLOCK_S, Member, TableSettings
 from p2p.lobby.notes import MAX_FIRST_TO, MAX_LISTED, SALT_BYTES, Attendance, Here, Refusal, Roster, table_id
 from p2p.lobby.outdated import later_rules, must_update
@@ -162,6 +163,9 @@ class LobbyHost:
         free = self.roster.seats - self.seated()
         for member in self.roster.members:
             here, returning = present.get(member.key), not self._holds_seat(member)
+            renamed = here and member.key != self._key and not stands_for(member.name, here.name)
+            if renamed and not self._in_play(member.key):
+                continue  # They are back under another name, and are listed anew.
             if member.bot or (here and (not returning or free > 0)):
                 free -= returning
                 members.append(member._replace(connected=True, ready=here is None or self._is_ready(here)))

@@ -21,8 +21,10 @@ async def open_table(room, people=3, first_to=2, code=None, bots=0, clock_s=None
     settings = TableSettings("high-card", first_to=first_to, clock_s=clock_s)
     ann = room.laptop("Ann").start(Host(settings, bots=bots, table="Friday", code=code))
     await room.until(lambda: ann.now.lobby)
-    laptops = [ann, *(room.laptop(name).start(Join(f"{ann.ip}:{PORT}", code)) for name in NAMES[1:people])]
-    await room.until(lambda: len(ann.now.lobby.members) == people + bots)
+    laptops = [ann]
+    for name in NAMES[1:people]:
+        laptops.append(room.laptop(name).start(Join(f"{ann.ip}:{PORT}", code)))
+        await room.until(lambda: len(ann.now.lobby.members) == len(laptops) + bots)
     ann.send(Start())
     await room.until(lambda: ann.now.game)
     return laptops
