@@ -17,6 +17,7 @@ class Events:
 
     def __init__(self, emit: Callable[[JsonLine], None], *, plays: bool) -> None:
         self._emit, self._plays = emit, plays
+        self._told_match: JsonLine = {}
         self._due: Snapshot | None = None
         """The latest snapshot with a result, until that is reported."""
 
@@ -24,13 +25,17 @@ class Events:
         snapshot, status = changes.after, changes.after.game
         if status is None or changes.new_game:
             self._report()
+        if snapshot.phase == "ended":
+            self._report()
+            self._report_match(snapshot.lobby)
+            return
         if status is None or (self._plays and not any(seat.local for seat in status.seats)):
             return  # A latecomer is only looking on.
         for turn in changes.turns:
             self._emit({"event": "turn", "turn": turn.number, "player": status.seats[turn.seat or 0].name})
         if changes.game_ended or self._due:
             self._due = snapshot if status.result else None  # A drop can set a provisional result aside.
-        if snapshot.phase == "ended" or status.closed:
+        if status.closed:
             self._report()
 
     def _report(self) -> None:
@@ -40,7 +45,13 @@ class Events:
             winners = [names[seat] for seat in status.result.winners]
             line = result(status.view.game.name, names, winners, status.result.head, due.log)
             doubts = standing([names[seat] for seat in status.result.unconfirmed], status.result.disputed)
-            self._emit({**line, **doubts, **_match(due.lobby)})
+            self._told_match = _match(due.lobby)
+            self._emit({**line, **doubts, **self._told_match})
+
+    def _report_match(self, lobby: Lobby | None) -> None:
+        """For a seat that had no part in the match's last game."""
+        if lobby and lobby.champions and not self._told_match.get("champions"):
+            self._emit({"event": "match", **_match(lobby)})
 
 
 def result(

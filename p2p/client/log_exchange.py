@@ -45,7 +45,7 @@ class LogExchange:
         """Where the log of each finished game is, by its short id."""
         self._peer, self._router, self._changed = peer, router, changed
         self._not_before_s: dict[tuple[bytes, Held], float] = {}
-        self._unaccepted: dict[Held, GameResult] = {}
+        self._uncounted: dict[Held, GameResult] = {}
         self._liars: set[bytes] = set()
         self._asked: tuple[Connection, bytes, int] | None = None
         self._pieces = trio.open_memory_channel[bytes](1)
@@ -98,7 +98,7 @@ class LogExchange:
             if holder.key in said and holder.key in peer.evening.known and holder.key not in self._liars
             for game in peer.evening.lacks(said[holder.key].held, own_game)
             if self._not_before_s.get((holder.key, game)) != math.inf
-            and (game not in self._unaccepted or peer.evening.accepts(self._unaccepted[game]))
+            and (game not in self._uncounted or peer.evening.counts(self._uncounted[game]))
         ]
 
     async def _fetch(self, holder: Connection, game: Held) -> float:
@@ -114,9 +114,9 @@ class LogExchange:
                 self._liars.add(holder.key)
             return trio.current_time() + RETRY_S if report.status == "unfinished" else math.inf
         result = GameResult.of(report.terms, report.winners, report.final, report.disputed)
-        if not self._peer.evening.accepts(result):
+        if not self._peer.evening.counts(result):
             _log.debug("Not counting a game from %s that this table did not witness", holder.key[:4].hex())
-            self._unaccepted[game] = result
+            self._uncounted[game] = result
             return 0
         await self._keep(log, report, result)
         return trio.current_time() + RETRY_S if game in self._peer.evening.held else math.inf

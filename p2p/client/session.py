@@ -20,7 +20,7 @@ from p2p.net import sockets
 from p2p.net.discovery import Discovery
 from p2p.net.endpoint import Endpoint
 from p2p.net.interfaces import chosen_interface
-from p2p.net.mesh import Mesh
+from p2p.net.mesh import LAST_RETRY_S, Mesh
 from p2p.store import identity
 from p2p.store.logs import LogNames
 from p2p.text import tidy
@@ -71,6 +71,7 @@ class Session:
                 return
             taken.add(table.peer.key)
             self._publisher.tell("notice", TWIN_FOUND)
+            await trio.sleep(LAST_RETRY_S)  # The twin connects again first, and takes its own name back.
 
     async def _arrive(
         self, plan: Plan, logs: LogNames, taken: set[bytes], outer: trio.Nursery

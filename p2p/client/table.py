@@ -214,9 +214,8 @@ class TableDriver:
     def _count_results(self) -> None:
         for game in self.router.games:
             if game.status and (result := game.status.result):
-                self.peer.evening.add(
-                    GameResult.of(game.terms, result.winners, result.final, result.disputed)
-                )
+                counted = GameResult.of(game.terms, result.winners, result.final, result.disputed)
+                self.peer.evening.add(counted, vouched=game.terms.table == self.peer.id)
                 if game.log:
                     self.exchange.paths.setdefault(short_id(game.terms.id), game.log)
 

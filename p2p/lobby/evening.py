@@ -1,9 +1,9 @@
 """What outlasts any one table: the people, and the results from which each of them works out the score.
 
 A result gets here from a game that this process followed, or from a log that it fetched and verified. Anyone
-can make a valid log by holding all its seats, so a fetched result counts only if two of the table's own
-people signed it, or whoever runs the table vouches for it, as they must for a game between one person and
-bots.
+can make a valid log by holding all its seats. So a game counts only if two of the table's own people signed
+it, or whoever runs the table vouches for it, as they must for a game between one person and bots. Everyone at
+a table applies that rule to the same roster and the same list, and so comes to the same score.
 """
 
 from collections.abc import Iterable, Iterator
@@ -20,29 +20,45 @@ class Evening:
         self.origin = origin
         """The id of the evening's first table."""
         self.known = set(known)
-        """The keys of the people who have had a seat."""
-        self.vouched: set[bytes] = set()
-        """The short ids of the games that whoever runs the table has listed."""
+        """The keys of all the people whom we have seen with a seat."""
         self.results = {short_id(result.game_id): result for result in results}
+        self._seated: frozenset[bytes] = frozenset()
+        self._vouched = set(self.results)
         self._recount()
 
-    def add(self, result: GameResult) -> None:
-        known = self.results.get(short_id(result.game_id))
-        if known is None or (known != result and _certainty(result) >= _certainty(known)):
-            self.results[short_id(result.game_id)] = result
+    def add(self, result: GameResult, *, vouched: bool = False) -> None:
+        """A game that was followed at the present table is `vouched` for by that."""
+        game = short_id(result.game_id)
+        known = self.results.get(game, result)
+        best = result if _certainty(result) >= _certainty(known) else known
+        if best != self.results.get(game) or (vouched and game not in self._vouched):
+            self.results[game] = best
+            self._vouched.update([game] * vouched)
             self._recount()
+
+    def seat(self, people: frozenset[bytes]) -> None:
+        """These are the people in the roster."""
+        if people != self._seated:
+            self._seated = people
+            self.known |= people
+            self._recount()
+
+    def take_word(self, openers: Iterable[Held]) -> None:
+        if (vouched := {game.short_id for game in openers}) != self._vouched:
+            self._vouched = vouched
+            self._recount()
+
+    def vouch(self) -> None:
+        """As the opener, stand by all that counts now, whoever may leave."""
+        self.take_word(self.held)
 
     def has(self, terms: Terms) -> bool:
         return short_id(terms.id) in self.results
 
-    def accepts(self, result: GameResult) -> bool:
+    def counts(self, result: GameResult) -> bool:
         ours = result.stamp is not None and result.stamp.evening == self.origin[:EVENING_BYTES]
-        return short_id(result.game_id) in self.vouched or (ours and self._is_witnessed(result))
-
-    def forget_unwitnessed(self) -> None:
-        """On giving up the table to another, whose word on such games then replaces our own."""
-        self.results = {key: result for key, result in self.results.items() if self._is_witnessed(result)}
-        self._recount()
+        witnessed = sum(player.key in self._people for player in result.players) >= 2
+        return short_id(result.game_id) in self._vouched or (ours and witnessed)
 
     def lacks(self, theirs: Iterable[Held], own_game: bytes | None) -> Iterator[Held]:
         """The games worth fetching: those of the latest match, and last the one that we are still in."""
@@ -63,19 +79,19 @@ class Evening:
     def next_stamp(self, first_to: int | None) -> Stamp:
         """Which game of which match the next will be."""
         evening = self.origin[:EVENING_BYTES]
-        if self.results and (self._score.champion or first_to != self._score.first_to):
+        if self.held and (self._score.champion or first_to != self._score.first_to):
             return Stamp(evening, min(self._match + 1, MAX_SERIAL), 1, first_to)
         return Stamp(evening, self._match, min(self._number + 1, MAX_SERIAL), first_to)
 
-    def _is_witnessed(self, result: GameResult) -> bool:
-        return sum(player.key in self.known for player in result.players) >= 2
-
     def _recount(self) -> None:
-        self._match = max(map(_match_of, self.results.values()), default=0)
-        games = [result for result in self.results.values() if _match_of(result) == self._match]
+        vouched = (result for game, result in self.results.items() if game in self._vouched)
+        self._people = self._seated.union(it.key for result in vouched for it in result.players if not it.bot)
+        counted = {game: result for game, result in self.results.items() if self.counts(result)}
+        self._match = max(map(_match_of, counted.values()), default=0)
+        games = [result for result in counted.values() if _match_of(result) == self._match]
         self._score = Score.of(games)
         self._number = max((result.stamp.number for result in games if result.stamp), default=0)
-        held = (Held(key, _match_of(result), _certainty(result)) for key, result in self.results.items())
+        held = (Held(game, _match_of(result), _certainty(result)) for game, result in counted.items())
         self.held = tuple(sorted(held, key=lambda game: game.match))[-MAX_HELD:]
 
 

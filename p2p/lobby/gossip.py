@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -44,8 +45,8 @@ class LobbyGossip:
     def __init__(self, signer: Signer, table: bytes, is_player: Callable[[bytes], bool], serial: int) -> None:
         """Serials should start above any that this key has used here: the time in milliseconds will do."""
         self.connected: set[bytes] = set()
-        self.overtaken = 0
-        """How often a note of this key's has come back that this process did not write."""
+        self.overtaken_by: deque[bytes] = deque(maxlen=6)
+        """The latest `here` notes with this key that this process did not write."""
         self._signer, self._table, self._is_player, self._serial = signer, table, is_player, serial
         self._authors = {signer.key: _Author()}
         self._posted_at_s: dict[str, float] = {}
@@ -141,10 +142,12 @@ class LobbyGossip:
 
     def _skip_serials(self, note: Note) -> None:
         """A note of ours has a higher serial: the clock was set back, or another process has this key."""
-        if note.serial > self._serial:
+        own = self._authors[note.author].notes
+        if note.kind in LASTING and (note.kind not in own or note.serial > own[note.kind].serial):
             note.check(self._table)
-            self._serial, self.overtaken = note.serial + 10_000, self.overtaken + 1
-            self._authors[note.author].notes.clear()
+            self._serial = max(self._serial, note.serial + 10_000)
+            if own.pop(note.kind, None) and note.kind == "here":
+                self.overtaken_by.append(note.body)
 
     def _read(self, note: Note) -> Content:
         body = wire.unpack(note.body)

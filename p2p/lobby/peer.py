@@ -131,8 +131,12 @@ class LobbyPeer:
 
     @property
     def has_twin(self) -> bool:
-        """Another process keeps writing notes with this key, as one with a copy of the home folder would."""
-        return self.gossip.overtaken > 1
+        """Another process keeps writing notes with this key, as one with a copy of the home folder would.
+
+        The one whose note sorts lower notices sooner, so that as a rule only one of the two gives way.
+        """
+        others = self.gossip.overtaken_by
+        return len(others) == others.maxlen or (len(others) > 1 and wire.pack(self._here) < others[-1])
 
     @property
     def is_ready(self) -> bool:
@@ -158,7 +162,7 @@ class LobbyPeer:
         whole = self.in_play and all(self._players_present(now_s))
         people = sum(here.role != "watch" for here in present.values())
         return Claim(
-            self.evening.origin, whole, self.has_opener(now_s), people, len(self.evening.results), self.id
+            self.evening.origin, whole, self.has_opener(now_s), people, len(self.evening.held), self.id
         )
 
     # What happens.
@@ -192,7 +196,7 @@ class LobbyPeer:
         if isinstance(content, Roster):
             self.roster, self.opener = content, note.author
             self._read_opener()
-        elif isinstance(content, Attendance):
+        elif isinstance(content, Attendance) and note.author == self.opener:
             self._read_opener()
         elif isinstance(content, Here):
             self._notice_leaving(note.author, content)
@@ -205,8 +209,6 @@ class LobbyPeer:
     def meet(self, key: bytes, claim: Claim, now_s: float) -> None:
         """Someone at another table has said how it stands."""
         if key in self.evening.known and not self._here.leaving and self.claim(now_s).yields_to(claim):
-            if self.host:
-                self.evening.forget_unwitnessed()
             self._move_to(claim.table_id, None)
 
     # What the user asks for.
@@ -276,7 +278,6 @@ class LobbyPeer:
         self.opener = None
         self.gossip = LobbyGossip(self.player.signer, table_id, self.is_player, int(self._unix_s() * 1000))
         self._vacancy = Vacancy()
-        self.evening.vouched.clear()
         role: Role = "open" if host else "watch" if self.player.role == "watch" else "sit"
         self._here = self._here._replace(role=role)
 
@@ -286,7 +287,7 @@ class LobbyPeer:
         if said and self.roster:
             settings = self.roster.settings._replace(first_to=said.first_to, clock_s=said.clock_s)
             self.roster = replace(self.roster, settings=settings)
-            self.evening.vouched.update(game.short_id for game in said.held)
+            self.evening.take_word(said.held)
             if not self.evening.results:  # We may have come in through release 1, which could not tell us.
                 self.evening.origin = said.origin
 
@@ -323,6 +324,7 @@ class LobbyPeer:
             self.evening.has(terms) or host.is_deserted(self.present(now_s), now_s)
         ):
             host.finish(self._due_first(host.roster))
+        self.evening.vouch()
         host.call_off_if_stuck(self.status, self.present(now_s), now_s)
         self._admit(host, now_s)
         if host.is_due(self.present(now_s), self.attendances(), now_s):
@@ -341,7 +343,7 @@ class LobbyPeer:
         return roster.first_after(self.terms.players[began].key) if self.terms else None
 
     def _follow(self, roster: Roster, now_s: float) -> None:
-        self.evening.known.update(member.key for member in roster.people)
+        self.evening.seat(frozenset(member.key for member in roster.people))
         self._here = self._here._replace(seen=roster.outline())
         self._consent.show(roster, self._due_first(roster), now_s)
         if not self.is_busy or roster.playing == self.terms or not self.has_opener(now_s):
@@ -476,7 +478,7 @@ class LobbyPeer:
     def _take_over(self, roster: Roster, now_s: float) -> None:
         if roster.playing and self.evening.has(roster.playing):
             roster = replace(roster, first=self._due_first(roster))
-        roster = replace(roster, games_played=max(roster.games_played, len(self.evening.results)))
+        roster = replace(roster, games_played=max(roster.games_played, len(self.evening.held)))
         host = LobbyHost.taking_over(self.key, roster, starts_when_full=self.player.unattended)
         if self._vacancy.was_seen_filled:
             able = self.present(now_s).keys() & self.attendances().keys()

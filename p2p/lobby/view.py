@@ -42,7 +42,7 @@ def lobby_of(peer: LobbyPeer, has_new_key: Callable[[str, bytes], bool], now_s: 
         members,
         spectators=tuple(here.name for here in present.values() if here.role == "watch"),
         first=roster.first,
-        games_played=max(roster.games_played, len(peer.evening.results)),
+        games_played=max(roster.games_played, len(peer.evening.held)),
         match_games=score.games,
         score=(*wins.items(), *(row for row in score.rows if row[0] not in wins)),
         provisional=score.provisional,

@@ -13,7 +13,7 @@ from tests.evening.room import PORT, run_in_room
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve")
 CODE = "apple banjo"
-SETTLES_WITHIN_S = 600
+SETTLES_WITHIN_S = 400
 
 
 async def open_table(room, people=3, first_to=2, code=None, bots=0, clock_s=None):

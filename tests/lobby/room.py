@@ -122,7 +122,7 @@ class Room:
                     for it in terms.players
                 ]
                 if winners is not None:
-                    person.table.evening.add(GameResult.of(terms, winners, True, False))
+                    person.table.evening.add(GameResult.of(terms, winners, True, False), vouched=True)
                 person.table.status = SimpleNamespace(
                     game_id=terms.id,
                     is_agreeing=task == "agree",
