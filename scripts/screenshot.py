@@ -55,7 +55,7 @@ def _colours(cell, theme):
 
 def pokeruno(table):
     """Play a turn, and stop with a scoring play laid down."""
-    if "Tip 1" in table.text or "scoring plays" not in table.text:
+    if "New to this" in table.text or "confirm " in table.text or "scoring plays" not in table.text:
         return False
     table.press("tab")
     table.expect("Scoring play 1")
@@ -63,8 +63,11 @@ def pokeruno(table):
 
 
 def dvorak(table):
-    """Play until the Banks have filled."""
-    return "Bank one card" in table.text and not re.search("needs [2-5]", table.text)
+    """Play until the Banks have filled, and stop with a move staged."""
+    if "Bank one card" not in table.text or re.search("needs [2-5]", table.text):
+        return False
+    table.answer("b")
+    return True
 
 
 def photograph(out, size, ready, *arguments):
@@ -86,5 +89,5 @@ def photograph(out, size, ready, *arguments):
 if __name__ == "__main__":
     sys.path.insert(0, str(ROOT))
     folder = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "docs"
-    photograph(folder / "table.png", (126, 37), pokeruno, "pokeruno")
+    photograph(folder / "table.png", (126, 38), pokeruno, "pokeruno")
     photograph(folder / "dvorak.png", (80, 24), dvorak, "dvorak", "--bots", "2")

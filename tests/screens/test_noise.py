@@ -15,6 +15,7 @@ from engine.game import Choose
 from p2p.client.model import Play, Say
 from tests.screens.practice import NAMES, Practice, deal, random_move
 from tests.screens.test_decoder import UNKNOWN
+from tests.screens.test_pages import Gathering, at_home
 
 SEEDS = int(os.environ.get("NOISE_SEEDS", 12))
 GESTURES = 45
@@ -148,3 +149,18 @@ def test_noise_breaks_nothing_and_sends_no_move_that_was_not_shown_and_confirmed
             table.gesture()
         moves += len(table.played)
     assert moves, "The noise never got a move through, so it tested nothing."
+
+
+@pytest.mark.parametrize(("make", "keys"), [(at_home, ""), (at_home, "t1"), (at_home, "t2"), (Gathering, "")])
+def test_noise_breaks_no_other_screen(make, keys):
+    """These are the home screen with its forms, both guided games, and the lobby."""
+    rng, stage = random.Random(keys), make()
+    stage.press(*keys)
+    stage.draw()
+    frames = set()
+    for _ in range(60):
+        area = rng.choice([area for area, _ in stage.frame.targets] or [stage.frame.whole])
+        click = f"\x1b[<0;{area.x + 1};{area.y + 1}M"
+        stage.receive(rng.choice([*KEYS, *"gjtx", *UNKNOWN[:4], *[click] * 9]), rng.choice([0.1, 1.5]))
+        frames.add(stage.frame.text())
+    assert len(frames) > 5

@@ -131,7 +131,12 @@ def test_resizing_and_ctrl_c_which_saves_the_game(run):
     assert table.wait() == 130
     assert_restored(table)
     assert b"dealerless resume" in table.raw
-    run("resume").expect("Your move")
+    resumed = run("resume")
+    resumed.expect("Your move")
+    assert "c chat" not in resumed.text
+    resumed.press("q")
+    resumed.expect("Save and leave")
+    assert "If you save" not in resumed.text
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
