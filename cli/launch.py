@@ -1,4 +1,4 @@
-"""Chooses a front end and runs it. The interactive ones are imported only when chosen, for a quick launch."""
+"""Chooses a front end and runs it. Each is imported only when chosen, for a quick launch."""
 
 import argparse
 import contextlib
@@ -6,12 +6,9 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
-from cli.headless.events import Events
-from cli.headless.run import UnattendedRun, say_result
 from cli.look import Look
 from cli.output import emit, say, tell
 from cli.present.preferences import Preferences
-from cli.present.score import farewell
 from cli.signals import exit_code, quiet_on_hang_up
 from p2p.client.background import SessionThread
 from p2p.client.model import Join, Options, Plan
@@ -20,6 +17,7 @@ from p2p.store import settings
 from p2p.store.mend import mended_index
 
 if TYPE_CHECKING:
+    from cli.headless.events import Events
     from cli.tui.kit.terminal import Terminal
     from p2p.audit.replay import Replay
 
@@ -55,6 +53,9 @@ def home(options: Options, look: Look) -> int:
 
 def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
     """Take part at a table until the user leaves it. Returns the exit code."""
+    from cli.headless.events import Events
+    from cli.headless.run import UnattendedRun, say_result
+
     mended_index()  # Whatever the plan, keys that a kill left behind go now.
     plays = not (isinstance(plan, Join) and plan.watch)
     if options.unattended:
@@ -63,7 +64,7 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
 
 
 @quiet_on_hang_up
-def _attend(plan: Plan, options: Options, look: Look, events: Events | None) -> int:
+def _attend(plan: Plan, options: Options, look: Look, events: "Events | None") -> int:
     preferences = Preferences()
     terminal = _terminal(look, preferences)
     if terminal is None:
@@ -135,6 +136,8 @@ def _terminal(look: Look, preferences: Preferences) -> "Terminal | None":
 
 
 def _say_farewell(session: SessionThread, look: Look) -> None:
+    from cli.present.score import farewell
+
     for line in farewell(session.last, resigned=session.resigned):
         with contextlib.suppress(OSError):  # After a hang-up, there is no terminal to tell.
             (tell if look.json else say)(line)

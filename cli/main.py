@@ -1,6 +1,7 @@
 """The `dealerless` command: picks a subcommand, and turns errors into messages."""
 
 import argparse
+import gc
 import importlib
 import os
 import sys
@@ -31,6 +32,8 @@ COMMANDS = {
 EXIT_ERROR = 1
 EXIT_INTERRUPTED = 130
 EXIT_PIPE_CLOSED = 141
+GC_OBJECTS = 100_000
+"""New objects between searches for cycles. Python's default would search over and over during the imports."""
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -44,6 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
     if argv is None:  # This process is the program itself, and not some script that calls it.
         workers.allow()
+        gc.set_threshold(GC_OBJECTS)
     try:
         with standard_streams():
             _start_diagnostics()

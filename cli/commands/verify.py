@@ -9,7 +9,6 @@ from dataclasses import asdict, dataclass, field, replace
 from functools import partial
 
 from cli.output import emit, say, tell
-from cli.present.explain import explain
 from cli.present.matches import match_receipt
 from cli.present.receipt import receipt
 from cli.progress import ProgressLine
@@ -96,11 +95,15 @@ def latest_log() -> str:
 def _digest(report: Report, *, compare: bool, in_words: bool, explained: bool) -> _Checked:
     """All that the command needs of a report, which is too large to keep or to send between processes."""
     machine = report.machine
+    lines = [*receipt(report), *(["", PAGE_NOTE] if report.from_page else [])] if in_words else []
+    if explained and machine and report.status != "invalid":
+        from cli.present.explain import explain  # It is slow to import, and seldom wanted.
+
+        lines += explain(machine)
     return _Checked(
         verification(report),
         LogSummary.of(machine) if machine and compare else None,
-        [*receipt(report), *(["", PAGE_NOTE] if report.from_page else [])] * in_words
-        + (list(explain(machine)) if explained and machine and report.status != "invalid" else []),
+        lines,
         Place.of(report),
     )
 

@@ -8,7 +8,6 @@ from cli.present import past
 from cli.present.numbering import TableNumbers
 from cli.present.preferences import Preferences
 from cli.present.text import Span, cut, wrap_all
-from cli.tui import forms
 from cli.tui.finding import address_prompt, table_items
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import FLAT, LARGE, draw_row, has_tiles
@@ -17,7 +16,6 @@ from cli.tui.kit.field import Field
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, Stage
-from cli.tui.rulebook import rulebook
 from engine.cards import parse_cards
 from engine.games import GAMES
 from p2p.client.background import SessionThread, TableWatcher
@@ -149,8 +147,8 @@ class Home(Screen):
         unfinished = self._unfinished()
         address = partial(address_prompt, lambda address: self.sit(Join(address)))
         return [
-            Item("p", "Play against bots", partial(self.open, partial(forms.against_bots, self.sit))),
-            Item("o", "Open a table for friends", partial(self.open, partial(forms.with_friends, self.sit))),
+            Item("p", "Play against bots", partial(self._set_up, bots=True)),
+            Item("o", "Open a table for friends", partial(self._set_up, bots=False)),
             Item("j", "Join by address", partial(self.open, address)),
             *(
                 [Item("r", f"Resume your {unfinished.kind}", partial(self.sit, unfinished.plan))]
@@ -200,7 +198,14 @@ class Home(Screen):
         text = ["Each takes about three minutes, and needs no poker."]
         self.open(partial(Question, "A guided game", text, items))
 
+    def _set_up(self, *, bots: bool) -> None:
+        from cli.tui import forms  # The first frame does not wait for the games' texts.
+
+        self.open(partial(forms.against_bots if bots else forms.with_friends, self.sit))
+
     def _ask_rules(self) -> None:
+        from cli.tui.rulebook import rulebook
+
         items = [
             Item(str(number), game.title, partial(self.open, partial(rulebook, game.name, (), ())))
             for number, game in enumerate(GAMES.values(), 1)

@@ -7,7 +7,7 @@ from engine.cards import Cards
 from engine.game import Seat
 from engine.view import View
 from p2p.deck.task_name import TaskName
-from p2p.lockstep.voting import keeps_half
+from p2p.lockstep.halves import keeps_half
 
 
 @dataclass(frozen=True, slots=True)

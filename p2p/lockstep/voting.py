@@ -30,6 +30,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from engine.game import Seat
 from p2p.deck.ceremony import Closed, Open
+from p2p.lockstep.halves import keeps_half
 from p2p.log import finality
 from p2p.log.machine import Machine
 from p2p.log.polls import Poll
@@ -44,11 +45,6 @@ MAX_VOTES = 200
 def rank(proposal: Proposal) -> tuple[int, int, Out]:
     """A wider proposal outranks a narrower one, and any can be made the highest by raising its number."""
     return proposal.number, len(proposal.leavers), proposal.leavers
-
-
-def keeps_half(members: Collection[Seat], staying: Collection[Seat]) -> bool:
-    """Would too few of a proposal's members be left out to drop the others?"""
-    return 2 * sum(seat in staying for seat in members) >= len(members)
 
 
 def live_polls(machine: Machine) -> list[Poll]:

@@ -1,0 +1,27 @@
+"""Launch time is spent on imports, so the heavy ones must wait until they are needed."""
+
+import subprocess
+import sys
+
+import pytest
+
+from tests.cli.processes import ROOT
+
+NEVER = {"trio", "zeroconf", "multiprocessing", "engine.network", "cli.web", "cli.headless"}
+
+
+@pytest.mark.parametrize(
+    ("modules", "unneeded"),
+    [
+        (
+            "cli.commands.home, cli.tui.kit.terminal, cli.tui.home",
+            {"cryptography", "nacl", "cli.present.games"},
+        ),
+        ("cli.commands.verify", {"prompt_toolkit", "wcwidth", "asyncio"}),
+    ],
+    ids=["the home screen", "verify"],
+)
+def test_nothing_heavy_is_imported_early(modules, unneeded):
+    script = f"import sys, cli.main, {modules}; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
+    assert not (NEVER | unneeded).intersection(imported)
