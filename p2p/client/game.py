@@ -121,7 +121,8 @@ class GameDriver:
         self._queue(_Job(lambda node: node.resign(seat)))
 
     def tick(self, now_s: float) -> None:
-        self._queue(_Job(lambda node: node.tick(now_s)))
+        if not (self.is_closed and self._delivered):  # A game that everyone has whole needs no heartbeat.
+            self._queue(_Job(lambda node: node.tick(now_s)))
 
     def connect(self, peer: Connection) -> None:
         if peer not in self._connections:

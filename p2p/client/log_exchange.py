@@ -29,7 +29,7 @@ PIECE_BYTES = 256 * 1024
 MAX_PIECES = 128
 PIECES_PER_S = 20
 PIECE_TIMEOUT_S = 10
-LOOK_EVERY_S = 0.5
+LOOK_EVERY_S = 1
 OWN_SYNC_S = 3
 """A game that this process follows is left this long to reach its result by itself."""
 RETRY_S = 10
