@@ -1,6 +1,5 @@
 """What can be typed at a table, besides moves."""
 
-import random
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -8,14 +7,15 @@ from cli.plain.guide import PlainGuide
 from cli.plain.visit import PlainVisit
 from cli.present import alerts, evening, fairness
 from cli.present.games import GAME_TEXTS, primer
+from cli.present.hint import hint_line
 from cli.present.lobby import may_start, own_member
-from cli.present.text import Span
 from engine import bots
 from engine.games import GAMES
 from engine.notation import rules_text
 from engine.phrases import either
 from p2p.client import model
 from p2p.client.model import GameStatus, Lobby
+from p2p.errors import UserError
 from p2p.text import for_parsing
 
 
@@ -68,10 +68,22 @@ def _table(visit: PlainVisit, _: str) -> None:
 
 
 def _hint(visit: PlainVisit, _: str) -> None:
-    status = choice(visit)
-    scene = visit.narrator.scene(status)
-    move = bots.choose("hard", status.view, random.Random(len(status.view.history)))
-    visit.write([Span(f"Hint: `{scene.as_typed(move)}`. "), *scene.in_words(move)])
+    visit.write(hint_line(visit.narrator.scene(choice(visit))))
+
+
+def _review(visit: PlainVisit, _: str) -> None:
+    from cli.plain.review import review_log
+
+    status = _status(visit)
+    # A pipe waits until everyone has opened. A person need not wait for someone who has gone.
+    if not (status.closed or (status.result and visit.console.typed)) or visit.snapshot.log is None:
+        raise NotNow("A game can be reviewed once it is over.")
+    try:
+        review_log(
+            visit.snapshot.log, visit.console, visit.narrator.preferences, retries=_lobby(visit).offline
+        )
+    except UserError as error:
+        raise ValueError(str(error)) from None
 
 
 def _rules(visit: PlainVisit, which: str) -> None:
@@ -231,7 +243,8 @@ TYPED_COMMANDS = {
         TypedCommand(
             "moves", "list all your moves", lambda visit, _: visit.narrator.tell_moves(choice(visit), None)
         ),
-        TypedCommand("hint", "ask the hard bot", _hint),
+        TypedCommand("hint", "ask the expert bot, and why", _hint),
+        TypedCommand("review", "find the mistakes and the luck in the game just played", _review),
         TypedCommand("rules [all]", "how to play", _rules),
         TypedCommand("hands", "list the poker hands, best first", _hands),
         TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),

@@ -43,11 +43,16 @@ def tell_review(text: ReviewText, seats: list[Seat], write: Callable[[Text], Non
     return listed
 
 
-def review_log(log: Path | Replay, console: Console, preferences: Preferences) -> None:
+def review_log(
+    log: Path | Replay, console: Console, preferences: Preferences, *, retries: bool = True
+) -> None:
+    """Without `retries` it reads no line, so that news from a table is not missed."""
     console.write("Judging each choice. This takes a few seconds.")
     replay = own_replay(read_log(log)) if isinstance(log, Path) else log
     text = ReviewText(replay, review_of(replay), console.look.ascii)
-    offer_retries(text, tell_review(text, text.seats(), console.write), console, preferences)
+    mistakes = tell_review(text, text.seats(), console.write)
+    if retries:
+        offer_retries(text, mistakes, console, preferences)
 
 
 def offer_retries(text: ReviewText, listed: list[Choice], console: Console, preferences: Preferences) -> None:

@@ -48,6 +48,8 @@ class Ending:
             keys.append(key("t", "seats", self.visit.show_lobby))
         if self.visit.snapshot.log:
             keys.append(key("v", "replay", self._replay))
+            if self.visit.show_review:
+                keys.append(key("a", "review", self.visit.show_review))
         return keys
 
     def _message(self, scene: Scene, status: GameStatus, columns: int) -> list[Text]:

@@ -4,13 +4,13 @@ The game's `Picker` stages a move and `play` sends it. `message`, `note`, `headi
 each fill one part of the screen, and the practice tables override them.
 """
 
-import random
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 from cli.present import alerts, evening, fairness, hands
 from cli.present.games import GAME_TEXTS, describe_move
+from cli.present.hint import hint
 from cli.present.lobby import chat_line, own_member
 from cli.present.scene import Scene, scene_of
 from cli.present.score import score_line
@@ -32,13 +32,11 @@ from cli.tui.table.picker import Controls, Picker
 from cli.tui.table.shuffle import draw_first_shuffle
 from cli.tui.table.typed import move_input
 from cli.tui.visit import Visit
-from engine import bots
 from engine.game import Event, Move
 from engine.phrases import listed
 from p2p.client.model import Drop, GameStatus, Line, Nudge, Play
 from p2p.store.settings import Settings
 
-HINT_LEVEL = "hard"
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."
 GUIDE_OFFER = "Press g for a guided game, which takes three minutes and needs no poker. This game will wait."
@@ -277,10 +275,9 @@ class TablePage(Page):
         self.visit.flash = [Span(self.visit.preferences.change_sort(), "quiet")]
         self.scene = self.picker.scene = self._scene()
 
-    def hinter(self) -> Callable[[], Move]:
-        """Work that finds a hint for the present choice, to be done in another thread."""
-        view = self.status.view
-        return partial(bots.choose, HINT_LEVEL, view, random.Random(len(view.history)))
+    def hinter(self) -> Callable[[], tuple[Move, Spans]]:
+        """Work that finds a hint for the present choice, and its reason, to be done in another thread."""
+        return partial(hint, self.scene)
 
     def _hint(self) -> None:
         position, choose = self.choosing_at, self.hinter()
@@ -290,13 +287,13 @@ class TablePage(Page):
         self.hinted_at = position
 
         def think() -> None:
-            self.visit.stage.post(partial(show, choose()))
+            self.visit.stage.post(partial(show, *choose()))
 
-        def show(move: Move) -> None:
+        def show(move: Move, why: Spans) -> None:
             self.hinted_at = None
             if self.choosing_at == position:
                 self.picker.suggest(move)
-                self.visit.flash = [Span("That is the hint.", "accent")]
+                self.visit.flash = [Span("Hint: ", "accent"), *why]
 
         self.visit.stage.spawn(think)
 

@@ -100,6 +100,6 @@ class GuidePage(PracticePage):
             return "That is not this step's move. Press Esc to take it back."
         return self.scene.words(self.guide.step.keys)
 
-    def hinter(self) -> Callable[[], Move]:
+    def hinter(self) -> Callable[[], tuple[Move, Spans]]:
         move = self.guide.wanted()
-        return lambda: move
+        return lambda: (move, [Span("It is the move that this step teaches.")])

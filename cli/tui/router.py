@@ -30,7 +30,14 @@ class Router:
         ended: Callable[[Snapshot], object],
     ) -> None:
         self.visit = Visit(
-            stage, preferences, plan, send, self.show_table, self.show_lobby, show_guide=self.show_guide
+            stage,
+            preferences,
+            plan,
+            send,
+            self.show_table,
+            self.show_lobby,
+            show_guide=self.show_guide,
+            show_review=self.show_review,
         )
         self.ended = ended
         self.table: TablePage | None = None
@@ -69,6 +76,15 @@ class Router:
 
     def show_lobby(self) -> None:
         self.show(LobbyPage(self.visit))
+
+    def show_review(self) -> None:
+        from cli.tui.review import ReviewPage
+
+        visit = self.visit
+        assert visit.snapshot.log
+        visit.stage.show(
+            ReviewPage(visit.stage, visit.preferences, visit.snapshot.log, None, self.show_table)
+        )
 
     def show_guide(self) -> None:
         visit = self.visit

@@ -26,6 +26,7 @@ class Visit:
     chat_draft: Field = field(default_factory=Field)
     """Chat that has been typed and not sent. It is still there when the line is opened again."""
     show_guide: Action | None = None
+    show_review: Action | None = None
 
     @property
     def has_company(self) -> bool:

@@ -55,15 +55,14 @@ def test_the_bell_can_be_muted_for_good():
     assert not settings.load().bell
 
 
-def test_a_hint_is_worked_out_off_the_screens_thread_by_the_hard_bot(monkeypatch):
+def test_a_hint_is_worked_out_off_the_screens_thread_by_the_expert_with_its_reason():
     table = Practice(deal("pokeruno"))
-    move = table.status.view.moves()[-1]
-    monkeypatch.setattr(bots, "choose", lambda level, view, rng: {"hard": move}[level])
+    move = bots.choose("expert", table.status.view, None)
     table.press("h", "h")
     assert "Thinking" in table.text
     assert len(table.jobs) == 1
     table.work()
-    assert "That is the hint" in table.text
+    assert "Hint: It " in table.text and "Your chance: " in table.text
     assert not table.played
     table.press("enter")
     assert table.played == [move]
