@@ -31,7 +31,7 @@ GOING_FIRST = Measure(
 _IN_THE_PACK = Counter(map(rank, ALL_CARDS))
 
 
-class Opening(NamedTuple):
+class DealtHand(NamedTuple):
     """One player's deal in one game."""
 
     game: str
@@ -90,8 +90,8 @@ class Luck:
     findings: Sequence[Finding]
 
     @classmethod
-    def of(cls, openings: Iterable[Opening]) -> "Luck":
-        dealt = defaultdict[tuple[str, str], list[Opening]](list)
+    def of(cls, openings: Iterable[DealtHand]) -> "Luck":
+        dealt = defaultdict[tuple[str, str], list[DealtHand]](list)
         for opening in openings:
             dealt[opening.game, opening.player].append(opening)
         order = sorted(dealt, key=lambda key: (key[0], -len(dealt[key]), key[1]))
@@ -118,18 +118,18 @@ class Luck:
         return totals[at] if at < len(totals) else None
 
 
-def openings(view: View, names: Sequence[str], *, flipped: bool) -> list[Opening]:
+def openings(view: View, names: Sequence[str], *, flipped: bool) -> list[DealtHand]:
     """From a view taken as the first turn begins. `flipped` says that the coin chose who goes first."""
     begins = next(at for at, event in enumerate(view.history) if event.kind == "turn")
     hands = {e.seat: e.cards for e in view.history[:begins] if e.kind == "drew" and e.seat is not None}
     face_up, first = view.game.face_up(view.state), view.history[begins].seat
     return [
-        Opening(view.game.name, names[seat], hand, face_up, seat == first, len(hands) if flipped else None)
+        DealtHand(view.game.name, names[seat], hand, face_up, seat == first, len(hands) if flipped else None)
         for seat, hand in hands.items()
     ]
 
 
-def _findings(game: str, player: str, dealt: Sequence[Opening]) -> Iterator[Finding]:
+def _findings(game: str, player: str, dealt: Sequence[DealtHand]) -> Iterator[Finding]:
     for measure in (JOKERS, *GAMES[game].measures()):
         samples = [_sample(measure, opening) for opening in dealt]
         known = [sample for sample in samples if sample.value is not None]
@@ -141,7 +141,7 @@ def _findings(game: str, player: str, dealt: Sequence[Opening]) -> Iterator[Find
         yield Finding(game, player, GOING_FIRST, flips, [])
 
 
-def _sample(measure: Measure, opening: Opening) -> Sample:
+def _sample(measure: Measure, opening: DealtHand) -> Sample:
     showing = tuple(sorted(map(rank, opening.face_up)))
     scores, chance = _scoring(measure.score, showing, len(opening.hand))
     if HIDDEN in opening.hand:

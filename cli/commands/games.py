@@ -15,7 +15,7 @@ from cli.present.text import unstyled
 from p2p.errors import UserError
 from p2p.store.games import Index, PastGame
 from p2p.store.mend import mended_index
-from p2p.store.standings import Record, Totals, standings
+from p2p.store.standings import AllStandings, Totals, standings
 
 SHOWN = 20
 SHOWN_OF_EACH_LIST = 10
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     index = mended_index()
-    record = Record.of(index.games)
+    record = AllStandings.of(index.games)
     if args.recap:
         if not (text := "\n".join(recap(record))):
             index.raise_problems()
@@ -57,7 +57,7 @@ def _say_games(games: Sequence[PastGame], *, everything: bool) -> None:
         say(f"And {len(games) - SHOWN} more: see --all.")
 
 
-def _say_standings(record: Record, *, everything: bool) -> None:
+def _say_standings(record: AllStandings, *, everything: bool) -> None:
     columns, most = shutil.get_terminal_size().columns - 1, None if everything else SHOWN_OF_EACH_LIST
     for title, totals in sheets(record).items():
         # After a first evening, all time would say the same again.
@@ -78,7 +78,7 @@ def _outcome(game: PastGame) -> str:
     }[game.outcome]
 
 
-def _emit_all(index: Index, record: Record) -> None:
+def _emit_all(index: Index, record: AllStandings) -> None:
     for game in index.played:
         own = {"me": game.me, "resumable": game.resumable}
         emit({"event": "game", **_line(game), **own})

@@ -17,7 +17,7 @@ from p2p.audit.batch import verify_each
 from p2p.audit.caveats import Caveat
 from p2p.audit.compare import LogSummary, disagreement
 from p2p.audit.export import Verification, verification
-from p2p.audit.match_logs import MatchLogs, Place
+from p2p.audit.match_logs import MatchGame, MatchLogs
 from p2p.audit.report import Report
 from p2p.audit.source import STANDARD_INPUT, logs_named
 from p2p.errors import UserError
@@ -36,7 +36,7 @@ class _Checked:
     verdict: Verification
     summary: LogSummary | None
     lines: list[str]
-    place: Place | None
+    place: MatchGame | None
     path: str = ""
     disagrees_with: list[str] = field(default_factory=list)
 
@@ -104,7 +104,7 @@ def _digest(report: Report, *, compare: bool, in_words: bool, explained: bool) -
         verification(report),
         LogSummary.of(machine) if machine and compare else None,
         lines,
-        Place.of(report),
+        MatchGame.of(report),
     )
 
 

@@ -18,7 +18,7 @@ from p2p.errors import UserError
 from p2p.progress import Progress, now_and_then
 from p2p.store.games import PastGame
 from p2p.store.mend import mended_index
-from p2p.store.standings import Record
+from p2p.store.standings import AllStandings
 
 GAMES_LISTED = 20
 COLUMNS = 79
@@ -34,7 +34,7 @@ class PlainPast:
         self.choose = choose
         self.resume = resume
         self.index = mended_index()
-        self.record = Record.of(self.index.games)
+        self.record = AllStandings.of(self.index.games)
 
     def run(self) -> None:
         self._write(map(str, self.index.problems.values()))

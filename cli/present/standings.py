@@ -10,7 +10,7 @@ from cli.present.text import Span, Text, padded, width
 from engine.phrases import count_of, listed
 from p2p.store.standings import (
     BREAK_S,
-    Record,
+    AllStandings,
     Standing,
     Totals,
     is_decided,
@@ -24,7 +24,7 @@ from p2p.text import folded
 GAP = "  "
 
 
-def sheets(record: Record) -> dict[str, Totals]:
+def sheets(record: AllStandings) -> dict[str, Totals]:
     """By title."""
     games = record.evening.games
     recent = not games or time.time() - games[0].time < BREAK_S
@@ -46,7 +46,7 @@ def sheet(totals: Totals, columns: int, most: int | None = None) -> list[Text]:
     return lines
 
 
-def recap(record: Record) -> list[str]:
+def recap(record: AllStandings) -> list[str]:
     """Nothing is lined up, since a chat's letters differ in width. Practice is the last resort."""
     totals = record.evening
     if not totals.games:

@@ -15,7 +15,7 @@ from cli.tui.page import Page
 from cli.tui.replay import open_replay
 from cli.tui.table.display import GameDisplay
 from cli.tui.table.hand import draw_opened
-from cli.tui.table.layout import Layout, Note
+from cli.tui.table.layout import Layout, SideNote
 from p2p.client.model import GameStatus, Rematch, Start
 
 
@@ -65,12 +65,12 @@ class Ending:
         score = Span(cut(score_line(lobby), rows * (columns - 5) - width([state])), "strong")
         return [headline, [state, score], *([aside] if aside else []), [Span(step, "accent")]]
 
-    def note(self) -> Note | None:
+    def note(self) -> SideNote | None:
         """All that the user agrees to by being ready."""
         lobby = self.visit.snapshot.lobby
         if lobby is None or own_member(lobby) is None:
             return None
-        return Note("Next game", " ".join([f"{settings_summary(lobby)}.", *cautions(lobby)]), "")
+        return SideNote("Next game", " ".join([f"{settings_summary(lobby)}.", *cautions(lobby)]), "")
 
     def _replay(self) -> None:
         assert self.visit.snapshot.log

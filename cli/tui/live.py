@@ -27,7 +27,7 @@ from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.rulebook import rulebook
 from cli.tui.table.history import HistoryPanel
-from cli.tui.table.layout import Layout, Note, draw_note
+from cli.tui.table.layout import Layout, SideNote, draw_note
 from cli.tui.table.picker import Controls, Picker
 from cli.tui.table.shuffle import draw_first_shuffle
 from cli.tui.table.typed import move_input
@@ -226,24 +226,24 @@ class TablePage(Page):
         staged = [Span("► ", "accent"), *spans(words, "strong")]
         return [prompt, staged, *flash, *self.picker.staged_options(), *outcome]
 
-    def note(self) -> Note | None:
+    def note(self) -> SideNote | None:
         snapshot = self.visit.snapshot
         if self.status.result:
             return self.ending.note()
         if not self.choosing_at:
             return None
         if evening.is_short_of_time(snapshot):
-            return Note(f"{snapshot.clock_left_s} s left", HURRY, "bad")
+            return SideNote(f"{snapshot.clock_left_s} s left", HURRY, "bad")
         if snapshot.lobby and snapshot.lobby.paused and snapshot.lobby.settings.clock_s:
-            return Note("On a break", "The clock is stopped. Press z to start it again.")
+            return SideNote("On a break", "The clock is stopped. Press z to start it again.")
         if alert := self._alert():
-            return Note(alert.title, f"{alert.what} {alert.remedy}", "bad")
+            return SideNote(alert.title, f"{alert.what} {alert.remedy}", "bad")
         if self._offers_guide():
-            return Note("New to this game?", GUIDE_OFFER)
+            return SideNote("New to this game?", GUIDE_OFFER)
         me, tips = self.status.view.seat, self.text.tips
         turns = sum(event.kind == "turn" and event.seat == me for event in self.status.view.history)
         if self.tipping and 0 < turns <= len(tips):
-            return Note(f"Tip {turns} of {len(tips)}", tips[turns - 1])
+            return SideNote(f"Tip {turns} of {len(tips)}", tips[turns - 1])
         return None
 
     def _offers_guide(self) -> bool:

@@ -19,7 +19,7 @@ from cli.tui.review import ReviewPage
 from cli.tui.sheet import CopyPage, Sheet
 from engine.phrases import count_of
 from p2p.store.games import Index, PastGame
-from p2p.store.standings import Record, Totals
+from p2p.store.standings import AllStandings, Totals
 
 DETAIL_ROWS = 4
 NOTHING_YET = {
@@ -36,10 +36,10 @@ class PastGames(Screen):
         self.stage = stage
         self.index = index
         self.back = back
-        self.record = Record.of(index.games)
+        self.record = AllStandings.of(index.games)
         self.list = GameList(self, resume)
         self.tabs: dict[str, Screen] = {"Games": self.list}
-        for (title, totals), scope in zip(sheets(self.record).items(), Record._fields, strict=True):
+        for (title, totals), scope in zip(sheets(self.record).items(), AllStandings._fields, strict=True):
             self.tabs[title] = Sheet(partial(_standings, totals, NOTHING_YET[scope]))
         self.tab = 0
         if index.problems:

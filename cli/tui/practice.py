@@ -11,7 +11,7 @@ from cli.tui.kit.canvas import Action
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.screen import Stage
 from cli.tui.live import TablePage
-from cli.tui.table.layout import Note
+from cli.tui.table.layout import SideNote
 from cli.tui.visit import Visit
 from engine.game import Move
 from p2p.client.model import Command, Join, Leave, Play
@@ -82,15 +82,15 @@ class GuidePage(PracticePage):
         if self.choosing_at and (move := self.guide.wanted()).kind != "discard":
             self.picker.advised = move.cards
 
-    def note(self) -> Note | None:
+    def note(self) -> SideNote | None:
         if self.status.result:
-            return Note(
+            return SideNote(
                 "Well played", self.scene.words(f"{self.guide.lesson.closing} Press Enter to go back.")
             )
         if not self.choosing_at:
             return None
         step = self.guide.step
-        return Note(self.guide.progress, self.scene.words(step.idea))
+        return SideNote(self.guide.progress, self.scene.words(step.idea))
 
     def prompt(self) -> Text:
         move = self.picker.staged() if len(self.status.view.moves()) > 1 else None

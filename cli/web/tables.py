@@ -20,7 +20,7 @@ class Row(TypedDict):
     """For a pile of which only the top card is drawn, how many it holds; otherwise 0."""
 
 
-class Place(NamedTuple):
+class TableArea(NamedTuple):
     """What lies in front of a player, apart from their hand."""
 
     rows: list[Row]
@@ -29,7 +29,7 @@ class Place(NamedTuple):
 
 class Spread(NamedTuple):
     shared: list[Row]
-    places: Mapping[Seat, Place]
+    places: Mapping[Seat, TableArea]
     """In turn order."""
     banner: str = ""
 
@@ -45,14 +45,14 @@ def _deck(size: int) -> Row:
 
 def _pokeruno(state: PokerunoState) -> Spread:
     piles = [row(f"Pile {number}", [top]) for number, top in enumerate(state.board, 1)]
-    places = {seat: Place([]) for seat in state.order or state.playing}
+    places = {seat: TableArea([]) for seat in state.order or state.playing}
     return Spread([_deck(state.deck), *piles], places)
 
 
 def _dvorak(state: DvorakState) -> Spread:
-    def place(seat: Seat) -> Place:
+    def place(seat: Seat) -> TableArea:
         aces = [row("Aside", state.aces[seat])] if state.aces[seat] else []
-        return Place([row("Bank", sorted(state.banks[seat]), BANK_SIZE), *aces], standing(state, seat))
+        return TableArea([row("Bank", sorted(state.banks[seat]), BANK_SIZE), *aces], standing(state, seat))
 
     shared = [
         _deck(state.deck),

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from engine.cards import HIDDEN
 from engine.game import Seat
-from engine.luck import Opening, openings
+from engine.luck import DealtHand, openings
 from p2p.audit.batch import verify_each
 from p2p.audit.report import Report
 from p2p.log.terms import Terms
@@ -22,7 +22,7 @@ OwnSeeds = Callable[[Terms], Mapping[Seat, bytes]]
 @dataclass(frozen=True)
 class Deals:
     games: int
-    openings: Sequence[Opening]
+    openings: Sequence[DealtHand]
     """Players are told apart by name, since a bot or a second laptop has another key."""
     repeats: int
     left_out: Sequence[tuple[str, str]]
@@ -31,7 +31,7 @@ class Deals:
 
 class _Deal(NamedTuple):
     game_id: bytes
-    openings: list[Opening]
+    openings: list[DealtHand]
 
     @property
     def known(self) -> int:

@@ -14,7 +14,7 @@ class MatchId(NamedTuple):
     """None for games with no stamp, which are totalled by table; `evening` is then the table's id."""
 
 
-class Place(NamedTuple):
+class MatchGame(NamedTuple):
     """Where a log's game belongs, and all that the match needs of it."""
 
     match: MatchId
@@ -22,7 +22,7 @@ class Place(NamedTuple):
     result: GameResult | None
 
     @classmethod
-    def of(cls, report: Report) -> "Place | None":
+    def of(cls, report: Report) -> "MatchGame | None":
         """None if the log is unsound."""
         if report.terms is None or report.status == "invalid":
             return None
@@ -33,7 +33,7 @@ class Place(NamedTuple):
 
 
 class MatchLogs:
-    def __init__(self, places: Iterable[Place | None]) -> None:
+    def __init__(self, places: Iterable[MatchGame | None]) -> None:
         self._results = defaultdict[MatchId, list[GameResult]](list)
         for place in places:
             if place and place.result:
@@ -45,7 +45,7 @@ class MatchLogs:
             if games[1:] or Score.of(games).first_to:
                 yield games
 
-    def as_json(self, place: Place | None) -> dict[str, object] | None:
+    def as_json(self, place: MatchGame | None) -> dict[str, object] | None:
         if place is None:
             return None
         where = {"evening": place.match.evening.hex(), "serial": place.match.serial, "number": place.number}

@@ -10,8 +10,8 @@ a command or a tick, only wakes the driver. It then runs one pass, in which the 
 are carried out and a snapshot is published. Nothing else publishes while a table is open, so no snapshot
 shows half of a change.
 
-All of this runs on one trio thread, and so needs no locks. Nodes, which prove and write to disk, and bots
-work in worker threads, and are reached only through `GameDriver`'s queue.
+All of this runs on one trio thread, and so needs no locks. A node proves and writes to disk, so it works
+in another thread, and is reached only through its `GameDriver`'s queue.
 
 `model`, `changes` and `background` import no trio, so that a first screen is drawn without waiting for it.
 """

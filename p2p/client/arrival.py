@@ -46,7 +46,7 @@ class Arrival:
     past_logs: dict[bytes, Path] = field(default_factory=dict)
 
 
-class Arrivals:
+class ArrivalBuilder:
     """Its methods raise UserError. The locks and files that they take are released with `cleanup`."""
 
     def __init__(self, options: Options, publisher: Publisher, cleanup: contextlib.ExitStack) -> None:

@@ -22,13 +22,13 @@ Status = Literal["ok", "note", "problem"]
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class CheckResult:
     check: str
     status: Status
     text: str
 
 
-def check_up(interface: str | None, typed_address: str, wait_s: float) -> list[Finding]:
+def check_up(interface: str | None, typed_address: str, wait_s: float) -> list[CheckResult]:
     interface, address = chosen_interface(interface), parse_address(typed_address)
     if typed_address and not address:
         raise UserError(
@@ -40,26 +40,28 @@ def check_up(interface: str | None, typed_address: str, wait_s: float) -> list[F
     return [*findings, trio.run(_call, address, interface)] if address else findings
 
 
-def _storage() -> Finding:
+def _storage() -> CheckResult:
     try:
         LogNames(None)
         words = fingerprint(identity().key)
     except UserError as error:
-        return Finding("storage", "problem", str(error))
-    return Finding("storage", "ok", f"Games are kept in {home.data_folder()}. Your fingerprint is {words}.")
+        return CheckResult("storage", "problem", str(error))
+    return CheckResult(
+        "storage", "ok", f"Games are kept in {home.data_folder()}. Your fingerprint is {words}."
+    )
 
 
-def _settings() -> Iterator[Finding]:
+def _settings() -> Iterator[CheckResult]:
     if problem := settings.problem():
-        yield Finding("settings", "problem", problem)
+        yield CheckResult("settings", "problem", problem)
 
 
-def _interfaces(chosen: str | None, used: list[Interface]) -> Iterator[Finding]:
+def _interfaces(chosen: str | None, used: list[Interface]) -> Iterator[CheckResult]:
     if is_loopback(chosen):
-        yield Finding("interface", "note", f"Only {chosen} is used, so nothing leaves this machine.")
+        yield CheckResult("interface", "note", f"Only {chosen} is used, so nothing leaves this machine.")
         return
     if not used:
-        yield Finding("interface", "problem", "This machine is on no network. Join your friends' Wi-Fi.")
+        yield CheckResult("interface", "problem", "This machine is on no network. Join your friends' Wi-Fi.")
     for name in dict.fromkeys(it.name for it in used):
         alike = [it for it in used if it.name == name]
         best, shown = alike[0], f"{name} {', '.join(str(it.ip) for it in alike)}"
@@ -73,12 +75,12 @@ def _interfaces(chosen: str | None, used: list[Interface]) -> Iterator[Finding]:
             remark = "has no address from a router. It reaches only machines on the same wire or Wi-Fi."
         else:
             remark = ""
-        yield Finding("interface", "note" if remark else "ok", f"{shown} {remark}".strip())
+        yield CheckResult("interface", "note" if remark else "ok", f"{shown} {remark}".strip())
     if used and all(it.ip.version == 6 for it in used):
-        yield Finding("interface", "note", "Only IPv6 is in use, which Dealerless 1.0 cannot reach.")
+        yield CheckResult("interface", "note", "Only IPv6 is in use, which Dealerless 1.0 cannot reach.")
 
 
-def _multicast(used: list[Interface]) -> Iterator[Finding]:
+def _multicast(used: list[Interface]) -> Iterator[CheckResult]:
     """Each IP version is tried once on each link. A failure is a problem only if nothing else works."""
     real = [it for it in used if not it.is_virtual and it.host != "::1"]
     links = {(it.link, it.ip.version): it for it in reversed(real)}
@@ -87,59 +89,61 @@ def _multicast(used: list[Interface]) -> Iterator[Finding]:
     return (replace(it, status="note") if works and it.status == "problem" else it for it in tried)
 
 
-def _echo(interface: Interface) -> Finding:
+def _echo(interface: Interface) -> CheckResult:
     ip = interface.ip
     try:
         heard = multicast.echoes(interface)
     except OSError as error:
         text = f"{ip} cannot send multicast: {error.strerror}. {advice.platform_hint() or advice.BY_ADDRESS}"
-        return Finding("multicast", "problem", text)
+        return CheckResult("multicast", "problem", text)
     if heard:
-        return Finding(
+        return CheckResult(
             "multicast", "ok", f"{ip} can send it. Only finding a table shows that it gets across."
         )
     text = f"{ip} does not hear its own multicast. If there is a firewall, let UDP port 5353 through it."
-    return Finding("multicast", "note", text)
+    return CheckResult("multicast", "note", text)
 
 
-async def _port(interface: str | None) -> Finding:
+async def _port(interface: str | None) -> CheckResult:
     try:
         async with await sockets.listen(interface, None) as listener:
             port = listener.socket.getsockname()[1]
     except UserError as error:
-        return Finding("port", "problem", str(error))
+        return CheckResult("port", "problem", str(error))
     if port != DEFAULT_PORT:
         text = (
             f"TCP port {DEFAULT_PORT} is in use, perhaps by your own table. Another table would take another."
         )
-        return Finding("port", "note", text)
-    return Finding("port", "ok", f"TCP port {port} is free. To open a table, let it through your firewall.")
+        return CheckResult("port", "note", text)
+    return CheckResult(
+        "port", "ok", f"TCP port {port} is free. To open a table, let it through your firewall."
+    )
 
 
-def _tables(interface: str | None, wait_s: float) -> Iterator[Finding]:
+def _tables(interface: str | None, wait_s: float) -> Iterator[CheckResult]:
     seen = survey(interface, wait_s)
     if seen.trouble:
-        yield Finding("discovery", "problem", seen.trouble)
+        yield CheckResult("discovery", "problem", seen.trouble)
         return
-    yield Finding("discovery", "ok", "Listening for tables on UDP port 5353.")
+    yield CheckResult("discovery", "ok", "Listening for tables on UDP port 5353.")
     for address, answer in sorted(seen.answers.items(), key=lambda item: (item[0].is_ipv6, item[0])):
         if isinstance(answer, Banner):
             yield _answered(address, answer)
         else:
             status: Status = "note" if seen.found.nearby else "problem"
-            yield Finding("table", status, advice.unreachable(address, answer))
+            yield CheckResult("table", status, advice.unreachable(address, answer))
     if not seen.answers:
-        yield Finding("table", "note", seen.found.advice or advice.nothing_found(interface))
+        yield CheckResult("table", "note", seen.found.advice or advice.nothing_found(interface))
 
 
-async def _call(address: Address, interface: str | None) -> Finding:
+async def _call(address: Address, interface: str | None) -> CheckResult:
     try:
         channel, banner = await sockets.dial(address, interface)
     except (UserError, *CONNECTION_ERRORS) as error:
-        return Finding("table", "problem", advice.unreachable(address, error))
+        return CheckResult("table", "problem", advice.unreachable(address, error))
     await channel.stream.aclose()
     return _answered(address, banner)
 
 
-def _answered(address: Address, banner: Banner) -> Finding:
-    return Finding("table", "ok", f"{banner.table} answers at {address}.")
+def _answered(address: Address, banner: Banner) -> CheckResult:
+    return CheckResult("table", "ok", f"{banner.table} answers at {address}.")

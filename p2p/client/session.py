@@ -8,7 +8,7 @@ from functools import partial
 import trio
 
 from p2p.client import unattended
-from p2p.client.arrival import Arrival, Arrivals
+from p2p.client.arrival import Arrival, ArrivalBuilder
 from p2p.client.finder import TableFinder
 from p2p.client.leaving import leave
 from p2p.client.mailbox import Mailbox
@@ -36,7 +36,7 @@ class Session:
         self._plan, self._options = plan, replace(options, name=tidy(options.name) or "Player")
         self._commands, self._publisher = commands, Publisher(publish)
         self._cleanup = contextlib.ExitStack()
-        self._arrivals = Arrivals(self._options, self._publisher, self._cleanup)
+        self._arrivals = ArrivalBuilder(self._options, self._publisher, self._cleanup)
         self._discovery: Discovery | None = None
         self._left = False
 

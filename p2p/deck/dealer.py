@@ -17,19 +17,19 @@ from p2p.deck.transcript import permutation
 from p2p.hashing import digest
 
 
-class Stage(NamedTuple):
+class DueTask(NamedTuple):
     """The task that is due, and what happened on the way to it."""
 
     task: Task[Any]
     events: tuple[LoggedEvent, ...]
 
 
-def start(rules: AnyGame, setup: Setup) -> Stage:
+def start(rules: AnyGame, setup: Setup) -> DueTask:
     state = DeckState(rules, rules.start(setup), tuple(range(setup.players)), ((),) * setup.players)
-    return Stage(Agree(state), ())
+    return DueTask(Agree(state), ())
 
 
-def complete(task: Task[Any], filed: Mapping[Seat, Checked[Any]]) -> Stage:
+def complete(task: Task[Any], filed: Mapping[Seat, Checked[Any]]) -> DueTask:
     """Go on from a step that all its writers have written."""
     for done in (filed[seat].shuffle for seat in task.writers):
         if done:
@@ -37,7 +37,7 @@ def complete(task: Task[Any], filed: Mapping[Seat, Checked[Any]]) -> Stage:
     return _settle(task.finish({seat: filed[seat].value for seat in task.writers}))
 
 
-def drop(state: DeckState, leavers: tuple[Seat, ...], drops: int) -> Stage:
+def drop(state: DeckState, leavers: tuple[Seat, ...], drops: int) -> DueTask:
     """Abandon the operation under way, and go on without some seats. A result stands."""
     state = replace(state, staying=tuple(seat for seat in state.staying if seat not in leavers))
     if winners(state) is not None:
@@ -47,9 +47,9 @@ def drop(state: DeckState, leavers: tuple[Seat, ...], drops: int) -> Stage:
     assert isinstance(left, DeckState)
     if winners(left) is None:
         if not left.keys:
-            return Stage(Commit(replace(left, keyed_at=drops)), events)
+            return DueTask(Commit(replace(left, keyed_at=drops)), events)
         if left.unseen:
-            return Stage(rebuild.begin(left), events)
+            return DueTask(rebuild.begin(left), events)
     return _settle(Progress(left, events))
 
 
@@ -62,12 +62,12 @@ def joint_coin(state: DeckState) -> bytes:
     return digest("joint-coin", [state.coins[seat] for seat in sorted(state.coins)])
 
 
-def _settle(progress: Progress) -> Stage:
+def _settle(progress: Progress) -> DueTask:
     then, events = progress
     while isinstance(then, DeckState):
         then, more = _meet(then, then.game.need(then.game_state))
         events += more
-    return Stage(then, events)
+    return DueTask(then, events)
 
 
 def _meet(state: DeckState, need: game.Need) -> Progress:

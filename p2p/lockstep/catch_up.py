@@ -11,8 +11,8 @@ vote may contradict it (section 12).
 from collections.abc import Collection, Iterable
 
 from engine.game import Seat
+from p2p.lockstep.heartbeats import SILENT_AFTER_S, Heartbeats
 from p2p.lockstep.peer_sync import PeerSync
-from p2p.lockstep.presence import SILENT_AFTER_S, Presence
 from p2p.log.machine import Machine
 from p2p.log.proposal import Proposal
 
@@ -24,10 +24,10 @@ GIVE_UP_AFTER_S = 60.0
 
 
 class CatchUp:
-    def __init__(self, machine: Machine, presence: Presence, seats: Collection[Seat]) -> None:
+    def __init__(self, machine: Machine, heartbeats: Heartbeats, seats: Collection[Seat]) -> None:
         self._machine = machine
-        self._presence = presence
-        self._since_s = presence.now_s
+        self._heartbeats = heartbeats
+        self._since_s = heartbeats.now_s
         self.awaited = set(seats)
         """The seats whose logs we have yet to take in."""
         self.heard_all_present = not seats
@@ -39,11 +39,11 @@ class CatchUp:
             return False
         before = len(self.awaited), self.heard_all_present
         peers = [peer for peer in connected if peer.seat is not None]
-        waited_s = self._presence.now_s - self._since_s
+        waited_s = self._heartbeats.now_s - self._since_s
         synced = all(peer.has_sent_all for peer in peers)
         self.awaited.difference_update(peer.seat for peer in peers if peer.has_sent_all)
         for seat in list(self.awaited):
-            beats = self._presence.beats_heard[seat]
+            beats = self._heartbeats.beats_heard[seat]
             # A bot has no connection of its own. Its log is that of the seat whose machine runs it.
             relayed = self._machine.terms.players[seat].bot or beats >= RELAYED_AFTER_BEATS
             dropped = seat not in self._machine.tip.state.staying and (synced or waited_s >= GIVE_UP_AFTER_S)

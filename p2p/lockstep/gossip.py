@@ -7,7 +7,7 @@ that died halfway through sending would leave the others at different steps for 
 The invariant is that a log's order is one in which its records can be accepted, so a peer's stream always
 makes progress unless the peer is on another branch. A record that cannot be judged yet is held for its peer,
 within bounds, and `WantList` names the steps of other branches that are worth asking for. Only what is on
-disk is sent (see `storage`). Heartbeats travel in the status messages (see `presence`).
+disk is sent (see `storage`). Heartbeats travel in the status messages (see `heartbeats`).
 """
 
 from collections import deque
@@ -16,8 +16,8 @@ from collections.abc import Hashable, Iterator
 from p2p import wire
 from p2p.errors import ProtocolError
 from p2p.hashing import DIGEST_BYTES
+from p2p.lockstep.heartbeats import Heartbeats
 from p2p.lockstep.peer_sync import MAX_BATCH_RECORDS, PeerSync
-from p2p.lockstep.presence import Presence
 from p2p.lockstep.wants import WantList
 from p2p.log import records
 from p2p.log.machine import Machine
@@ -31,9 +31,9 @@ Message = tuple[object, ...]
 
 
 class Gossip:
-    def __init__(self, machine: Machine, presence: Presence) -> None:
+    def __init__(self, machine: Machine, heartbeats: Heartbeats) -> None:
         self._machine = machine
-        self._presence = presence
+        self._heartbeats = heartbeats
         self.peers: dict[Hashable, PeerSync] = {}
         self.departed: deque[PeerSync] = deque(maxlen=MAX_DEPARTED)
         self.wants = WantList(machine, self.held)
@@ -61,7 +61,7 @@ class Gossip:
         self._ticks += 1
         beating = self._ticks % STATUS_EVERY_TICKS == 0
         if beating:
-            self._presence.beat()
+            self._heartbeats.beat()
         for peer in self.peers.values():
             peer.tick()
             peer.status_due |= beating
@@ -77,7 +77,7 @@ class Gossip:
             case ("status", _, count, bool(missed), beats):
                 peer.confirm(min(wire.integer(count, "a count"), saved), missed)
                 if peer.seat is not None:
-                    self._presence.hear(beats)
+                    self._heartbeats.hear(beats)
                     _note_length(peer, wire.array(beats, "heartbeats"))
             case ("want", _, head):
                 step = self._machine.steps.get(wire.blob(head, "a head", DIGEST_BYTES))
@@ -135,7 +135,7 @@ class Gossip:
             while batch := peer.next_batch(log, saved, even_if_empty=ending or peer.status_due):
                 yield name, ("records", game, *batch[:2], tuple(batch[2]))
             if status := peer.take_status(promptly=ending):
-                yield name, ("status", game, *status, (*self._presence.beats.values(), (0, 0, length)))
+                yield name, ("status", game, *status, (*self._heartbeats.beats.values(), (0, 0, length)))
             if saved == len(log):
                 while peer.replies:
                     yield name, ("records", game, 0, 0, (peer.replies.pop(),))

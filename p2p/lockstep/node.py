@@ -13,9 +13,9 @@ from p2p.errors import ProtocolError, UserError
 from p2p.lockstep import author, voting
 from p2p.lockstep.catch_up import CatchUp
 from p2p.lockstep.gossip import Gossip, Message
+from p2p.lockstep.heartbeats import Heartbeats
 from p2p.lockstep.journal import File
 from p2p.lockstep.keyring import Keyring, LocalSeat
-from p2p.lockstep.presence import Presence
 from p2p.lockstep.status import GameStatus
 from p2p.lockstep.status_builder import StatusBuilder
 from p2p.lockstep.storage import Storage
@@ -51,11 +51,11 @@ class Node:
         self._storage = Storage(keyring, log, progress)
         self.machine = self._storage.machine
         self._storage.save()
-        self._presence = Presence(self.terms, self.seats, now_s)
-        self._gossip = Gossip(self.machine, self._presence)
-        self._voter = Voter(self.machine, self._presence, keyring.seats)
+        self._heartbeats = Heartbeats(self.terms, self.seats, now_s)
+        self._gossip = Gossip(self.machine, self._heartbeats)
+        self._voter = Voter(self.machine, self._heartbeats, keyring.seats)
         others = [seat for seat in self.machine.tip.state.staying if resumed and seat not in keyring.seats]
-        self._catch_up = CatchUp(self.machine, self._presence, others)
+        self._catch_up = CatchUp(self.machine, self._heartbeats, others)
         self._status = StatusBuilder(self.machine, self.seats, self._voter)
         self._missing: list[Record] = [r for r in keyring.signed.values() if r not in self.machine]
         """Signed by us, and not in the log, which must be an older copy."""
@@ -112,7 +112,7 @@ class Node:
 
     def tick(self, now_s: float) -> None:
         self._voter.tick()
-        self._presence.tick(now_s)
+        self._heartbeats.tick(now_s)
         self._gossip.tick()
         if self._disk_trouble:
             self._save()

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from engine.game import Seat
 from p2p.lockstep import voting
+from p2p.lockstep.heartbeats import Heartbeats
 from p2p.lockstep.keyring import LocalSeat
-from p2p.lockstep.presence import Presence
 from p2p.log.machine import Machine
 from p2p.log.polls import Poll
 from p2p.log.proposal import SILENT, Proposal
@@ -26,9 +26,9 @@ class _Complaint(NamedTuple):
 
 
 class Voter:
-    def __init__(self, machine: Machine, presence: Presence, local: Collection[Seat]) -> None:
+    def __init__(self, machine: Machine, heartbeats: Heartbeats, local: Collection[Seat]) -> None:
         self._machine = machine
-        self._presence = presence
+        self._heartbeats = heartbeats
         self._local = local
         self._complaints: dict[Seat, _Complaint] = {}
         self._out_of_step: dict[Seat, tuple[bytes, float]] = {}
@@ -45,20 +45,22 @@ class Voter:
         """Call before the clock moves on."""
         for poll in voting.live_polls(self._machine):
             if poll.is_backed:
-                self._backed_at_s.setdefault(poll.proposal, self._presence.now_s)
+                self._backed_at_s.setdefault(poll.proposal, self._heartbeats.now_s)
 
     def note_out_of_step(self, entry: Entry) -> None:
         if self.out_of_step_s(entry.seat) is None:
-            self._out_of_step[entry.seat] = entry.previous, self._presence.now_s
+            self._out_of_step[entry.seat] = entry.previous, self._heartbeats.now_s
 
     def out_of_step_s(self, seat: Seat) -> float | None:
         """For how long the step has waited since this seat answered it with a wrong state hash."""
         head, since_s = self._out_of_step.get(seat, (None, 0.0))
         stuck = head == self._machine.tip.head and seat not in self._machine.filed
-        return self._presence.now_s - since_s if stuck else None
+        return self._heartbeats.now_s - since_s if stuck else None
 
     def silent_s(self, seat: Seat) -> float | None:
-        return self.out_of_step_s(seat) if self._presence.is_heard(seat) else self._presence.unheard_s(seat)
+        return (
+            self.out_of_step_s(seat) if self._heartbeats.is_heard(seat) else self._heartbeats.unheard_s(seat)
+        )
 
     def wanted(self, local: LocalSeat, drop_after_s: float | None) -> Proposal | None:
         """A bot follows its machine's user only against the silent, or one person would cast two votes."""
@@ -75,12 +77,12 @@ class Voter:
         """A vote binds, so none is cast while a member is silent, or while a leaver may still answer."""
         grace_s = self.grace_s(poll)
         may_answer = grace_s is not None and grace_s > -GRACE_MARGIN_S
-        return not may_answer and all(map(self._presence.is_heard, poll.members))
+        return not may_answer and all(map(self._heartbeats.is_heard, poll.members))
 
     def grace_s(self, poll: Poll) -> float | None:
         """The time left to move, or minus the time since, if all members back the drop of a heard seat."""
         stalling = (why == SILENT and self.silent_s(seat) is None for seat, why in poll.proposal.leavers)
-        now_s = self._presence.now_s
+        now_s = self._heartbeats.now_s
         left_s = self._backed_at_s.get(poll.proposal, now_s) + GRACE_S - now_s
         return left_s if poll.is_backed and any(stalling) else None
 

@@ -80,11 +80,11 @@ class Step:
         task, events = dealer.drop(self.state, tuple(leavers), proposal.drops + 1)
         dropped = (LoggedEvent(Event("dropped", seat, word=ground)) for seat, ground in leavers.items())
         return self._child(
-            votes, proposal.drops + 1, proposal.out, (), dealer.Stage(task, (*dropped, *events))
+            votes, proposal.drops + 1, proposal.out, (), dealer.DueTask(task, (*dropped, *events))
         )
 
     def _child(
-        self, parts: Sequence[Signed], drops: int, gone: Out, proofs: tuple[str, ...], stage: dealer.Stage
+        self, parts: Sequence[Signed], drops: int, gone: Out, proofs: tuple[str, ...], stage: dealer.DueTask
     ) -> "Step":
         head, winners = head_after(parts), dealer.winners(stage.task.state)
         ending = self.ending or (None if winners is None else (winners, head))

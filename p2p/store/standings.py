@@ -177,7 +177,7 @@ class Totals(NamedTuple):
         return sum(folded(name) in map(folded, game.winners) for game in unsure)
 
 
-class Record(NamedTuple):
+class AllStandings(NamedTuple):
     """All the standings. Games that were watched or missed count for those who played them."""
 
     evening: Totals
@@ -187,7 +187,7 @@ class Record(NamedTuple):
     """Games of one person against bots, which count nowhere else."""
 
     @classmethod
-    def of(cls, games: Sequence[PastGame]) -> "Record":
+    def of(cls, games: Sequence[PastGame]) -> "AllStandings":
         games = [with_bots_known(game) for game in games]
         real, played = [game for game in games if not is_practice(game)], matches(games)
         practice = [game for game in games if is_practice(game)]

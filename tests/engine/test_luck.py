@@ -10,7 +10,7 @@ import pytest
 from engine.cards import ALL_CARDS, HIDDEN, parse_cards, without
 from engine.distribution import FLOOR, Distribution, of_sum
 from engine.games import GAMES
-from engine.luck import Luck, Opening
+from engine.luck import DealtHand, Luck
 from tests.support.deals import Slipping, deals, has_joker, hiding
 
 BOARD = parse_cards("2c 5d 9h Js Kc")
@@ -21,7 +21,7 @@ def finding(luck, measure, player="North"):
 
 
 def opening(game, hand, face_up=()):
-    return Opening(game, "North", hand, face_up, False, None)
+    return DealtHand(game, "North", hand, face_up, False, None)
 
 
 @pytest.mark.parametrize(("game", "face_up"), [("pokeruno", BOARD), ("dvorak", ())])
@@ -90,7 +90,7 @@ def test_a_few_secret_hands_do_not_save_a_crook():
 
 
 def test_going_first_counts_where_the_coin_chose_even_if_nobody_opened():
-    always = [Opening("dvorak", "North", (HIDDEN,) * 5, (), True, among) for among in (2, 4, 8, 8, None)]
+    always = [DealtHand("dvorak", "North", (HIDDEN,) * 5, (), True, among) for among in (2, 4, 8, 8, None)]
     first = finding(Luck.of(always), "going-first")
     assert (first.observed, first.chance.mean, first.p) == (4, 1, 2 / 512)
     assert Luck.of(always).suspicious == [first]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cli.present.standings import recap
 from p2p.store.entries import entry_for, read_terms
-from p2p.store.standings import Record
+from p2p.store.standings import AllStandings
 from tests.screens.test_pages import at_home
 from tests.screens.test_plain import piped
 from tests.support.past import an_evening, game
@@ -38,7 +38,7 @@ def test_the_tabs_show_the_games_and_each_sheet():
 
 
 def test_the_recap_has_no_frame_and_can_be_copied():
-    stage, lines = past_games_page(an_evening()), recap(Record.of(an_evening()))
+    stage, lines = past_games_page(an_evening()), recap(AllStandings.of(an_evening()))
     stage.press("c", "enter")
     assert stage.clipboard == "\n".join(lines) and stage.clipboard in stage.text
     stage.press("escape", "p", "enter")

@@ -6,7 +6,7 @@ Only pure functions are shared, each under a key that covers all of its input. A
 from contextlib import ExitStack, contextmanager
 from unittest import mock
 
-from p2p.lockstep import presence
+from p2p.lockstep import heartbeats
 from p2p.log import records, signing
 from p2p.log.steps import Step
 
@@ -39,7 +39,7 @@ def shared_work():
     replacements = [
         (signing.Signer, "sign", sign_and_note),
         (records, "check_signature", check_signature),
-        (presence, "check_signature", check_signature),
+        (heartbeats, "check_signature", check_signature),
         (records, "read", _once(records.read, lambda raw, terms: raw)),
         (Step, "first", _once(first, lambda terms: terms.id)),
         (Step, "judge", _once(Step.judge, lambda step, entry: (step, entry.id))),

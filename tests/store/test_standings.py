@@ -10,7 +10,7 @@ import pytest
 from cli.main import main
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import unstyled, width
-from p2p.store.standings import Record, Rivalry, Standing, longest_streak
+from p2p.store.standings import AllStandings, Rivalry, Standing, longest_streak
 from tests.support.past import FRIDAY, HOUR, an_evening, game
 from tests.support.sitting import Sitting
 
@@ -20,7 +20,7 @@ def text_of(totals, columns=76):
 
 
 def test_an_evening_runs_past_midnight_and_practice_is_kept_apart():
-    record = Record.of(an_evening())
+    record = AllStandings.of(an_evening())
     assert record.evening.rows == [
         Standing("Ann", 4, 3, 0),
         Standing("Bob", 5, 2, 0),
@@ -34,13 +34,13 @@ def test_an_evening_runs_past_midnight_and_practice_is_kept_apart():
     }
     assert [record.all_time.matches_won(name) for name in ("Ann", "Bob")] == [1, 0]
     assert list(sheets(record)) == ["Evening of 3 Jan 2020", "All time", "Practice against bots"]
-    assert next(iter(sheets(Record.of([replace(game(0, "Ann"), time=time.time())])))) == "Tonight"
+    assert next(iter(sheets(AllStandings.of([replace(game(0, "Ann"), time=time.time())])))) == "Tonight"
 
 
 def test_head_to_head_counts_shared_games_and_no_bot():
     games = [game(0, "Bob"), game(1, "Ann", "Bob"), game(2, "Cat"), game(3, "Bob", players=("Bob", "Cat"))]
     games.append(game(4, "Bot", players=("ANN", "Bob", "Bot"), bots=("Bot",)))
-    assert Record.of(games[::-1]).all_time.rivalries == [
+    assert AllStandings.of(games[::-1]).all_time.rivalries == [
         Rivalry("Bob", "ANN", 1, 0, 4),
         Rivalry("Bob", "Cat", 3, 1, 4),
         Rivalry("ANN", "Cat", 1, 1, 3),
@@ -54,7 +54,7 @@ def test_a_streak_is_of_ones_own_games():
 
 def test_a_match_that_ends_against_bots_is_scored_whole():
     alone = game(1, "Ann", players=("Ann", "Bot"), bots=("Bot",), number=2)
-    record = Record.of([alone, game(0, "Ann", players=("Ann", "Bob", "Bot"), bots=("Bot",), number=1)])
+    record = AllStandings.of([alone, game(0, "Ann", players=("Ann", "Bob", "Bot"), bots=("Bot",), number=1)])
     assert record.practice.matches == [] and record.all_time.matches_won("Ann") == 1
 
 
@@ -64,12 +64,12 @@ def test_the_log_tells_which_players_of_an_older_entry_were_bots(tmp_path):
     table.terms = replace(table.terms, players=players)
     (tmp_path / "a.log").write_bytes(table.log())
     old = replace(game(0, "North", players=("North", "East")), game_id=table.terms.id, player_keys=())
-    assert Record.of([replace(old, log=tmp_path / "a.log")]).practice.games
-    assert Record.of([old]).all_time.games
+    assert AllStandings.of([replace(old, log=tmp_path / "a.log")]).practice.games
+    assert AllStandings.of([old]).all_time.games
 
 
 def test_the_recap():
-    assert recap(Record.of(an_evening())) == [
+    assert recap(AllStandings.of(an_evening())) == [
         "Dealerless, Friday 3 Jan 2020: 5 games of Dvorak Poker and Pokeruno",
         "1. Ann won 3* of 4",
         "2. Bob won 2 of 5",
@@ -80,13 +80,13 @@ def test_the_recap():
         "Longest streak: Ann, 2 in a row.",
         "* 1 result is provisional: not every player has confirmed.",
     ]
-    assert recap(Record.of([an_evening()[0]]))[0].endswith("1 game of Pokeruno, against bots")
-    assert recap(Record.of([game(0, outcome="unfinished")])) == []
+    assert recap(AllStandings.of([an_evening()[0]]))[0].endswith("1 game of Pokeruno, against bots")
+    assert recap(AllStandings.of([game(0, outcome="unfinished")])) == []
 
 
 def test_a_sheet_says_what_its_figures_leave_out():
     left = game(3, outcome="dropped", silent=("Ann",))
-    text = text_of(Record.of([left, game(2, "Bob", disputed=True), game(1, "Cat", number=3)]).all_time)
+    text = text_of(AllStandings.of([left, game(2, "Bob", disputed=True), game(1, "Cat", number=3)]).all_time)
     for expected in (
         "1 disputed game",
         "Ann left 1 game early",
@@ -101,7 +101,7 @@ def test_long_names_give_way_to_the_figures():
     players = ("W" * 24, "王" * 24, "Cat")
     games = [game(n, players[n % 3], players=players, game=("dvorak", "pokeruno")[n % 2]) for n in range(300)]
     lines = text_of(
-        Record.of([*games, game(0.5, "Cat", players=("Cat", "Dan"), number=1)]).all_time, 74
+        AllStandings.of([*games, game(0.5, "Cat", players=("Cat", "Dan"), number=1)]).all_time, 74
     ).split("\n")
     assert max(map(width, lines)) <= 74 and all(" of 30" in line for line in lines[1:4])
 
@@ -128,7 +128,7 @@ def test_games_prints_the_list_the_standings_and_the_recap(capsys):
     for expected in ("(watched): Bob, Cat", "is provisional", "All time", "Practice", "Ann  3 - 1  Bob"):
         assert expected in out
     assert main(["games", "--recap"]) == 0
-    assert capsys.readouterr().out.splitlines() == recap(Record.of(an_evening()))
+    assert capsys.readouterr().out.splitlines() == recap(AllStandings.of(an_evening()))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="a link needs privileges")

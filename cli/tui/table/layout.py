@@ -38,13 +38,13 @@ class Layout(NamedTuple):
         )
 
 
-class Note(NamedTuple):
+class SideNote(NamedTuple):
     title: str
     text: Text
     style: str = "accent"
 
 
-def draw_note(side: Area, note: Note) -> Area:
+def draw_note(side: Area, note: SideNote) -> Area:
     """Put a small box at the foot of the side column, and return what is left above it."""
     lines = wrap(note.text, side.width - 4)[: side.height - 4]
     top = side.height - len(lines) - 2

@@ -16,7 +16,7 @@ MAX_COUNT = 2**62
 Beat = tuple[Seat, int, bytes]
 
 
-class Presence:
+class Heartbeats:
     def __init__(self, terms: Terms, seats: Iterable[LocalSeat], now_s: float) -> None:
         self._terms = terms
         self._local = list(seats)
