@@ -45,7 +45,7 @@ function drawRow({ label, cards, depth }, position, className = "") {
 function drawSeat({ seat, role, remark, rows, holds, hand }, position) {
   const shown = now.view === null || now.view === seat;
   const cards = (shown && hand) || Array(holds).fill(BACK);
-  const label = `${holds} in hand${shown && !hand && holds ? ", not opened" : ""}`;
+  const label = `${holds} in hand${shown && !hand && holds ? ", secret" : ""}`;
   const heading = make(
     "h3",
     "",
@@ -105,6 +105,7 @@ function drawNews(position) {
   const gloss = make("span", "quiet", ...marked(position.gloss));
   const fault = now.index === last && !game.sound ? [" ", make("strong", "bad", game.verdict)] : [];
   byId("news").replaceChildren(...(now.index === 0 && last > 0 ? opening : news), gloss, ...fault);
+  byId("news").scrollTop = now.index === last ? byId("news").scrollHeight : 0; // The result comes last.
 }
 
 function draw() {

@@ -129,7 +129,7 @@ def test_a_secret_hand_stays_hidden_in_every_view(browser, eight):
     for keys in ((), ("s", "s")):
         browser.press(*keys)
         assert set(showing(browser, "[data-seat='1'] .hand")) == {"??"}
-        assert "not opened" in browser.text("[data-seat='1']")
+        assert "in hand, secret" in browser.text("[data-seat='1']")
 
 
 def test_names_stay_text_and_nothing_is_fetched(browser, eight):
