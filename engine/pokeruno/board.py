@@ -133,11 +133,17 @@ _OTHER_PILES = [[[k for k in range(PILES) if k not in (i, j)] for j in range(PIL
 _claims_by_shape: dict[int, Claims] = {}
 
 
+@cache
+def _shared(hands: Claims) -> Claims:
+    """One object for each value, since many thousands of shapes have the same few claims."""
+    return hands
+
+
 def plays(board: Cards, hand: Sequence[Card], separate: bool) -> list[tuple[Cards, Piles, Claims]]:
     """Every play, with its claims. Cards for two piles are listed once, the lower pile first."""
     known = _claims_by_shape
     return [
-        (cards, piles, known.get(shape) or known.setdefault(shape, claims(board, cards, piles)))
+        (cards, piles, known.get(shape) or known.setdefault(shape, _shared(claims(board, cards, piles))))
         for cards, piles, shape in _shapes(board, hand, separate)
     ]
 

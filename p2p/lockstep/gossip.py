@@ -36,7 +36,7 @@ class Gossip:
         self._heartbeats = heartbeats
         self.peers: dict[Hashable, PeerSync] = {}
         self.departed: deque[PeerSync] = deque(maxlen=MAX_DEPARTED)
-        self.wants = WantList(machine, self.held)
+        self._wants = WantList(machine)
         self._logged: dict[bytes, bytes] = {}
         self._indexed = 0
         self._ticks = 0
@@ -102,7 +102,7 @@ class Gossip:
                     peer.has.add(self._logged[raw])
                 elif raw not in held:
                     record = records.read(raw, self._machine.terms)
-                    if room or record.id in self.wants.heads():
+                    if room or record.id in self.wanted_heads():
                         peer.held.append(record)
                         held.add(raw)
         peer.note_batch(start, end, sum(map(len, raws)))
@@ -110,10 +110,13 @@ class Gossip:
     def held(self) -> list[Record]:
         return [record for peer in self.sources() for record in peer.held]
 
+    def wanted_heads(self) -> set[bytes]:
+        return self._wants.heads(self.held())
+
     def _make_room(self, peer: PeerSync) -> bool:
         """When a peer's queue is full, discard records from before the last drop, and unwanted bundles."""
         if peer.is_full:
-            wanted, drops = self.wants.heads(), self._machine.tip.drops
+            wanted, drops = self.wanted_heads(), self._machine.tip.drops
             peer.held = [r for r in peer.held if r.id in wanted or _is_current(r, drops)]
         return not peer.is_full
 
@@ -126,7 +129,7 @@ class Gossip:
         """While the game is `ending`, everything is confirmed at once, so that peers can leave."""
         game, log = self._machine.terms.id, self._machine.kept
         fetched = {record.id for record in self.held()}
-        wanted = sorted(self.wants.heads() - fetched)[:MAX_HEADS_WANTED] if idle and fetched else []
+        wanted = sorted(self.wanted_heads() - fetched)[:MAX_HEADS_WANTED] if idle and fetched else []
         # Records that wait to be judged may yet join the log, so a busy node gives no length.
         length = len(log) if idle else None
         for name, peer in self.peers.items():

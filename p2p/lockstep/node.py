@@ -266,7 +266,7 @@ class Node:
         if voting.must_hold(self.machine, record, bound, self._keyring.acknowledgers):
             return Verdict.EARLY
         unknown_step = isinstance(record, Bundle) and record.id not in self.machine.steps
-        if unknown_step and record.id not in self._gossip.wants.heads():
+        if unknown_step and record.id not in self._gossip.wanted_heads():
             return Verdict.EARLY
         try:
             verdict = self.machine.offer(record)

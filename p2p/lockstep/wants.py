@@ -5,7 +5,7 @@ when a drop or a result depends on it, and only a few for each cause.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable, Iterator
 
 from p2p.deck.task_name import TaskName
 from p2p.log.machine import Machine, heads_under
@@ -16,13 +16,11 @@ MAX_BRANCHES_PER_CAUSE = 4
 
 
 class WantList:
-    def __init__(self, machine: Machine, held: Callable[[], list[Record]]) -> None:
+    def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._held = held
         self._branches: dict[Hashable, set[bytes]] = defaultdict(set)
 
-    def heads(self) -> set[bytes]:
-        held = self._held()
+    def heads(self, held: list[Record]) -> set[bytes]:
         bundles = {record.id: record for record in held if isinstance(record, Bundle)}
         queue = [head for cause, head in self._candidates(held) if self._may_follow(cause, head)]
         wanted: set[bytes] = set()

@@ -60,8 +60,8 @@ def agree(laptops):
 class Party:
     """People who keep trying: whoever is not at the table comes back, unless they have gone home."""
 
-    def __init__(self, room, code):
-        self.room, self.rng, self.code = room, room.rng, code
+    def __init__(self, room, code, bots):
+        self.room, self.rng, self.code, self.bots = room, room.rng, code, bots
         self.gone_home = set()
 
     @property
@@ -94,7 +94,7 @@ class Party:
         self.room.split()
 
     async def latecomer(self):
-        if len(self.room.laptops) < len(NAMES) and self.present:
+        if len(self.room.laptops) + self.bots < len(NAMES) and self.present:
             await self._come(self.room.laptop(NAMES[len(self.room.laptops)]))
 
     async def returners(self):
@@ -133,10 +133,8 @@ FAULTS = (
 async def evening(room):
     """Returns how it ended. All who are left must end at one table, with one score and a champion."""
     rng = room.rng
-    party = Party(room, rng.choice((None, CODE)))
-    await open_table(
-        room, rng.choice((2, 3, 3, 4)), rng.choice((2, 2, 3)), party.code, bots=rng.random() < 0.2
-    )
+    party = Party(room, rng.choice((None, CODE)), bots=rng.random() < 0.2)
+    await open_table(room, rng.choice((2, 3, 3, 4)), rng.choice((2, 2, 3)), party.code, party.bots)
     for _ in range(rng.randint(1, 3)):
         await trio.sleep(rng.uniform(0, 6))
         await rng.choice(FAULTS)(party)

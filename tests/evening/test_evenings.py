@@ -1,6 +1,7 @@
 """Scenes from an evening, each on real sessions. `run.py` makes up further ones from a seed."""
 
 import functools
+import gc
 import inspect
 import shutil
 
@@ -8,9 +9,11 @@ import pytest
 import trio
 
 from p2p.audit.match import Stamp
+from p2p.client import router
 from p2p.client.model import Host, Join, Pause, Rematch, Resume, SitOut, StandIn, Start, TableSettings
 from p2p.lobby import evening as evening_module
 from p2p.lobby import succession
+from p2p.log.machine import Machine
 from p2p.net import mesh
 from tests.evening import run
 from tests.evening.room import PORT, run_in_room
@@ -246,3 +249,16 @@ async def test_two_guests_with_a_copied_home_folder_both_get_a_seat(room):
     assert bob.said("a copy of your home folder") or cy.said("a copy of your home folder")
     ann.send(Start())
     await room.until(lambda: agree(room.laptops))
+
+
+@scene
+async def test_a_long_match_keeps_only_its_latest_games_without_waiting_for_the_collector(room):
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(isinstance(it, Machine) for it in gc.get_objects())
+        ann = room.laptop("Ann").start(Host(TableSettings("high-card", first_to=99), bots=1, offline=True))
+        await room.until(lambda: games(ann) == 10)
+        assert sum(isinstance(it, Machine) for it in gc.get_objects()) - before <= router.MAX_GAMES + 1
+    finally:
+        gc.enable()
