@@ -1,6 +1,7 @@
 """Chances of winning for a seat's view and for each of its moves, for `expert`, hints and reviews."""
 
 from collections.abc import Callable, Mapping, Sequence
+from math import sqrt
 from random import Random
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from engine.belief import Belief, Worlds
 from engine.cards import Card, Cards
 from engine.evaluation import EVERY_CARD, Evaluator, Odds, Outlook, mask, share
 from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
-from engine.lookahead import SharedLuck
+from engine.lookahead import Playout, Policy, SharedLuck, best_move
 from engine.plain import PlainDealer
 from engine.view import View
 
@@ -16,6 +17,17 @@ MAX_MOVES = 150
 """Of more moves than this, only those that the game thinks worth a look are rated."""
 CLOSER_LOOKS = 4
 """So many of the best moves are followed to the end of the mover's turn."""
+EFFORT = 500
+"""About how many moves are played in the mind, to settle a close choice."""
+HEAD_START = 15
+"""The network's opinion of a move counts for as much as this many playouts."""
+NOISE = 0.05
+"""The least difference between two moves that is believed, in an even position."""
+
+
+def noise(chance: float) -> float:
+    """How far the network's opinion of two moves may be out. It errs less when a game is all but decided."""
+    return NOISE * max(0.4, sqrt(4 * chance * (1 - chance)))
 
 
 class Case(NamedTuple):
@@ -31,8 +43,11 @@ class Case(NamedTuple):
 
 
 class NetworkAnalyst:
-    def __init__(self, evaluator: Evaluator, reason: Callable[[Case], str]) -> None:
-        self.evaluator, self._reason = evaluator, reason
+    def __init__(
+        self, evaluator: Evaluator, reason: Callable[[Case], str], policy: Policy | None = None
+    ) -> None:
+        """Without a `policy` to play on by, `choose` goes by the network alone."""
+        self.evaluator, self._reason, self._policy = evaluator, reason, policy
         self._belief = Belief()
         self._noted: tuple[Event, ...] = ()
         self._worlds: tuple[View, Worlds] | None = None
@@ -44,11 +59,11 @@ class NetworkAnalyst:
             return 0.0
         if view.choice:
             return max(self.rate(view).values())
-        return self._outlook(view).chance(view.state, view.hand)
+        return self.outlook(view).chance(view.state, view.hand)
 
     def rate(self, view: View, also: Move | None = None) -> dict[Move, float]:
         """That chance after each move. `also` is a legal move to be rated as closely as the best are."""
-        outlook, state, hand, moves = self._outlook(view), view.state, view.hand, view.moves()
+        outlook, state, hand, moves = self.outlook(view), view.state, view.hand, view.moves()
         if len(moves) > MAX_MOVES:
             moves = [move for family in self.evaluator.families(state, hand, moves) for move in family]
         chances = {move: outlook.chance_with(state, hand, move) for move in moves}
@@ -61,6 +76,23 @@ class NetworkAnalyst:
         if also and also not in ranked[:CLOSER_LOOKS]:
             chances[also] = outlook.chance(*outlook.line(state, hand, also, whole_turn=True))
         return chances
+
+    def choose(self, view: View, rng: Random) -> Move:
+        """The best move. Those that the network cannot tell apart are played on for a round in many deals."""
+        chances = self.rate(view)
+        top = max(chances.values())
+        close = [move for move, chance in chances.items() if top - chance < noise((top + chance) / 2)]
+        close = sorted(close, key=lambda move: -chances[move])[:CLOSER_LOOKS]
+        if self._policy is None or len(close) == 1 or top in (0, 1):
+            return close[0]
+
+        def estimate(state: Any, seat: Seat, hand: list[Card]) -> float:
+            odds = _forgetful_odds(view.game, state, tuple(hand))
+            return self.evaluator.network(self.evaluator.features(state, seat, tuple(hand), odds))
+
+        playout = Playout(self._policy, len(view.state.playing), estimate)
+        candidates = [(move, HEAD_START * chances[move]) for move in close]
+        return best_move(view, Worlds(view, self.evaluator.note), playout, candidates, EFFORT, rng)
 
     def play_out(self, view: View, moves: Sequence[Move], rng: Random) -> list[float]:
         """The chance after each move and everyone's answers, all in one random deal that fits the view."""
@@ -81,7 +113,7 @@ class NetworkAnalyst:
 
     def reason(self, view: View, move: Move, names: Sequence[str], instead: Move | None = None) -> str:
         """What a good move gains or avoids, in a sentence addressed to its maker."""
-        return self._reason(Case(view, move, instead, self.rate(view), self._outlook(view), names))
+        return self._reason(Case(view, move, instead, self.rate(view), self.outlook(view), names))
 
     def _play_on(self, dealer: PlainDealer, move: Move) -> float:
         game, choice = dealer.game, dealer.need
@@ -98,7 +130,7 @@ class NetworkAnalyst:
             dealer.play_legal(move)
         return share(need, seat)
 
-    def _outlook(self, view: View) -> Outlook:
+    def outlook(self, view: View) -> Outlook:
         assert view.seat is not None
         if view.history[: len(self._noted)] != self._noted:
             self._belief, self._noted = Belief(), ()

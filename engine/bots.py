@@ -1,6 +1,6 @@
 """Bots. Each gets a seat's view and a source of chance, and nothing else."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -25,17 +25,14 @@ def choose(level: str, view: View, rng: Random) -> Move:
         return rng.choice(view.moves())
     game, bots = view.game, view.game.bots()
     if level == "expert" and game.turn(view.state) <= PATIENCE * len(game.sizes(view.state)[1]):
-        return best(game.analyst().rate(view))
+        return game.analyst().choose(view, rng)
     return (bots.hard if level == "hard" else bots.normal)(view, rng)
-
-
-def best(chances: Mapping[Move, float]) -> Move:
-    return max(chances, key=chances.__getitem__)
 
 
 def hint(view: View, names: Sequence[str]) -> Hint:
     """What `expert` would do, and why."""
     analyst = view.game.analyst()
-    chances = analyst.rate(view)
-    move = best(chances)
-    return Hint(move, f"{analyst.reason(view, move, names)} Your chance: {percent(chances[move])}.")
+    move = analyst.choose(view, Random(len(view.history)))
+    return Hint(
+        move, f"{analyst.reason(view, move, names)} Your chance: {percent(analyst.rate(view)[move])}."
+    )

@@ -10,12 +10,14 @@ from engine.game import Choose, Move, Over, Seat
 from engine.plain import PlainDealer
 from engine.view import View
 
+Policy = Callable[[Any, Choose, list[Card], list[Card]], Move]
+"""A quick move, from what its maker would know: the state, the choice, their hand and the source."""
+
 
 class Playout(NamedTuple):
     """How a game is played on in the mind."""
 
-    policy: Callable[[Any, Choose, list[Card], list[Card]], Move]
-    """A quick move, from what its maker would know: the state, the choice, their hand and the source."""
+    policy: Policy
     turns: int
     """Stop once so many more turns have begun."""
     estimate: Callable[[Any, Seat, list[Card]], float]

@@ -14,14 +14,12 @@ from random import Random
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from engine.bots import best
+from engine.analyst import noise
 from engine.game import Analyst, Move, Over, Seat, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
 from engine.view import Moment, View
 
-NOISE = 0.05
-"""The least difference between two moves that is believed, in an even position."""
 DEALS = 32
 """A choice is played out in so many deals before it is listed as a mistake."""
 WORST = 3
@@ -132,15 +130,10 @@ def review(
     return Review(points, list(choices.values()), accounts, isinstance(game.need(last), Over))
 
 
-def noise(chance: float) -> float:
-    """How far the network's opinion of two moves may be out. It errs less when a game is all but decided."""
-    return NOISE * max(0.4, sqrt(4 * chance * (1 - chance)))
-
-
 def _judge(analyst: Analyst[View], at: int, point: int, view: View, played: Move) -> Choice:
     assert view.seat is not None
     chances = analyst.rate(view, played)
-    better = best(chances)
+    better = max(chances, key=chances.__getitem__)
     loss = chances[better] - chances[played]
     turn = view.game.turn(view.state)
     choice = Choice(at, point, turn, view.seat, view, played, better, chances[better], loss)

@@ -1,6 +1,6 @@
 """Teach a game's evaluator by self-play, with TD(lambda), and write its weights.
 
-    python -m scripts.train GAME --games N [--seed S] [--watch N] [--fresh]
+    python -m scripts.train GAME --games N [--seed S] [--watch N] [--fresh] [--balance]
 
 It goes on from the game's weights.txt unless told to start afresh, and rewrites that file after each round.
 Games are played by the very network that the program uses; numpy only fits the weights.
@@ -35,6 +35,7 @@ EXPLORATION = 0.06
 """The share of random moves. The review must rate bad moves too."""
 TABLE_SIZES = {2: 70, 3: 17, 4: 8, 5: 2, 6: 1, 7: 1, 8: 1}
 HOUSE_RULE_SHARE = 0.15
+BALANCING_GAMES, BALANCING_STEPS = 12, 800
 MAX_ROUNDS = 25
 """A game is cut short once everyone has had this many turns."""
 
@@ -93,6 +94,20 @@ def self_play(game, evaluator, network, rng, watching=False):
             seen[seat].append((evaluator.features(state, seat, hand, odds[seat]), True))
         dealer.play_legal(move)
     yield from (episode(seat, share(dealer.need, seat)) for seat in range(players) if seen[seat])
+
+
+def large_tables(game, evaluator, rng):
+    """Every seat's inputs, at positions from games between three or more `normal` bots."""
+    for players in list(range(3, game.max_players + 1)) * BALANCING_GAMES:
+        dealer = PlainDealer.start(game, Setup(players, 0), rng)
+        analysts = [game.analyst() for _ in range(players)]
+        while isinstance(dealer.need, Choose) and dealer.state.turn <= MAX_ROUNDS * players:
+            if rng.random() < 1 / players:
+                views = [dealer.view(seat) for seat in range(players)]
+                odds = [analyst.outlook(view).odds for analyst, view in zip(analysts, views, strict=True)]
+                rows = [evaluator.features(it.state, it.seat, it.hand, odds[it.seat]) for it in views]
+                yield np.array(rows, np.uint8)
+            dealer.play_legal(bots.choose("normal", dealer.view(dealer.need.seat), rng))
 
 
 class Learner:
@@ -163,6 +178,27 @@ class Learner:
             self.step(self.columns(rows[batch]), targets[batch], rate, decay)
         return np.sqrt(np.mean((targets - chances) ** 2))
 
+    def balance(self, tables):
+        """Make the chances at each table add up to 1. Only the weights for the number of players change.
+
+        Large tables are slow to play, so too few of their results are seen to set the level of their chances.
+        """
+        targets = []
+        for rows in tables:
+            chances = self.forward(self.average, self.columns(rows))[2]
+            odds = chances / (1 - chances + 1e-6)
+            for _ in range(20):
+                odds /= np.sum(odds / (1 + odds))
+            targets.append(odds / (1 + odds))
+        rows, targets = np.concatenate(tables), np.concatenate(targets)
+        kept, free = [value.copy() for value in self.average], np.flatnonzero(self.source == 0)
+        for _ in range(BALANCING_STEPS):
+            batch = self.rng.integers(len(rows), size=BATCH)
+            self.now = [value.copy() for value in kept]
+            self.step(self.columns(rows[batch]), targets[batch], 0.002, 0)
+            kept[0][free] = self.now[0][free]
+        self.average = kept
+
     def step(self, columns, targets, rate, decay):
         first, second, chances = self.forward(self.now, columns)
         out = (chances - targets) / len(targets)
@@ -195,12 +231,13 @@ def as_text(weights):
 def main():
     parser = argparse.ArgumentParser(description="Teach a game's evaluator by self-play.")
     parser.add_argument("game", choices=GAMES)
-    parser.add_argument("--games", type=int, required=True)
+    parser.add_argument("--games", type=int, default=0)
     parser.add_argument("--seed", default="0")
     parser.add_argument("--rate", type=float, default=0.0015, help="the learning rate")
     parser.add_argument("--decay", type=float, default=1.5, help="how strongly weights are drawn to zero")
     parser.add_argument("--watch", type=int, default=0, help="so many are first played by `normal`")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
+    parser.add_argument("--balance", action="store_true", help="end by levelling the chances at large tables")
     args = parser.parse_args()
     game, rng = GAMES[args.game], Random(f"train/{args.seed}")
     evaluator = game.analyst().evaluator
@@ -226,6 +263,11 @@ def main():
         command += f" --rate {args.rate} --decay {args.decay} --watch {args.watch}" + " --fresh" * args.fresh
         path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
         print(f"{played} games, {time.process_time():.0f} s, error {error:.4f}", flush=True)
+    if args.balance:
+        learner.balance(list(large_tables(game, evaluator, rng)))
+        heading = [line for line in path.read_text().splitlines() if line.startswith("#")]
+        command = f"# python -m scripts.train {game.name} --balance --seed {args.seed}"
+        path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
 
 
 if __name__ == "__main__":

@@ -29,7 +29,7 @@ def hard(view: View, rng: Random, effort: int = EFFORT) -> Move:
     if len(ranked) == 1 or (view.state.turn > PATIENCE_TURNS and view.state.declarer is None):
         return ranked[0][0]
     candidates = [(move, 0.1 * rating) for move, rating in ranked]
-    playout = Playout(_quick_move, len(view.state.playing) + 2, _chance_of_winning)
+    playout = Playout(quick_move, len(view.state.playing) + 2, _chance_of_winning)
     return best_move(view, Worlds(view, note), playout, candidates, effort, rng)
 
 
@@ -56,7 +56,7 @@ def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
     return sorted(rated, key=lambda entry: -entry[1])
 
 
-def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
+def quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
     """What `normal` would do, though of Cloud Nine's hundreds of swaps it weighs only the smallest."""
     options = moves(state, tuple(source))[:_QUICK_MOVES]
     ratings = Judgement(state, choice.seat, tuple(hand)).rate(options)

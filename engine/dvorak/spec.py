@@ -38,9 +38,9 @@ class Dvorak(DvorakRules):
 
     def analyst(self) -> Analyst[View]:
         from engine.analyst import NetworkAnalyst
-        from engine.dvorak import evaluation, reasons
+        from engine.dvorak import bots, evaluation, reasons
 
-        return NetworkAnalyst(evaluation.EVALUATOR, reasons.reason)
+        return NetworkAnalyst(evaluation.EVALUATOR, reasons.reason, bots.quick_move)
 
     def export(self) -> Export[View]:
         from engine.dvorak import export

@@ -51,10 +51,7 @@ class Parts:
     def normal(self, view, rng):
         return Move("show", view.hand)
 
-    hard = normal
-
-    def rate(self, view, also=None):
-        return {move: float(move.kind == "show") for move in view.moves()}
+    hard = choose = normal
 
     def table(self, view, names):
         return {}
