@@ -205,7 +205,7 @@ def test_letter_keys_work_under_other_layouts(letter):
     ("data", "why"),
     [
         ("ש", "switch your keyboard"),
-        ("z", "z does nothing here"),
+        ("%", "% does nothing here"),
         ("\x1b[200~b\x1b[201~", "nowhere to paste"),
     ],
 )
