@@ -31,7 +31,7 @@ class Bookmark:
         known = tuple(dict.fromkeys([*addresses, *self.venue.addresses]))[:MAX_ADDRESSES]
         self.venue = venue = replace(self.venue, port=port, addresses=known)
         peer, roster = self._peer, self._peer.roster
-        if roster is None or not (peer.terms or peer.evening.results) or peer.player.role == "watch":
+        if roster is None or not (peer.game.terms or peer.evening.results) or peer.player.role == "watch":
             return
         game, _, first_to, clock_s = roster.settings
         self._wanted = SavedEvening(
@@ -45,7 +45,7 @@ class Bookmark:
             first_to=first_to,
             clock_s=clock_s,
             hosting=peer.host is not None,
-            unfinished=bool(first_to and (peer.is_busy or peer.score.games) and not peer.score.champion),
+            unfinished=bool(first_to and (peer.game.is_busy or peer.score.games) and not peer.score.champion),
             known=tuple(sorted(peer.evening.known)),
             code=venue.code,
             port=venue.port,
@@ -70,5 +70,5 @@ class Bookmark:
         finally:
             with trio.CancelScope(shield=True):
                 await trio.to_thread.run_sync(self.flush)
-            if self._wanted and not (self._wanted.unfinished or self._peer.is_busy):
+            if self._wanted and not (self._wanted.unfinished or self._peer.game.is_busy):
                 self._wanted.forget()

@@ -91,7 +91,7 @@ class LogExchange:
 
     def _wanted(self) -> list[tuple[Connection, Held]]:
         peer, said = self._peer, self._peer.gossip.attendances()
-        own_game = short_id(peer.terms.id) if peer.terms and peer.in_play else None
+        own_game = short_id(peer.game.terms.id) if peer.game.terms and peer.game.in_play else None
         return [
             (holder, game)
             for holder in self._router.peers

@@ -136,9 +136,11 @@ class Session:
             partial(table.settled.until, lambda: table.peer.ended or self._gives_way(table)),
         ]
         if self._options.unattended:
+            # Naming a finished game's log must not hang a script whose friends have gone.
+            patient = not (isinstance(self._plan, Join) or (in_a_match and self._plan != Resume()))
             endings += [
                 partial(unattended.play_through, table, in_a_match=in_a_match),
-                partial(unattended.give_up_in_time, table, patient=not isinstance(self._plan, Join)),
+                partial(unattended.give_up_in_time, table, patient=patient),
             ]
         await _first_of(endings)
         if not self._gives_way(table):  # A goodbye under the twin's key would be taken for the twin's.
@@ -150,7 +152,9 @@ class Session:
     def _gives_way(self, table: TableDriver) -> bool:
         """A guest whose key is in use at the table, and who has yet to play, comes in again with another."""
         peer = table.peer
-        has_played = peer.is_busy or any(it.terms.seat_of(peer.key) is not None for it in table.router.games)
+        has_played = peer.game.is_busy or any(
+            it.terms.seat_of(peer.key) is not None for it in table.router.games
+        )
         return peer.has_twin and isinstance(self._plan, Join) and not (has_played or self._left)
 
     def _discover(self, nursery: trio.Nursery) -> Discovery:

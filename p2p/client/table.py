@@ -24,9 +24,10 @@ from p2p.client.router import GameRouter
 from p2p.client.seated_programs import SeatedPrograms
 from p2p.errors import ProtocolError, UserError
 from p2p.lobby.evening import short_id
+from p2p.lobby.following import Begin, CallOff, Order
 from p2p.lobby.model import Lobby
 from p2p.lobby.notes import Note
-from p2p.lobby.peer import Begin, CallOff, LobbyPeer, Order
+from p2p.lobby.peer import LobbyPeer
 from p2p.lobby.succession import Claim
 from p2p.lobby.view import lobby_of
 from p2p.lockstep.keyring import LocalSeat
@@ -89,7 +90,7 @@ class TableDriver:
                 case model.Say(text):
                     peer.chat.say(peer.name_of(peer.key), text, now_s)
                 case model.Nudge():
-                    peer.chat.nudge(peer.status if peer.is_busy else None, now_s)
+                    peer.chat.nudge(peer.game.status if peer.game.is_busy else None, now_s)
                 case model.Rematch():
                     peer.get_ready()
                 case model.SitOut(wanted):
@@ -138,7 +139,7 @@ class TableDriver:
             self._bookmark.venue.table,
             lobby.settings.game if lobby else "",
             private=self._bookmark.venue.code is not None,
-            playing=self.peer.in_play,
+            playing=self.peer.game.in_play,
             gathering=host is not None,
             seated=host.seated() if host else sum(it.connected for it in lobby.members) if lobby else 0,
             seats=seats,
@@ -265,7 +266,7 @@ class TableDriver:
 
     def _show(self, now_s: float) -> None:
         peer, latest, endpoint = self.peer, self.router.latest, self.endpoint
-        if latest and latest.status and latest.terms == peer.terms:
+        if latest and latest.status and latest.terms == peer.game.terms:
             self._shown = latest
         if lobby := lobby_of(peer, self._people.has_new_key, now_s):
             addresses, code = endpoint.addresses if endpoint else (), self._bookmark.venue.code
@@ -287,7 +288,7 @@ class TableDriver:
         """Run the clock, and let the bot move for a player who is away or out of time."""
         lobby, status = self.lobby, game.status
         self._clock.update(status, now_s, paused=bool(lobby and lobby.paused))
-        left_s = self._clock.left_s(lobby.settings.clock_s if lobby else None)
+        left_s = self._clock.left_s(self.peer.game.clock_s)
         due = status.position if status and status.view.choice else None
         game.stand_in(due if self.peer.attendance.stand_in or left_s == 0 else None)
         thinking_s = self._clock.thinking_s

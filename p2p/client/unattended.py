@@ -44,7 +44,7 @@ async def play_through(table: TableDriver, *, in_a_match: bool) -> None:
         await table.settled.until(lambda: not table.exchange.is_behind)
         if is_over():
             return
-        if peer.player.role != "watch" and not peer.is_busy:
+        if peer.player.role != "watch" and not peer.game.is_busy:
             table.handle(Rematch())
 
 
@@ -53,7 +53,9 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
     peer = table.peer
     with trio.move_on_after(NO_SEAT_TIMEOUT_S) as waiting:
         await table.settled.until(
-            lambda: peer.terms or peer.is_player(peer.key) or (peer.roster and peer.player.role == "watch")
+            lambda: (
+                peer.game.terms or peer.is_player(peer.key) or (peer.roster and peer.player.role == "watch")
+            )
         )
     if waiting.cancelled_caught:
         unreached = table.endpoint.why_unreached() if table.endpoint else None
@@ -63,13 +65,15 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
 
     def alone() -> bool:
         has_bots = peer.host and peer.host.bots and peer.evening.results
-        return not (patient or has_bots or peer.gossip.connected or peer.is_busy)
+        return not (
+            patient or has_bots or any(map(peer.is_player, peer.gossip.connected)) or peer.game.is_busy
+        )
 
     while True:
         await table.settled.until(alone)
         with trio.move_on_after(ALONE_TIMEOUT_S) as waiting:
             await table.settled.until(lambda: not alone())
-        if waiting.cancelled_caught and peer.evening.results and not peer.in_play:
+        if waiting.cancelled_caught and peer.evening.results and not peer.game.in_play:
             table.notice("The others have gone. `dealerless resume` returns to the match.")
             return
         if waiting.cancelled_caught:

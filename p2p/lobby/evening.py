@@ -22,6 +22,9 @@ class Evening:
         self.known = set(known)
         """The keys of all the people whom we have seen with a seat."""
         self.results = {short_id(result.game_id): result for result in results}
+        self.is_wary = False
+        """We were in company when the table changed hands, and so saw every game that its new opener could
+        honestly vouch for."""
         self._seated: frozenset[bytes] = frozenset()
         self._vouched = set(self.results)
         self._recount()
@@ -44,13 +47,17 @@ class Evening:
             self._recount()
 
     def take_word(self, openers: Iterable[Held]) -> None:
-        if (vouched := {game.short_id for game in openers}) != self._vouched:
+        listed = {game.short_id for game in openers}
+        self._set_vouched(listed & self._vouched if self.is_wary else listed)
+
+    def _set_vouched(self, vouched: set[bytes]) -> None:
+        if vouched != self._vouched:
             self._vouched = vouched
             self._recount()
 
     def vouch(self) -> None:
         """As the opener, stand by all that counts now, whoever may leave."""
-        self.take_word(self.held)
+        self._set_vouched({game.short_id for game in self.held})
 
     def has(self, terms: Terms) -> bool:
         return short_id(terms.id) in self.results

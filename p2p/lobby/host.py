@@ -43,7 +43,7 @@ class LobbyHost:
         self._turned_away: set[bytes] = set()
         self._used_nonces: set[bytes] = set()
         self._expected: set[bytes] = set()
-        self._start_asked = False
+        self._start_asked = self._is_inherited = False
         self._wanted_since_s: float | None = None
         self._deadline_s = self._not_before_s = self._expected_until_s = self._played_at_s = 0.0
 
@@ -57,7 +57,7 @@ class LobbyHost:
             cls(key, roster, limit, starts_when_full=starts_when_full),
             {bot.key: bot for bot in bots},
         )
-        host._first = roster.first or ""
+        host._first, host._is_inherited = roster.first or "", True
         host.bots, members = {}, []
         for member in roster.members:
             if member.bot:
@@ -195,7 +195,7 @@ class LobbyHost:
     def is_due(self, present: Present, attendances: Attendances, now_s: float) -> bool:
         """Should a game be proposed now? All first get time to see the lobby and to fetch the score."""
         roster, ready = self.roster, self._ready()
-        if roster.games_played:
+        if roster.games_played or (self._is_inherited and self._starts_when_full):
             all_here = not self._expected and not any(
                 self._holds_up(it, present, attendances) for it in roster.people
             )

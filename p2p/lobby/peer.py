@@ -5,49 +5,32 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from engine.phrases import listed
 from p2p import wire
 from p2p.audit.match import Score
 from p2p.errors import Unreadable, UserError
-from p2p.lobby import outdated
 from p2p.lobby.chat import Chat, Tell
 from p2p.lobby.consent import Consent
 from p2p.lobby.evening import Evening
+from p2p.lobby.following import Begin, CallOff, FollowedGame, Order
 from p2p.lobby.gossip import LobbyGossip
-from p2p.lobby.host import LobbyHost, has_backed_out
+from p2p.lobby.host import LobbyHost
 from p2p.lobby.model import TableSettings
 from p2p.lobby.notes import MAX_ADDRESSES, MAX_LISTED, Attendance, Here, Note, Role, Roster
 from p2p.lobby.succession import NOBODY_LEFT_S, Claim, Vacancy
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.status import GameStatus
-from p2p.log.proposal import SILENT
 from p2p.log.signing import Signer
 from p2p.log.terms import NONCE_BYTES, Terms
 
 FOLLOWING_TIMEOUT_S = 15
 """How long a new opener waits for the others to follow, before a game can start by itself."""
 STRANDED_AFTER_S = 20
+IN_COMPANY_S = 5
 
 _REFUSALS = {
     "full": "The table is full. You can still look on with `dealerless watch`.",
     "turned-away": "The table's opener turned you away.",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Begin:
-    """Take part in a game: with no seats, as a spectator."""
-
-    terms: Terms
-    seats: tuple[LocalSeat, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class CallOff:
-    game_id: bytes
-
-
-Order = Begin | CallOff
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +58,7 @@ class LobbyPeer:
         """The latest, which after a move is the old table's until the new one's comes."""
         self.opener: bytes | None = None
         self.gossip: LobbyGossip
-        self.terms: Terms | None = None
-        self.status: GameStatus | None = None
-        """Of the game that `terms` names, once there is one."""
+        self.game = FollowedGame(self.key)
         self.attendance = Attendance(evening.origin, stand_in=player.unattended)
         self.ended: str | None = None
         """Why there is no use in staying."""
@@ -89,6 +70,7 @@ class LobbyPeer:
         self.is_returning = False
         """This seat is in a game that it has resumed."""
         self._said_goodbye: set[bytes] = set()
+        self._in_company_at_s = -math.inf
         self._in_step_at_s = math.inf
         """When we were last either free, or in the game that the table is playing."""
         self._move_to(table_id, None)
@@ -96,7 +78,7 @@ class LobbyPeer:
     # How things stand.
 
     def is_player(self, key: bytes) -> bool:
-        seated = self.terms is not None and self.terms.seat_of(key) is not None
+        seated = self.game.terms is not None and self.game.terms.seat_of(key) is not None
         return seated or (self.roster is not None and self.roster.member(key) is not None)
 
     def present(self, now_s: float) -> dict[bytes, Here]:
@@ -110,24 +92,12 @@ class LobbyPeer:
         return here is not None and here.role == "open"
 
     def misses_someone(self, now_s: float) -> bool:
-        if self.status and not self.status.result:
-            return any(seat.silent_s is not None and not seat.out for seat in self.status.seats)
+        if self.game.status and not self.game.status.result:
+            return any(seat.silent_s is not None and not seat.out for seat in self.game.status.seats)
         away = self.roster and not all(member.connected for member in self.roster.members)
         return bool(
             away or not self.has_opener(now_s) or (self.evening.results and not self.gossip.connected)
         )
-
-    @property
-    def in_play(self) -> bool:
-        return self.status is not None and self.status.result is None
-
-    @property
-    def is_busy(self) -> bool:
-        """Is this process's own seat in a game that has not ended?"""
-        seat = self.terms.seat_of(self.key) if self.terms else None
-        if seat is None or self.status is None:
-            return seat is not None
-        return not (self.status.result or self.status.seats[seat].out)
 
     @property
     def has_twin(self) -> bool:
@@ -152,14 +122,14 @@ class LobbyPeer:
     def name_of(self, key: bytes) -> str:
         if self.roster and (member := self.roster.member(key)):
             return member.name
-        if self.terms and (seat := self.terms.seat_of(key)) is not None:
-            return self.terms.names[seat]
+        if self.game.terms and (seat := self.game.terms.seat_of(key)) is not None:
+            return self.game.terms.names[seat]
         here = self._here if key == self.key else self.gossip.heard().get(key)
         return f"(watching) {here.name if here else 'Someone'}"
 
     def claim(self, now_s: float) -> Claim:
         present = self.present(now_s)
-        whole = self.in_play and all(self._players_present(now_s))
+        whole = self.game.in_play and all(self.game.players_present(present))
         people = sum(here.role != "watch" for here in present.values())
         return Claim(
             self.evening.origin, whole, self.has_opener(now_s), people, len(self.evening.held), self.id
@@ -172,7 +142,8 @@ class LobbyPeer:
 
     def restore(self, roster: Roster, resumed: Terms | None) -> None:
         """Take up an evening from what was saved. `resumed` is this seat's unfinished game, if it has one."""
-        self.roster, self.terms = replace(roster, scored=roster.terms != resumed), resumed
+        self.roster = replace(roster, scored=roster.terms != resumed)
+        self.game = FollowedGame(self.key, resumed, roster.settings.clock_s)
         if resumed:
             self._here, self.is_returning = self._here._replace(ready=False, game=resumed.id), True
 
@@ -180,7 +151,7 @@ class LobbyPeer:
         """A peer names its game. At a table that has lost its opener, that is how a newcomer learns of it."""
         here = self.gossip.heard().get(sender)
         current = here is not None and here.game == terms.id and terms.seat_of(sender) is not None
-        if current and terms.table == self.id and not (self.opener or self.is_busy or self.in_play):
+        if current and terms.table == self.id and not (self.opener or self.game.is_busy or self.game.in_play):
             self.roster = self.roster or Roster.of_game(terms, table)
             self._look_on(terms)
 
@@ -190,7 +161,7 @@ class LobbyPeer:
         try:
             content = self.gossip.receive(sender, note, now_s)
         except Unreadable as error:
-            if not self.is_busy:
+            if not self.game.is_busy:
                 self.ended = str(error)
             return True
         if isinstance(content, Roster):
@@ -209,6 +180,7 @@ class LobbyPeer:
     def meet(self, key: bytes, claim: Claim, now_s: float) -> None:
         """Someone at another table has said how it stands."""
         if key in self.evening.known and not self._here.leaving and self.claim(now_s).yields_to(claim):
+            self.evening.is_wary |= now_s - self._in_company_at_s < IN_COMPANY_S
             self._move_to(claim.table_id, None)
 
     # What the user asks for.
@@ -224,7 +196,7 @@ class LobbyPeer:
 
     def get_ready(self) -> None:
         self._as_player()
-        if self.is_busy:
+        if self.game.is_busy:
             raise UserError("Not until this game is over.")
         self._here, self.attendance = (
             self._here._replace(ready=True),
@@ -234,7 +206,7 @@ class LobbyPeer:
     def sit_out(self, wanted: bool) -> None:
         self._as_player()
         self.attendance = self.attendance._replace(sitting_out=wanted)
-        self._here = self._here._replace(ready=not (wanted or self.is_busy))
+        self._here = self._here._replace(ready=not (wanted or self.game.is_busy))
 
     def stand_in(self, wanted: bool) -> None:
         self._as_player()
@@ -249,14 +221,13 @@ class LobbyPeer:
 
     def leave(self) -> None:
         """A note that still names a game says that its seat is saved."""
-        seat = self.terms.seat_of(self.key) if self.terms else None
-        saved = self.is_busy and not (self.status and seat is not None and self.status.seats[seat].resigned)
+        saved = self.game.can_be_resumed_by(self.key) if self.game.status else self.game.is_busy
         self._here = self._here._replace(leaving=True, ready=False, game=self._here.game if saved else None)
 
     def update(self, now_s: float, status: GameStatus | None, addresses: tuple[str, ...]) -> list[Order]:
         """`status` is that of the latest game, and `addresses` are this process's own."""
-        if status and self.terms and status.game_id == self.terms.id:
-            self.status = status
+        if status and self.game.terms and status.game_id == self.game.terms.id:
+            self.game.status = status
         if not self._here.leaving:
             self._miss_opener(now_s)
             self._offer_nonce()
@@ -323,9 +294,9 @@ class LobbyPeer:
         if (terms := host.roster.playing) and (
             self.evening.has(terms) or host.is_deserted(self.present(now_s), now_s)
         ):
-            host.finish(self._due_first(host.roster))
+            host.finish(self.game.next_first(host.roster))
         self.evening.vouch()
-        host.call_off_if_stuck(self.status, self.present(now_s), now_s)
+        host.call_off_if_stuck(self.game.status, self.present(now_s), now_s)
         self._admit(host, now_s)
         if host.is_due(self.present(now_s), self.attendances(), now_s):
             host.propose(self.present(now_s), now_s, int(self._unix_s()))
@@ -337,31 +308,25 @@ class LobbyPeer:
         self.roster, self.opener = host.roster, self.key
         self._here = self._here._replace(seen=host.roster.outline())
 
-    def _due_first(self, roster: Roster) -> str | None:
-        turns = (event for event in self.status.view.history if event.kind == "turn") if self.status else ()
-        began = next((event.seat for event in turns), None) or 0
-        return roster.first_after(self.terms.players[began].key) if self.terms else None
-
     def _follow(self, roster: Roster, now_s: float) -> None:
         self.evening.seat(frozenset(member.key for member in roster.people))
         self._here = self._here._replace(seen=roster.outline())
-        self._consent.show(roster, self._due_first(roster), now_s)
-        if not self.is_busy or roster.playing == self.terms or not self.has_opener(now_s):
+        self.evening.known -= {it.key for it in roster.refusals if it.reason == "turned-away"}
+        if self.has_opener(now_s) and sum(map(self.is_player, self.present(now_s))) > 1:
+            self._in_company_at_s = now_s
+        self._consent.show(roster, self.game.next_first(roster), now_s)
+        if not self.game.is_busy or roster.playing == self.game.terms or not self.has_opener(now_s):
             self._in_step_at_s = now_s
-        if self.terms and self.status and not (self.status.coin_may_be_out or self.status.trouble):
-            forsaken = roster.playing != self.terms and (
-                self.status.is_agreeing or has_backed_out(self.terms, self.status, self.present(now_s))
-            )
-            if self.opener and (self.terms.id in roster.called_off or forsaken):
-                self._discard_game()
-        if self.is_returning and not self.is_busy:
+        if self.opener and self.game.is_called_off(roster, self.present(now_s)):
+            self._discard_game()
+        if self.is_returning and not self.game.is_busy:
             self._welcome_back()
         if self.opener is None:
             return  # This roster is from another table, or from the disk.
         for key, nonce, reason in roster.refusals:
-            if (key, nonce) == (self.key, self._here.nonce) and not self.is_busy:
+            if (key, nonce) == (self.key, self._here.nonce) and not self.game.is_busy:
                 self.ended = _REFUSALS.get(reason, "The table's opener has no seat for you.")
-        if (terms := roster.playing) is None or self.is_busy:
+        if (terms := roster.playing) is None or self.game.is_busy:
             self._ready_the_stand_in(now_s)
         elif not self._consent.is_asked(terms):
             self._look_on(terms)
@@ -371,23 +336,15 @@ class LobbyPeer:
     def _welcome_back(self) -> None:
         """The resumed game is over for this seat. If it went on without us, say so, and deal us in."""
         self.is_returning = False
-        seat = self.terms.seat_of(self.key) if self.terms else None
-        if self.status and seat is not None and self.status.seats[seat].out == SILENT:
-            winners = (
-                [self.status.seats[it].name for it in self.status.result.winners]
-                if self.status.result
-                else []
-            )
-            outcome = f", and {listed(winners)} won" if winners else ""
-            self._tell(
-                "notice", f"While you were away, the others voted to go on without you{outcome}.", None
-            )
-            self._tell("notice", "You have a seat in the next game.", None)
-            self.get_ready()
+        if news := self.game.news_of_being_dropped():
+            self._tell("notice", news, None)
+            if not self.player.unattended:  # That one stays only for a match, and decides so for itself.
+                self._tell("notice", "You have a seat in the next game.", None)
+                self.get_ready()
 
     def _ready_the_stand_in(self, now_s: float) -> None:
         """Someone whose bot stands in for them is ready as soon as a person is."""
-        said, idle = self.attendances(), not (self.is_busy or self.player.unattended)
+        said, idle = self.attendances(), not (self.game.is_busy or self.player.unattended)
         keen = (key for key, here in self.present(now_s).items() if here.ready and self.is_player(key))
         away = idle and self.attendance.stand_in and not self.attendance.sitting_out
         if away and any(key not in said or not said[key].stand_in for key in keen):
@@ -415,55 +372,34 @@ class LobbyPeer:
             self._tell("notice", f"{roster.first} is not playing, so a coin decides who goes first.", None)
 
     def _discard_game(self) -> None:
-        assert self.terms
-        ready = self._here.ready or (self.is_busy and not self.attendance.sitting_out)
+        assert self.game.terms
+        ready = self._here.ready or (self.game.is_busy and not self.attendance.sitting_out)
         self._here = self._here._replace(ready=ready, game=None)
-        self._orders.append(CallOff(self.terms.id))
-        self.terms = self.status = None
+        self._orders.append(CallOff(self.game.terms.id))
+        self.game = FollowedGame(self.key)
         self._tell("notice", "Not everyone signed the terms, so the game did not start.", None)
 
     def _look_on(self, terms: Terms) -> None:
-        if terms != self.terms and terms.seat_of(self.key) is None and not self.evening.has(terms):
+        if terms != self.game.terms and terms.seat_of(self.key) is None and not self.evening.has(terms):
             self.attendance = self.attendance._replace(
                 sitting_out=False
             )  # This is the game that was sat out.
             self._begin(terms, ())
 
     def _begin(self, terms: Terms, seats: tuple[LocalSeat, ...]) -> None:
-        self.terms, self.status = terms, None
+        self.game = FollowedGame(self.key, terms, self.roster.settings.clock_s if self.roster else None)
         self._orders.append(Begin(terms, seats))
 
     def _notice_leaving(self, key: bytes, here: Here) -> None:
-        seats = self.status.seats if self.status and not self.status.result else ()
-        if here.leaving and key not in self._said_goodbye:
-            is_old = key not in self.attendances()
-            if is_old and self.roster and (why := outdated.why_turned_away(here.name, self.roster)):
-                self._said_goodbye.add(key)
-                self._tell("notice", why, None)
-            for seat in seats:
-                if seat.key == key and not (seat.out or seat.resigned or here.game is None):
-                    self._said_goodbye.add(key)
-                    self._tell("notice", f"{seat.name} has left, and can resume the game.", None)
-        elif not here.leaving:
+        if not here.leaving:
             self._said_goodbye.discard(key)
-
-    def _players_present(self, now_s: float) -> list[bool]:
-        """For each person still in the game that is followed: are they at this table, and in that game?"""
-        if self.terms is None or self.status is None:
-            return []
-        games = {key: here.game for key, here in self.present(now_s).items()}
-        seats = zip(self.terms.players, self.status.seats, strict=True)
-        return [
-            games.get(it.key) == self.terms.id
-            for it, seat in seats
-            if not (it.bot or seat.out or seat.resigned)
-        ]
+        elif here.game and key not in self._said_goodbye and self.game.can_be_resumed_by(key):
+            self._said_goodbye.add(key)
+            self._tell("notice", f"{self.name_of(key)} has left, and can resume the game.", None)
 
     def _miss_opener(self, now_s: float) -> None:
         """A game needs no opener, and its players must not be scattered, so a takeover waits for its end."""
-        begun = self.status is None or not self.status.is_agreeing or bool(self.status.trouble)
-        game_goes_on = begun and (self.is_busy or (self.in_play and any(self._players_present(now_s))))
-        if self.roster is None or game_goes_on or self.has_opener(now_s):
+        if self.roster is None or self.game.goes_on(self.present(now_s)) or self.has_opener(now_s):
             self._vacancy.fill(self.present(now_s).keys() & self.attendances().keys())
             return
         line = [member.key for member in self.roster.people if member.key != self.opener]
@@ -477,7 +413,7 @@ class LobbyPeer:
 
     def _take_over(self, roster: Roster, now_s: float) -> None:
         if roster.playing and self.evening.has(roster.playing):
-            roster = replace(roster, first=self._due_first(roster))
+            roster = replace(roster, first=self.game.next_first(roster))
         roster = replace(roster, games_played=max(roster.games_played, len(self.evening.held)))
         host = LobbyHost.taking_over(self.key, roster, starts_when_full=self.player.unattended)
         if self._vacancy.was_seen_filled:

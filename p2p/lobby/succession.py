@@ -25,7 +25,7 @@ NOBODY_LEFT_S = 30
 
 
 class Claim(NamedTuple):
-    """How a table stands, as one process sees it. The greater claim is the stronger."""
+    """How a table stands, as one process sees it."""
 
     origin: bytes
     playing: bool
@@ -49,7 +49,12 @@ class Claim(NamedTuple):
 
     def yields_to(self, other: "Claim") -> bool:
         elsewhere = other.origin == self.origin and other.table_id != self.table_id
-        return elsewhere and other > self and not self.playing
+        return elsewhere and other._strength > self._strength and not self.playing
+
+    @property
+    def _strength(self) -> tuple[object, ...]:
+        """One person's game against bots draws nobody."""
+        return self.playing and self.people > 1, *self[2:]
 
 
 class Vacancy:

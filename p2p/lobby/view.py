@@ -55,8 +55,12 @@ def lobby_of(peer: LobbyPeer, has_new_key: Callable[[str, bytes], bool], now_s: 
 
 def _on_the_openers_word(lobby: Lobby, roster: Roster, peer: LobbyPeer) -> Lobby:
     """Release 1 sends no logs, and ends a match by its own count, so its table shows that count."""
-    result = peer.status.result if peer.status and roster.playing == peer.terms else None
-    winners = {peer.status.seats[seat].key for seat in result.winners} if peer.status and result else set()
+    result = peer.game.status.result if peer.game.status and roster.playing == peer.game.terms else None
+    winners = (
+        {peer.game.status.seats[seat].key for seat in result.winners}
+        if peer.game.status and result
+        else set()
+    )
     members = tuple(
         shown._replace(wins=member.wins + (member.key in winners))
         for shown, member in zip(lobby.members, roster.members, strict=True)

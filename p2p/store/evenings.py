@@ -4,6 +4,7 @@ import contextlib
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from p2p import wire
 from p2p.errors import UserError
 from p2p.store import home
 from p2p.store.home import checked
@@ -74,7 +75,16 @@ def _decode(fields: dict[str, Any]) -> SavedEvening:
     values |= {name: bytes.fromhex(checked(fields[name], str)) for name in _HEX_FIELDS}
     values["known"] = tuple(bytes.fromhex(checked(key, str)) for key in checked(fields["known"], list))
     values["addresses"] = tuple(checked(address, str) for address in checked(fields["addresses"], list))
-    return SavedEvening(**values)
+    evening = SavedEvening(**values)
+    ids_fit = len(evening.origin) == len(evening.table_id) == wire.TABLE_ID_BYTES
+    if not (
+        ids_fit
+        and 0 <= (evening.first_to or 0) <= 99
+        and 0 <= (evening.clock_s or 0) <= 3600
+        and 0 <= (evening.port or 0) < 2**16
+    ):
+        raise ValueError("out of range")
+    return evening
 
 
 def _folder() -> Path:

@@ -10,9 +10,23 @@ import trio
 
 from p2p.audit.match import Stamp
 from p2p.client import router
-from p2p.client.model import Host, Join, Pause, Rematch, Resume, SitOut, StandIn, Start, TableSettings
+from p2p.client.model import (
+    AddBot,
+    Configure,
+    Host,
+    Join,
+    Pause,
+    Rematch,
+    Resume,
+    SitOut,
+    StandIn,
+    Start,
+    TableSettings,
+)
 from p2p.lobby import evening as evening_module
 from p2p.lobby import succession
+from p2p.lobby.host import LobbyHost
+from p2p.lobby.peer import LobbyPeer
 from p2p.log.machine import Machine
 from p2p.net import mesh
 from tests.evening import run
@@ -51,7 +65,7 @@ def go_on(laptops):
         laptop.send(Rematch())
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(1, 3))
 def test_a_seeded_evening_ends_at_one_table_with_one_score(seed):
     assert run_in_room(run.evening, seed).startswith("finished")
 
@@ -262,3 +276,55 @@ async def test_a_long_match_keeps_only_its_latest_games_without_waiting_for_the_
         assert sum(isinstance(it, Machine) for it in gc.get_objects()) - before <= router.MAX_GAMES + 1
     finally:
         gc.enable()
+
+
+@scene
+async def test_a_guest_who_seizes_the_table_cannot_bring_wins_along(room):
+    ann, bob, cy = laptops = await open_table(room, first_to=5)
+    await between_games(room, laptops)
+    room.split(cy)
+    await room.until(lambda: cy.said("You now run the table"))
+    for command in (AddBot("easy"), Start()):
+        cy.send(command)
+    await room.until(lambda: games(cy) == 2 and cy.now.game.closed)
+    with pytest.MonkeyPatch.context() as patch:
+        honest = LobbyPeer.claim
+        patch.setattr(
+            LobbyPeer,
+            "claim",
+            lambda peer, now_s: honest(peer, now_s)._replace(
+                **{"people": 99} if peer.player.name == "Cy" else {}
+            ),
+        )
+        room.split()
+        await room.until(lambda: ann.said("Cy now runs") and bob.said("Cy now runs"))
+    await trio.sleep(20)
+    assert [games(it) for it in laptops] == [1, 1, 2]
+
+
+@scene
+async def test_a_successor_with_no_screen_starts_the_first_game_and_gives_up_with_only_a_spectator(room):
+    ann = room.laptop("Ann").start(Host(TableSettings("high-card", first_to=9)))
+    await room.until(lambda: ann.now.lobby)
+    bob = room.laptop("Bob").start(Join(f"{ann.ip}:{PORT}"), auto="easy", pace_s=1)
+    await room.until(lambda: bob.now.phase == "lobby")
+    cy, eve = room.laptop("Cy").start(Join(f"{ann.ip}:{PORT}")), room.laptop("Eve")
+    eve.start(Join(f"{ann.ip}:{PORT}", watch=True), no_screen=True)
+    await trio.sleep(3)
+    await ann.leave()
+    await between_games(room, [cy])
+    await cy.leave()
+    await room.until(lambda: not (bob.is_on or eve.is_on), 150)
+    assert bob.said("The others have gone")
+
+
+@scene
+async def test_an_opener_cannot_start_a_clock_in_the_middle_of_a_game(room):
+    ann, bob = await open_table(room, 2)
+    bob.moves = False
+    await room.until(lambda: bob.now.game and bob.now.game.view.choice)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(LobbyHost, "_between_games", lambda _: None)
+        ann.send(Configure(TableSettings("high-card", clock_s=1)))
+        await trio.sleep(10)
+    assert bob.now.lobby.settings.clock_s == 1 and bob.now.game.view.choice

@@ -8,10 +8,11 @@ from p2p import wire
 from p2p.audit.match import GameResult
 from p2p.errors import UserError
 from p2p.lobby.evening import Evening
+from p2p.lobby.following import Begin
 from p2p.lobby.host import LobbyHost
 from p2p.lobby.model import Member, TableSettings
 from p2p.lobby.notes import Note, Roster
-from p2p.lobby.peer import Begin, LobbyPeer, LocalPlayer
+from p2p.lobby.peer import LobbyPeer, LocalPlayer
 from p2p.lobby.view import lobby_of
 from p2p.lockstep.status import Result, SeatStatus
 from p2p.log.signing import Signer
@@ -40,7 +41,7 @@ class Person:
         self._chat(lambda chat: chat.say(self.table.name_of(self.key), text, self.room.now_s))
 
     def nudge(self):
-        self._chat(lambda chat: chat.nudge(self.table.status, self.room.now_s))
+        self._chat(lambda chat: chat.nudge(self.table.game.status, self.room.now_s))
 
     def _chat(self, act):
         try:
@@ -116,14 +117,14 @@ class Room:
     def progress(self, task, awaited=(), winners=None, began=0):
         """Tell everyone who follows a game how it stands."""
         for person in self.people.values():
-            if terms := person.table.terms:
+            if terms := person.table.game.terms:
                 seats = [
                     SeatStatus(it.name, it.key, it.key == person.key, None, None, False, None, False, None)
                     for it in terms.players
                 ]
                 if winners is not None:
                     person.table.evening.add(GameResult.of(terms, winners, True, False), vouched=True)
-                person.table.status = SimpleNamespace(
+                person.table.game.status = SimpleNamespace(
                     game_id=terms.id,
                     is_agreeing=task == "agree",
                     coin_may_be_out=task not in ("agree", "commit"),

@@ -5,9 +5,9 @@ import pytest
 from p2p import wire
 from p2p.errors import UserError
 from p2p.lobby import consent, gossip, host, succession
+from p2p.lobby.following import CallOff
 from p2p.lobby.model import TableSettings
 from p2p.lobby.notes import Roster
-from p2p.lobby.peer import CallOff
 from p2p.lobby.view import lobby_of
 from p2p.log.signing import Signer
 from tests.lobby.room import Room
@@ -245,9 +245,9 @@ def test_an_opener_who_has_seen_the_deal_cannot_call_the_game_off():
     room = Room(eager=True, players=2)
     bob = room.enter("Bob")
     room.progress("reveal")
-    room.host.roster = replace(room.host.roster, terms=None, called_off=(bob.table.terms.id,))
+    room.host.roster = replace(room.host.roster, terms=None, called_off=(bob.table.game.terms.id,))
     room.settle()
-    assert bob.orders == bob.signed and bob.table.is_busy
+    assert bob.orders == bob.signed and bob.table.game.is_busy
 
 
 def test_a_match_keeps_score_rotates_the_first_player_and_takes_in_latecomers():
@@ -279,7 +279,7 @@ def test_the_game_and_its_score_outlive_the_opener():
     room.vanish(room.opener)
     room.wait(2 * succession.NOBODY_LEFT_S)
     late = room.enter("Dee", role="watch", through=cy)
-    assert late.table.terms == bob.table.terms
+    assert late.table.game.terms == bob.table.game.terms
     room.finish(1)
     assert bob.table.ended is None
     assert [(it.wins, it.connected) for it in cy.lobby.members] == [(0, False), (1, True), (0, True)]

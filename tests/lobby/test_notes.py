@@ -129,7 +129,7 @@ def test_no_signed_note_however_odd_does_worse_than_close_its_link():
                 with contextlib.suppress(ProtocolError):
                     hearer.table.receive(author.key, note_of(author, kind, mangled(body, rng), serial), 0)
                 hearer.table.update(0, None, ())
-                assert hearer.lobby and hearer.table.is_busy
+                assert hearer.lobby and hearer.table.game.is_busy
 
 
 def test_the_words_are_distinct_and_fingerprints_never_change():
