@@ -20,8 +20,8 @@ from engine.games import GAMES
 from engine.plain import PlainDealer
 from engine.view import Moment, View
 
-DEALS = 32
-"""A choice is played out in so many deals before it is listed as a mistake."""
+DEALS = 64
+"""A choice is played out before it is listed as a mistake, in so many deals divided by the players."""
 WORST = 3
 """How many mistakes are listed for each player."""
 OPENING_HANDS = 300
@@ -143,11 +143,11 @@ def _judge(analyst: Analyst[View], at: int, point: int, view: View, played: Move
 def _confirm(analyst: Analyst[View], choice: Choice) -> Choice:
     """A second opinion, from playing both moves on in the same deals. It can only acquit."""
     rng, gaps = Random(choice.turn), []
-    for _ in range(DEALS):
+    for _ in range(DEALS // len(choice.view.state.playing)):
         better, played = analyst.play_out(choice.view, (choice.best, choice.played), rng)
         gaps.append(better - played)
     # The two opinions are weighed by their precision. `noise` is two standard errors.
-    first, second = (noise(choice.chance - choice.loss / 2) / 2) ** 2, stdev(gaps) ** 2 / DEALS + 0.02**2
+    first, second = (noise(choice.chance - choice.loss / 2) / 2) ** 2, stdev(gaps) ** 2 / len(gaps) + 0.02**2
     gap = (choice.loss * second + fmean(gaps) * first) / (first + second)
     return choice if gap > 2 * sqrt(first * second / (first + second)) else _acquitted(choice)
 

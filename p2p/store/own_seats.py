@@ -1,5 +1,6 @@
 """What this home folder knows of a game, beyond its log."""
 
+import os
 from contextlib import suppress
 from pathlib import Path
 
@@ -31,7 +32,8 @@ def own_seeds(terms: Terms) -> dict[Seat, bytes]:
 
 def keep_seed(game: PastGame) -> None:
     """Before its keys go, save what lets a seat that never opened its cards review its own play."""
-    if (game.keep_secret or game.outcome != "finished") and (seed := _seed(game)):
+    unopened = game.keep_secret or game.outcome != "finished"
+    if unopened and not os.path.exists(game.seed) and (seed := _seed(game)):
         with suppress(UserError):
             home.write(game.seed, {"seed": seed.hex()})
 

@@ -18,6 +18,7 @@ from p2p.store.entries import entry_for, with_terms
 from p2p.store.files import AppendFile
 from p2p.store.games import Outcome, PastGame, read_entry
 from p2p.store.logs import LogNames
+from p2p.store.own_seats import keep_seed
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,6 +166,7 @@ class StoredGame:
             entry.save()
         self._entry = entry
         if self.own and entry.settled:
+            keep_seed(entry)
             with contextlib.suppress(OSError):  # The next start tries again.
                 self._files[1].delete()
 
