@@ -89,6 +89,8 @@ class Laptop:
     def _see(self, snapshot):
         self.lines += [line for line in snapshot.lines if line not in self.now.lines]
         self.now, game, lobby = snapshot, snapshot.game, snapshot.lobby
+        self.room.had_a_deal |= bool(game and game.coin_may_be_out)
+        self.room.had_a_champion |= bool(lobby and lobby.champions)
         me = lobby and next((member for member in lobby.members if member.me), None)
         if game and game.view.choice and self.moves:
             move = self.room.rng.choice(game.view.moves())
@@ -141,6 +143,7 @@ class Room:
     def __init__(self, nursery, folder, rng, drop_after_s):
         self.nursery, self.folder, self.rng, self.drop_after_s = nursery, folder, rng, drop_after_s
         self.laptops, self._cables = [], []
+        self.had_a_deal = self.had_a_champion = False
 
     def laptop(self, name):
         self.laptops.append(Laptop(self, name))

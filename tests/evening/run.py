@@ -149,7 +149,8 @@ async def evening(room):
             outcome = "finished once a missing majority came back"
         await party.returners()
         if not party.present:
-            return "the match was over, or had not begun, when everyone left"
+            assert room.had_a_champion or not room.had_a_deal, "a match in play could not be resumed"
+            return "finished before all left" if room.had_a_champion else "all left before the first deal"
         if (laptop := opener(room)) and _waits_for_the_absent(laptop, party):
             laptop.send(Start())
         await trio.sleep(1)
