@@ -46,7 +46,10 @@ class Commentary:
             yield from _of_lobby(snapshot.lobby)
         lobby, between = snapshot.lobby, snapshot.game is None or snapshot.game.closed
         if lobby and between and lobby.games_played and lobby.settings.first_to and not lobby.champions:
-            yield evening.awaited(lobby)
+            # Seats with no screen are ready in a moment, and would fill the output between games.
+            seated = [member for member in lobby.members if member.connected]
+            if len(seated) < 2 or any(not (member.ready or member.stand_in) for member in seated):
+                yield evening.awaited(lobby)
         if lobby:
             yield from evening.cautions(lobby)
 

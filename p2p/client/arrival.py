@@ -3,6 +3,7 @@
 import contextlib
 import secrets
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -100,8 +101,9 @@ class ArrivalBuilder:
             signer, lock = identity.free_identity(contact.origin, taken)
             self._cleanup.callback(lock.release)
         role: Role = "watch" if watch else "sit"
-        peer = self._peer(signer, self._options.name, role, banner.table_id, Evening(contact.origin))
-        return Arrival(peer, Venue(banner.table, contact.keys.code), contact.keys, logs, hints)
+        evening, paths = _recall(contact.origin, [contact.key])
+        peer = self._peer(signer, self._options.name, role, banner.table_id, evening)
+        return Arrival(peer, Venue(banner.table, contact.keys.code), contact.keys, logs, hints, None, paths)
 
     async def resume(self, plan: Resume) -> Arrival:
         seats = [seat for seat in saved.to_resume(plan.log) if plan.key in (None, seat.key)]
@@ -138,8 +140,7 @@ class ArrivalBuilder:
             raise UserError(
                 "What was saved of that match is damaged. Join its table again, or open a new one."
             )
-        past = evening_games(origin[:EVENING_BYTES])
-        evening = Evening(origin, kept.known if kept else (), (it.result for it in past))
+        evening, paths = _recall(origin, kept.known if kept else ())
         signer = stored.own.signer if stored and stored.own else identity.identity_with(seat.key)
         peer = self._peer(signer, seat.me, "sit", table_id, evening)
         if kept and kept.hosting and kept.table_id == table_id and _saved_roster(kept):
@@ -158,15 +159,21 @@ class ArrivalBuilder:
         peer.restore(roster, terms)
         venue = Venue(last.table, last.code, last.port, last.addresses, last.offline)
         latest_log = (
-            game.log if game else next((it.log for it in past if it.log.parent != logs_folder()), None)
+            game.log if game else next((it for it in paths.values() if it.parent != logs_folder()), None)
         )
         logs = LogNames.after(latest_log) if latest_log else LogNames(None)
-        paths = {short_id(it.result.game_id): it.log for it in past}
         return Arrival(peer, venue, TableKeys(last.code), logs, (), stored, paths)
 
     def _peer(self, signer: Signer, name: str, role: Role, table_id: bytes, evening: Evening) -> LobbyPeer:
         player = LocalPlayer(signer, name, role, self._options.unattended, self._options.keep_secret)
         return LobbyPeer(player, table_id, evening, self._tell, time.time)
+
+
+def _recall(origin: bytes, known: Iterable[bytes]) -> tuple[Evening, dict[bytes, Path]]:
+    """An evening with the games of it that this home folder has, and where their logs are."""
+    past = evening_games(origin[:EVENING_BYTES])
+    paths = {short_id(game.result.game_id): game.log for game in past}
+    return Evening(origin, known, (game.result for game in past)), paths
 
 
 def _saved_roster(evening: SavedEvening | None) -> Roster | None:

@@ -30,7 +30,7 @@ MAX_PIECES = 128
 PIECES_PER_S = 20
 PIECE_TIMEOUT_S = 10
 LOOK_EVERY_S = 1
-OWN_SYNC_S = 3
+OWN_SYNC_S = 1
 """A game that this process follows is left this long to reach its result by itself."""
 RETRY_S = 10
 

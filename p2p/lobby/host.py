@@ -183,6 +183,8 @@ class LobbyHost:
                 )
             else:
                 self._add(key, here.name, None, ready=self._is_ready(here))
+        if self.roster.games_played and not self._named_first():
+            self._first = ""  # Whose turn it was to go first has left, so a coin decides.
         self.roster = replace(
             self.roster,
             members=tuple(

@@ -114,9 +114,10 @@ class Attendance(NamedTuple):
     origin: bytes
     """The id of the evening's first table."""
     held: tuple[Held, ...] = ()
+    runs_table: bool = False
+    """The next two count only if so. A former opener may be back with the same key, and know nothing yet."""
     first_to: int | None = None
     clock_s: int | None = None
-    """These two settings count only in the note of whoever runs the table."""
     stand_in: bool = False
     sitting_out: bool = False
     pauses: int = 0
@@ -128,13 +129,14 @@ class Attendance(NamedTuple):
     @classmethod
     def read(cls, value: object) -> "Attendance":
         """Further fields are left for later versions."""
-        fields = wire.array(wire.array(value, "an attendance")[:7], "an attendance", 7)
-        origin, held, first_to, clock_s, stand_in, sitting_out, pauses = fields
+        fields = wire.array(wire.array(value, "an attendance")[:8], "an attendance", 8)
+        origin, held, runs_table, first_to, clock_s, stand_in, sitting_out, pauses = fields
         if len(wire.blob(held, "the games held")) % _HELD.size or len(held) > MAX_HELD * _HELD.size:
             raise ProtocolError("a list of games is cut off or too long")
         return cls(
             wire.blob(origin, "a table id", wire.TABLE_ID_BYTES),
             tuple(map(Held._make, _HELD.iter_unpack(held))),
+            wire.flag(runs_table, "runs_table"),
             _goal(first_to),
             None if clock_s is None else wire.integer(clock_s, "a clock", MIN_CLOCK_S, MAX_CLOCK_S),
             wire.flag(stand_in, "stand_in"),

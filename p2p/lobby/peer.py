@@ -255,7 +255,7 @@ class LobbyPeer:
     def _read_opener(self) -> None:
         """Take from the opener's attendance what its roster has no room for."""
         said = self.gossip.attendances().get(self.opener or b"")
-        if said and self.roster:
+        if said and said.runs_table and self.roster:
             settings = self.roster.settings._replace(first_to=said.first_to, clock_s=said.clock_s)
             self.roster = replace(self.roster, settings=settings)
             self.evening.take_word(said.held)
@@ -277,6 +277,7 @@ class LobbyPeer:
         self.attendance = self.attendance._replace(
             origin=self.evening.origin,
             held=self.evening.held,
+            runs_table=self.host is not None,
             first_to=first_to,
             clock_s=clock_s,
             pauses=pauses,
