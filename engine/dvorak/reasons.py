@@ -39,7 +39,7 @@ _AIMS = {
     TEN: "throws out about half of a rival's hand",
     JACK: "takes the best card of a rival's hand",
     QUEEN: "costs a rival the top card of both hand and Bank",
-    KING: "brings your Bank a card nearer to five",
+    KING: "takes a card from any Bank",
     ACE: "sets an ace aside, to spoil a hand later",
     JOKER: "fetches whichever Action you need",
 }
