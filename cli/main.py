@@ -98,8 +98,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="store_true", help="show the version")
     chosen = argv[0] if argv and argv[0] in COMMANDS else "home"
     commands = parser.add_subparsers(metavar="COMMAND")
+    # The other commands' parsers serve only the program's own help, and its complaint at an unknown command.
+    names = [chosen] if chosen in COMMANDS else COMMANDS if argv else []
     parsers = {
-        name: commands.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()
+        name: commands.add_parser(name, help=COMMANDS[name], description=COMMANDS[name]) for name in names
     }
     module = importlib.import_module(f"cli.commands.{chosen}")
     module.add_arguments(parsers.get(chosen, parser))

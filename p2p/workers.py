@@ -9,7 +9,6 @@ job that a worker failed to finish. Until the program's entry point calls `allow
 """
 
 import os
-import pickle
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -72,7 +71,7 @@ class Pool:
     """Up to `wanted` workers, for the length of a `with` block."""
 
     def __init__(self, wanted: int) -> None:
-        import subprocess
+        import subprocess  # Every launch imports this module, so what only workers need waits until now.
 
         self._queue = SimpleQueue[Job[Any] | None]()
         self._workers: list[tuple[Popen[bytes], threading.Thread]] = []
@@ -110,6 +109,8 @@ class Pool:
         return job.results[0]
 
     def _feed(self, process: "Popen[bytes]") -> None:
+        import pickle
+
         assert process.stdin and process.stdout
         with suppress(OSError, EOFError, pickle.UnpicklingError), process:
             pickle.load(process.stdout)
@@ -131,6 +132,8 @@ def each(function: Callable[[A], T], items: Sequence[A]) -> Iterator[T]:
 
 def serve() -> None:
     """A worker's life. Its first answer only says that it is ready."""
+    import pickle
+
     _in_job.set(True)
     answer = None
     with suppress(EOFError, OSError), open(sys.stdout.fileno(), "wb") as answers:

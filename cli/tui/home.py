@@ -8,7 +8,6 @@ from cli.present import past
 from cli.present.numbering import TableNumbers
 from cli.present.preferences import Preferences
 from cli.present.text import Span, cut, wrap_all
-from cli.tui.finding import address_prompt, table_items
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import FLAT, LARGE, draw_row, has_tiles
 from cli.tui.kit.dialogs import Dial, Form, Pager, Prompt, Question
@@ -145,11 +144,10 @@ class Home(Screen):
 
     def _own_items(self) -> list[Item]:
         unfinished = self._unfinished()
-        address = partial(address_prompt, lambda address: self.sit(Join(address)))
         return [
             Item("p", "Play against bots", partial(self._set_up, bots=True)),
             Item("o", "Open a table for friends", partial(self._set_up, bots=False)),
-            Item("j", "Join by address", partial(self.open, address)),
+            Item("j", "Join by address", self._ask_address),
             *(
                 [Item("r", f"Resume your {unfinished.kind}", partial(self.sit, unfinished.plan))]
                 if unfinished
@@ -162,6 +160,10 @@ class Home(Screen):
         ]
 
     def _items(self) -> list[Item]:
+        if not self.tables:
+            return self._own_items()
+        from cli.tui.finding import table_items
+
         return self._own_items() + table_items(self.numbers.of(self.tables), self._approach)
 
     def _approach(self, found: FoundTable) -> None:
@@ -197,6 +199,11 @@ class Home(Screen):
         ]
         text = ["Each takes about three minutes, and needs no poker."]
         self.open(partial(Question, "A guided game", text, items))
+
+    def _ask_address(self) -> None:
+        from cli.tui.finding import address_prompt
+
+        self.open(partial(address_prompt, lambda address: self.sit(Join(address))))
 
     def _set_up(self, *, bots: bool) -> None:
         from cli.tui import forms  # The first frame does not wait for the games' texts.

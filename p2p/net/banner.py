@@ -3,7 +3,6 @@
 from dataclasses import astuple, dataclass
 from typing import NamedTuple
 
-from p2p import wire
 from p2p.net.addresses import Address
 from p2p.text import MAX_TABLE_CHARS, tidy
 
@@ -27,10 +26,14 @@ class Banner:
     seats: int
 
     def encode(self) -> bytes:
+        from p2p import wire  # The first screen needs this class, but not msgpack.
+
         return wire.pack(astuple(self))
 
     @classmethod
     def decode(cls, data: bytes) -> "Banner":
+        from p2p import wire
+
         fields = wire.array(wire.unpack(data), "a banner", 9)
         return cls(
             wire.blob(fields[0], "a table id", wire.TABLE_ID_BYTES),
