@@ -1,33 +1,16 @@
 """The program as a whole, in a pseudo-terminal. It needs Linux, for /proc."""
 
 import os
-import subprocess
-import sys
 import time
 from pathlib import Path
 
-from benchmarks.unit import sample, timed
-from tests.screens.terminal import ROOT, Program
+from benchmarks.unit import timed
+from tests.screens.terminal import Program
 
 IDLE_S = 20
 
 
 def measure():
-    command = [sys.executable, "-m", "cli", "verify", "tests/samples/pokeruno-1.log"]
-    times = timed(lambda: subprocess.run(command, cwd=ROOT, check=True, capture_output=True), 9)
-    yield "verify a two-player Pokeruno log, whole process", times
-    yield "launch to first screen", [sample(_launch_s) for _ in range(9)]
-    yield from _at_a_table()
-
-
-def _launch_s():
-    start_s = time.perf_counter()
-    with Program() as program:
-        program.expect("no dealer")
-        return time.perf_counter() - start_s
-
-
-def _at_a_table():
     with (
         Program("host", "pokeruno", "--name", "North", "--players", 2, "--first", "North") as first,
         Program("join", "--name", "East") as waiting,

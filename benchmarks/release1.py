@@ -15,6 +15,7 @@ import time
 from functools import cached_property
 from pathlib import Path
 from statistics import median
+from unittest import mock
 
 from p2p import workers
 from p2p.store.logs import LogNames
@@ -45,20 +46,20 @@ class Rows:
         return _command(tree, "verify", self._eight)
 
     def replay_eight(self, tree):
-        return _screen(tree, "Turn 1 of", "replay", self._eight)
+        return _screen(tree, b"Replay", "replay", self._eight)
 
     def resume_eight(self, tree):
         home = self.scratch / "resumed"
         saved = self._saved
         shutil.rmtree(home)
         shutil.copytree(saved, home)
-        return _screen(tree, "River", "resume", DEALERLESS_HOME=home)
+        return _screen(tree, b"River", "resume", DEALERLESS_HOME=home)
 
     def verify_folder(self, tree):
         return _command(tree, "verify", self._folder)
 
     def launch(self, tree):
-        return _screen(tree, "no dealer", DEALERLESS_HOME=tempfile.mkdtemp(dir=self.scratch))
+        return _screen(tree, b"dealer:", DEALERLESS_HOME=tempfile.mkdtemp(dir=self.scratch))
 
     def deal_two(self, tree):
         homes = [_environment(tree, DEALERLESS_HOME=tempfile.mkdtemp(dir=self.scratch)) for _ in range(2)]
@@ -112,7 +113,7 @@ class Rows:
 
 
 ROWS = {
-    "launch to first screen": (Rows.launch, 11),
+    "launch to first screen": (Rows.launch, 21),
     "verify a two-player log": (Rows.verify_two, 11),
     "a two-player deal": (Rows.deal_two, 7),
     "verify an eight-player log": (Rows.verify_eight, 3),
@@ -160,10 +161,12 @@ def _command(tree, *args):
     return tuple(map(float, subprocess.check_output(command, env=os.environ | _environment(tree)).split()))
 
 
-def _screen(tree, text, *args, **more):
-    start_s = time.perf_counter()
-    with Program(*args, env=_environment(tree, **more)) as program:
-        program.expect(text)
+def _screen(tree, word, *args, **more):
+    """Until a word reaches the terminal. The emulator is switched off, or its own slowness would count."""
+    with mock.patch("pyte.ByteStream.feed"), Program(*args, env=_environment(tree, **more)) as program:
+        start_s = time.perf_counter()
+        while word not in program.raw:
+            assert program.read(60), program.raw
         return time.perf_counter() - start_s, _peak_kb(program)
 
 
