@@ -37,7 +37,7 @@ def awaited(lobby: Lobby) -> str:
     """What the next game waits for, other than the user."""
     opener, least = opener_of(lobby), GAMES[lobby.settings.game].min_players
     if opener is None:
-        return "Whoever ran the table has gone. Another player is taking it over…"
+        return "Looking for whoever runs the table. If they have gone, a player takes over…"
     if not lobby.games_played and not opener.me:
         return f"Waiting for {opener.name} to start."
     others = [member for member in lobby.members if not (member.me or member.bot or member.sitting_out)]

@@ -90,7 +90,10 @@ def lobby_of(*changes, **fields):
         ([{}, {"connected": False}, {}], "Waiting for Bob to come back. S to start without them."),
         ([{}, {"connected": False}], "Waiting for Bob to come back, or for a friend to join. Or add a bot."),
         ([{}, {"ready": False, "sitting_out": True}, {}], "The next game is about to start."),
-        ([{"opener": False}, {}], "Whoever ran the table has gone. Another player is taking it over…"),
+        (
+            [{"opener": False}, {}],
+            "Looking for whoever runs the table. If they have gone, a player takes over…",
+        ),
         (
             [{"opener": False}, {"opener": True, "sitting_out": True}, {"bot": "easy"}],
             "Waiting for a friend to join.",
