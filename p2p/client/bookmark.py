@@ -34,6 +34,7 @@ class Bookmark:
         if roster is None or not (peer.game.terms or peer.evening.results) or peer.player.role == "watch":
             return
         game, _, first_to, clock_s = roster.settings
+        begun = peer.game.is_busy or peer.game.in_play or peer.score.games
         self._wanted = SavedEvening(
             origin=peer.evening.origin,
             key=peer.key,
@@ -45,7 +46,7 @@ class Bookmark:
             first_to=first_to,
             clock_s=clock_s,
             hosting=peer.host is not None,
-            unfinished=bool(first_to and (peer.game.is_busy or peer.score.games) and not peer.score.champion),
+            unfinished=bool(first_to and begun and not peer.score.champion),
             known=tuple(sorted(peer.evening.known)),
             code=venue.code,
             port=venue.port,

@@ -15,6 +15,7 @@ from p2p.client.model import (
     Configure,
     Host,
     Join,
+    Leave,
     Pause,
     Rematch,
     Resume,
@@ -328,3 +329,18 @@ async def test_an_opener_cannot_start_a_clock_in_the_middle_of_a_game(room):
         ann.send(Configure(TableSettings("high-card", clock_s=1)))
         await trio.sleep(10)
     assert bob.now.lobby.settings.clock_s == 1 and bob.now.game.view.choice
+
+
+@scene
+async def test_a_player_who_is_out_of_the_first_game_can_resume_the_match(room):
+    ann, bob, cy = laptops = await open_table(room, first_to=2)
+    ann.moves = bob.moves = False
+    await room.until(lambda: choosing(cy))
+    cy.send(Leave(resign=True))
+    await room.until(lambda: cy.now.game.seats[2].out or not cy.is_on)
+    await cy.kill()
+    cy.start(Resume())
+    await room.until(lambda: cy.now.lobby)
+    for laptop in (ann, bob):
+        laptop.send(StandIn())
+    await room.until(lambda: agree(laptops))
