@@ -69,7 +69,9 @@ def wanted_proposal(machine: Machine, silent: Collection[Seat]) -> Proposal | No
     if not (silent or machine.resigned or machine.cheats) or tip.number == 0 or isinstance(tip.task, Closed):
         return None
     proven = dict.fromkeys(machine.resigned, RESIGNED) | dict.fromkeys(machine.cheats, CHEATED)
-    unproven = {} if isinstance(tip.task, Open) else dict.fromkeys(silent, SILENT)
+    # Nobody has to open, so silence then is no ground, unless a voter still stands at the step before.
+    excused = isinstance(tip.task, Open) and not any(poll.votes for poll in live_polls(machine))
+    unproven = {} if excused else dict.fromkeys(silent, SILENT)
     for grounds in (unproven | proven, proven):
         leavers = tuple((seat, grounds[seat]) for seat in tip.state.staying if seat in grounds)
         if leavers and (proposal := _numbered(machine, Proposal(tip.drops, 0, tip.gone, leavers))):
@@ -109,14 +111,15 @@ def next_ballot(
 def keeps_result(machine: Machine, seat: Seat, poll: Poll) -> bool:
     """May this seat vote? Not if the votes so far and its own would undo a result.
 
-    If it has a result, each other member must also have acknowledged it, or voted for a step on the way.
+    If it has a result, each other member must also have acknowledged it, or voted for a step on its branch.
     """
     if undoes_result(machine, poll.votes.values(), {seat: machine.tip}):
         return False
     named = {voter: machine.steps[vote.head] for voter, vote in poll.votes.items()}
-    on_our_branch = {voter for voter, step in named.items() if common_prefix(step, machine.tip) is step}
+    tip = machine.tip
+    on_our_branch = {voter for voter, step in named.items() if common_prefix(step, tip) in (step, tip)}
     with_us = {seat, *on_our_branch, *finality.confirmed(machine)}
-    return machine.tip.ending is None or with_us.issuperset(poll.members)
+    return tip.ending is None or with_us.issuperset(poll.members)
 
 
 def must_hold(

@@ -240,3 +240,16 @@ def test_a_seat_left_behind_learns_it_from_votes_that_name_steps_it_lacks():
     circle = Circle(behind, [2])
     circle.inject(1, 2, *onward.machine.kept)
     assert circle.settle().nodes[2].status(2).seats[2].out == "silent"
+
+
+def test_a_voter_is_not_left_at_the_result_by_a_seat_that_has_gone_on_to_open():
+    sitting = Sitting("high-card", 3).until("acknowledge")
+    for seat in (0, 2):
+        sitting.write(seat)
+    late = Circle(sitting, [1]).settle()
+    sitting.keep(*(sitting.ballot(seat, "back", silent(1)) for seat in (0, 2)))
+    sitting.keep(sitting.ballot(2, "vote", silent(1)))
+    circle = want(Circle(sitting, [2]).join(late, 1).wait(8), 0).wait(2)
+    assert all(node.status(seat).closed for seat, node in circle.nodes.items())
+    report = verify(circle.log(2))
+    assert (report.head, report.final, report.culprit) == (sitting.tip.ending[1], True, None)
