@@ -21,6 +21,9 @@ EFFORT = 500
 """About how many moves are played in the mind, to settle a close choice."""
 HEAD_START = 15
 """The network's opinion of a move counts for as much as this many playouts."""
+OPTIMISM = 1.22
+"""Between two, a network overstates its odds by this factor: the move that it picks tends to be one that it
+overrates. With it, the two seats' chances add up to 1 on average. Larger tables are levelled in training."""
 NOISE = 0.05
 """The least difference between two moves that is believed, in an even position."""
 
@@ -59,10 +62,13 @@ class NetworkAnalyst:
             return 0.0
         if view.choice:
             return max(self.rate(view).values())
-        return self.outlook(view).chance(view.state, view.hand)
+        return _sober(view, self.outlook(view).chance(view.state, view.hand))
 
     def rate(self, view: View, also: Move | None = None) -> dict[Move, float]:
         """That chance after each move. `also` is a legal move to be rated as closely as the best are."""
+        return {move: _sober(view, chance) for move, chance in self._opinions(view, also).items()}
+
+    def _opinions(self, view: View, also: Move | None = None) -> dict[Move, float]:
         outlook, state, hand, moves = self.outlook(view), view.state, view.hand, view.moves()
         if len(moves) > MAX_MOVES:
             moves = [move for family in self.evaluator.families(state, hand, moves) for move in family]
@@ -79,7 +85,7 @@ class NetworkAnalyst:
 
     def choose(self, view: View, rng: Random) -> Move:
         """The best move. Those that the network cannot tell apart are played on for a round in many deals."""
-        chances = self.rate(view)
+        chances = self._opinions(view)
         top = max(chances.values())
         close = [move for move, chance in chances.items() if top - chance < noise((top + chance) / 2)]
         close = sorted(close, key=lambda move: -chances[move])[:CLOSER_LOOKS]
@@ -141,6 +147,13 @@ class NetworkAnalyst:
         whole = all(len(piles[pile]) == size for pile, size in _sizes(view.game, view.state).items())
         odds = Odds(piles) if whole else _forgetful_odds(view.game, view.state, view.hand)
         return Outlook(view.game, self.evaluator, self.evaluator.network, view.seat, odds)
+
+
+def _sober(view: View, chance: float) -> float:
+    """Exactly a half is a shared win, and no estimate."""
+    if len(view.state.playing) > 2 or chance == 0.5:
+        return chance
+    return chance / (chance + (1 - chance) * OPTIMISM)
 
 
 def _sizes(game: AnyGame, state: Any) -> dict[Seat, int]:
