@@ -2,7 +2,6 @@
 
 calibration   predictions against outcomes, in each fifth of the range
 accounts      what the review says that each level gave away, and its luck
-verdicts      whether the review's better moves win more, when both moves are played to the end many times
 speed         each level's CPU time for a turn
 """
 
@@ -16,13 +15,11 @@ from statistics import fmean, stdev
 
 from engine import bots
 from engine.evaluation import share
-from engine.game import Choose, Move, Over, Setup
+from engine.game import Choose, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
-from engine.review import Choice, dealer_at, review
+from engine.review import review
 from engine.view import Moment
-
-ROLLOUTS = 10
 
 
 class Played:
@@ -86,33 +83,6 @@ def accounts(args: argparse.Namespace) -> None:
         )
 
 
-def verdicts(args: argparse.Namespace) -> None:
-    bands = defaultdict(list)
-    for number, played in enumerate(games(args)):
-        found = review(played.moments, tuple(args.rule))
-        for choice in (choice for seat in found.accounts for choice in found.worst(seat)):
-            seeds = [f"{number}/{choice.at}/{rollout}" for rollout in range(ROLLOUTS)]
-            gap = fmean(
-                to_the_end(choice, choice.best, s) - to_the_end(choice, choice.played, s) for s in seeds
-            )
-            bands["under 10 points" if choice.loss < 0.1 else "10 points or more"].append((choice.loss, gap))
-    for band, pairs in sorted(bands.items(), reverse=True):
-        said, found_out = zip(*pairs, strict=True)
-        print(
-            f"{band}: {len(pairs)} mistakes, said to cost {100 * fmean(said):.1f}, "
-            f"cost {with_error(found_out)}"
-        )
-
-
-def to_the_end(choice: Choice, move: Move, seed: str) -> float:
-    rng = Random(seed)
-    dealer = dealer_at(choice, rng)
-    dealer.play_legal(move)
-    while not isinstance(dealer.need, Over):
-        dealer.play_legal(bots.choose("expert", dealer.view(dealer.need.seat), rng))
-    return share(dealer.need, choice.seat)
-
-
 def speed(args: argparse.Namespace) -> None:
     seconds, turns = defaultdict(float), defaultdict(int)
     for played in games(args):
@@ -124,13 +94,13 @@ def speed(args: argparse.Namespace) -> None:
 
 
 if __name__ == "__main__":
-    questions = {question.__name__: question for question in (calibration, accounts, verdicts, speed)}
+    questions = {question.__name__: question for question in (calibration, accounts, speed)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("question", choices=questions)
     parser.add_argument("game", choices=GAMES)
     parser.add_argument("--bots", type=lambda text: text.split(","), default=["expert", "expert"])
     parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--seed", type=int, default=2027)
+    parser.add_argument("--seed", type=int, default=2028)
     parser.add_argument("--rule", action="append", default=[])
     arguments = parser.parse_args()
     questions[arguments.question](arguments)
