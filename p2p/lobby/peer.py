@@ -16,6 +16,7 @@ from p2p.lobby.gossip import LobbyGossip
 from p2p.lobby.host import LobbyHost
 from p2p.lobby.model import TableSettings
 from p2p.lobby.notes import MAX_ADDRESSES, MAX_LISTED, Attendance, Here, Note, Role, Roster
+from p2p.lobby.outdated import why_turned_away
 from p2p.lobby.succession import NOBODY_LEFT_S, Claim, Vacancy
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.status import GameStatus
@@ -382,9 +383,8 @@ class LobbyPeer:
 
     def _look_on(self, terms: Terms) -> None:
         if terms != self.game.terms and terms.seat_of(self.key) is None and not self.evening.has(terms):
-            self.attendance = self.attendance._replace(
-                sitting_out=False
-            )  # This is the game that was sat out.
+            # This is the game that was sat out.
+            self.attendance = self.attendance._replace(sitting_out=False)
             self._begin(terms, ())
 
     def _begin(self, terms: Terms, seats: tuple[LocalSeat, ...]) -> None:
@@ -394,9 +394,15 @@ class LobbyPeer:
     def _notice_leaving(self, key: bytes, here: Here) -> None:
         if not here.leaving:
             self._said_goodbye.discard(key)
-        elif here.game and key not in self._said_goodbye and self.game.can_be_resumed_by(key):
+        elif key not in self._said_goodbye and (news := self._parting_news(key, here)):
             self._said_goodbye.add(key)
-            self._tell("notice", f"{self.name_of(key)} has left, and can resume the game.", None)
+            self._tell("notice", news, None)
+
+    def _parting_news(self, key: bytes, here: Here) -> str | None:
+        if here.game and self.game.can_be_resumed_by(key):
+            return f"{self.name_of(key)} has left, and can resume the game."
+        is_outdated = key not in self.attendances()
+        return why_turned_away(here.name, self.roster) if is_outdated and self.roster else None
 
     def _miss_opener(self, now_s: float) -> None:
         """A game needs no opener, and its players must not be scattered, so a takeover waits for its end."""
