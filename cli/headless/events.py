@@ -7,7 +7,7 @@ from typing import Any
 from cli.present.score import who_won
 from engine.phrases import listed
 from p2p.client.changes import Changes
-from p2p.client.model import Lobby, Snapshot
+from p2p.client.model import GameStatus, Lobby, Snapshot
 
 JsonLine = Mapping[str, Any]
 
@@ -25,16 +25,18 @@ class Events:
         snapshot, status = changes.after, changes.after.game
         if status is None or changes.new_game:
             self._report()
+        # A latecomer is only looking on.
+        if status and (not self._plays or any(seat.local for seat in status.seats)):
+            self._follow(changes, status)
         if snapshot.phase == "ended":
             self._report()
             self._report_match(snapshot.lobby)
-            return
-        if status is None or (self._plays and not any(seat.local for seat in status.seats)):
-            return  # A latecomer is only looking on.
+
+    def _follow(self, changes: Changes, status: GameStatus) -> None:
         for turn in changes.turns:
             self._emit({"event": "turn", "turn": turn.number, "player": status.seats[turn.seat or 0].name})
         if changes.game_ended or self._due:
-            self._due = snapshot if status.result else None  # A drop can set a provisional result aside.
+            self._due = changes.after if status.result else None  # A drop can set a result aside.
         if status.closed:
             self._report()
 
