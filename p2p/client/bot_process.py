@@ -8,7 +8,6 @@ import os
 import signal
 import subprocess
 import sys
-from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
@@ -47,7 +46,8 @@ class BotProcess:
         self._incoming: SimpleQueue[bytes] = SimpleQueue()
         self._wanted = Semaphore(1)
         """Output is read one line ahead at most, so a flood fills the pipe and not this process's memory."""
-        self._last_error: deque[bytes] = deque(maxlen=1)
+        self._errors = b""
+        """The end of its standard error."""
         self._threads: list[Thread] = []
 
     def choose(self, view: View, names: Sequence[str]) -> Move:
@@ -63,7 +63,8 @@ class BotProcess:
             assert view.choice
             hand = "" if self._at_table else f", holding {card_names(view.hand) or 'nothing'}"
             asked = f'"{view.choice.ask}" on turn {view.game.turn(view.state)}{hand}'
-            errors = "".join(f"\nIts last words on standard error: {_quoted(it)}" for it in self._last_error)
+            last_line = self._errors.strip().splitlines()[-1:]
+            errors = "".join(f"\nIts last words on standard error: {_quoted(it)}" for it in last_line)
             raise BotFailure(
                 f"The bot {self.bot.name} failed. It was asked {asked}: {notation.prompt(view, names)}\n"
                 f"{failure}{errors}"
@@ -147,7 +148,7 @@ class BotProcess:
 
     def _overhear(self, pipe: IO[bytes]) -> None:
         while part := os.read(pipe.fileno(), MAX_ANSWER_BYTES):
-            self._last_error.extend(part.strip().splitlines()[-1:])
+            self._errors = (self._errors + part)[-MAX_ANSWER_BYTES:]
 
 
 def _pump(work: Callable[[IO[bytes]], None], pipe: IO[bytes]) -> None:

@@ -153,6 +153,10 @@ def all_ended(tmp_path):
     ("body", "complaint"),
     [
         ("input(); 1 / 0", "exit code 1.\nIts last words on standard error: ZeroDivisionError"),
+        (
+            "input(); os.write(2, b'no '); time.sleep(0.1); os.write(2, b'idea')",
+            "Its last words on standard error: no idea",
+        ),
         ("input(); print('thinking\\x1b[2J')", "It said: thinking[2J\nThat is not JSON"),
         ("input(); print('[' * 50_000)", "That is not JSON"),
         ("input(); sys.stdout.buffer.write(b'\\xff\\n')", "That is not JSON"),
@@ -164,7 +168,7 @@ def all_ended(tmp_path):
     ],
 )
 def test_a_bot_that_fails_is_told_why_and_ended(tmp_path, monkeypatch, body, complaint):
-    monkeypatch.setattr(bot_process, "EXIT_WITHIN_S", 0.2 if "1 / 0" not in body else 10)
+    monkeypatch.setattr(bot_process, "EXIT_WITHIN_S", 10 if "last words" in complaint else 0.2)
     process = BotProcess(user_bot(str(script(tmp_path, body))), at_table=True)
     if "sleep" in body:  # It reads nothing either, and the question is more than a pipe holds.
         process._started()
