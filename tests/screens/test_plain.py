@@ -41,8 +41,8 @@ def piped(lines, *args):
 
 
 def test_a_whole_game_from_the_home_menu_and_the_lobby():
-    out, _ = piped("open\npokeruno\nAnn\nbot easy\nsay hello\nstart\nresign\n5\n2\n")
-    for expected in ("Bot (easy bot)", "Ann: hello", "Ann resigned.", "Bot: won 1 of 1.", "the log is valid"):
+    out, _ = piped("open\npokeruno\nAnn\nbot easy\nsay hello\nstart\nresign\n5\n2\n2\n4\n")
+    for expected in ("Bot (easy bot)", "Ann: hello", "Ann resigned.", "1. Bot won 1 of 1", "VALID. Every"):
         assert expected in out
 
 

@@ -37,7 +37,7 @@ def test_the_commands_and_the_api_take_the_page_as_its_log(log, page, capsys):
     assert api.verify_log(page) == api.verify_log(page.read_bytes()) == api.verify_log(log)
     assert api.read_events(page) == api.read_events(log)
     assert main(["verify", str(page)]) == main(["replay", str(page)]) == 0
-    assert "not on the page's pictures" in capsys.readouterr().out
+    assert "not on the page's pictures" in " ".join(capsys.readouterr().out.split())
     (log.parent / "other.html").write_text("<!DOCTYPE html><p>No game here.")
     assert main(["verify", "--json", str(log.parent)]) == 0
     assert [json.loads(line)["log"] for line in capsys.readouterr().out.splitlines()] == [str(page), str(log)]
