@@ -33,8 +33,11 @@ def measure():
         before_s = _cpu_s(waiting.process.pid)
         _rest([first, waiting], IDLE_S)
         share = (_cpu_s(waiting.process.pid) - before_s) / IDLE_S
-        pages = int(Path(f"/proc/{waiting.process.pid}/statm").read_text().split()[1])
-        yield "a waiting player", f"{share:.2%}, {pages * os.sysconf('SC_PAGE_SIZE') / 1e6:.0f} MB"
+        yield "a waiting player", f"{share:.2%}, {resident_mb(waiting.process.pid):.0f} MB"
+
+
+def resident_mb(pid):
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
 
 
 def _rest(programs, seconds):

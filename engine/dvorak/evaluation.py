@@ -180,15 +180,15 @@ class _Bank:
         return self.now
 
 
-_bank = lru_cache(maxsize=1 << 13)(_Bank)
+_bank = lru_cache(maxsize=1 << 9)(_Bank)
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 12)
 def _strength(cards: Cards, twos: bool) -> int:
     return strength(cards, 5, twos)
 
 
-@lru_cache(maxsize=1 << 13)
+@lru_cache(maxsize=1 << 8)
 def _completers(bank: Cards, river: Cards) -> int:
     return mask(completers(bank, river))
 
@@ -201,7 +201,7 @@ def _pattern(cards: Cards) -> Cards:
     return tuple([c & ~3 | place & (3 if c < BLACK_JOKER else 1) for place, c in enumerate(sorted(cards))])
 
 
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 11)
 def _additions(cards: Cards, twos: bool) -> tuple[list[int], list[tuple[int, int]]]:
     """The strength with each card added; and each such strength, falling, with a mask of its cards."""
     held = mask(cards)

@@ -50,7 +50,7 @@ def standings(state: State) -> list[tuple[Seat, Hand | None]]:
     return sorted(hands, key=lambda entry: -(entry[1].strength if entry[1] else NO_HAND))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=64)
 def completers(bank: Cards, river: Cards) -> frozenset[Card]:
     """What Four Score may fetch: cards that, with four of these, can make a hand that takes all five."""
     naturals = [card for card in bank + river if not is_joker(card)]

@@ -41,7 +41,7 @@ PATIENCE_TURNS = 120
 """After this, bots only bank and declare. A deck worn down to the Kings would keep them robbing for ever."""
 
 
-@lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 10)
 def points(bank: Cards, river: Cards, twos: bool) -> float:
     """What a Bank is worth. Between hands of five cards, it rises with their strength."""
     value = strength(bank + tuple([card for card in river if not is_joker(card)]), 5, twos)

@@ -1,5 +1,6 @@
 """What may be put on the five piles, and which hand it makes."""
 
+from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
@@ -124,50 +125,57 @@ def _stand_ins(showing: list[Card], jokers: int) -> Iterator[list[Card]]:
 
 
 # Claims depend only on the ranks that stay, the ranks played, and whether one suit can run through them all.
-# A shape is those in one number: three bits to count each rank, and the lowest bit for the suit.
-_OLD = tuple(2 << 3 * rank(card) for card in ALL_CARDS)
-_NEW = tuple(old << 42 for old in _OLD)
+# That is a play's shape. Each has a place in one table, so memory does not grow as games are played.
+_TALLY = tuple(1 << 3 * rank(card) for card in ALL_CARDS)
+"""Summed over some cards, it has three bits to count each rank."""
+_PAIRS = list(combinations_with_replacement(_TALLY[::4], 2))
+_STAYING = [sum(ranks) for size in (3, 4) for ranks in combinations_with_replacement(_TALLY[::4], size)]
+_ROW = {tally: 2 * len(_PAIRS) * row for row, tally in enumerate(_STAYING)}
+_COLUMN = {sum(ranks): 2 * column for column, ranks in enumerate(_PAIRS)}
+_COLUMN |= {tally: 2 * column for column, tally in enumerate(_TALLY[::4])}
 _OLD_SUIT = tuple(0 if is_joker(card) else 1 << (card & 3) for card in ALL_CARDS)
 _NEW_SUIT = tuple(suits or 0b1111 for suits in _OLD_SUIT)
 _OTHER_PILES = [[[k for k in range(PILES) if k not in (i, j)] for j in range(PILES)] for i in range(PILES)]
-_claims_by_shape: dict[int, Claims] = {}
-
-
-@cache
-def _shared(hands: Claims) -> Claims:
-    """One object for each value, since many thousands of shapes have the same few claims."""
-    return hands
+_claims_of_shape = array("H", [0]) * (2 * len(_PAIRS) * len(_STAYING))
+"""A bit for each hand that may be claimed; 0 until it has been worked out."""
 
 
 def plays(board: Cards, hand: Sequence[Card], separate: bool) -> list[tuple[Cards, Piles, Claims]]:
     """Every play, with its claims. Cards for two piles are listed once, the lower pile first."""
-    known = _claims_by_shape
-    return [
-        (cards, piles, known.get(shape) or known.setdefault(shape, _shared(claims(board, cards, piles))))
-        for cards, piles, shape in _shapes(board, hand, separate)
-    ]
+    known, found = _claims_of_shape, []
+    for cards, piles, shape in _shapes(board, hand, separate):
+        if not known[shape]:
+            known[shape] = sum([1 << HANDS.index(claim) for claim in claims(board, cards, piles)])
+        found.append((cards, piles, _named(known[shape])))
+    return found
+
+
+@cache
+def _named(hands: int) -> Claims:
+    return tuple(claim for bit, claim in enumerate(HANDS) if hands >> bit & 1)[::-1]
 
 
 def _shapes(board: Cards, hand: Sequence[Card], separate: bool) -> Iterator[tuple[Cards, Piles, int]]:
-    total = sum([_OLD[top] for top in board])
+    total = sum([_TALLY[top] for top in board])
     fits = [[card for card in hand if card in COVERS[top]] for top in board]
     suits = [_OLD_SUIT[top] for top in board]
     for i, firsts in enumerate(fits):
         if not firsts:
             continue
-        rest = total - _OLD[board[i]]
+        rest = total - _TALLY[board[i]]
         a, b, c, d = suits[:i] + suits[i + 1 :]
-        shared = a & b & c & d
+        row, shared = _ROW[rest], a & b & c & d
         for first in firsts:
-            yield (first,), (i,), rest + _NEW[first] + (shared & _NEW_SUIT[first] > 0)
+            yield (first,), (i,), row + _COLUMN[_TALLY[first]] + (shared & _NEW_SUIT[first] > 0)
             for second in () if separate else hand:
                 if second in COVERS[first] and second != first:
-                    yield (first, second), (i, i), rest + _NEW[second] + (shared & _NEW_SUIT[second] > 0)
+                    suited = shared & _NEW_SUIT[second] > 0
+                    yield (first, second), (i, i), row + _COLUMN[_TALLY[second]] + suited
         for j in range(i + 1, PILES):
             x, y, z = _OTHER_PILES[i][j]
-            ranks, shared, piles = rest - _OLD[board[j]], suits[x] & suits[y] & suits[z], (i, j)
+            row, shared, piles = _ROW[rest - _TALLY[board[j]]], suits[x] & suits[y] & suits[z], (i, j)
             for second in fits[j]:
                 for first in firsts:
                     if first != second:
                         suited = shared & _NEW_SUIT[first] & _NEW_SUIT[second] > 0
-                        yield (first, second), piles, ranks + _NEW[first] + _NEW[second] + suited
+                        yield (first, second), piles, row + _COLUMN[_TALLY[first] + _TALLY[second]] + suited

@@ -4,9 +4,11 @@ The front end calls `run` in a thread of its choosing. The network's imports are
 too.
 """
 
+import gc
 import threading
 from collections.abc import Callable
 
+from p2p.client.changes import Changes
 from p2p.client.mailbox import Mailbox
 from p2p.client.model import Command, Leave, Options, Plan, Snapshot
 
@@ -40,8 +42,10 @@ class SessionThread:
             self._running.release()
 
     def _publish(self, snapshot: Snapshot) -> None:
-        self.last = snapshot
+        changes, self.last = Changes(self.last, snapshot), snapshot
         self._listener(snapshot)
+        if changes.game_ended:
+            gc.collect()  # Nobody waits now. Left to Python, the cycles of dozens of games would pile up.
 
 
 class TableWatcher:
