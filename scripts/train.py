@@ -1,6 +1,6 @@
 """Teach a game's evaluator by self-play, with TD(lambda), and write its weights.
 
-    python -m scripts.train GAME --games N [--seed S] [--watch N] [--fresh] [--balance]
+    python -m scripts.train GAME --games N [--seed S] [--watch N] [--tables A,B,...] [--fresh] [--balance]
 
 It goes on from the game's weights.txt unless told to start afresh, and rewrites that file after each round.
 Games are played by the very network that the program uses; numpy only fits the weights.
@@ -33,7 +33,7 @@ ROWS, BATCH = 80_000, 512
 LAMBDA = 0.6
 EXPLORATION = 0.06
 """The share of random moves. The review must rate bad moves too."""
-TABLE_SIZES = {2: 70, 3: 17, 4: 8, 5: 2, 6: 1, 7: 1, 8: 1}
+TABLES = "70,17,8,2,1,1,1"
 HOUSE_RULE_SHARE = 0.15
 BALANCING_GAMES, BALANCING_STEPS = 12, 800
 MAX_ROUNDS = 25
@@ -50,10 +50,10 @@ class Episode(NamedTuple):
     """None if the episode was cut short, and the value of its last row must stand in."""
 
 
-def self_play(game, evaluator, network, rng, watching=False):
+def self_play(game, evaluator, network, rng, watching=False, tables=TABLES):
     """The episodes of one game. While the network is only watching, `normal` plays."""
     sizes = range(game.min_players, game.max_players + 1)
-    players = rng.choices(sizes, [TABLE_SIZES[size] for size in sizes])[0]
+    players = rng.choices(sizes, [int(part) for part in tables.split(",")][: len(sizes)])[0]
     rules = tuple(rule for rule in game.house_rules if rng.random() < HOUSE_RULE_SHARE)
     dealer = PlainDealer.start(game, Setup(players, 0, rules), rng)
     beliefs, seen, told = [Belief() for _ in range(players)], [[] for _ in range(players)], 0
@@ -236,6 +236,7 @@ def main():
     parser.add_argument("--rate", type=float, default=0.0015, help="the learning rate")
     parser.add_argument("--decay", type=float, default=1.5, help="how strongly weights are drawn to zero")
     parser.add_argument("--watch", type=int, default=0, help="so many are first played by `normal`")
+    parser.add_argument("--tables", default=TABLES, help="how often 2, 3, 4 and more players sit down")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     parser.add_argument("--balance", action="store_true", help="end by levelling the chances at large tables")
     args = parser.parse_args()
@@ -250,7 +251,7 @@ def main():
         watching = played <= args.watch
         network = Network(evaluator.inputs, learner.weights())
         for _ in range(ROUND):
-            memory.extend(self_play(game, evaluator, network, rng, watching))
+            memory.extend(self_play(game, evaluator, network, rng, watching, args.tables))
         if not args.fresh and played < 10 * ROUND:
             continue  # So few games would only be learned by heart.
         # Later games were played better, so they are drawn more often.
@@ -261,6 +262,7 @@ def main():
         error = learner.fit(episodes, args.rate, args.decay)
         command = f"# python -m scripts.train {game.name} --games {played} --seed {args.seed}"
         command += f" --rate {args.rate} --decay {args.decay} --watch {args.watch}" + " --fresh" * args.fresh
+        command += f" --tables {args.tables}" * (args.tables != TABLES)
         path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
         print(f"{played} games, {time.process_time():.0f} s, error {error:.4f}", flush=True)
     if args.balance:
