@@ -1,6 +1,6 @@
 """Teach a game's evaluator by self-play, with TD(lambda), and write its weights.
 
-    python -m scripts.train GAME --games N [--seed S] [--watch N] [--tables A,B,...] [--fresh] [--balance]
+    python -m scripts.train GAME --games N [--seed S] [--fresh] [--balance] [...]
 
 It goes on from the game's weights.txt unless told to start afresh, and rewrites that file after each round.
 Games are played by the very network that the program uses; numpy only fits the weights.
@@ -27,13 +27,10 @@ from engine.view import as_seen_by
 FIRST, SECOND = 64, 16
 ROUND = 200
 """Games between two fittings."""
-MEMORY = 80_000
-"""Episodes kept for fitting."""
 ROWS, BATCH = 80_000, 512
 LAMBDA = 0.6
 EXPLORATION = 0.06
 """The share of random moves. The review must rate bad moves too."""
-TABLES = "70,17,8,2,1,1,1"
 HOUSE_RULE_SHARE = 0.15
 BALANCING_GAMES, BALANCING_STEPS = 12, 800
 MAX_ROUNDS = 25
@@ -50,10 +47,18 @@ class Episode(NamedTuple):
     """None if the episode was cut short, and the value of its last row must stand in."""
 
 
-def self_play(game, evaluator, network, rng, watching=False, tables=TABLES):
-    """The episodes of one game. While the network is only watching, `normal` plays."""
-    sizes = range(game.min_players, game.max_players + 1)
-    players = rng.choices(sizes, [int(part) for part in tables.split(",")][: len(sizes)])[0]
+def self_play(game, evaluator, network, rng, watching=False, tables="1", mixed=0.0):
+    """The episodes of one game. While the network is only watching, `normal` plays.
+
+    At a table of three or more, `normal` takes each seat but one with the chance `mixed`, and is not noted.
+    There, what is best depends on the others' style, and a network that has met only itself is easy to beat.
+    """
+    shares = [int(part) for part in tables.split(",")][: game.max_players - 1]
+    players = rng.choices(range(2, 2 + len(shares)), shares)[0]
+    learners = list(range(players))
+    if mixed and players > 2:
+        first = rng.choice(learners)
+        learners = [seat for seat in learners if seat == first or rng.random() >= mixed]
     rules = tuple(rule for rule in game.house_rules if rng.random() < HOUSE_RULE_SHARE)
     dealer = PlainDealer.start(game, Setup(players, 0, rules), rng)
     beliefs, seen, told = [Belief() for _ in range(players)], [[] for _ in range(players)], 0
@@ -65,14 +70,14 @@ def self_play(game, evaluator, network, rng, watching=False, tables=TABLES):
 
     while isinstance(choice := dealer.need, Choose):
         for event in dealer.events[told:]:
-            for seat, belief in enumerate(beliefs):
-                belief.note(event_seen := as_seen_by(event, (seat,)))
-                evaluator.note(belief, event_seen)
+            for seat in learners:
+                beliefs[seat].note(event_seen := as_seen_by(event, (seat,)))
+                evaluator.note(beliefs[seat], event_seen)
         told, state = len(dealer.events), dealer.state
         too_long = state.turn > MAX_ROUNDS * players
-        explores = rng.random() < EXPLORATION
+        explores = choice.seat in learners and rng.random() < EXPLORATION
         odds = [Odds(belief.piles) for belief in beliefs]
-        for seat in range(players):
+        for seat in learners:
             if explores or too_long or rng.random() < 0.8 / players:
                 row = evaluator.features(state, seat, tuple(dealer.hands[seat]), odds[seat])
                 seen[seat].append((row, False))
@@ -80,7 +85,9 @@ def self_play(game, evaluator, network, rng, watching=False, tables=TABLES):
                 yield episode(seat, None)
         if too_long:
             return
-        seat = choice.seat
+        if (seat := choice.seat) not in learners:
+            dealer.play_legal(bots.choose("normal", dealer.view(seat), rng))
+            continue
         outlook = Outlook(game, evaluator, network, seat, odds[seat])
         hand, source = tuple(sorted(dealer.hands[seat])), tuple(sorted(dealer.pile(choice.source)))
         if explores:
@@ -236,7 +243,9 @@ def main():
     parser.add_argument("--rate", type=float, default=0.0015, help="the learning rate")
     parser.add_argument("--decay", type=float, default=1.5, help="how strongly weights are drawn to zero")
     parser.add_argument("--watch", type=int, default=0, help="so many are first played by `normal`")
-    parser.add_argument("--tables", default=TABLES, help="how often 2, 3, 4 and more players sit down")
+    parser.add_argument("--tables", default="70,17,8,2,1,1,1", help="how often 2, 3, 4... players sit down")
+    parser.add_argument("--mixed", type=float, default=0.0, help="`normal`'s share of larger tables' seats")
+    parser.add_argument("--memory", type=int, default=80_000, help="how many episodes are kept for fitting")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     parser.add_argument("--balance", action="store_true", help="end by levelling the chances at large tables")
     args = parser.parse_args()
@@ -246,12 +255,12 @@ def main():
     text = "" if args.fresh else path.read_text()
     heading = [line for line in text.splitlines() if line.startswith("#")]
     learner = Learner(evaluator.inputs, read_weights(text), np.random.default_rng(rng.getrandbits(64)))
-    memory = deque(maxlen=MEMORY)
+    memory = deque(maxlen=args.memory)
     for played in range(ROUND, args.games + 1, ROUND):
         watching = played <= args.watch
         network = Network(evaluator.inputs, learner.weights())
         for _ in range(ROUND):
-            memory.extend(self_play(game, evaluator, network, rng, watching, args.tables))
+            memory.extend(self_play(game, evaluator, network, rng, watching, args.tables, args.mixed))
         if not args.fresh and played < 10 * ROUND:
             continue  # So few games would only be learned by heart.
         # Later games were played better, so they are drawn more often.
@@ -262,7 +271,9 @@ def main():
         error = learner.fit(episodes, args.rate, args.decay)
         command = f"# python -m scripts.train {game.name} --games {played} --seed {args.seed}"
         command += f" --rate {args.rate} --decay {args.decay} --watch {args.watch}" + " --fresh" * args.fresh
-        command += f" --tables {args.tables}" * (args.tables != TABLES)
+        for option in ("tables", "mixed", "memory"):
+            if (value := getattr(args, option)) != parser.get_default(option):
+                command += f" --{option} {value}"
         path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
         print(f"{played} games, {time.process_time():.0f} s, error {error:.4f}", flush=True)
     if args.balance:
