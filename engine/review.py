@@ -28,7 +28,7 @@ OPENING_HANDS = 300
 """A seat's chance before the deal is its mean over so many hands, shared among the players."""
 
 
-class Choice(NamedTuple):
+class JudgedChoice(NamedTuple):
     at: int
     """The position before it, as an index in the replay."""
     point: int
@@ -69,14 +69,14 @@ class Point(NamedTuple):
 class Review:
     points: Sequence[Point]
     """Before each choice, and at the end. Several may have the same index."""
-    choices: Sequence[Choice]
+    choices: Sequence[JudgedChoice]
     """Those that had more than one answer, in order."""
     accounts: Mapping[Seat, Account]
     """For the seats whose cards are known."""
     finished: bool
     """If not, a seat's result is its last chance."""
 
-    def worst(self, seat: Seat) -> list[Choice]:
+    def worst(self, seat: Seat) -> list[JudgedChoice]:
         """A seat's mistakes, the costliest first, as far as they are listed."""
         mistakes = [choice for choice in self.choices if choice.seat == seat and choice.loss]
         return sorted(mistakes, key=lambda choice: -choice.loss)[:WORST]
@@ -130,17 +130,17 @@ def review(
     return Review(points, list(choices.values()), accounts, isinstance(game.need(last), Over))
 
 
-def _judge(analyst: Analyst[View], at: int, point: int, view: View, played: Move) -> Choice:
+def _judge(analyst: Analyst[View], at: int, point: int, view: View, played: Move) -> JudgedChoice:
     assert view.seat is not None
     chances = analyst.rate(view, played)
     better = max(chances, key=chances.__getitem__)
     loss = chances[better] - chances[played]
     turn = view.game.turn(view.state)
-    choice = Choice(at, point, turn, view.seat, view, played, better, chances[better], loss)
+    choice = JudgedChoice(at, point, turn, view.seat, view, played, better, chances[better], loss)
     return choice if loss > noise(choice.chance - loss / 2) else _acquitted(choice)
 
 
-def _confirm(analyst: Analyst[View], choice: Choice) -> Choice:
+def _confirm(analyst: Analyst[View], choice: JudgedChoice) -> JudgedChoice:
     """A second opinion, from playing both moves on in the same deals. It can only acquit."""
     rng, gaps = Random(choice.turn), []
     for _ in range(DEALS // len(choice.view.state.playing)):
@@ -152,7 +152,7 @@ def _confirm(analyst: Analyst[View], choice: Choice) -> Choice:
     return choice if gap > 2 * sqrt(first * second / (first + second)) else _acquitted(choice)
 
 
-def _acquitted(choice: Choice) -> Choice:
+def _acquitted(choice: JudgedChoice) -> JudgedChoice:
     return choice._replace(best=choice.played, loss=0.0)
 
 
@@ -180,7 +180,7 @@ def _starts(name: str, players: int, house_rules: tuple[str, ...]) -> list[float
     return [total / sum(totals) for total in totals]
 
 
-def dealer_at(choice: Choice, rng: Random) -> PlainDealer:
+def dealer_at(choice: JudgedChoice, rng: Random) -> PlainDealer:
     """The game as it stood at a choice, with the cards that its maker could not see dealt afresh."""
     view = choice.view
     deck, hands = view.game.analyst().deal(view, rng)

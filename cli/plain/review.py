@@ -12,7 +12,7 @@ from cli.present.review import POINTS, ReviewText, own_replay, review_of
 from cli.present.text import Span, Text
 from engine.game import Seat
 from engine.phrases import percent
-from engine.review import Choice
+from engine.review import JudgedChoice
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.client.changes import Changes
@@ -22,11 +22,11 @@ from p2p.text import for_parsing
 HELP = "Type a move or its number. `hint`, `table` and `moves` help, and `quit` goes back to the review."
 
 
-def tell_review(text: ReviewText, seats: list[Seat], write: Callable[[Text], None]) -> list[Choice]:
+def tell_review(text: ReviewText, seats: list[Seat], write: Callable[[Text], None]) -> list[JudgedChoice]:
     """Returns the mistakes, in the order in which they were numbered."""
     for line in [*text.caveats(), POINTS]:
         write(line)
-    listed: list[Choice] = []
+    listed: list[JudgedChoice] = []
     for seat in seats:
         write("")
         write([*text.account(seat), Span(f" {text.verdict(seat)}".rstrip())])
@@ -55,7 +55,9 @@ def review_log(
         offer_retries(text, mistakes, console, preferences)
 
 
-def offer_retries(text: ReviewText, listed: list[Choice], console: Console, preferences: Preferences) -> None:
+def offer_retries(
+    text: ReviewText, listed: list[JudgedChoice], console: Console, preferences: Preferences
+) -> None:
     """Only to a person: the next line of a pipe is meant for something else."""
     numbered = {str(number): choice for number, choice in enumerate(listed, 1)}
     while numbered and console.typed and not console.signalled:

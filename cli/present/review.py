@@ -9,7 +9,7 @@ from cli.present.text import Span, Spans
 from engine import bots
 from engine.game import Seat
 from engine.phrases import listed, percent
-from engine.review import Account, Choice, Review, dealer_at, review
+from engine.review import Account, JudgedChoice, Review, dealer_at, review
 from p2p.audit.moments import moments
 from p2p.audit.replay import Replay
 from p2p.errors import UserError
@@ -86,7 +86,7 @@ class ReviewText:
             return "Play decided it, more than the cards."
         return "The cards decided it, more than play." if part < 1 / 3 else "Cards and play both counted."
 
-    def headline(self, choice: Choice) -> Spans:
+    def headline(self, choice: JudgedChoice) -> Spans:
         before, after = percent(choice.chance), percent(max(0, choice.chance - choice.loss))
         return [
             Span(f"Turn {choice.turn}, {self.names[choice.seat]}: "),
@@ -94,15 +94,15 @@ class ReviewText:
             Span(f" ({before} to {after})"),
         ]
 
-    def played(self, choice: Choice) -> Spans:
+    def played(self, choice: JudgedChoice) -> Spans:
         return [Span("Played: ", "quiet"), *self._scene(choice).in_words(choice.played)]
 
-    def better(self, choice: Choice) -> Spans:
+    def better(self, choice: JudgedChoice) -> Spans:
         scene = self._scene(choice)
         why = scene.words(choice.why(scene.words.stand_ins))
         return [Span("Better: ", "good"), *scene.in_words(choice.best), Span(" "), *why]
 
-    def retry(self, choice: Choice) -> PracticeGame:
+    def retry(self, choice: JudgedChoice) -> PracticeGame:
         """The game from just before a choice, against bots. Each retry deals the unseen cards afresh."""
         rng = Random()
         game = PracticeGame(
@@ -115,7 +115,7 @@ class ReviewText:
         game.title = f"turn {choice.turn} again"
         return game
 
-    def _scene(self, choice: Choice) -> Scene:
+    def _scene(self, choice: JudgedChoice) -> Scene:
         return Scene(choice.view, self.names, live=False)
 
 

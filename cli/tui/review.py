@@ -13,7 +13,7 @@ from cli.tui.kit.screen import Screen, Stage, draw_title
 from cli.tui.practice import PracticePage
 from cli.tui.replay import ReplayPage
 from engine.game import Seat
-from engine.review import Choice
+from engine.review import JudgedChoice
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
@@ -105,7 +105,7 @@ class ReviewPage(Screen):
     def _show(self, text: ReviewText, seats: list[Seat]) -> None:
         self.text, self.seats = text, seats
 
-    def _worst(self) -> list[Choice]:
+    def _worst(self) -> list[JudgedChoice]:
         return [choice for seat in self.seats for choice in self.text.review.worst(seat)] if self.text else []
 
     def _items(self) -> list[Item]:
@@ -116,11 +116,11 @@ class ReviewPage(Screen):
             for n, it in enumerate(self._worst())
         ]
 
-    def _chosen(self) -> Choice | None:
+    def _chosen(self) -> JudgedChoice | None:
         at = self.menu.at(self._items())
         return None if at is None else self._worst()[at]
 
-    def _see_choice(self, choice: Choice) -> None:
+    def _see_choice(self, choice: JudgedChoice) -> None:
         self._see(choice.at, choice.seat).remark = self.details[id(choice)][1]
 
     def _see(self, index: int, seat: Seat) -> ReplayPage:
@@ -130,7 +130,7 @@ class ReviewPage(Screen):
         self.stage.show(page)
         return page
 
-    def _try_again(self, choice: Choice) -> None:
+    def _try_again(self, choice: JudgedChoice) -> None:
         assert self.text
         back = partial(self.stage.show, self)
         self.stage.show(PracticePage(self.stage, self.preferences, self.text.retry(choice), back))

@@ -43,16 +43,6 @@ def preview(state: State, cards: Cards, piles: Piles, names: Sequence[str]) -> P
     return Preview(put(state.board, cards, piles)[0], hands, effects, moves)
 
 
-def legal_piles(state: State, card: Card, first: tuple[Card, int] | None = None) -> Piles:
-    """Where a card may go; `first` is the card and pile already chosen this turn, if any."""
-    cards, piles = ((first[0],), (first[1],)) if first else ((), ())
-    return tuple(
-        pile
-        for pile in range(PILES)
-        if not misfit(state.board, (*cards, card), (*piles, pile), state.separate_piles)
-    )
-
-
 def effect_words(effect: Effect, other: str = "the next player") -> str:
     parts = [
         (effect.own_draws, f"you draw {effect.own_draws}"),

@@ -10,7 +10,7 @@ from engine.games import GAMES
 from engine.hands import HANDS, is_part, kind, strength
 from engine.pokeruno.board import plays
 from engine.pokeruno.judge import judge
-from engine.pokeruno.notation import legal_piles, preview
+from engine.pokeruno.notation import preview
 from engine.view import IllegalMove
 from tests.engine.positions import NAMES, cards
 from tests.engine.positions import pokeruno_turn as turn
@@ -224,10 +224,7 @@ def test_an_effect_goes_on_less_the_part_that_needed_the_leaver():
 
 def test_previews():
     state = turn("2s 2h 5d 5c Th", "5h BJ Ac Ad As", SPARE).state
-    five, joker = parse_cards("5h BJ")
-    assert legal_piles(state, five) == (1, 2, 3, 4)
-    assert legal_piles(state, five, (joker, 4)) == (1, 2, 3)
-    seen = preview(state, (joker,), (4,), NAMES)
+    seen = preview(state, parse_cards("BJ"), (4,), NAMES)
     assert names(seen.board) == "2s 2h 5d 5c BJ"
     assert seen.effects == ("you give Bob 1, the board is reset", "no effect")
 
