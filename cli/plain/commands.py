@@ -9,6 +9,7 @@ from cli.present import alerts, evening, fairness
 from cli.present.games import GAME_TEXTS, primer
 from cli.present.hint import hint_line
 from cli.present.lobby import may_start, own_member
+from cli.present.score import match_state, score_line
 from engine import bots
 from engine.games import GAMES
 from engine.notation import rules_text
@@ -61,10 +62,17 @@ def _help(visit: PlainVisit, _: str) -> None:
 
 
 def _table(visit: PlainVisit, _: str) -> None:
-    if visit.snapshot.game:
-        visit.narrator.tell_table(visit.snapshot.game)
-    else:
-        visit.narrator.tell_seats(_lobby(visit))
+    if status := visit.snapshot.game:
+        visit.narrator.tell_table(status)
+    if not status or status.result:
+        _seats(visit, "")
+
+
+def _seats(visit: PlainVisit, _: str) -> None:
+    lobby = _lobby(visit)
+    visit.narrator.tell_seats(lobby)
+    if lobby.games_played:
+        visit.write(f"{match_state(lobby)}: {score_line(lobby)}.")
 
 
 def _hint(visit: PlainVisit, _: str) -> None:
@@ -130,6 +138,8 @@ def _sort(visit: PlainVisit, _: str) -> None:
 
 def _say(visit: PlainVisit, text: str) -> None:
     _lobby(visit)
+    if not text:
+        raise ValueError("Say what? For example: `say good game`.")
     visit.session.send(model.Say(text))
 
 
@@ -167,7 +177,8 @@ def _bot(visit: PlainVisit, level: str) -> None:
 def _remove(visit: PlainVisit, name: str) -> None:
     others = {m.name.casefold(): m for m in _lobby(visit, as_opener=True).members if not m.me}
     if name.casefold() not in others:
-        raise ValueError("Nobody else of that name sits here.")
+        names = either([member.name for member in others.values()])
+        raise ValueError(f"Name someone who has a seat: {names}." if others else "Nobody else sits here.")
     visit.session.send(model.TurnAway(others[name.casefold()].key))
 
 
@@ -209,7 +220,8 @@ def _sit_out(visit: PlainVisit, _: str) -> None:
 
 
 def _away(visit: PlainVisit, _: str) -> None:
-    _lobby(visit)
+    if (me := own_member(_lobby(visit))) and me.stand_in:
+        raise ValueError("A bot plays for you already. Type `back` to take your seat back.")
     visit.session.send(model.StandIn())
 
 
@@ -223,8 +235,8 @@ def _back(visit: PlainVisit, _: str) -> None:
 
 
 def _rematch(visit: PlainVisit, _: str) -> None:
-    status = visit.snapshot.game
-    if not (status.result if status else _lobby(visit).games_played):
+    status, me = visit.snapshot.game, own_member(visit.snapshot.lobby)
+    if not (status.result if status else _lobby(visit).games_played or (me and me.sitting_out)):
         raise NotNow("This game is not over." if status else "No game has begun.")
     visit.rematch_of = status.game_id if status else None
     visit.session.send(model.Rematch())
@@ -240,6 +252,7 @@ TYPED_COMMANDS = {
     command.usage.split()[0]: command
     for command in (
         TypedCommand("table", "show the table and your hand, or the seats", _table),
+        TypedCommand("seats", "show who sits here, and the score", _seats),
         TypedCommand(
             "moves", "list all your moves", lambda visit, _: visit.narrator.tell_moves(choice(visit), None)
         ),
@@ -274,4 +287,4 @@ TYPED_COMMANDS = {
         TypedCommand("help", "list these", _help),
     )
 }
-ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table", "seats": "table"}
+ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table"}

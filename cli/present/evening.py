@@ -38,6 +38,8 @@ def awaited(lobby: Lobby) -> str:
     opener, least = opener_of(lobby), GAMES[lobby.settings.game].min_players
     if opener is None:
         return "Looking for whoever runs the table. If they have gone, a player takes over…"
+    if lobby.playing:
+        return "Waiting for the present game to end."
     if not lobby.games_played and not opener.me:
         return f"Waiting for {opener.name} to start."
     others = [member for member in lobby.members if not (member.me or member.bot or member.sitting_out)]
@@ -55,6 +57,8 @@ def awaited(lobby: Lobby) -> str:
 def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
     """What the user can do between games, or waits for. The keys say how to ask: "Press r"."""
     me = own_member(lobby)
+    if lobby.playing and (me is None or me.key in lobby.playing):
+        return "The game is starting."
     if me is None:
         return f"You will see the next game. {awaited(lobby)}"
     if me.sitting_out:
@@ -64,6 +68,8 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
         if keen:
             return f"{_names(keen)} {'are' if keen[1:] else 'is'} ready. {ready_key} to join in."
         return f"{ready_key} for {'a new match' if lobby.champions else 'the next game'}."
+    if lobby.playing:
+        return awaited(lobby)
     if may_start(lobby) and not lobby.games_played:
         return f"{start_key} to start{', or wait for more players' * (len(lobby.members) < lobby.seats)}."
     waits = any(not (it.connected and it.ready) and not it.sitting_out for it in lobby.members)

@@ -66,7 +66,7 @@ def member_notes(member: Member, lobby: Lobby) -> list[str]:
     notes = {
         "new key!": member.new_key,
         "you": member.me,
-        "away": not member.connected,
+        "not here": not member.connected,
         "sits out": member.sitting_out,
         "not ready": member.connected and not (member.ready or member.sitting_out) and lobby.games_played,
         "a bot plays": member.stand_in,

@@ -51,7 +51,9 @@ def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
     numbers = Counter(game.stamp.number for game in games if game.stamp)
     for number in (number for number, count in numbers.items() if count > 1):
         yield f"  WARNING: {numbers[number]} different games are numbered {number}, and each is counted."
-    if score.first_to and not score.champion:
+    if score.missing:
+        yield "  What is missing may change this score."
+    elif score.first_to and not score.champion:
         yield "  The match is not over, or its last games are missing."
 
 

@@ -21,9 +21,11 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
         return
     yield from (f"{member.name} left the table." for member in changes.departed if member.connected)
     yield from (f"{name} is watching." for name in Counter(after.spectators) - Counter(before.spectators))
-    was = {member.key: member for member in before.members}
+    was, names = {it.key: it for it in before.members}, {it.name for it in before.members}
     for member in after.members:
         old = was.get(member.key, member)
+        if member.bot and after.playing and member.name not in names:
+            yield f"{member.name}, a bot, plays from the next game."
         if member.me or not member.connected:
             continue
         if member.stand_in and not old.stand_in and old.connected and not old.outdated:
@@ -32,6 +34,9 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
             yield f"{member.name} is playing again."
         if member.sitting_out and not old.sitting_out:
             yield f"{member.name} sits out the next game."
+        # Sitting out also ends by itself, when the game that is sat out begins.
+        if old.sitting_out and not member.sitting_out and (member.key in after.playing or not after.playing):
+            yield f"{member.name} plays the next game after all."
     if after.paused != before.paused:
         yield "The clock is stopped for a break." if after.paused else "The clock runs again."
     if after.settings != before.settings:

@@ -108,7 +108,8 @@ class LobbyHost:
         if rules is None:
             raise UserError(f"There is no game called {tidy(settings.game)}.")
         if unknown := sorted(set(settings.house_rules).difference(rules.house_rules)):
-            raise UserError(f"{rules.title} has no house rule {tidy(unknown[0])}.")
+            known = ", ".join(rules.house_rules)
+            raise UserError(f"{rules.title} has no house rule {tidy(unknown[0])}. It has {known}.")
         if outdated and (later := later_rules(settings.game, settings.house_rules)):
             raise UserError(must_update(outdated, later))
         if settings.first_to is not None and not 1 <= settings.first_to <= MAX_FIRST_TO:

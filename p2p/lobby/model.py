@@ -63,6 +63,8 @@ class Lobby(NamedTuple):
     """How many of those games have a result that someone has not acknowledged."""
     champions: tuple[str, ...] = ()
     """Who has won the match. Only a table that release 1 runs can have several."""
+    playing: frozenset[bytes] = frozenset()
+    """The keys of those in the game that is being signed or played. Empty between games."""
     paused: bool = False
     """The clock is stopped for a break."""
     offline: bool = False

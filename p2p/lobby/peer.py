@@ -30,7 +30,7 @@ IN_COMPANY_S = 5
 
 _REFUSALS = {
     "full": "The table is full. You can still look on with `dealerless watch`.",
-    "turned-away": "The table's opener turned you away.",
+    "turned-away": "The player who runs the table turned you away.",
 }
 
 
@@ -327,7 +327,7 @@ class LobbyPeer:
             return  # This roster is from another table, or from the disk.
         for key, nonce, reason in roster.refusals:
             if (key, nonce) == (self.key, self._here.nonce) and not self.game.is_busy:
-                self.ended = _REFUSALS.get(reason, "The table's opener has no seat for you.")
+                self.ended = _REFUSALS.get(reason, "The table has no seat for you.")
         if (terms := roster.playing) is None or self.game.is_busy:
             self._ready_the_stand_in(now_s)
         elif not self._consent.is_asked(terms):
@@ -345,11 +345,10 @@ class LobbyPeer:
                 self.get_ready()
 
     def _ready_the_stand_in(self, now_s: float) -> None:
-        """Someone whose bot stands in for them is ready as soon as a person is."""
-        said, idle = self.attendances(), not (self.game.is_busy or self.player.unattended)
-        keen = (key for key, here in self.present(now_s).items() if here.ready and self.is_player(key))
+        """Someone whose bot stands in for them is ready as soon as another player is."""
+        idle = not (self.game.is_busy or self.player.unattended)
         away = idle and self.attendance.stand_in and not self.attendance.sitting_out
-        if away and any(key not in said or not said[key].stand_in for key in keen):
+        if away and any(here.ready and self.is_player(key) for key, here in self.present(now_s).items()):
             self.get_ready()
 
     def _answer(self, terms: Terms, roster: Roster) -> None:

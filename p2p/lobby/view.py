@@ -35,6 +35,7 @@ def lobby_of(peer: LobbyPeer, has_new_key: Callable[[str, bytes], bool], now_s: 
 
     members = tuple(map(shown, roster.members))
     wins = {member.name: member.wins for member in members}
+    players = roster.playing.players if roster.playing and not peer.evening.has(roster.playing) else ()
     lobby = Lobby(
         roster.table,
         roster.settings,
@@ -47,6 +48,7 @@ def lobby_of(peer: LobbyPeer, has_new_key: Callable[[str, bytes], bool], now_s: 
         score=(*wins.items(), *(row for row in score.rows if row[0] not in wins)),
         provisional=score.provisional,
         champions=(score.champion,) if score.champion else (),
+        playing=frozenset(player.key for player in players),
         paused=peer.attendance.pauses % 2 == 1,
     )
     run_by_release_1 = peer.opener is not None and peer.opener not in said

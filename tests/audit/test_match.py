@@ -153,4 +153,5 @@ def test_verify_counts_a_game_once_and_a_spoilt_log_not_at_all(tmp_path, capsys)
         "missing": [2],
     }
     main(["verify", str(tmp_path)])
-    assert "its last games are missing" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert "Game 2 is missing" in out and "may change this score" in out and "is not over" not in out

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from p2p import wire
+from p2p.client.news import lobby_news
 from p2p.errors import UserError
 from p2p.lobby import consent, gossip, host, succession
 from p2p.lobby.following import CallOff
@@ -341,7 +342,7 @@ def test_the_others_are_told_when_a_player_saves_and_leaves():
         ({"players": 5}, "takes 2 to 4 players"),
         ({"players": 0}, "takes 2 to 4 players"),
         ({"players": 2, "bots": 2}, "at most 1 bot"),
-        ({"house_rules": ("seven-matches-bank",)}, "no house rule"),
+        ({"house_rules": ("seven-matches-bank",)}, "no house rule seven-matches-bank. It has separate-piles"),
         ({"players": 2, "bots": 1, "first": "Zed"}, "Nobody here is called Zed"),
         ({"game": "chess"}, "no game called chess"),
     ],
@@ -349,3 +350,39 @@ def test_the_others_are_told_when_a_player_saves_and_leaves():
 def test_a_table_that_cannot_be_is_refused_with_the_reason(plan, why):
     with pytest.raises(UserError, match=why):
         Room(**plan)
+
+
+def after_a_game():
+    room = Room()
+    bob = room.enter("Bob", screen=True)
+    room.opener.start()
+    room.wait(5)
+    assert bob.lobby.playing == {room.opener.key, bob.key}
+    room.finish(0)
+    assert not bob.lobby.playing
+    return room, bob
+
+
+def test_when_all_have_stepped_away_the_next_game_waits_until_one_asks_for_it():
+    room, bob = after_a_game()
+    bob.table.stand_in(True)
+    room.wait(10)
+    assert room.opener.table.attendance.stand_in and len(bob.signed) == 1
+    room.opener.ready()
+    room.wait(10)
+    assert len(bob.signed) == 2
+
+
+def test_the_table_is_told_of_a_change_of_mind_and_of_a_bot_added_in_a_game():
+    room, bob = after_a_game()
+    bob.table.sit_out(True)
+    room.settle()
+    before = room.opener.lobby
+    bob.ready()
+    assert list(lobby_news(before, room.opener.lobby)) == ["Bob plays the next game after all."]
+    room.opener.ready()
+    room.wait(10)
+    before = bob.lobby
+    room.host.add_bot("easy")
+    room.settle()
+    assert list(lobby_news(before, bob.lobby)) == ["Bot, a bot, plays from the next game."]

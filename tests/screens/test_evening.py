@@ -104,6 +104,14 @@ def test_no_wait_is_silent(changes, words):
     assert evening.next_step(lobby_of(*changes), "R", "S") == words
 
 
+def test_nobody_is_asked_to_be_ready_while_a_game_is_on():
+    lobby = lobby_of({"ready": False}, {"ready": False}, {"ready": False})
+    ann, bob, cy = (member.key for member in lobby.members)
+    assert evening.next_step(lobby._replace(playing={ann, bob}), "R", "S") == "The game is starting."
+    late = lobby_of({}, {"ready": False}, {"ready": False}, playing={bob, cy})
+    assert evening.next_step(late, "R", "S") == "Waiting for the present game to end."
+
+
 def test_a_tie_a_provisional_result_and_a_new_goal_show_in_the_score():
     tied = lobby_of({}, {}, match_games=3, score=(("Ann", 2), ("Bob", 2)), provisional=1)
     assert match_state(tied) == "After 3 games (1 provisional), a tie, so a decider follows"

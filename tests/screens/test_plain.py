@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -16,9 +17,9 @@ from cli.plain.visit import PlainVisit
 from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
-from p2p.client.model import Drop, Join, Leave, Options, Say, Snapshot
+from p2p.client.model import Drop, Join, Leave, Lobby, Options, Rematch, Say, Snapshot, TableSettings
 from p2p.store.games import past_games
-from tests.screens.practice import Practice, asking, deal
+from tests.screens.practice import Practice, asking, deal, members
 from tests.screens.terminal import PATIENCE_S, ROOT
 from tests.support.sitting import Sitting
 
@@ -89,6 +90,23 @@ def typed_by_a_person(monkeypatch, *news):
     visit.session = SimpleNamespace(run=lambda: None, send=sent.append)
     InputLoop(visit).run()
     return sent
+
+
+def test_sitting_out_the_first_game_can_be_undone_as_the_advice_says(monkeypatch, capsys):
+    ann, bob = members(["Ann", "Bob"])
+    lobby = Lobby("Den", TableSettings("pokeruno"), 4, (ann._replace(sitting_out=True, ready=False), bob))
+    sent = typed_by_a_person(monkeypatch, Snapshot("lobby", lobby=lobby), "say", "kick", "rematch")
+    out = capsys.readouterr().out
+    assert "Type `rematch` to be dealt in" in out and "Say what?" in out and "a seat: Bob." in out
+    assert sent == [Rematch()]
+
+
+def test_the_seats_and_the_score_can_be_asked_for_in_a_game(monkeypatch, capsys):
+    snapshot = Practice(deal("pokeruno")).router.visit.snapshot
+    lobby = snapshot.lobby._replace(games_played=1, match_games=1, score=(("Ann", 0), ("Bob", 1)))
+    typed_by_a_person(monkeypatch, replace(snapshot, lobby=lobby), "seats")
+    out = capsys.readouterr().out
+    assert "Seats: 2 of" in out and "Bob (1), Ann (0)" in out
 
 
 def test_a_person_must_type_a_futile_move_twice(monkeypatch, capsys):
