@@ -26,9 +26,13 @@ def cards_in_words(cards: Cards) -> str:
     return " ".join(map(name, cards)) or "nothing"
 
 
+def in_points(chance: float) -> int:
+    """Only a certainty is called 0 or 100."""
+    return round(100 * (chance if chance in (0, 1) else min(0.99, max(0.01, chance))))
+
+
 def percent(chance: float) -> str:
-    """Only a certainty is called 0% or 100%."""
-    return f"{chance if chance in (0, 1) else min(0.99, max(0.01, chance)):.0%}"
+    return f"{in_points(chance)}%"
 
 
 def spoken(hand: str) -> str:

@@ -8,7 +8,7 @@ from cli.present.scene import Scene, shown_names
 from cli.present.text import Span, Spans
 from engine import bots
 from engine.game import Seat
-from engine.phrases import listed, percent
+from engine.phrases import count_of, in_points, listed
 from engine.review import Account, JudgedChoice, Review, dealer_at, review
 from p2p.audit.moments import moments
 from p2p.audit.replay import Replay
@@ -56,6 +56,8 @@ class ReviewText:
             notes.append("The log is invalid, and is reviewed up to its fault.")
         elif not self.review.finished:
             notes.append("The game is unfinished.")
+        if left := sorted(self.replay.view(len(self.replay) - 1, None).state.left):
+            notes.append(f"{listed([self.names[seat] for seat in left])} left early, which counts as play.")
         if secret := [name for seat, name in enumerate(self.names) if seat not in self.review.accounts]:
             notes.append(f"{listed(secret)} did not open, so their choices count as cards.")
         return notes
@@ -87,11 +89,11 @@ class ReviewText:
         return "The cards decided it, more than play." if part < 1 / 3 else "Cards and play both counted."
 
     def headline(self, choice: JudgedChoice) -> Spans:
-        before, after = percent(choice.chance), percent(max(0, choice.chance - choice.loss))
+        before, after = in_points(choice.chance), in_points(max(0, choice.chance - choice.loss))
         return [
             Span(f"Turn {choice.turn}, {self.names[choice.seat]}: "),
-            Span(f"cost {round(100 * choice.loss)} points", "bad"),
-            Span(f" ({before} to {after})"),
+            Span(f"cost {count_of(before - after, 'point')}", "bad"),
+            Span(f" ({before}% to {after}%)"),
         ]
 
     def played(self, choice: JudgedChoice) -> Spans:

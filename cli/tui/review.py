@@ -61,7 +61,8 @@ class ReviewPage(Screen):
         rows -= 1 - rows % 2  # An odd number has a middle row, for the line at 50%.
         self._draw_graph(body.part(height=rows + 2), text, seat)
         body.part(y=rows + 2).write(summary)
-        box = body.part(y=rows + 2 + len(summary), height=listed + 2).framed("Worst choices")
+        title = "Worst choices" + f": {len(items)}, and the list scrolls" * (len(items) > listed)
+        box = body.part(y=rows + 2 + len(summary), height=listed + 2).framed(title)
         self.menu.draw(box, items)
         below = body.part(1, rows + len(summary) + listed + 4, body.width - 2)
         if choice := self._chosen():

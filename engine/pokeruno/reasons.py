@@ -40,8 +40,8 @@ def _for_play(case: Case) -> list[str]:
         return [*points[:1], "ends the game on the count of cards"]
     obvious = case.instead or bots.normal(view, Random(0))
     if any(map(is_joker, obvious.cards)) and not any(map(is_joker, move.cards)):
-        points.append("saves your joker")
-    elif not effect.skip and (risk := _risk(case, move)) is not None:
+        return [*points, "saves your joker"]
+    if not effect.skip and (risk := _risk(case, move)) is not None:
         worse = _risk(case, obvious) or 0
         if worse > risk + 0.1:
             points.append(f"cuts the risk of a big reply from {percent(worse)} to {percent(risk)}")

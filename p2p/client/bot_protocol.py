@@ -48,9 +48,7 @@ class Conversation:
         try:
             said = json.loads(line)
         except (ValueError, RecursionError):
-            raise IllegalMove(
-                "That is not JSON. Anything else that a bot prints goes to standard error."
-            ) from None
+            raise IllegalMove("That is not JSON. Print anything else to standard error.") from None
         if not isinstance(said, dict) or not isinstance(text := said.get("move"), str):
             raise IllegalMove('An answer is an object like {"move": TEXT}.')
         return self._offered.get(text) or notation.parse_move(view, text, names)

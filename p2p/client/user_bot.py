@@ -44,6 +44,10 @@ def user_bot(text: str) -> UserBot:
     except ValueError:
         raise UserError(f"A quotation mark is not closed in {text}.") from None
     if not (found := which(program)):
+        if os.path.isfile(program):
+            raise UserError(
+                f"{program} is a file, but no command. Name what runs it, like exec:node mybot.js."
+            )
         raise UserError(
             f"There is no program '{program}' that can be run. Name one, like exec:node mybot.js."
         )

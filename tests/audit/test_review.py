@@ -9,7 +9,8 @@ import pytest
 
 from cli.main import main
 from cli.present.preferences import Preferences
-from cli.present.review import own_replay, review_of
+from cli.present.review import ReviewText, own_replay, review_of
+from cli.present.text import unstyled
 from cli.tui.review import ReviewPage
 from cli.web import page
 from engine import review
@@ -112,6 +113,10 @@ def test_resigning_is_put_down_to_play_and_not_to_the_cards(toy):
     assert list(found.accounts) == [0, 1]
     assert sum(account.skill for account in found.accounts.values()) == pytest.approx(1 / 3, abs=0.25)
     assert not any(account.loss for account in found.accounts.values())
+    text = ReviewText(Replay(sitting.log()), found, ascii=False)
+    assert text.caveats()[0] == f"{text.names[2]} left early, which counts as play."
+    choice = found.choices[0]._replace(chance=0.506, loss=0.102)
+    assert unstyled(text.headline(choice)).endswith("cost 11 points (51% to 40%)")
 
 
 def test_the_json_adds_up_and_is_the_same_each_time(capsys):

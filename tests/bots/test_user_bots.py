@@ -200,6 +200,7 @@ def test_a_typed_move_will_do_but_not_two_answers(tmp_path):
         ("nowhere.py", "no file"),
         ("exec:", "no program"),
         ("exec:no-such-bot", "no program"),
+        (f"exec:'{__file__}'", "is a file, but no command"),
         ("exec:a 'b", "quotation"),
     ],
 )

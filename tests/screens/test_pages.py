@@ -185,6 +185,13 @@ def test_a_showdown_of_eight_explains_itself_at_80x24():
     assert f"{NAMES[winner]} wins: " in table.text or "cards are higher" in prose(table)
 
 
+@pytest.mark.parametrize("players", [2, 3, 8])
+def test_a_showdown_has_room_for_the_longest_name_of_a_hand(monkeypatch, players):
+    monkeypatch.setattr("cli.tui.games.dvorak.showdown.standing", lambda *_: "three of a kind")
+    text = Practice(finished("dvorak", players)).text
+    assert text.count("three of a kind") == text.count("three of a k") > 0
+
+
 def test_the_result_has_the_score_and_a_rematch_on_one_key():
     table = Practice(finished("pokeruno"))
     ann, bob = table.lobby.members

@@ -17,6 +17,7 @@ from engine.notation import describe
 from engine.phrases import listed
 
 NAME_COLUMNS = 14
+HAND_COLUMNS = len("three of a kind")
 
 
 def draw_ending(area: Area, scene: Scene) -> None:
@@ -43,14 +44,15 @@ def draw_ending(area: Area, scene: Scene) -> None:
     framed = size == LARGE or (size == SMALL and (area.canvas.ascii or not area.canvas.colour))
     if state.river:
         area.right(0, "heavy edge: from the River" if framed else "* from the River", "quiet")
-    names_width = NAME_COLUMNS if area.width < 80 else 2 * NAME_COLUMNS
+    cards_width = 5 * (size.columns + (size == LARGE))
+    names_width = min(NAME_COLUMNS * (1 + (area.width >= 80)), area.width - cards_width - HAND_COLUMNS)
     for at, (seat, hand) in enumerate(ranking):
         place = area.part(0, 1 + at * step + (size == LARGE), height=size.rows)
         line = place.row(size.rows // 2)
         draw_name(line.part(width=names_width - 1), scene, seat, seat)
         cards = place.part(names_width - 1)
         draw_row(cards, hand.cards if hand else state.banks[seat] + state.river, size, from_river)
-        x = names_width + 5 * (size.columns + (size == LARGE))
+        x = names_width + cards_width
         line.put(x, 0, standing(state, seat) if hand else "no hand", "accent" if seat in over.seats else "")
     area.part(1, 1 + len(ranking) * step + (spare >= 0)).write(lines)
 
