@@ -39,11 +39,17 @@ _log = logging.getLogger(__name__)
 
 class LogExchange:
     def __init__(
-        self, peer: LobbyPeer, router: GameRouter, paths: dict[bytes, Path], changed: Callable[[], None]
+        self,
+        peer: LobbyPeer,
+        router: GameRouter,
+        paths: dict[bytes, Path],
+        changed: Callable[[], None],
+        notice: Callable[[str], None],
     ) -> None:
         self.paths = paths
         """Where the log of each finished game is, by its short id."""
-        self._peer, self._router, self._changed = peer, router, changed
+        self._peer, self._router, self._changed, self._notice = peer, router, changed, notice
+        self._has_explained = False
         self._not_before_s: dict[tuple[bytes, Held], float] = {}
         self._uncounted: dict[Held, GameResult] = {}
         self._liars: set[bytes] = set()
@@ -81,6 +87,8 @@ class LogExchange:
             for holder, game in self._wanted():
                 wait_s = OWN_SYNC_S if game.short_id in following else 0
                 if self._not_before_s.setdefault((holder.key, game), now_s + wait_s) <= now_s:
+                    if game.short_id not in following and game.short_id not in self._peer.evening.results:
+                        self._explain_the_wait()
                     self._not_before_s[holder.key, game] = await self._fetch(holder, game)
                     self._changed()
                     break
@@ -88,6 +96,12 @@ class LogExchange:
                 await trio.sleep(LOOK_EVERY_S)
             if len(self._not_before_s) > wire.MAX_SEATS * MAX_HELD:
                 self._not_before_s.clear()
+
+    def _explain_the_wait(self) -> None:
+        """A returner's own game is fetched last, and until then looks as if its players had all gone."""
+        if self._peer.is_returning and not self._has_explained:
+            self._has_explained = True
+            self._notice("The table has played on. Checking the games that you missed…")
 
     def _wanted(self) -> list[tuple[Connection, Held]]:
         peer, said = self._peer, self._peer.gossip.attendances()

@@ -60,7 +60,7 @@ class TableDriver:
     ) -> None:
         self.peer = peer
         self.router = GameRouter(nursery)
-        self.exchange = LogExchange(peer, self.router, past_logs, self.wake)
+        self.exchange = LogExchange(peer, self.router, past_logs, self.wake, self.notice)
         self.programs = SeatedPrograms(options, self.notice)
         self.lobby: Lobby | None = None
         self.endpoint: Endpoint | None = None

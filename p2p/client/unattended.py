@@ -9,12 +9,20 @@ from p2p.errors import UserError
 
 OPENINGS_TIMEOUT_S = 15
 """How long a seat with no screen waits, after a result, for the others' acknowledgements and openings."""
+CATCHING_UP_TIMEOUT_S = 30
+"""How long it then stays for someone who came back late, and is still fetching the logs."""
 NO_SEAT_TIMEOUT_S = 20
 ALONE_TIMEOUT_S = 60
 
 
 async def play_through(table: TableDriver, *, in_a_match: bool) -> None:
     """Stay for one game, or for a whole match if the table has set a goal."""
+    await _play(table, in_a_match=in_a_match)
+    with trio.move_on_after(CATCHING_UP_TIMEOUT_S):
+        await table.settled.until(lambda: not table.exchange.are_others_behind())
+
+
+async def _play(table: TableDriver, *, in_a_match: bool) -> None:
     peer, seen = table.peer, set[bytes]()
 
     def next_game() -> GameDriver | None:

@@ -171,14 +171,17 @@ class Roster:
 
     @classmethod
     def of_game(cls, terms: Terms, table: str) -> "Roster":
-        """As much as a game's terms tell of their table, for when its roster is not to be had."""
+        """As much as a game's terms tell of their table, for when its roster is not to be had.
+
+        They tell of no limit on seats: someone who missed this game may well belong here.
+        """
         members = tuple(
             Member(player.key, name, "normal" if player.bot else None, ready=False)
             for player, name in zip(terms.players, terms.names, strict=True)
         )
         stamp = Stamp.of(terms)
         settings = TableSettings(terms.game, terms.house_rules, stamp.first_to if stamp else None)
-        return cls(bytes(SALT_BYTES), table, settings, len(members), members, terms=terms)
+        return cls(bytes(SALT_BYTES), table, settings, terms.rules.max_players, members, terms=terms)
 
     @property
     def people(self) -> list[Member]:

@@ -10,6 +10,7 @@ import trio
 
 from p2p.audit.match import Stamp
 from p2p.client import router
+from p2p.client.log_exchange import LogExchange
 from p2p.client.model import (
     AddBot,
     Configure,
@@ -126,6 +127,7 @@ async def test_a_dropped_player_returns_four_games_later_is_told_and_is_dealt_in
     await room.until(lambda: opener(room) is bob)
     cy.start(Resume() if way == "resume" else Join(f"{bob.ip}:{PORT}"))
     await room.until(lambda: cy.said("voted to go on without you") and games(cy) == 5)
+    assert cy.said("Checking the games that you missed")
     assert set(cy.now.lobby.score) >= {row for row in bob.now.lobby.score if row[1]}
     go_on([bob])
     await room.until(lambda: choosing(cy) and [seat.name for seat in cy.now.game.seats] == ["Bob", "Cy"])
@@ -170,6 +172,27 @@ async def test_seats_with_no_screen_finish_a_match_whose_opener_is_killed_for_go
         (frozenset(it.now.lobby.score), it.now.lobby.champions, it.now.error) for it in rest
     }
     assert (dict(score)[champions[0]], error) == (3, None)
+
+
+@scene
+async def test_seats_with_no_screen_stay_at_the_end_for_a_returner_who_is_slow_to_catch_up(room, monkeypatch):
+    auto = {"auto": "easy", "pace_s": 1}
+    ann = room.laptop("Ann").start(Host(TableSettings("high-card", first_to=5), players=3), **auto)
+    await room.until(lambda: ann.now.lobby)
+    bob, cy = (room.laptop(name).start(Join(f"{ann.ip}:{PORT}"), **auto) for name in ("Bob", "Cy"))
+    await room.until(lambda: choosing(cy))
+    await cy.kill()
+    await room.until(lambda: max((wins for _, wins in ann.now.lobby.score)) == 4 and choosing(ann))
+    fetch = LogExchange._fetch
+
+    async def slowly(*arguments):
+        await trio.sleep(2)
+        return await fetch(*arguments)
+
+    monkeypatch.setattr(LogExchange, "_fetch", slowly)
+    cy.start(Resume(), **auto)
+    await room.until(lambda: not any(it.is_on for it in (ann, bob, cy)))
+    assert cy.now.lobby.champions == ann.now.lobby.champions != ()
 
 
 @scene

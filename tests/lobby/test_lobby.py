@@ -386,3 +386,9 @@ def test_the_table_is_told_of_a_change_of_mind_and_of_a_bot_added_in_a_game():
     room.host.add_bot("easy")
     room.settle()
     assert list(lobby_news(before, bob.lobby)) == ["Bot, a bot, plays from the next game."]
+
+
+def test_a_table_known_only_from_a_game_has_room_for_those_who_missed_it():
+    room, _ = after_a_game()
+    roster = Roster.of_game(room.host.roster.terms, "Friday")
+    assert (len(roster.members), roster.seats) == (2, 4)
