@@ -38,7 +38,7 @@ class Bookmark:
         self._wanted = SavedEvening(
             origin=peer.evening.origin,
             key=peer.key,
-            me=peer.name_of(peer.key),
+            me=peer.name_of(peer.key) if peer.is_player(peer.key) else peer.player.name,
             table_id=peer.id,
             table=venue.table,
             game=game,

@@ -196,6 +196,21 @@ async def test_seats_with_no_screen_stay_at_the_end_for_a_returner_who_is_slow_t
 
 
 @scene
+async def test_a_latecomer_who_has_no_seat_yet_resumes_under_their_own_name(room):
+    ann, bob, cy = await open_table(room, first_to=3)
+    await room.until(lambda: choosing(ann))
+    bob.moves = cy.moves = False
+    await ann.leave()
+    dee = room.laptop("Dee").start(Join(f"{bob.ip}:{PORT}"))
+    await room.until(lambda: dee.now.game)
+    await dee.kill()
+    dee.start(Resume())
+    ann.start(Resume())
+    await room.until(lambda: ann.now.lobby and len(ann.now.lobby.members) == 4)
+    assert ann.now.lobby.members[3].name == "Dee"
+
+
+@scene
 async def test_a_game_that_the_table_did_not_witness_is_not_counted(room):
     _, bob = laptops = await open_table(room, 2, first_to=5)
     await between_games(room, laptops)
