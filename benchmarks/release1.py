@@ -21,7 +21,7 @@ from p2p import workers
 from p2p.store.logs import LogNames
 from p2p.store.stored_game import StoredGame, Venue
 from tests.screens.terminal import ROOT, Program
-from tests.support.release1 import unpack_release1
+from tests.support.releases import unpack_release
 from tests.support.sitting import Sitting, log_of
 
 FOLDER_LOGS = 50
@@ -127,7 +127,7 @@ def main(words):
     print(f"{workers.CORES} cores, load {os.getloadavg()[0]:.1f}")
     print(f"{'':50}{'release 1':>10}{'now':>10}{'ratio':>7}{'runs':>6}{'memory':>9}")
     with tempfile.TemporaryDirectory() as scratch:
-        old, rows = unpack_release1(Path(scratch, "release1")), Rows(Path(scratch))
+        old, rows = unpack_release(1, Path(scratch, "release1")), Rows(Path(scratch))
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.update(DEALERLESS_HOME=scratch, PYTHONPYCACHEPREFIX=str(Path(scratch, "bytecode")))
         for tree in (old, ROOT):  # Neither program should be timed while it compiles.

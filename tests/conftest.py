@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support.release1 import unpack_release1
+from tests.support.releases import unpack_release
 
 # Set on import, so that no test and no child process can ever reach a real network.
 os.environ["DEALERLESS_INTERFACE"] = "127.0.0.1"
@@ -20,7 +20,7 @@ def home(tmp_path, monkeypatch):
 
 @pytest.fixture
 def start(home):
-    """Starts the real program: `start("join", address)`. With `tree=release1`, it starts release 1."""
+    """Starts the real program: `start("join", address)`. `tree=release1` or `release2` starts that one."""
     from tests.cli.processes import Process
 
     started = []
@@ -34,17 +34,28 @@ def start(home):
         process.kill()
 
 
+def _release(number, tmp_path_factory):
+    try:
+        folder = unpack_release(number, tmp_path_factory.mktemp(f"release{number}"))
+    except FileNotFoundError:
+        pytest.skip(f"release {number} comes from git's history, and git is not installed")
+    except subprocess.CalledProcessError as error:
+        cause = error.stderr.decode(errors="replace").strip()
+        pytest.skip(f"this copy's history lacks release {number}: {cause}")
+    compileall.compile_dir(folder, quiet=1)  # Once, and not in each process that is started.
+    return folder
+
+
 @pytest.fixture(scope="session")
 def release1(tmp_path_factory):
     """A folder with the source of release 1, taken from git's history."""
-    try:
-        folder = unpack_release1(tmp_path_factory.mktemp("release1"))
-    except FileNotFoundError:
-        pytest.skip("release 1 comes from git's history, and git is not installed")
-    except subprocess.CalledProcessError as error:
-        pytest.skip(f"this copy's history lacks release 1: {error.stderr.decode(errors='replace').strip()}")
-    compileall.compile_dir(folder, quiet=1)  # Once, and not in each process that is started.
-    return folder
+    return _release(1, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def release2(tmp_path_factory):
+    """A folder with the source of release 2, taken from git's history."""
+    return _release(2, tmp_path_factory)
 
 
 @pytest.fixture
