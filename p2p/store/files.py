@@ -1,5 +1,6 @@
-"""The real disk behind a game's log and keys."""
+"""The real disk: files that only grow, such as a game's log and keys, and files that are replaced whole."""
 
+import errno
 import io
 import os
 import shutil
@@ -76,6 +77,42 @@ class AppendFile:
         except OSError as error:
             error.filename = error.filename or self.name
             raise
+
+
+def replace_file(path: Path, data: bytes, *, secret: bool = False) -> None:
+    """Give a file this content, or raise OSError and leave it as it was.
+
+    A symbolic link stays a link, and its target gets the content. A secret file can be read by its owner
+    alone. Any other keeps the permissions that it had, and is not replaced if they forbid writing.
+    """
+    if path.exists() and not path.is_file():  # A device or a pipe must stay what it is.
+        path.write_bytes(data)
+        return
+    target = Path(os.path.realpath(path))
+    keeps_mode = not secret and target.exists()
+    if keeps_mode and not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
+    with new_draft(target.parent, secret=secret) as draft:
+        with draft:
+            if keeps_mode:
+                shutil.copymode(target, draft.name)
+            draft.write(data)
+            draft.flush()
+            sync(draft.fileno())
+        os.replace(draft.name, target)
+    sync_folder(target.parent)
+
+
+@contextmanager
+def new_draft(folder: Path, *, secret: bool) -> Iterator[io.BufferedWriter]:
+    """A file that is deleted unless it is renamed. On Windows, `tempfile` hangs in an unwritable folder."""
+    name, mode = folder / f".draft-{os.urandom(8).hex()}", 0o600 if secret else 0o666
+    try:
+        with open(name, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as draft:
+            yield draft
+    finally:
+        with suppress(OSError):
+            name.unlink()
 
 
 def sync(descriptor: int) -> None:

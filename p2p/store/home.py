@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import platformdirs
 
 from p2p.errors import UserError, cause_of
-from p2p.store.files import sync_folder
+from p2p.store.files import replace_file
 
 FORMAT = 1
 MAX_FILE_BYTES = 4 * 2**20
@@ -62,24 +62,9 @@ def writing(path: Path) -> Iterator[None]:
         raise UserError(f"Cannot write {path}: {cause}.{cure}") from error
 
 
-def create_draft(folder: Path) -> tuple[int, Path]:
-    """A new private file, and its descriptor. On Windows, `tempfile` would hang in an unwritable folder."""
-    draft = folder / f".draft-{os.urandom(8).hex()}"
-    return os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0), 0o600), draft
-
-
 def write(path: Path, fields: Mapping[str, object]) -> None:
     with writing(path):
-        handle, draft = create_draft(path.parent)
-        try:
-            with open(handle, "w", encoding="utf-8") as file:
-                json.dump({"format": FORMAT, **fields}, file, indent=1)
-                file.flush()
-                os.fsync(handle)
-            os.replace(draft, path)
-        finally:
-            draft.unlink(missing_ok=True)
-        sync_folder(path.parent)
+        replace_file(path, json.dumps({"format": FORMAT, **fields}, indent=1).encode(), secret=True)
 
 
 def read(path: Path) -> dict[str, Any] | None:

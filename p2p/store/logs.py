@@ -8,6 +8,7 @@ from pathlib import Path, PureWindowsPath
 
 from p2p.errors import UserError
 from p2p.store import home
+from p2p.store.files import new_draft
 
 SUFFIX = ".log"
 _FOLDER = "games"
@@ -32,9 +33,8 @@ class LogNames:
             else:
                 with contextlib.suppress(FileNotFoundError):
                     first.stat()  # This refuses a name that is too long.
-                handle, draft = home.create_draft(first.parent)
-                os.close(handle)
-                draft.unlink()
+                with new_draft(first.parent, secret=True):
+                    pass
 
     @classmethod
     def after(cls, log: Path) -> "LogNames":
