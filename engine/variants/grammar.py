@@ -1,0 +1,169 @@
+"""Reading, completing and drawing a game's sentences, given only their classes.
+
+Words are compared by their stems, so case, spacing, commas and plurals do not matter. A sentence must end at
+a full stop, a semicolon or the end of a line. Otherwise "if it is red, do this, do that" would be read as two
+sentences, of which the second always happens.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from engine.variants.sentence import INNER, Part, Piece, Sentence, Stems, pattern, render, stem, words
+
+MAX_DEPTH = 2
+"""How many sentences may stand inside one another, besides the outermost."""
+MAX_TEXT_CHARS = 1000
+_MAX_QUOTED_CHARS = 160
+
+
+class VariantError(ValueError):
+    """A variant that cannot be played. The message says where and why, for its author."""
+
+
+class Completion(NamedTuple):
+    text: str
+    """The sentence so far, as it is written."""
+    whole: bool
+
+
+class Grammar:
+    def __init__(self, *kinds: type[Sentence]) -> None:
+        self.kinds = kinds
+
+    def patterns(self) -> list[str]:
+        return [pattern(kind) for kind in self.kinds]
+
+    def read(self, text: str) -> tuple[Sentence, ...]:
+        """All the sentences of a text. Raises VariantError, with the words at fault and the nearest cure."""
+        if len(text) > MAX_TEXT_CHARS:
+            raise VariantError(f"The text is longer than {MAX_TEXT_CHARS} characters.")
+        said: list[str] = []
+        clauses: dict[int, str] = {}  # By the number of words before each.
+        for clause in re.split(r"[.;!\n]", text):
+            if found := words(clause):
+                clauses[len(said)] = clause.strip()
+                said += map(stem, found)
+        typed, at, sentences = tuple(said), 0, []
+        while at < len(typed):
+            readings = self._sentences(typed, at + (typed[at] == "then"), 0)
+            whole = [(end, sentence) for sentence, end in readings if end in clauses or end == len(typed)]
+            if not whole:
+                raise self._unreadable(text, clauses[at])
+            at, sentence = max(whole, key=lambda reading: reading[0])
+            if fault := _fault(sentence):
+                raise VariantError(f"'{sentence}' cannot work. {fault}")
+            sentences.append(sentence)
+        return tuple(sentences)
+
+    def nearest(self, text: str) -> Sentence:
+        """The sentence that the fewest changes of words would make of a text."""
+        from engine.variants.nearest import ranked
+
+        found = ranked(self.kinds, tuple(map(stem, words(text[:_MAX_QUOTED_CHARS]))))
+        return next(sentence for sentence in found if not _fault(sentence))
+
+    def complete(self, text: str) -> list[Completion]:
+        """The ways in which one half-typed sentence can go on, each as far as the next choice."""
+        typed = words(text)
+        found: dict[Completion, None] = {}
+        for kind in self.kinds:
+            for pieces, whole in self._drafts(kind.parts(), typed, 0):
+                draft = render(pieces, "." if whole else "")
+                if not whole or self._reads(draft):
+                    found[Completion(draft, whole)] = None
+        return list(found)
+
+    def draw(self, rng: Random, depth: int = 0) -> Sentence:
+        """A random sentence that makes sense."""
+        while True:
+            kind = rng.choice(self._kinds_at(depth))
+            values = {
+                field: self.draw(rng, depth + 1) if slot is INNER else rng.choice(list(slot.values))
+                for field, slot in kind.parts()
+                if field
+            }
+            if not (sentence := kind(**values)).fault():
+                return sentence
+
+    def _kinds_at(self, depth: int) -> list[type[Sentence]]:
+        kinds = [kind for kind in self.kinds if kind.NESTS or not depth]
+        return [kind for kind in kinds if depth < MAX_DEPTH or kind.parts()[-1].slot is not INNER]
+
+    def _sentences(self, typed: Stems, at: int, depth: int) -> Iterator[tuple[Sentence, int]]:
+        """Each sentence that begins at a word, and where it ends."""
+        for kind in self._kinds_at(depth):
+            for form in (kind.FORM, *kind.ALSO):
+                for values, end in self._values(kind.parts(form), typed, at, depth):
+                    yield kind(**values), end
+
+    def _values(
+        self, form: Sequence[Part], typed: Stems, at: int, depth: int
+    ) -> Iterator[tuple[dict[str, Any], int]]:
+        if not form:
+            yield {}, at
+            return
+        field, slot = form[0]
+        fits = [
+            (value, at + len(it)) for it, value in slot.spellings.items() if typed[at : at + len(it)] == it
+        ]
+        for value, after in self._sentences(typed, at, depth + 1) if slot is INNER else fits:
+            for values, end in self._values(form[1:], typed, after, depth):
+                yield ({field: value, **values} if field else values), end
+
+    def _drafts(
+        self, form: Sequence[Part], typed: list[str], depth: int
+    ) -> Iterator[tuple[list[Piece], bool]]:
+        """Beginnings of a form that cover the typed words and go one step further; and if each is whole."""
+        if not form:
+            if not typed:
+                yield [], True
+            return
+        slot, rest = form[0].slot, form[1:]
+        if slot is INNER:
+            for kind in self._kinds_at(depth + 1):
+                yield from self._drafts(kind.parts(), typed, depth + 1)
+        for value, spellings in slot.values.items():
+            for spelling in map(words, spellings):
+                if list(map(stem, typed[: len(spelling)])) == list(map(stem, spelling)):
+                    for pieces, whole in self._drafts(rest, typed[len(spelling) :], depth):
+                        yield [Piece(slot, value), *pieces], whole
+                elif _begins(spelling, typed):
+                    fixed = [Piece(rest[0].slot, None)] if rest and not rest[0].field else []
+                    yield [Piece(slot, value), *fixed], len(rest) == len(fixed)
+
+    def _reads(self, text: str) -> bool:
+        typed = tuple(map(stem, words(text)))
+        return any(end == len(typed) and not _fault(it) for it, end in self._sentences(typed, 0, 0))
+
+    def _unreadable(self, text: str, clause: str) -> VariantError:
+        # A sentence may have been wrapped over several lines, so quote it up to its full stop.
+        whole = next(part for part in re.split(r"[.;!]", text) if clause in part)
+        if "." in text:
+            clause = whole[whole.index(clause) :]
+        return VariantError(
+            f"{quoted(clause)} is not a known sentence. The nearest is '{self.nearest(clause)}'"
+        )
+
+
+def quoted(text: str) -> str:
+    """Someone's words in a message: short, on one line, and with nothing that a terminal would act on."""
+    line = " ".join(text[: 2 * _MAX_QUOTED_CHARS].split())
+    shown = "".join(letter if letter.isprintable() else "?" for letter in line[:_MAX_QUOTED_CHARS])
+    return f"'{shown}{'...' if len(line) > _MAX_QUOTED_CHARS else ''}'"
+
+
+def _fault(sentence: Sentence) -> str | None:
+    inner = (_fault(value) for value in vars(sentence).values() if isinstance(value, Sentence))
+    return sentence.fault() or next(inner, None)
+
+
+def _begins(spelling: list[str], typed: list[str]) -> bool:
+    """Whether the typed words begin a spelling. The last of them may be unfinished."""
+    if not typed or len(typed) > len(spelling):
+        return not typed
+    *done, last = typed
+    word = spelling[len(done)]
+    agree = list(map(stem, done)) == list(map(stem, spelling[: len(done)]))
+    return agree and (word.startswith(last) or stem(word) == stem(last))
