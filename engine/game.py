@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from engine.cards import Card, Cards
 from engine.measure import Measure
+from engine.words import Phrase
 
 Seat = int
 Pile = int
@@ -145,10 +146,10 @@ class Notation(Protocol[V]):
     """A game's choices and moves as text. notation.py says what each function means."""
 
     def rulebook(self) -> str: ...
-    def prompt(self, view: V, names: Sequence[str]) -> str: ...
-    def rules_now(self, view: V) -> str: ...
+    def prompt(self, view: V) -> Phrase: ...
+    def rules_now(self, view: V) -> Sequence[Phrase]: ...
     def examples(self, view: V) -> str: ...
-    def move_words(self, view: V, move: Move, names: Sequence[str]) -> str: ...
+    def move_words(self, view: V, move: Move) -> Phrase: ...
     def typed(self, view: V, move: Move, names: Sequence[str]) -> str: ...
     def parse(self, view: V, text: str, names: Sequence[str]) -> Move: ...
 
@@ -238,7 +239,7 @@ class GameSpec(Protocol[S, V]):
     def moves(self, state: S, source: Cards) -> Sequence[Move]:
         """The legal moves, in a fixed order, given the cards of `Choose.source`, rising."""
 
-    def refusal(self, state: S, move: Move) -> str | None:
+    def refusal(self, state: S, move: Move) -> Phrase | None:
         """Why the public state forbids a move, if it does. Never raises, whatever a peer put in the move.
 
         Whether the source holds `move.cards` is the dealer's business. Cards that pass unseen are HIDDEN.
@@ -265,7 +266,7 @@ class GameSpec(Protocol[S, V]):
     def summary(self, state: S) -> Summary:
         """The public state, as hashed into the log. Its form is fixed for each rules version."""
 
-    def describe(self, event: Event, names: Sequence[str]) -> str | None:
+    def describe(self, event: Event) -> Phrase | None:
         """One of the game's own events in plain words, or None if it needs no telling."""
 
 

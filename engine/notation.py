@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from engine.cards import HIDDEN, plain_spelling
 from engine.game import DECK, AnyGame, Choose, Event, Move
+from engine.old_words import from_old
 from engine.phrases import cards_in_words, count_of, listed, rules_page
 from engine.view import IllegalMove, View
+from engine.words import Words
 
 MAX_TYPED_CHARS = 200
 Names = Sequence[str]
@@ -17,38 +19,39 @@ _DROPPED = {
 }
 
 
-def describe(game: AnyGame, event: Event, names: Names) -> str | None:
-    """Any event as a sentence, or None if it needs no telling."""
-    who = "" if event.seat is None else names[event.seat]
+def describe(game: AnyGame, event: Event) -> Words | None:
+    """Any event as a sentence, or None if it needs no telling. The detail of `over` says how it ended."""
+    who = "" if event.seat is None else Words.seat(event.seat)
     cards = cards_in_words(event.cards)
     match event:
-        case Event("turn"):
-            return f"Turn {event.number}: {who}."
+        case Event("turn", number=int(turn)):
+            return Words("Turn {}: {}.", turn, who)
         case Event("order"):
-            return f"The order of play is {listed([names[seat] for seat in event.seats], 'then')}."
+            return Words("The order of play is {}.", listed([*map(Words.seat, event.seats)], "then"))
         case Event("shuffled", number=int(size)):
             if 0 < len(event.cards) <= 3 and len(event.cards) < size:
-                return f"{cards} {'is' if len(event.cards) == 1 else 'are'} shuffled into the deck."
-            return f"The deck of {count_of(size)} is shuffled."
+                return Words("{} {} shuffled into the deck.", cards, "are" if event.cards[1:] else "is")
+            return Words("The deck of {} is shuffled.", count_of(size))
         case Event("drew"):
-            return f"{who} draws {cards}."
+            return Words("{} draws {}.", who, cards)
         case Event("looked", other=int(pile)):
             if pile == DECK:
-                return f"{who} searches the deck."
-            return f"{who} looks at {names[pile]}'s hand{'' if HIDDEN in event.cards else f': {cards}'}."
+                return Words("{} searches the deck.", who)
+            looks = Words("{} looks at {}'s hand", who, Words.seat(pile))
+            return (looks if HIDDEN in event.cards else looks.detailed(cards)) + "."
         case Event("passed", other=int(source), number=int(to)):
             if to == DECK:
-                return f"{who} discards {cards} under the deck."
+                return Words("{} discards {} under the deck.", who, cards)
             if to == event.seat:
-                return f"{who} takes {cards} from {names[source]}."
-            return f"{who} gives {names[to]} {cards}."
+                return Words("{} takes {} from {}.", who, cards, Words.seat(source))
+            return Words("{} gives {} {}.", who, Words.seat(to), cards)
         case Event("mixed"):
-            return f"{who} shuffled the deck, and the proof checks."
+            return Words("{} shuffled the deck, and the proof checks.", who)
         case Event("dropped"):
-            return f"{who} {_DROPPED.get(str(event.word), 'left')}."
+            return Words("{} {}.", who, _DROPPED.get(str(event.word), "left"))
         case Event("opened"):
-            return f"{who} opens their cards, and ended holding {cards}."
-    return game.describe(event, names)
+            return Words("{} opens their cards, and ended holding {}.", who, cards)
+    return from_old(game.describe(event) or "") or None
 
 
 def rules_text(game: AnyGame) -> str:
@@ -56,15 +59,15 @@ def rules_text(game: AnyGame) -> str:
     return f"{game.notation().rulebook()}\n{rules_page('engine')}".rstrip()
 
 
-def prompt(view: View, names: Names) -> str:
+def prompt(view: View) -> Words:
     """What the pending choice asks, in a line addressed to its chooser; empty if there is none."""
     choosing = isinstance(view.game.need(view.state), Choose)
-    return view.game.notation().prompt(view, names) if choosing else ""
+    return from_old(view.game.notation().prompt(view)) if choosing else Words()
 
 
-def rules_now(view: View) -> str:
-    """The rules that bear on the pending choice or an ordinary turn: unwrapped paragraphs, one a line."""
-    return view.game.notation().rules_now(view)
+def rules_now(view: View) -> list[Words]:
+    """The rules that bear on the pending choice or an ordinary turn, as paragraphs."""
+    return [from_old(line) for line in view.game.notation().rules_now(view)]
 
 
 def examples(view: View) -> str:
@@ -72,9 +75,9 @@ def examples(view: View) -> str:
     return view.game.notation().examples(view) if view.choice else ""
 
 
-def move_words(view: View, move: Move, names: Names) -> str:
-    """A legal move as a menu would offer it."""
-    return view.game.notation().move_words(view, move, names)
+def move_words(view: View, move: Move) -> Words:
+    """A legal move as a menu would offer it. Its detail, if it has one, is what would follow."""
+    return from_old(view.game.notation().move_words(view, move))
 
 
 def typed(view: View, move: Move, names: Names) -> str:
@@ -91,7 +94,7 @@ def parse_move(view: View, text: str, names: Names) -> Move:
     try:
         move = view.game.notation().parse(view, text, names)
     except ValueError as error:
-        raise IllegalMove(str(error)) from None
+        raise IllegalMove(*error.args) from None
     if reason := view.refusal(move):
         raise IllegalMove(reason)
     return move

@@ -1,8 +1,10 @@
 """Small pieces of English that all games share."""
 
 from collections.abc import Sequence
+from typing import overload
 
-from engine.cards import HIDDEN, Cards, name
+from engine.cards import HIDDEN, Cards
+from engine.words import Phrase, Words
 
 _WITH_ARTICLE = ("pair", "straight", "flush", "full-house", "straight-flush")
 
@@ -11,19 +13,25 @@ def count_of(count: int, thing: str = "card") -> str:
     return f"{count} {thing}{'' if count == 1 else 's'}"
 
 
-def listed(items: Sequence[str], joint: str = "and") -> str:
-    return f"{', '.join(items[:-1])} {joint} {items[-1]}" if len(items) > 1 else "".join(items)
+@overload
+def listed(items: Sequence[str], joint: str = "and") -> str: ...
+@overload
+def listed(items: Sequence[Words], joint: str = "and") -> Words: ...
+def listed(items: Sequence[Phrase], joint: str = "and") -> Phrase:
+    """Strings give a string, and Words give Words. No items give an empty string."""
+    words = Words.joined(items[:-1], ", ") + f" {joint} " * (len(items) > 1) + Words.of(*items[-1:])
+    return words.plain() if all(isinstance(item, str) for item in items) else words
 
 
 def either(items: Sequence[str]) -> str:
     return listed(items, "or")
 
 
-def cards_in_words(cards: Cards) -> str:
+def cards_in_words(cards: Cards) -> Words:
     """Their names, or their number if they are hidden."""
     if HIDDEN in cards:
-        return count_of(len(cards))
-    return " ".join(map(name, cards)) or "nothing"
+        return Words.of(count_of(len(cards)))
+    return Words.cards(cards) if cards else Words("nothing")
 
 
 def in_points(chance: float) -> int:
@@ -40,9 +48,9 @@ def spoken(hand: str) -> str:
     return ("a " if hand in _WITH_ARTICLE else "") + hand.replace("-", " ")
 
 
-def who_won(winners: Sequence[int], names: Sequence[str]) -> str:
-    people = listed([names[seat] for seat in winners])
-    return f"{people} share the win" if len(winners) > 1 else f"{people or 'Nobody'} wins"
+def who_won(winners: Sequence[int]) -> Words:
+    people = listed([Words.seat(seat) for seat in winners]) or "Nobody"
+    return Words("{} share the win" if len(winners) > 1 else "{} wins", people)
 
 
 def rules_page(package: str) -> str:

@@ -4,12 +4,14 @@ from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from engine.cards import HIDDEN, Card, Cards, name
+from engine.cards import HIDDEN, Card, Cards
 from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
+from engine.old_words import from_old
+from engine.words import Phrase, Words
 
 
 class IllegalMove(ValueError):
-    """A move that the rules refuse. The message is the reason, for the player."""
+    """A move that the rules refuse. Its argument is the reason, for the player, as a string or Words."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,21 +30,21 @@ class View:
     def moves(self) -> Sequence[Move]:
         return self.game.moves(self.state, self.source) if self.choice else ()
 
-    def refusal(self, move: Move) -> str | None:
+    def refusal(self, move: Move) -> Phrase | None:
         """Why this seat may not make a move, if it may not."""
         if self.choice is None:
             return "It is not your turn."
         where = {self.seat: "your hand", DECK: "the deck"}.get(self.choice.source, "their hand")
         for card in move.cards:
             if card not in self.source:
-                return f"{name(card)} is not in {where}."
+                return Words("{} is not in {}.", Words.card(card), where)
             if move.cards.count(card) > 1:
-                return f"There is only one {name(card)}."
+                return Words("There is only one {}.", Words.card(card, bare=True))
         public = in_public(self.choice, move)
         if reason := self.game.refusal(self.state, public):
-            return reason
+            return from_old(reason)
         if held := sorted(self.game.denies(self.state, public).intersection(self.hand)):
-            return f"Not while you hold {name(held[0])}, which you can play."
+            return Words("Not while you hold {}, which you can play.", Words.card(held[0]))
         return None
 
 

@@ -6,6 +6,7 @@ from cli.present.games import GAME_TEXTS, describe_move, primer
 from cli.present.guide import GuidedGame
 from cli.present.preferences import Preferences
 from cli.present.text import Text
+from engine.old_words import from_old
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Join, Snapshot
 from p2p.text import for_parsing
@@ -25,7 +26,7 @@ class PlainGuide(Narrator):
 
     def tell_moves(self, status: GameStatus, limit: int | None = None) -> None:
         scene = self.scene(status)
-        self.write(scene.words(f"{self.guide.progress}. {self.guide.step.idea}"))
+        self.write(scene.words(from_old(f"{self.guide.progress}. {self.guide.step.idea}")))
         for line in describe_move(scene, self.guide.wanted()):
             self.write(line)
         self.write(f"To do that, type `{self.guide.step.move}`.")

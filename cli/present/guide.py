@@ -8,6 +8,7 @@ from engine.game import Move, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
 from engine.view import View, in_public
+from engine.words import Words
 
 OPPONENT = "Coach"
 
@@ -45,12 +46,11 @@ class GuidedGame(PracticeGame):
     def wanted(self) -> Move:
         return notation.parse_move(self.dealer.view(self.seat), self.step.move, self.names)
 
-    def objection(self, move: Move) -> str | None:
+    def objection(self, move: Move) -> Words | None:
         view, wanted = self.dealer.view(self.seat), self.wanted()
         if _outcome(view, move) == _outcome(view, wanted):
             return None
-        words = notation.move_words(view, wanted, self.names).partition(":")[0]
-        return f"Not in this lesson. {words}."
+        return Words("Not in this lesson. {}.", notation.move_words(view, wanted).gist)
 
     def is_begun_by(self, move: Move) -> bool:
         """Whether a move is the first card of the step's play of two."""

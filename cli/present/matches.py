@@ -40,7 +40,7 @@ def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
     people = {player.key for game in games for player in game.players if not player.bot}
     for game in games:
         names = [player.name for player in game.players]
-        outcome = who_won(game.winners, names) + " (provisional)" * (not game.final)
+        outcome = who_won(game.winners).plain(names) + " (provisional)" * (not game.final)
         line = f"  {f'Game {game.stamp.number}' if game.stamp else 'A game'}, of {listed(names)}: "
         line += "disputed, and not counted." if game.disputed else f"{outcome}."
         # Anyone can play alone against bots as often as they like, under any stamp.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from engine.game import Choose, Move, Over, Seat
 from engine.plain import PlainDealer
 from engine.view import View
+from engine.words import Words
 from p2p.client.model import GameStatus, Result, SeatStatus, Snapshot
 from p2p.deck.task_name import TaskName
 
@@ -34,7 +35,7 @@ class PracticeGame:
         need = self.dealer.need
         return self.dealer.view(need.seat) if isinstance(need, Choose) and need.seat != self.seat else None
 
-    def objection(self, move: Move) -> str | None:
+    def objection(self, move: Move) -> Words | None:
         """Why the user may not make a legal move here."""
         return None
 

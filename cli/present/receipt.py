@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
-from engine.notation import describe
+from cli.present.wording import in_plain_text
 from engine.phrases import listed
 from p2p.audit import facts
 from p2p.audit.caveats import caveats, who
@@ -141,7 +141,7 @@ def _result(report: Report, machine: Machine) -> Iterator[str]:
             yield f"{who(machine, resigned)} resigned."
         return
     over = next(event for event in events if event.kind == "over")
-    yield f"{describe(machine.terms.rules, over, machine.terms.names)} Turns played: {turns}."
+    yield f"{in_plain_text(machine.terms.rules, over, machine.terms.names)} Turns played: {turns}."
     yield f"Head, to compare with other players' logs: {report.head.hex()}"
 
 

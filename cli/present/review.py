@@ -8,6 +8,7 @@ from cli.present.scene import Scene, shown_names
 from cli.present.text import Span, Spans
 from engine import bots
 from engine.game import Seat
+from engine.old_words import STAND_INS, from_old
 from engine.phrases import count_of, in_points, listed
 from engine.review import Account, JudgedChoice, Review, dealer_at, review
 from p2p.audit.moments import moments
@@ -101,7 +102,7 @@ class ReviewText:
 
     def better(self, choice: JudgedChoice) -> Spans:
         scene = self._scene(choice)
-        why = scene.words(choice.why(scene.words.stand_ins))
+        why = scene.words(from_old(choice.why(STAND_INS)))
         return [Span("Better: ", "good"), *scene.in_words(choice.best), Span(" "), *why]
 
     def retry(self, choice: JudgedChoice) -> PracticeGame:

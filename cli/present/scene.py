@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from cli.present import alerts
 from cli.present.text import Spans, Text, cells, in_ascii
-from cli.present.wording import Wording
+from cli.present.wording import styled
 from engine import notation
 from engine.cards import Card, Cards, plain_spelling
 from engine.game import Choose, Event, Move, Over, Seat
 from engine.phrases import count_of
 from engine.view import View
+from engine.words import Phrase, reason_of
 from p2p.client.model import GameStatus
 from p2p.text import distinct, for_parsing, printable
 
@@ -35,9 +36,8 @@ class Scene:
     live: bool = True
     """Whether the view's seat is the user's own, which it is not in a replay."""
 
-    @cached_property
-    def words(self) -> Wording:
-        return Wording(self.names)
+    def words(self, words: Phrase, style: str = "") -> Spans:
+        return styled(words, self.names, style)
 
     @cached_property
     def fresh(self) -> frozenset[Card]:
@@ -64,17 +64,17 @@ class Scene:
     def ending(self) -> str:
         """How the game came to its end."""
         over = next(event for event in reversed(self.view.history) if event.kind == "over")
-        how = (notation.describe(self.view.game, over, self.words.stand_ins) or "").partition(": ")[2]
-        return how[:1].upper() + how[1:]
+        told = notation.describe(self.view.game, over)
+        return told.detail.capitalised().plain(self.names) if told else ""
 
     def prompt(self) -> Spans:
-        return self.words(notation.prompt(self.view, self.words.stand_ins))
+        return self.words(notation.prompt(self.view))
 
     def rules_now(self) -> list[Spans]:
-        return [self.words(line) for line in notation.rules_now(self.view).splitlines()]
+        return [self.words(line) for line in notation.rules_now(self.view)]
 
     def in_words(self, move: Move) -> Spans:
-        return self.words(notation.move_words(self.view, move, self.words.stand_ins) + ".")
+        return self.words(notation.move_words(self.view, move) + ".")
 
     def as_typed(self, move: Move) -> str:
         return _with_screen_verb(notation.typed(self.view, move, self.names))
@@ -92,10 +92,8 @@ class Scene:
         return notation.parse_move(self.view, for_parsing(text), [for_parsing(name) for name in self.names])
 
     def refusal(self, error: Exception) -> Text:
-        """Why a typed move was refused. Advice on what to type keeps the spellings that are typed."""
-        reason = str(error)
-        advises = any(sign in reason for sign in (" like ", "@", "Name one of"))
-        return reason if advises else self.words(reason)
+        """Why a typed move was refused."""
+        return self.words(reason_of(error))
 
     def name(self, seat: Seat) -> str:
         return f"{self.names[seat]} (you)" if self.live and seat == self.view.seat else self.names[seat]

@@ -27,5 +27,5 @@ def told(scene: Scene, history: Sequence[Event], at: int) -> Spans | None:
         return [Span(f"{who} shuffled: {'proofs' if names[1:] else 'proof'} checked.", "good")]
     if event.kind == "shuffled" and at and history[at - 1].kind == "mixed" and not 0 < len(event.cards) <= 3:
         return None
-    sentence = notation.describe(scene.view.game, event, scene.words.stand_ins)
+    sentence = notation.describe(scene.view.game, event)
     return scene.words(sentence) if sentence else None

@@ -34,6 +34,7 @@ from cli.tui.table.typed import move_input
 from cli.tui.visit import Visit
 from engine.game import Event, Move
 from engine.phrases import listed
+from engine.words import Phrase
 from p2p.client.model import Drop, GameStatus, Line, Nudge, Play
 from p2p.store.settings import Settings
 
@@ -104,11 +105,11 @@ class TablePage(Page):
         self._begin_choice(None)
         self.visit.send(Play(move, self.sent_at))
 
-    def objection(self, move: Move) -> str | None:
+    def objection(self, move: Move) -> Phrase | None:
         """Why a legal move may not be made at this table."""
         return None
 
-    def warn(self, reason: str) -> None:
+    def warn(self, reason: Phrase) -> None:
         self.visit.flash = self.scene.words(reason, "bad")
 
     def draw(self, area: Area) -> None:

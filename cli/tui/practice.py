@@ -14,6 +14,8 @@ from cli.tui.live import TablePage
 from cli.tui.table.layout import SideNote
 from cli.tui.visit import Visit
 from engine.game import Move
+from engine.old_words import from_old
+from engine.words import Phrase
 from p2p.client.model import Command, Join, Leave, Play
 
 BOT_PAUSE_S = 0.8
@@ -46,7 +48,7 @@ class PracticePage(TablePage):
             if "f" not in it.actions
         ]
 
-    def objection(self, move: Move) -> str | None:
+    def objection(self, move: Move) -> Phrase | None:
         return self.game.objection(move)
 
     def _handle(self, command: Command) -> None:
@@ -90,7 +92,7 @@ class GuidePage(PracticePage):
         if not self.choosing_at:
             return None
         step = self.guide.step
-        return SideNote(self.guide.progress, self.scene.words(step.idea))
+        return SideNote(self.guide.progress, self.scene.words(from_old(step.idea)))
 
     def prompt(self) -> Text:
         move = self.picker.staged() if len(self.status.view.moves()) > 1 else None
@@ -98,7 +100,7 @@ class GuidePage(PracticePage):
             return "That is it. Enter confirms the move."
         if move and not self.guide.is_begun_by(move):
             return "That is not this step's move. Press Esc to take it back."
-        return self.scene.words(self.guide.step.keys)
+        return self.scene.words(from_old(self.guide.step.keys))
 
     def hinter(self) -> Callable[[], tuple[Move, Spans]]:
         move = self.guide.wanted()

@@ -22,6 +22,7 @@ from engine.dvorak.scoring import Hand, best_hand
 from engine.dvorak.state import HAND_SIZE, State
 from engine.dvorak.titles import action_text, title
 from engine.game import Choose, Move, Seat
+from engine.old_words import STAND_INS
 from engine.phrases import cards_in_words, count_of, listed, rules_page, spoken
 from engine.view import View
 
@@ -97,7 +98,7 @@ def rulebook() -> str:
     return rules_page("engine.dvorak")
 
 
-def prompt(view: View, names: Sequence[str]) -> str:
+def prompt(view: View, names: Sequence[str] = STAND_INS) -> str:
     state: State = view.state
     choice = _choice(state)
     match choice.ask:
@@ -135,7 +136,7 @@ def prompt(view: View, names: Sequence[str]) -> str:
     return f"{title(state.action)}: {ask}."
 
 
-def rules_now(view: View) -> str:
+def rules_now(view: View) -> list[str]:
     state: State = view.state
     ask = state.need.ask if isinstance(state.need, Choose) else ""
     lines = [f"{name(card)}, {title(card)}: {action_text(card)}" for card in state.acting]
@@ -152,14 +153,14 @@ def rules_now(view: View) -> str:
     if view.choice and ask == "play":
         one_of_each = {rank(card): card for card in view.hand + state.aces[state.seat]}
         lines += [f"{name(card)}, {title(card)}: {action_text(card)}" for card in one_of_each.values()]
-    return "\n".join(lines)
+    return lines
 
 
 def examples(view: View) -> str:
     return _EXAMPLES.get(_choice(view.state).ask, "Type the card or cards, like 5h 9c.")
 
 
-def move_words(view: View, move: Move, names: Sequence[str]) -> str:
+def move_words(view: View, move: Move, names: Sequence[str] = STAND_INS) -> str:
     state: State = view.state
     ask, cards, named = _choice(state).ask, cards_in_words(move.cards), _named(move)
     match move.kind:

@@ -7,6 +7,7 @@ from engine.dvorak.state import MAX_TURNS
 from engine.dvorak.titles import title
 from engine.game import Event
 from engine.hands import RABBIT, kind
+from engine.old_words import STAND_INS
 from engine.phrases import cards_in_words, listed, spoken, who_won
 
 ENDINGS = {
@@ -27,7 +28,7 @@ _PLAIN = {
 }
 
 
-def describe(event: Event, names: Sequence[str]) -> str | None:
+def describe(event: Event, names: Sequence[str] = STAND_INS) -> str | None:
     who = "" if event.seat is None else names[event.seat]
     cards = cards_in_words(event.cards)
     if event.kind in _PLAIN:
@@ -67,5 +68,5 @@ def describe(event: Event, names: Sequence[str]) -> str | None:
         case Event("left") if event.cards:
             return f"{who}'s face-up cards are discarded: {cards}."
         case Event("over", word=str(how)):
-            return f"{who_won(event.seats, names)}: {ENDINGS[how]}."
+            return f"{who_won(event.seats).plain(names)}: {ENDINGS[how]}."
     return None

@@ -6,8 +6,9 @@ from functools import cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from engine.cards import ALL_CARDS, Card, Cards, colour, is_joker, name, rank, suit
+from engine.cards import ALL_CARDS, Card, Cards, colour, is_joker, rank, suit
 from engine.hands import FLUSH, HANDS, HIGH_CARD, STRAIGHT, STRAIGHT_FLUSH, is_part, kind, strength
+from engine.words import Phrase, Words
 
 PILES = 5
 Piles = tuple[int, ...]
@@ -75,13 +76,13 @@ def put(board: Cards, cards: Cards, piles: Piles) -> tuple[Cards, Cards]:
     return tuple(tops), tuple(covered)
 
 
-def misfit(board: Cards, cards: Cards, piles: Piles, separate: bool) -> str | None:
+def misfit(board: Cards, cards: Cards, piles: Piles, separate: bool) -> Phrase | None:
     """Why cards may not go on these piles, if they may not."""
     if not 1 <= len(cards) <= 2:
         return "Play one card or two."
     for card in cards:
         if (cards + board).count(card) > 1:
-            return f"There is only one {name(card)}."
+            return Words("There is only one {}.", Words.card(card, bare=True))
     if len(piles) != len(cards) or not all(0 <= pile < PILES for pile in piles):
         return "Each card goes on one of the piles 1 to 5."
     if separate and len(set(piles)) < len(piles):
@@ -89,7 +90,7 @@ def misfit(board: Cards, cards: Cards, piles: Piles, separate: bool) -> str | No
     for card, top in zip(cards, put(board, cards, piles)[1], strict=True):
         if card not in COVERS[top]:
             needs = f"a {colour(top)} card or a joker" if is_joker(top) else "the same rank or suit"
-            return f"{name(card)} cannot go on {name(top)}: that takes {needs}."
+            return Words("{} cannot go on {}: that takes {}.", Words.card(card), Words.card(top), needs)
     return None
 
 

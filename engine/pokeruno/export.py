@@ -45,7 +45,7 @@ def _play(state: State, move: Move, other: str) -> dict[str, object]:
         "kind": move.kind,
         "cards": spelled(move.cards),
         "hand": claim,
-        "effect": "you win" if winning else effect_words(effect, other),
+        "effect": "you win" if winning else effect_words(effect, other).plain(),
         "wins": winning,
         "piles": piles,
         "board": spelled(put(state.board, move.cards, piles)[0]),
@@ -59,6 +59,6 @@ def _other(view: View, move: Move, names: Sequence[str]) -> dict[str, object]:
         "kind": move.kind,
         "cards": spelled(move.cards),
         "hand": None,
-        "effect": move_words(view, move, names),
+        "effect": move_words(view, move).plain(names),
         "wins": False,
     }

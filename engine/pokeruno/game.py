@@ -24,6 +24,7 @@ from engine.pokeruno import story
 from engine.pokeruno.board import EFFECTS, PILES, Piles, claims, is_good_start, misfit, playable, plays, put
 from engine.pokeruno.state import PokerunoStep, State
 from engine.seating import Seats, after, named_order
+from engine.words import Phrase
 
 HAND_SIZE = 7
 Result = tuple[State, Sequence[Event]]
@@ -104,7 +105,7 @@ class PokerunoRules:
         counts = range(step.number + 1) if step.name == "discard" else [step.number]
         return [Move(step.name, cards) for count in counts for cards in combinations(source, count)]
 
-    def refusal(self, state: State, move: Move) -> str | None:
+    def refusal(self, state: State, move: Move) -> Phrase | None:
         step = state.steps[0]
         match step.name, move:
             case "play", Move("play", cards, args):
@@ -187,7 +188,7 @@ def wins(cards_left: int, claim: str) -> bool:
     return cards_left <= effect.discard + effect.give
 
 
-def _play_refusal(state: State, cards: Cards, args: tuple[int | str, ...]) -> str | None:
+def _play_refusal(state: State, cards: Cards, args: tuple[int | str, ...]) -> Phrase | None:
     piles = tuple(arg for arg in args[:-1] if type(arg) is int)
     if len(piles) != len(args) - 1 or not all(card in ALL_CARDS for card in cards):
         return "A play names its cards, a pile for each, and the hand that it claims."

@@ -17,10 +17,10 @@ def judge(showing: str, play: str, options: Collection[str]) -> dict[str, object
         raise ValueError(f"A board has five cards, not {len(board)}.")
     cards, piles = parse_play(board, play)
     if reason := misfit(board, cards, piles, "separate-piles" in options):
-        return {"legal": False, "reason": reason}
+        return {"legal": False, "reason": str(reason)}
     hands = claims(board, cards, piles)
     answer: dict[str, object] = {"legal": True, "claims": list(hands)}
     changes = "score-skips-draw" in options, "stacked-full-house" in options
     if any(changes) or "effects" in options:
-        answer["effects"] = [effect_words(effects(len(cards), *changes)[hand]) for hand in hands]
+        answer["effects"] = [effect_words(effects(len(cards), *changes)[hand]).plain() for hand in hands]
     return answer

@@ -12,6 +12,7 @@ from engine.pokeruno.game import piles_and_claim, wins
 from engine.pokeruno.state import State
 from engine.seating import after
 from engine.view import IllegalMove, View
+from engine.words import Phrase, Words
 
 _PLACING = re.compile(
     r"(\w+?)(?: ?(?:@|>|:|-| on | to | ) ?(?:pile )?(\d+)\b| ?(?:@|>| on ) ?(\w+))?(?: and | |$)"
@@ -23,75 +24,73 @@ class Preview(NamedTuple):
     """The five cards that would show."""
     claims: Claims
     """The hands that may be claimed, best first."""
-    effects: tuple[str, ...]
+    effects: tuple[Words, ...]
     """What each claim would do, in words."""
     moves: tuple[Move, ...]
     """The move for each claim."""
 
 
-def preview(state: State, cards: Cards, piles: Piles, names: Sequence[str]) -> Preview:
+def preview(state: State, cards: Cards, piles: Piles) -> Preview:
     """What a play would do. Piles count from 0. Raises IllegalMove, saying why, if it does not fit."""
     if reason := misfit(state.board, cards, piles, state.separate_piles):
         raise IllegalMove(reason)
     hands = claims(state.board, cards, piles)
-    other = names[after(state.seat, state.order, state.left)]
+    other = Words.seat(after(state.seat, state.order, state.left))
     cards_left, table = state.hands[state.seat] - len(cards), state.effects(len(cards))
     effects = tuple(
-        "you win" if wins(cards_left, hand) else effect_words(table[hand], other) for hand in hands
+        Words("you win") if wins(cards_left, hand) else effect_words(table[hand], other) for hand in hands
     )
     moves = tuple(Move("play", cards, (*piles, hand)) for hand in hands)
     return Preview(put(state.board, cards, piles)[0], hands, effects, moves)
 
 
-def effect_words(effect: Effect, other: str = "the next player") -> str:
+def effect_words(effect: Effect, other: Phrase = "the next player") -> Words:
     parts = [
         (effect.own_draws, f"you draw {effect.own_draws}"),
         (effect.discard, f"you discard up to {effect.discard}"),
-        (effect.give, f"you give {other} {effect.give}"),
-        (effect.other_draws, f"{other} draws {effect.other_draws}"),
-        (effect.skip, f"{other} misses a turn"),
+        (effect.give, "you give " + other + f" {effect.give}"),
+        (effect.other_draws, other + f" draws {effect.other_draws}"),
+        (effect.skip, other + " misses a turn"),
         (effect.reset, "the board is reset"),
     ]
-    return ", ".join(text for applies, text in parts if applies) or "no effect"
+    return Words.joined((text for applies, text in parts if applies), ", ") or Words("no effect")
 
 
 def rulebook() -> str:
     return rules_page("engine.pokeruno")
 
 
-def prompt(view: View, names: Sequence[str]) -> str:
+def prompt(view: View) -> Phrase:
     state: State = view.state
     step = state.steps[0]
     if step.name == "discard":
         return f"Discard up to {count_of(step.number)} under the deck."
     if step.name == "give":
-        return f"Give {names[step.seats[0]]} {count_of(step.number)}."
+        return Words("Give {} {}.", Words.seat(step.seats[0]), count_of(step.number))
     if view.choice and playable(state.board).isdisjoint(view.hand):
         return "Nothing fits: draw a card." if state.deck else "Nothing fits and the deck is empty: pass."
     return "Play one card or two, matching rank or suit."
 
 
-def rules_now(view: View) -> str:
+def rules_now(view: View) -> list[Phrase]:
     state: State = view.state
     if state.steps[0].name == "discard":
-        return "Discards go face down under the deck, in the order that you choose. You may discard none."
+        return ["Discards go face down under the deck, in the order that you choose. You may discard none."]
     if state.steps[0].name == "give":
-        return "You choose the cards to give. Only you and the receiver see them."
+        return ["You choose the cards to give. Only you and the receiver see them."]
     piles = "on two different piles" if state.separate_piles else "on two piles or on one"
-    return "\n".join(
-        [
-            "Be the first with no cards, or hold the fewest when the deck runs out.",
-            f"Cover one or two of the five cards, {piles}, matching rank or suit. "
-            f"After two, you draw one{' unless they make a hand' * state.score_skips_draw}. "
-            "If nothing fits, draw until something does.",
-            "A joker goes on anything and is wild for that turn. Only its colour, or a joker, covers it.",
-            "The five cards showing make a poker hand, which counts if a card that you played is part of it:",
-            *(
-                f"  {hand.replace('-', ' ')}: {effect_words(state.effects()[hand])}"
-                for hand in list(EFFECTS)[1:]
-            ),
-        ]
-    )
+    return [
+        "Be the first with no cards, or hold the fewest when the deck runs out.",
+        f"Cover one or two of the five cards, {piles}, matching rank or suit. "
+        f"After two, you draw one{' unless they make a hand' * state.score_skips_draw}. "
+        "If nothing fits, draw until something does.",
+        "A joker goes on anything and is wild for that turn. Only its colour, or a joker, covers it.",
+        "The five cards showing make a poker hand, which counts if a card that you played is part of it:",
+        *(
+            Words("  {}: {}", hand.replace("-", " "), effect_words(state.effects()[hand]))
+            for hand in list(EFFECTS)[1:]
+        ),
+    ]
 
 
 def examples(view: View) -> str:
@@ -101,29 +100,30 @@ def examples(view: View) -> str:
     return f"Type the cards to {step.name}, like 5h 9c{', or none' if step.name == 'discard' else ''}."
 
 
-def move_words(view: View, move: Move, names: Sequence[str]) -> str:
+def move_words(view: View, move: Move) -> Words:
     state: State = view.state
     match move.kind:
         case "play":
             piles, claim = piles_and_claim(move)
-            seen = preview(state, move.cards, piles, names)
-            puts = listed(
-                [f"{name(card)} on pile {pile + 1}" for card, pile in zip(move.cards, piles, strict=True)]
-            )
+            seen = preview(state, move.cards, piles)
+            puts = [
+                Words("{} on pile {}", Words.card(card), pile + 1)
+                for card, pile in zip(move.cards, piles, strict=True)
+            ]
             made = "" if claim == "high-card" else f" for {spoken(claim)}"
-            return f"Play {puts}{made}: {seen.effects[seen.claims.index(claim)]}"
+            return Words("Play {}{}", listed(puts), made).detailed(seen.effects[seen.claims.index(claim)])
         case "discard":
-            return f"Discard {cards_in_words(move.cards)}"
+            return Words("Discard {}", cards_in_words(move.cards))
         case "give":
-            return f"Give {names[state.steps[0].seats[0]]} {cards_in_words(move.cards)}"
-    return "Draw a card" if move.kind == "draw" else "Pass"
+            return Words("Give {} {}", Words.seat(state.steps[0].seats[0]), cards_in_words(move.cards))
+    return Words("Draw a card" if move.kind == "draw" else "Pass")
 
 
 def typed(view: View, move: Move, names: Sequence[str]) -> str:
     if move.kind in ("draw", "pass"):
         return move.kind
     if move.kind != "play":
-        return f"{move.kind} {cards_in_words(move.cards)}"
+        return f"{move.kind} {cards_in_words(move.cards).plain()}"
     piles, claim = piles_and_claim(move)
     words = [f"{name(card)}@{pile + 1}" for card, pile in zip(move.cards, piles, strict=True)]
     return " ".join(words + [claim] * (len(claims(view.state.board, move.cards, piles)) > 1))
@@ -142,8 +142,8 @@ def parse(view: View, text: str, names: Sequence[str]) -> Move:
     cards, piles = parse_play(state.board, text)
     for card in cards:
         if card not in view.hand:
-            raise IllegalMove(f"{name(card)} is not in your hand.")
-    return Move("play", cards, (*piles, claim or preview(state, cards, piles, names).claims[0]))
+            raise IllegalMove(Words.card(card) + " is not in your hand.")
+    return Move("play", cards, (*piles, claim or preview(state, cards, piles).claims[0]))
 
 
 def parse_play(board: Cards, text: str) -> tuple[Cards, Piles]:
@@ -167,11 +167,11 @@ def _pile(tops: list[Card], card: Card, number: str | None, on: str | None) -> i
         return int(number[:9]) - 1
     if on:
         if (top := parse_cards(on)[-1]) not in tops:
-            raise ValueError(f"{name(top)} is not showing.")
+            raise ValueError(Words.card(top) + " is not showing.")
         return tops.index(top)
     fits = [pile for pile, top in enumerate(tops) if card in COVERS[top]]
     if not fits:
-        raise ValueError(f"{name(card)} fits no pile.")
+        raise ValueError(Words.card(card) + " fits no pile.")
     if len(fits) > 1:
         raise ValueError(f"Say which pile: {either([f'{name(card)}@{pile + 1}' for pile in fits])}.")
     return fits[0]

@@ -1,10 +1,8 @@
 """Pokeruno's events in plain words."""
 
-from collections.abc import Sequence
-
-from engine.cards import name
 from engine.game import Event
 from engine.phrases import cards_in_words, listed, spoken, who_won
+from engine.words import Words
 
 ENDINGS = {
     "out": "no cards left",
@@ -14,23 +12,24 @@ ENDINGS = {
 }
 
 
-def describe(event: Event, names: Sequence[str]) -> str | None:
-    who = "" if event.seat is None else names[event.seat]
+def describe(event: Event) -> Words | None:
+    who = "" if event.seat is None else Words.seat(event.seat)
     match event.kind:
         case "board":
-            return f"The board is {cards_in_words(event.cards)}."
+            return Words("The board is {}.", cards_in_words(event.cards))
         case "played":
             puts = [
-                f"{name(card)} on {name(top)}" for card, top in zip(event.cards, event.replaced, strict=True)
+                Words("{} on {}", Words.card(card), Words.card(top))
+                for card, top in zip(event.cards, event.replaced, strict=True)
             ]
-            made = "" if event.word == "high-card" else f": {spoken(str(event.word))}"
-            return f"{who} plays {listed(puts)}{made}."
+            play = Words("{} plays {}", who, listed(puts))
+            return (play if event.word == "high-card" else play.detailed(spoken(str(event.word)))) + "."
         case "stuck":
-            return f"{who} cannot play{', and the deck is empty' if event.word == 'pass' else ''}."
+            return Words("{} cannot play{}.", who, ", and the deck is empty" * (event.word == "pass"))
         case "skipped":
-            return f"{who} misses a turn."
+            return Words("{} misses a turn.", who)
         case "reset":
-            return f"The board is reset with {cards_in_words(event.cards)}."
+            return Words("The board is reset with {}.", cards_in_words(event.cards))
         case "over":
-            return f"{who_won(event.seats, names)}: {ENDINGS[str(event.word)]}."
+            return who_won(event.seats).detailed(f"{ENDINGS[str(event.word)]}.")
     return None

@@ -88,7 +88,7 @@ def event_data(game: AnyGame, event: Event, names: Sequence[str]) -> dict[str, o
         "players": [names[seat] for seat in event.seats],
         "other": owner(event.other),
         "word": event.word,
-        "text": describe(game, event, names),
+        "text": words.plain(names) if (words := describe(game, event)) else None,
     }
     match event.kind:
         case "passed":

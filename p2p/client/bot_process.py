@@ -66,7 +66,8 @@ class BotProcess:
             last_line = self._errors.strip().splitlines()[-1:]
             errors = "".join(f"\nIts last words on standard error: {_quoted(it)}" for it in last_line)
             raise BotFailure(
-                f"The bot {self.bot.name} failed. It was asked {asked}: {notation.prompt(view, names)}\n"
+                f"The bot {self.bot.name} failed. "
+                f"It was asked {asked}: {notation.prompt(view).plain(names)}\n"
                 f"{failure}{errors}"
             ) from None
 

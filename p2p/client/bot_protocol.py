@@ -36,7 +36,7 @@ class Conversation:
             view,
             names,
             ask=view.choice.ask,
-            prompt=notation.prompt(view, names),
+            prompt=notation.prompt(view).plain(names),
             hand=spelled(view.hand),
             shown=spelled(view.source if view.choice.source != view.seat else ()),
             table=table,

@@ -91,7 +91,7 @@ def test_the_messages_are_as_the_page_says(name):
                 used |= words(message)
                 listed, move = rng.choice([*zip(message["moves"], view.moves(), strict=True)])
                 assert notation.parse_move(view, listed["move"], NAMES) == move
-                assert notation.move_words(view, move, NAMES).endswith(listed["effect"])
+                assert notation.move_words(view, move).plain(NAMES).endswith(listed["effect"])
         result = json.loads(talk.result(dealer.view(0), NAMES))
         assert result["winners"] == [NAMES[seat] for seat in dealer.need.winners]
         assert [event["event"] for event in told + result["events"]] == [it.kind for it in dealer.events]

@@ -32,7 +32,9 @@ class Position(Referee):
 
     def story(self, seat=None):
         return [
-            line for event in self.view(seat).history if (line := notation.describe(self.game, event, NAMES))
+            line.plain(NAMES)
+            for event in self.view(seat).history
+            if (line := notation.describe(self.game, event))
         ]
 
     @property

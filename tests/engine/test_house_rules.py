@@ -29,7 +29,7 @@ COMBINATIONS = [
 
 def offer(game, line):
     view = game.view(game.need.seat)
-    return notation.move_words(view, notation.parse_move(view, line, NAMES), NAMES).partition(": ")[2]
+    return notation.move_words(view, notation.parse_move(view, line, NAMES)).detail.plain(NAMES)
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def offer(game, line):
 def test_score_skips_draw(rule, play, sizes, preview):
     game = pokeruno_turn("2s 3h 7d 8c Jh", "3d 9h Kc Ad", "6d", score_skips_draw=rule)
     assert offer(game, play) == preview
-    assert ("unless they make a hand" in notation.rules_now(game.view(0))) == rule
+    assert ("unless they make a hand" in " ".join(map(str, notation.rules_now(game.view(0))))) == rule
     assert game.do(play).state.hands == sizes
 
 

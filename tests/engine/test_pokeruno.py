@@ -224,9 +224,9 @@ def test_an_effect_goes_on_less_the_part_that_needed_the_leaver():
 
 def test_previews():
     state = turn("2s 2h 5d 5c Th", "5h BJ Ac Ad As", SPARE).state
-    seen = preview(state, parse_cards("BJ"), (4,), NAMES)
+    seen = preview(state, parse_cards("BJ"), (4,))
     assert names(seen.board) == "2s 2h 5d 5c BJ"
-    assert seen.effects == ("you give Bob 1, the board is reset", "no effect")
+    assert [it.plain(NAMES) for it in seen.effects] == ["you give Bob 1, the board is reset", "no effect"]
 
 
 @pytest.mark.parametrize(

@@ -74,7 +74,7 @@ def test_games_end_with_every_card_kept(name, players, leave_rate):
         assert turns == list(range(1, dealer.state.turn + 1))
         assert dealer.game.refusal(dealer.state, Move("pass"))
         for event in dealer.view(None).history:
-            assert "??" not in (notation.describe(dealer.game, event, NAMES) or "")
+            assert "??" not in str(notation.describe(dealer.game, event))
 
 
 def canonical(move):
@@ -125,7 +125,7 @@ def test_only_listed_moves_are_allowed(name, players):
                 if view.choice.unseen_to is None and move.cards:
                     assert view.game.refusal(view.state, move._replace(cards=(HIDDEN,) * len(move.cards)))
                 if reason := view.refusal(move):
-                    assert reason.isprintable() and reason.endswith(".")
+                    assert str(reason).isprintable() and str(reason).endswith(".")
                     refused += 1
                 else:
                     assert canonical(move) in listed and not any(arg is True for arg in move.args)
@@ -143,11 +143,7 @@ def test_every_move_can_be_read_and_typed(name):
             line = notation.typed(view, move, NAMES)
             assert notation.parse_move(view, f" {line.upper()}\r\n", NAMES) == move
             assert line in notation.completions(view, line[:3], NAMES)
-            assert (
-                notation.move_words(view, move, NAMES)
-                and notation.prompt(view, NAMES)
-                and notation.examples(view)
-            )
+            assert notation.move_words(view, move) and notation.prompt(view) and notation.examples(view)
             assert notation.rules_now(view) and notation.rules_now(dealer.view(None))
             garbled = "".join(rng.choice([c, c, c, "", " ", "@", "9", "²", "\0"]) for c in line)
             try:
@@ -155,7 +151,7 @@ def test_every_move_can_be_read_and_typed(name):
             except IllegalMove as error:
                 assert str(error).endswith(".") and str(error).isprintable()
             dealer.play(move)
-        assert notation.rules_now(dealer.view(0)) and not notation.prompt(dealer.view(0), NAMES)
+        assert notation.rules_now(dealer.view(0)) and not notation.prompt(dealer.view(0))
 
 
 @pytest.mark.parametrize("name", GAMES)

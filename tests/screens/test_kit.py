@@ -6,7 +6,6 @@ from prompt_toolkit.styles import Style
 from cli.present.cards import in_order
 from cli.present.scene import shown_names
 from cli.present.text import Span, cut, padded, unstyled, width, wrap, wrap_all
-from cli.present.wording import Wording
 from cli.tui.kit import palette
 from cli.tui.kit.canvas import Canvas
 from cli.tui.kit.cards import LARGE, SMALL, draw_card, draw_row
@@ -95,11 +94,6 @@ def test_a_field_edits_like_a_shell():
         action_for(field.keys(), name)()
     field.type("\x1bA")
     assert field.text == "An "
-
-
-def test_a_name_is_never_taken_for_a_card():
-    wording = Wording(["Ks"])
-    assert unstyled(wording(f"{wording.stand_ins[0]} plays Ks. As a rule.")) == "Ks plays K♠. As a rule."
 
 
 def test_names_stay_apart_in_ascii():

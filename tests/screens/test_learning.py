@@ -12,7 +12,6 @@ from cli.present.lessons import LESSONS
 from cli.present.practice import PracticeGame
 from cli.present.preferences import Preferences
 from cli.present.text import unstyled
-from cli.present.wording import Wording
 from cli.tui.practice import PracticePage
 from cli.tui.router import Router
 from engine import notation
@@ -213,19 +212,6 @@ def test_a_card_that_is_only_for_later_is_warned_of_in_a_showdown():
     view = table.dealer.view(0)
     assert "no later play" in GAME_TEXTS["dvorak"].caution(view, Move("action", view.hand))
     assert GAME_TEXTS["dvorak"].caution(view, Move("pass")) is None
-
-
-@pytest.mark.parametrize(
-    ("sentence", "shown"),
-    [
-        ("Play RJ on BJ.", "Play the red joker on the black joker."),
-        ("BJ goes into the River.", "The black joker goes into the River."),
-        ("There is only one RJ.", "There is only one red joker."),
-        ("She draws 3c RJ.", "She draws 3♣ red joker."),
-    ],
-)
-def test_a_joker_is_called_one(sentence, shown):
-    assert unstyled(Wording([])(sentence)) == shown
 
 
 @pytest.mark.parametrize("game", GAMES)

@@ -16,6 +16,7 @@ from engine.cards import ALL_CARDS, name, parse_cards, without
 from engine.game import Choose, Deal, Event, Move, Over, Shuffle
 from engine.phrases import who_won
 from engine.seating import named_order
+from engine.words import Words
 
 
 class State(NamedTuple):
@@ -62,12 +63,15 @@ class Parts:
     def rulebook(self):
         return "# High Card\n\nThe highest card shown wins.\n"
 
-    def prompt(self, view, names=()):
+    def prompt(self, view):
         return "Type show or fold."
 
-    rules_now = examples = prompt
+    examples = prompt
 
-    def typed(self, view, move, names):
+    def rules_now(self, view):
+        return ["The highest card shown wins."]
+
+    def typed(self, view, move, names=()):
         return move.kind
 
     move_words = typed
@@ -163,11 +167,12 @@ class HighCard:
     def summary(self, state):
         return state.stage, state.deck, state.hands, state.done, state.shown, state.left
 
-    def describe(self, event, names):
+    def describe(self, event):
         if event.kind == "over":
-            return f"{who_won(event.seats, names)}: {event.word}."
+            return who_won(event.seats).detailed(f"{event.word}.")
         if event.kind in ("show", "fold"):
-            return f"{names[event.seat]} {f'shows {name(event.cards[0])}' if event.cards else 'folds'}."
+            does = "shows " + Words.cards(event.cards) if event.cards else "folds"
+            return Words("{} {}.", Words.seat(event.seat), does)
         return None
 
 

@@ -15,6 +15,7 @@ from cli.tui.kit.screen import Screen
 from cli.tui.table.hand import draw_hand
 from engine.cards import Card, Cards
 from engine.game import Move
+from engine.words import Phrase
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +24,7 @@ class Controls:
 
     play: Callable[[Move], object]
     """Make a move, or say why not."""
-    warn: Callable[[str], object]
+    warn: Callable[[Phrase], object]
     open: Callable[[Callable[[Action], Screen]], None]
     switch: Callable[["Picker"], object]
     """Hand the same choice to another picker."""

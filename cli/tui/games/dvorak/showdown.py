@@ -14,6 +14,7 @@ from engine.dvorak.scoring import Hand, standings
 from engine.dvorak.state import State
 from engine.game import Seat
 from engine.notation import describe
+from engine.old_words import STAND_INS, from_old
 from engine.phrases import listed
 
 NAME_COLUMNS = 14
@@ -24,11 +25,10 @@ def draw_ending(area: Area, scene: Scene) -> None:
     state: State = scene.view.state
     ranking = standings(state)
     over = next(event for event in reversed(scene.view.history) if event.kind == "over")
-    names = scene.words.stand_ins
     reason = (
-        _why(ranking, over.seats, names)
+        from_old(_why(ranking, over.seats, STAND_INS))
         if over.word == "showdown"
-        else describe(scene.view.game, over, names)
+        else describe(scene.view.game, over)
     )
     lines = wrap(scene.words(reason or ""), area.width - 4)
     room = area.height - len(lines) - 2

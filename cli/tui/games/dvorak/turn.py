@@ -13,12 +13,14 @@ from cli.tui.kit.dialogs import Pager, Question
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.menu import Item
 from cli.tui.table.picker import Controls, Picker
-from engine.cards import Card, Cards, name
+from engine.cards import Card, Cards
 from engine.dvorak.notation import hand_words, showdown_risks
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import State
 from engine.dvorak.titles import action_text, title
 from engine.game import Move
+from engine.old_words import STAND_INS, from_old
+from engine.words import Words
 
 PASS = Move("pass")
 SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
@@ -39,7 +41,7 @@ class DeclarePicker(Picker):
     def _warn(self) -> None:
         scene, state = self.scene, self.scene.view.state
         hand = best_hand(state.banks[state.seat], state.river)
-        risks = [scene.words(f"- {risk}") for risk in showdown_risks(scene.view, scene.words.stand_ins)]
+        risks = [scene.words(from_old(f"- {risk}")) for risk in showdown_risks(scene.view, STAND_INS)]
         text: list[Text] = [SHOWDOWN, *risks]
         items = [
             Item("y", "Confirm: declare it", self.confirmation(Move("showdown"))),
@@ -60,7 +62,9 @@ class AcePicker(TablePicker):
         return (int(move.args[1]),)
 
     def prompt(self) -> Spans:
-        return self.scene.words(f"Choose the card that {name(self.ace)} replaces, in any Bank or the River.")
+        return self.scene.words(
+            Words("Choose the card that {} replaces, in any Bank or the River.", Words.card(self.ace))
+        )
 
     def keys(self) -> list[Key]:
         cancel = key("escape", "cancel", lambda: self.controls.switch(TurnPicker(self.scene, self.controls)))
@@ -96,7 +100,10 @@ class TurnPicker(Picker):
         if card in self.aces:
             return [
                 words(
-                    f"You set {name(card)} aside. As your Action, it replaces a card in a Bank or the River."
+                    Words(
+                        "You set {} aside. As your Action, it replaces a card in a Bank or the River.",
+                        Words.card(card),
+                    )
                 )
             ]
         action = [Span(f"Action, {title(card)}: ", "strong"), Span(action_text(card))]

@@ -8,12 +8,13 @@ from cli.present.text import Span, Spans, Text
 from cli.tui.kit.cards import Mark
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.table.picker import CardsPicker, Controls, Picker
-from engine.cards import Card, Cards, name
+from engine.cards import Card, Cards
 from engine.game import Move
 from engine.hands import HANDS
 from engine.pokeruno.board import PILES, Claims, Piles, claims, misfit, put
 from engine.pokeruno.game import piles_and_claim
 from engine.pokeruno.state import State
+from engine.words import Phrase, Words
 
 LOW_DECK = 6
 LOW_DECK_WARNING = "When the deck runs out, the game ends and the fewest cards win."
@@ -87,7 +88,7 @@ class PlayPicker(Picker):
             low = [[Span(LOW_DECK_WARNING, "accent")]] if self.state.deck <= LOW_DECK else []
             return [self.scene.in_words(move), *low]
         assert self.cursor is not None
-        return [self.scene.words(f"{name(self.cursor)} matches no pile.")]
+        return [self.scene.words(Words.card(self.cursor) + " matches no pile.")]
 
     def staged(self) -> Move | None:
         return self._move() if self.cursor is None else None
@@ -148,7 +149,7 @@ class PlayPicker(Picker):
     def _fits(self, card: Card) -> list[int]:
         return [pile for pile in range(PILES) if not self._misfit(card, pile)]
 
-    def _misfit(self, card: Card, pile: int) -> str | None:
+    def _misfit(self, card: Card, pile: int) -> Phrase | None:
         return misfit(self.state.board, (*self.cards, card), (*self.piles, pile), self.state.separate_piles)
 
     def _claims(self) -> Claims:
