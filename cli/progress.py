@@ -1,46 +1,37 @@
-"""A line on standard error that says how far some slow work has come."""
+"""A command's progress, on standard error."""
 
 import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 
-EVERY_S = 0.25
+from cli.output import tell
+from p2p.progress import REDRAW_EVERY_S, Meter
+
+LOG_EVERY_S = 5
 
 
-class ProgressLine:
-    """Within `with`, call it with the share that is done. Quick work shows nothing, and nor does a pipe."""
+class ProgressLine(Meter):
+    """One line on a terminal, which is redrawn, and is gone at the end of the `with` block.
 
-    def __init__(self, label: str) -> None:
-        self._label, self._done, self._width = label, 0.0, 0
-        self._lock, self._over = threading.Lock(), threading.Event()
+    A pipe or a file gets nothing, unless the work is `logged`: then it gets a line now and then.
+    """
 
-    def __call__(self, done: float) -> None:
-        self._done = max(self._done, done)
+    def __init__(self, doing: str, *, logged: bool = False) -> None:
+        self._width = 0
+        if sys.stderr.isatty():
+            super().__init__(doing, self._redraw, REDRAW_EVERY_S)
+        else:
+            super().__init__(doing, tell if logged else lambda _: None, LOG_EVERY_S)
 
     def __enter__(self) -> "ProgressLine":
-        if sys.stderr.isatty():
-            threading.Thread(target=self._keep_showing, name="progress", daemon=True).start()
         return self
 
     def __exit__(self, *_: object) -> None:
-        with self.cleared():
-            self._over.set()
+        self.clear()
 
-    @contextmanager
-    def cleared(self) -> Iterator[None]:
-        """For writing something else in the meantime."""
-        with self._lock:
-            if self._width:
-                self._write("")
-            yield
+    def clear(self) -> None:
+        """Makes room for other output."""
+        if self._width:
+            self._redraw("")
 
-    def _keep_showing(self) -> None:
-        while not self._over.wait(EVERY_S):
-            with self._lock:
-                if not self._over.is_set():
-                    self._write(f"{self._label}: {self._done:.0%}")
-
-    def _write(self, line: str) -> None:
+    def _redraw(self, line: str) -> None:
         print(line.ljust(self._width), end="\r", file=sys.stderr, flush=True)
         self._width = len(line)

@@ -1,22 +1,24 @@
 """`dealerless simulate`: bots play many games on every core."""
 
 import argparse
+import atexit
 import re
-import sys
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
+from functools import partial
 from itertools import combinations
 from typing import Any
 
 from cli.output import emit, say, tell
-from cli.parallel import cores, in_parallel
 from cli.present.columns import columns
+from cli.progress import ProgressLine
 from engine import crosstable
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.simulation import Counts, Series, count, report
+from p2p import workers
 from p2p.client.bot_process import BotProcess
 from p2p.client.user_bot import UserBot, names_a_program, user_bot
 from p2p.errors import UserError
@@ -30,6 +32,8 @@ GAMES_PER_BATCH = {"easy": 50, "normal": 50}
 Bot = str | UserBot
 Lineup = tuple[int, ...]
 """The bots of one series, by their places in --bots."""
+_programs: dict[int, BotProcess] = {}
+"""Users' bots, by their places. Each process starts a bot once, and keeps it for all its games."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -62,11 +66,14 @@ def run(args: argparse.Namespace) -> int:
     everyone, games = tuple(range(len(bots))), args.games + args.games % 2 * series.paired
     lineups: list[Lineup] = [*combinations(everyone, 2)] if series.paired else [everyone]
     counts: dict[Lineup, Counts] = {lineup: Counter() for lineup in lineups}
-    progress = _Progress(games * len(lineups))
-    with closing(_batches(series, bots, lineups, games, args.jobs or cores())) as batches:
+    total, done, began_s = games * len(lineups), 0, time.monotonic()
+    batches = _batches(series, bots, lineups, games, args.jobs or workers.cores())
+    with ProgressLine(f"Playing {total:,} games", logged=True) as progress, closing(batches):
         for lineup, batch in batches:
             counts[lineup].update(batch)
-            progress.add(sum(times for (table, _), times in batch.items() if table == "results"))
+            done += sum(times for (table, _), times in batch.items() if table == "results")
+            progress(done / total)
+    tell(f"{done:,} of {total:,} games in {time.monotonic() - began_s:.1f} s")
     figures = crosstable.report(series, counts) if series.paired else report(series, counts[everyone])
     if args.json:
         emit(figures)
@@ -110,25 +117,20 @@ def _series(args: argparse.Namespace, bots: Sequence[Bot]) -> Series:
     return Series(game.name, labels, args.seed, tuple(sorted(set(args.rule))), args.cross_table)
 
 
-class _Worker:
-    """Plays batches of games. Each user's bot is started once, and plays all of this worker's."""
+def _play(series: Series, bots: Sequence[Bot], batch: tuple[Lineup, range]) -> tuple[Lineup, Counts]:
+    lineup, numbers = batch
+    for index in lineup:
+        if isinstance(bot := bots[index], UserBot) and index not in _programs:
+            _programs[index] = BotProcess(bot, at_table=False)
+    series = series._replace(levels=tuple(series.levels[index] for index in lineup))
+    outsiders = {at: _programs[index] for at, index in enumerate(lineup) if index in _programs}
+    return lineup, count(series, numbers, outsiders)
 
-    def __init__(self, series: Series, bots: Sequence[Bot]) -> None:
-        self.series, self.bots = series, bots
-        self.processes: dict[int, BotProcess] = {}
 
-    def do(self, batch: tuple[Lineup, range]) -> tuple[Lineup, Counts]:
-        lineup, numbers = batch
-        for index in lineup:
-            if isinstance(bot := self.bots[index], UserBot) and index not in self.processes:
-                self.processes[index] = BotProcess(bot, at_table=False)
-        series = self.series._replace(levels=tuple(self.series.levels[index] for index in lineup))
-        outsiders = {at: self.processes[index] for at, index in enumerate(lineup) if index in self.processes}
-        return lineup, count(series, numbers, outsiders)
-
-    def close(self) -> None:
-        for process in [*self.processes.values()]:
-            process.close()
+@atexit.register
+def _close_programs() -> None:
+    for program in [*_programs.values()]:
+        program.close()
 
 
 def _batches(
@@ -137,35 +139,12 @@ def _batches(
     size = min(GAMES_PER_BATCH.get(level, 1 + series.paired) for level in series.levels)
     starts = range(0, games, size)
     batches = ((lineup, range(start, min(start + size, games))) for start in starts for lineup in lineups)
-    worker = _Worker(series, bots)
-    # Users' bots always run under a worker process, which ends them even if this one is killed.
-    if min(jobs, len(starts) * len(lineups)) == 1 and all(isinstance(bot, str) for bot in bots):
-        yield from map(worker.do, batches)
-    else:
-        yield from in_parallel(worker, batches, jobs)
-
-
-class _Progress:
-    """One line that is rewritten on a terminal; elsewhere, a line now and then."""
-
-    def __init__(self, total: int) -> None:
-        self.total, self.done = total, 0
-        self.live = sys.stderr.isatty()
-        self.began_s = self.shown_s = time.monotonic()
-
-    def add(self, games: int) -> None:
-        self.done += games
-        now_s, finished = time.monotonic(), self.done == self.total
-        if not finished and now_s - self.shown_s < (0.2 if self.live else 5):
-            return
-        self.shown_s, spent_s = now_s, now_s - self.began_s
-        line = f"{self.done:,} of {self.total:,} games in {spent_s:.1f} s"
-        if not finished:
-            line += f", about {spent_s * (self.total - self.done) / self.done:.0f} s to go"
-        if self.live:
-            print(f"\r{line:<70}", end="\n" if finished else "", file=sys.stderr, flush=True)
-        else:
-            tell(line)
+    supervising = any(isinstance(bot, UserBot) for bot in bots)
+    try:
+        yield from workers.each(partial(_play, series, bots), batches, jobs, supervising=supervising)
+    finally:
+        _close_programs()
+        _programs.clear()
 
 
 def _in_words(figures: Mapping[str, Any]) -> Iterator[str]:

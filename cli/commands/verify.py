@@ -64,8 +64,8 @@ def run(args: argparse.Namespace) -> int:
     with ProgressLine(f"Checking {count_of(len(paths), 'log')}") as progress:
         for path, item in zip(paths, verify_each(paths, digest, progress), strict=True):
             heading = [*[""] * bool(checked), "(standard input)" if path == STANDARD_INPUT else path]
-            with progress.cleared():
-                _write(write, item.lines if args.json else heading + item.lines)
+            progress.clear()
+            _write(write, item.lines if args.json else heading + item.lines)
             checked.append(replace(item, path=path, lines=[]))
 
     for one, other in itertools.combinations(checked, 2):

@@ -15,7 +15,7 @@ from cli.present.text import Text
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
-from p2p.progress import Progress, now_and_then
+from p2p.progress import Meter, Progress
 from p2p.store.games import PastGame
 from p2p.store.mend import mended_index
 from p2p.store.standings import AllStandings
@@ -75,7 +75,7 @@ class PlainPast:
 
     def _progress(self) -> Progress:
         """A line now and then, since a screen reader cannot follow one that is redrawn."""
-        return now_and_then(self.console.write, PROGRESS_EVERY_S)
+        return Meter("Checking signatures and proofs", self.console.write, PROGRESS_EVERY_S)
 
     def _pick_game(self, first: int = 0) -> object:
         games, last = self.index.games, first + GAMES_LISTED

@@ -10,6 +10,7 @@ from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, Stage, draw_title
+from cli.tui.kit.waiting import draw_meter
 from cli.tui.practice import PracticePage
 from cli.tui.replay import ReplayPage
 from engine.game import Seat
@@ -17,6 +18,7 @@ from engine.review import JudgedChoice
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
+from p2p.progress import Cancelled, Meter
 
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 AXIS_COLUMNS = 5
@@ -24,10 +26,6 @@ MAX_COLUMNS = 120
 MAX_GRAPH_ROWS = 15
 LIST_ROWS = 6
 DETAIL_ROWS = 4
-
-
-class _Closed(Exception):
-    """Stops the work on a review that nobody waits for."""
 
 
 class ReviewPage(Screen):
@@ -41,15 +39,20 @@ class ReviewPage(Screen):
         self.seats: list[Seat] = []
         """The first is the one whose graph is shown."""
         self.details: dict[int, list[Text]] = {}
-        self.waiting = "Checking every signature and proof in the log…"
-        self.done = 0.0
-        self.closed = False
+        self.meter = Meter(
+            "Checking every signature and proof in the log", lambda _: stage.post(lambda: None)
+        )
+        self.problem = ""
         self.menu = Menu()
         stage.spawn(partial(self._work, log, seat))
 
     def draw(self, area: Area) -> None:
         if self.text is None:
-            self._draw_progress(draw_title(area, "Review").middle(60, 4))
+            middle = draw_title(area, "Review").middle(60, 4)
+            if self.problem:
+                middle.write(wrap_all([self.problem], middle.width))
+            else:
+                draw_meter(middle, self.meter)
             return
         text, seat = self.text, self.seats[0]
         body = draw_title(area, "Review", f"{text.names[seat]}'s chance of winning", text.verdict(seat))
@@ -84,24 +87,19 @@ class ReviewPage(Screen):
 
     def _work(self, log: Path | Replay, seat: Seat | None) -> None:
         try:
-            replay = own_replay(read_log(log)) if isinstance(log, Path) else log
-            text = ReviewText(replay, review_of(replay, self._progress), self.stage.ascii)
+            replay = own_replay(read_log(log), lambda _: self.meter(0)) if isinstance(log, Path) else log
+            self.meter.doing = "Judging each choice by what its maker could see"
+            text = ReviewText(replay, review_of(replay, self.meter), self.stage.ascii)
             worst = [choice for seat in text.review.accounts for choice in text.review.worst(seat)]
             self.details = {id(choice): [text.played(choice), text.better(choice)] for choice in worst}
             self.stage.post(partial(self._show, text, text.seats(seat)))
         except UserError as error:
-            self.stage.post(partial(self._wait, str(error), 0))
-        except _Closed:
+            self.stage.post(partial(self._fail, str(error)))
+        except Cancelled:
             return
 
-    def _progress(self, done: float) -> None:
-        if self.closed:
-            raise _Closed
-        if done > self.done + 0.05:
-            self.stage.post(partial(self._wait, "Judging each choice by what its maker could see…", done))
-
-    def _wait(self, words: str, done: float) -> None:
-        self.waiting, self.done = words, done
+    def _fail(self, problem: str) -> None:
+        self.problem = problem
 
     def _show(self, text: ReviewText, seats: list[Seat]) -> None:
         self.text, self.seats = text, seats
@@ -141,13 +139,8 @@ class ReviewPage(Screen):
         self.menu = Menu()
 
     def _close(self) -> None:
-        self.closed = True
+        self.meter.cancel()
         self.back()
-
-    def _draw_progress(self, area: Area) -> None:
-        area.write(wrap_all([self.waiting], area.width))
-        if filled := round(self.done * area.width):
-            area.put(0, 2, [Span("█" * filled, "accent"), Span("░" * (area.width - filled), "quiet")])
 
     def _draw_graph(self, area: Area, text: ReviewText, seat: Seat) -> None:
         """Columns of the seat's chance, with the turns and the numbers of the worst choices beneath."""

@@ -23,7 +23,7 @@ from p2p.lobby.peer import LobbyPeer, LocalPlayer, expect_back
 from p2p.log.signing import Signer
 from p2p.net.addresses import Address
 from p2p.net.channel import TableKeys
-from p2p.progress import now_and_then
+from p2p.progress import Meter
 from p2p.store import identity, saved
 from p2p.store.entries import evening_games
 from p2p.store.evenings import SavedEvening
@@ -128,7 +128,7 @@ class ArrivalBuilder:
     async def _restore(self, seat: saved.SavedSeat, table_id: bytes, origin: bytes) -> Arrival:
         game, kept, stored = seat.game, seat.evening, None
         if game:
-            progress = now_and_then(self._show_progress, PROGRESS_EVERY_S)
+            progress = Meter("Checking the saved game", self._show_progress, PROGRESS_EVERY_S)
             stored = await trio.to_thread.run_sync(
                 StoredGame.resume, game, self._options.keep_secret, trio.current_time(), progress
             )

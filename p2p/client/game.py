@@ -38,7 +38,7 @@ class _Job(NamedTuple):
     is_move: bool = False
 
 
-class _Progress(NamedTuple):
+class _WorkDone(NamedTuple):
     """All that one spell in the worker thread brings back, since the node is not touched outside it."""
 
     busy: bool
@@ -182,29 +182,29 @@ class GameDriver:
         jobs, self._jobs, self._wanted = self._jobs, [], False
         heard = any(self.terms.seat_of(peer.key) is not None for peer in self._connections)
         self._drained.fire()
-        progress = await trio.to_thread.run_sync(_work, stored, jobs, self._venue(), heard)
+        done = await trio.to_thread.run_sync(_work, stored, jobs, self._venue(), heard)
         if self._scope.cancel_called:
             return
-        for peer, message in progress.outbox:
+        for peer, message in done.outbox:
             peer.send(message)
-        for job, error in progress.failures:
+        for job, error in done.failures:
             if isinstance(job.cause, Connection):
                 _log.debug("Refusing a message from %s: %s", job.cause.key[:4].hex(), error)
                 job.cause.close()
             elif job.cause:
                 self._publisher.refuse(job.cause, error)
-        view = progress.choice
+        view = done.choice
         level = next((local.bot for local in stored.node.seats if view and local.seat == view.seat), None)
-        stand_in = STAND_IN if self._stand_in_at == progress.status.position else None
-        bots.consider(level or self._options.auto or stand_in, view, progress.status.position)
-        if progress.status.result and not self.has_result:
+        stand_in = STAND_IN if self._stand_in_at == done.status.position else None
+        bots.consider(level or self._options.auto or stand_in, view, done.status.position)
+        if done.status.result and not self.has_result:
             for last_view in await trio.to_thread.run_sync(_local_views, stored.node):
                 bots.finish(last_view)
-        self._delivered = progress.delivered and not self._wanted
-        if progress.status != self.status or progress.failures:
-            self.status = progress.status
+        self._delivered = done.delivered and not self._wanted
+        if done.status != self.status or done.failures:
+            self.status = done.status
             self._changed()
-        if not progress.busy:
+        if not done.busy:
             self._drained.fire()
             await self._woken.until(lambda: self._wanted)
 
@@ -219,7 +219,7 @@ def _local_views(node: Node) -> list[View]:
     return [node.status(local.seat).view for local in node.seats]
 
 
-def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _Progress:
+def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _WorkDone:
     node, failures = stored.node, list[tuple[_Job, Exception]]()
     for job in jobs:
         try:
@@ -230,4 +230,4 @@ def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _P
     outbox, status = node.outbox(), stored.status()
     delivered = not busy and node.delivered()
     stored.index(status, venue, delivered=delivered and heard)
-    return _Progress(busy, outbox, status, node.choice(), delivered, failures)
+    return _WorkDone(busy, outbox, status, node.choice(), delivered, failures)

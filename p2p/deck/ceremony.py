@@ -8,7 +8,7 @@ from p2p import wire
 from p2p.deck import group, parallel, shuffle
 from p2p.deck.group import BASE, Point, Scalar, mul
 from p2p.deck.linear import Multiples
-from p2p.deck.state import Checked, Progress, Task
+from p2p.deck.state import Checked, Continuation, Task
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import SEED_BYTES, Context, Prover
 from p2p.errors import ProtocolError
@@ -59,8 +59,8 @@ class _Signature(Task[None]):
 class Agree(_Signature):
     name = TaskName.AGREE
 
-    def finish(self, values: Mapping[Seat, None]) -> Progress:
-        return Progress(Commit(self.state))
+    def finish(self, values: Mapping[Seat, None]) -> Continuation:
+        return Continuation(Commit(self.state))
 
 
 class Commit(Task[tuple[bytes, bytes]]):
@@ -73,9 +73,9 @@ class Commit(Task[tuple[bytes, bytes]]):
         seal, commitment = (wire.blob(p, "a hash", DIGEST_BYTES) for p in wire.array(payload, "a commit", 2))
         return Checked((seal, commitment))
 
-    def finish(self, values: Mapping[Seat, tuple[bytes, bytes]]) -> Progress:
+    def finish(self, values: Mapping[Seat, tuple[bytes, bytes]]) -> Continuation:
         state = replace(self.state, seals={seat: seal for seat, (seal, _) in values.items()})
-        return Progress(Reveal(state, {seat: commitment for seat, (_, commitment) in values.items()}))
+        return Continuation(Reveal(state, {seat: commitment for seat, (_, commitment) in values.items()}))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -95,17 +95,17 @@ class Reveal(Task[tuple[Point, bytes]]):
         Multiples("key", key, (), ()).check(at, fields[2], "it does not prove that it knows its key's secret")
         return Checked((key, coin), ("key",))
 
-    def finish(self, values: Mapping[Seat, tuple[Point, bytes]]) -> Progress:
+    def finish(self, values: Mapping[Seat, tuple[Point, bytes]]) -> Continuation:
         keys = {seat: key for seat, (key, _) in values.items()}
         coins = {seat: coin for seat, (_, coin) in values.items()}
-        return Progress(replace(self.state, keys=keys, coins=coins))
+        return Continuation(replace(self.state, keys=keys, coins=coins))
 
 
 class Acknowledge(_Signature):
     name = TaskName.ACKNOWLEDGE
 
-    def finish(self, values: Mapping[Seat, None]) -> Progress:
-        return Progress(Open(self.state))
+    def finish(self, values: Mapping[Seat, None]) -> Continuation:
+        return Continuation(Open(self.state))
 
 
 class Open(Task[bytes | None]):
@@ -131,8 +131,8 @@ class Open(Task[bytes | None]):
                 _check_origin(done, seed)
         return Checked(seed)
 
-    def finish(self, values: Mapping[Seat, bytes | None]) -> Progress:
-        return Progress(Closed(self.state))
+    def finish(self, values: Mapping[Seat, bytes | None]) -> Continuation:
+        return Continuation(Closed(self.state))
 
 
 class Closed(_Signature):
@@ -142,5 +142,5 @@ class Closed(_Signature):
     def writers(self) -> tuple[Seat, ...]:
         return ()
 
-    def finish(self, values: Mapping[Seat, None]) -> Progress:
+    def finish(self, values: Mapping[Seat, None]) -> Continuation:
         raise AssertionError("nobody writes after the openings")

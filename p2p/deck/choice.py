@@ -12,7 +12,7 @@ from p2p import wire
 from p2p.deck import hands, shuffle
 from p2p.deck.cipher import Ciphers, decrypt, read_pile
 from p2p.deck.linear import Rekeyed, rekey
-from p2p.deck.state import Checked, LoggedEvent, Progress, Task, hidden
+from p2p.deck.state import Checked, Continuation, LoggedEvent, Task, hidden
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 from p2p.errors import ProtocolError
@@ -96,7 +96,7 @@ class Choice(Task[CheckedMove]):
         hands.check_within(at, self.state.keys[at.seat], self.state.hands[at.seat], allowed, *backing[1:])
         return Checked(CheckedMove(move), ("cannot play",))
 
-    def finish(self, values: Mapping[Seat, CheckedMove]) -> Progress:
+    def finish(self, values: Mapping[Seat, CheckedMove]) -> Continuation:
         choose, (move, places, shuffled, handed) = self.choose, values[self.choose.seat]
         source, shown = shuffled or self.source, shuffled or self.shown
         state = self.state.with_pile(choose.source, tuple(c for p, c in enumerate(source) if p not in places))

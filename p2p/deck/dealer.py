@@ -12,7 +12,7 @@ from p2p.deck.choice import Choice
 from p2p.deck.cipher import Ciphers, in_the_open
 from p2p.deck.rounds import Dealing, Searching, Shuffling, TurningUp
 from p2p.deck.showing import Lending, Showing
-from p2p.deck.state import Checked, DeckState, LoggedEvent, Progress, Task
+from p2p.deck.state import Checked, Continuation, DeckState, LoggedEvent, Task
 from p2p.deck.transcript import permutation
 from p2p.hashing import digest
 
@@ -41,7 +41,7 @@ def drop(state: DeckState, leavers: tuple[Seat, ...], drops: int) -> DueTask:
     """Abandon the operation under way, and go on without some seats. A result stands."""
     state = replace(state, staying=tuple(seat for seat in state.staying if seat not in leavers))
     if winners(state) is not None:
-        return _settle(Progress(state))
+        return _settle(Continuation(state))
     hands = tuple(() if seat in leavers else hand for seat, hand in enumerate(state.hands))
     left, events = replace(state, hands=hands, deck=()).after(state.game.leave(state.game_state, leavers))
     assert isinstance(left, DeckState)
@@ -50,7 +50,7 @@ def drop(state: DeckState, leavers: tuple[Seat, ...], drops: int) -> DueTask:
             return DueTask(Commit(replace(left, keyed_at=drops)), events)
         if left.unseen:
             return DueTask(rebuild.begin(left), events)
-    return _settle(Progress(left, events))
+    return _settle(Continuation(left, events))
 
 
 def winners(state: DeckState) -> tuple[Seat, ...] | None:
@@ -62,18 +62,18 @@ def joint_coin(state: DeckState) -> bytes:
     return digest("joint-coin", [state.coins[seat] for seat in sorted(state.coins)])
 
 
-def _settle(progress: Progress) -> DueTask:
-    then, events = progress
+def _settle(continuation: Continuation) -> DueTask:
+    then, events = continuation
     while isinstance(then, DeckState):
         then, more = _meet(then, then.game.need(then.game_state))
         events += more
     return DueTask(then, events)
 
 
-def _meet(state: DeckState, need: game.Need) -> Progress:
+def _meet(state: DeckState, need: game.Need) -> Continuation:
     match need:
         case Over():
-            return Progress(Acknowledge(state))
+            return Continuation(Acknowledge(state))
         case Choose():
             return _offer(state, need)
         case game.Flip(count):
@@ -81,13 +81,13 @@ def _meet(state: DeckState, need: game.Need) -> Progress:
             return replace(state, flips=state.flips + 1).dealt(tuple(order))
         case game.Shuffle(add):
             mixing = Shuffling(state, state.deck + in_the_open(add, state.joint_key), 0, add)
-            return Progress(mixing) if mixing.pile else mixing.after_all(())
+            return Continuation(mixing) if mixing.pile else mixing.after_all(())
         case game.Deal(seats):
-            return Progress(Dealing(state, _top(state, len(seats)), seats))
+            return Continuation(Dealing(state, _top(state, len(seats)), seats))
         case game.TurnUp(count):
-            return Progress(TurningUp(state, _top(state, count), (None,) * count))
+            return Continuation(TurningUp(state, _top(state, count), (None,) * count))
         case game.Show(seat):
-            return Progress(Showing(state, seat)) if state.hands[seat] else state.dealt()
+            return Continuation(Showing(state, seat)) if state.hands[seat] else state.dealt()
         case game.Shed(seat, cards):
             hand = _without(state.hands[seat], in_the_open(cards, state.keys[seat]))
             return state.with_pile(seat, hand).with_face_up(cards).dealt()
@@ -96,15 +96,15 @@ def _meet(state: DeckState, need: game.Need) -> Progress:
             return replace(state, unseen=state.unseen.union(cards)).dealt()
 
 
-def _offer(state: DeckState, choose: Choose) -> Progress:
+def _offer(state: DeckState, choose: Choose) -> Continuation:
     source = state.pile(choose.source)
     if choose.source == choose.seat:
-        return Progress(Choice(state, choose, source, source))
+        return Continuation(Choice(state, choose, source, source))
     if not source:
-        return Progress(Choice(state, choose, (), ()), (LoggedEvent(dealing.looked(choose, ())),))
+        return Continuation(Choice(state, choose, (), ()), (LoggedEvent(dealing.looked(choose, ())),))
     if choose.source == DECK:
-        return Progress(Searching(state, _top(state, len(source)), (choose.seat,) * len(source), choose))
-    return Progress(Lending(state, choose))
+        return Continuation(Searching(state, _top(state, len(source)), (choose.seat,) * len(source), choose))
+    return Continuation(Lending(state, choose))
 
 
 def _top(state: DeckState, count: int) -> Ciphers:

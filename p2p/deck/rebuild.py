@@ -14,7 +14,7 @@ from p2p.deck.cipher import Ciphers, in_the_open, pile_of, points_of, read_pile,
 from p2p.deck.group import BASE, each, mul
 from p2p.deck.linear import Multiples, Rekeyed, rekey
 from p2p.deck.rounds import InTurn, Mixing, Sharing
-from p2p.deck.state import Checked, DeckState, Progress, Task
+from p2p.deck.state import Checked, Continuation, DeckState, Task
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover, secret_scalars, transcript
 
@@ -26,8 +26,8 @@ def begin(state: DeckState) -> "Remixing":
 class Remixing(Mixing):
     name = TaskName.REBUILD_SHUFFLE
 
-    def after_all(self, pile: Ciphers) -> Progress:
-        return Progress(Copying(self.state, pile))
+    def after_all(self, pile: Ciphers) -> Continuation:
+        return Continuation(Copying(self.state, pile))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,9 +44,9 @@ class Copying(Task[Ciphers]):
         Rekeyed(self.state.keys[at.seat], self.state.joint_key, hand, copies).check(at, proof)
         return Checked(copies, ("handover",))
 
-    def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
+    def finish(self, values: Mapping[Seat, Ciphers]) -> Continuation:
         held = tuple(card for seat in self.writers for card in values[seat])
-        return Progress(Blinding(self.state, self.unseen + held, 0, self.unseen))
+        return Continuation(Blinding(self.state, self.unseen + held, 0, self.unseen))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -68,8 +68,8 @@ class Blinding(InTurn):
         Multiples("blind", key, before, after).check(at, fields[2], "it did not blind all the cards alike")
         return Checked(pile_of(after), ("blinding",))
 
-    def after_all(self, pile: Ciphers) -> Progress:
-        return Progress(Tagging(self.state, pile, (None,) * len(pile), self.unseen))
+    def after_all(self, pile: Ciphers) -> Continuation:
+        return Continuation(Tagging(self.state, pile, (None,) * len(pile), self.unseen))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -77,7 +77,7 @@ class Tagging(Sharing):
     name = TaskName.REBUILD_TAG
     unseen: Ciphers
 
-    def stripped(self, pile: Ciphers) -> Progress:
+    def stripped(self, pile: Ciphers) -> Continuation:
         held = {tag.b for tag in pile[len(self.unseen) :]}
         deck = tuple(card for card, tag in zip(self.unseen, pile, strict=False) if tag.b not in held)
-        return Progress(replace(self.state, deck=deck, searched=False))
+        return Continuation(replace(self.state, deck=deck, searched=False))

@@ -14,7 +14,7 @@ from p2p.deck.choice import Choice
 from p2p.deck.cipher import Cipher, Ciphers, cards_by_point
 from p2p.deck.group import Point, each, mul, sub
 from p2p.deck.linear import Multiples
-from p2p.deck.state import Checked, LoggedEvent, Progress, Task, hidden
+from p2p.deck.state import Checked, Continuation, LoggedEvent, Task, hidden
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
@@ -31,14 +31,14 @@ class InTurn(Task[Ciphers]):
     def writers(self) -> tuple[Seat, ...]:
         return (self.state.staying[self.done],)
 
-    def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
+    def finish(self, values: Mapping[Seat, Ciphers]) -> Continuation:
         (pile,) = values.values()
         if self.done + 1 < len(self.state.staying):
-            return Progress(replace(self, pile=pile, done=self.done + 1))
+            return Continuation(replace(self, pile=pile, done=self.done + 1))
         return self.after_all(pile)
 
     @abstractmethod
-    def after_all(self, pile: Ciphers) -> Progress: ...
+    def after_all(self, pile: Ciphers) -> Continuation: ...
 
 
 class Mixing(InTurn):
@@ -49,9 +49,11 @@ class Mixing(InTurn):
         done = shuffle.check(at, self.state.joint_key, self.pile, payload)
         return Checked(done.after, ("deck shuffle",), done)
 
-    def finish(self, values: Mapping[Seat, Ciphers]) -> Progress:
+    def finish(self, values: Mapping[Seat, Ciphers]) -> Continuation:
         then, events = super().finish(values)
-        return Progress(then, (LoggedEvent(Event("mixed", self.writers[0], number=len(self.pile))), *events))
+        return Continuation(
+            then, (LoggedEvent(Event("mixed", self.writers[0], number=len(self.pile))), *events)
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -59,7 +61,7 @@ class Shuffling(Mixing):
     name = TaskName.SHUFFLE
     added: Cards
 
-    def after_all(self, pile: Ciphers) -> Progress:
+    def after_all(self, pile: Ciphers) -> Continuation:
         state = replace(self.state, deck=pile, unseen=self.state.unseen.union(self.added), searched=False)
         return state.dealt((), LoggedEvent(dealing.shuffled(self.added, len(pile))))
 
@@ -86,7 +88,7 @@ class Sharing(Task[tuple[Point, ...]]):
         self._claim(at.seat, shares).check(at, proof, "its shares are not proved to come from its key")
         return Checked(shares, ("share",))
 
-    def finish(self, values: Mapping[Seat, tuple[Point, ...]]) -> Progress:
+    def finish(self, values: Mapping[Seat, tuple[Point, ...]]) -> Continuation:
         pile = list(self.pile)
         for seat, shares in values.items():
             for place, share in zip(self._due(seat), shares, strict=True):
@@ -94,7 +96,7 @@ class Sharing(Task[tuple[Point, ...]]):
         return self.stripped(tuple(pile))
 
     @abstractmethod
-    def stripped(self, pile: Ciphers) -> Progress: ...
+    def stripped(self, pile: Ciphers) -> Continuation: ...
 
     def _due(self, seat: Seat) -> list[int]:
         return [place for place, reader in enumerate(self.readers) if reader != seat]
@@ -106,7 +108,7 @@ class Sharing(Task[tuple[Point, ...]]):
 class Dealing(Sharing):
     name = TaskName.DEAL
 
-    def stripped(self, pile: Ciphers) -> Progress:
+    def stripped(self, pile: Ciphers) -> Continuation:
         state, events = replace(self.state, deck=self.state.deck[len(pile) :]), []
         for seat in dict.fromkeys(self.readers):
             assert seat is not None
@@ -119,7 +121,7 @@ class Dealing(Sharing):
 class TurningUp(Sharing):
     name = TaskName.TURN_UP
 
-    def stripped(self, pile: Ciphers) -> Progress:
+    def stripped(self, pile: Ciphers) -> Continuation:
         cards = tuple(cards_by_point()[card.b] for card in pile)
         return replace(self.state, deck=self.state.deck[len(pile) :]).with_face_up(cards).dealt(cards)
 
@@ -129,6 +131,6 @@ class Searching(Sharing):
     name = TaskName.SEARCH
     choose: Choose
 
-    def stripped(self, pile: Ciphers) -> Progress:
+    def stripped(self, pile: Ciphers) -> Continuation:
         looked = LoggedEvent(dealing.looked(self.choose, hidden(len(pile))), ((self.choose.seat, pile),))
-        return Progress(Choice(self.state, self.choose, pile, self.pile), (looked,))
+        return Continuation(Choice(self.state, self.choose, pile, self.pile), (looked,))

@@ -12,7 +12,7 @@ from p2p.deck.choice import Choice
 from p2p.deck.cipher import Ciphers, decrypt, in_the_open, read_pile
 from p2p.deck.hands import faces, read_cards
 from p2p.deck.linear import Rekeyed, rekey
-from p2p.deck.state import Checked, LoggedEvent, Progress, Task, hidden
+from p2p.deck.state import Checked, Continuation, LoggedEvent, Task, hidden
 from p2p.deck.task_name import TaskName
 from p2p.deck.transcript import Context, Prover
 
@@ -39,7 +39,7 @@ class Showing(Task[Cards]):
         faces(key, done.after, cards).check(at, fields[2], "the cards that it shows are not its hand")
         return Checked(tuple(sorted(cards)), ("hand shuffle", "face"), done)
 
-    def finish(self, values: Mapping[Seat, Cards]) -> Progress:
+    def finish(self, values: Mapping[Seat, Cards]) -> Continuation:
         cards = values[self.owner]
         return self.state.with_pile(self.owner, in_the_open(cards, self.state.keys[self.owner])).dealt(cards)
 
@@ -66,8 +66,8 @@ class Lending(Task[tuple[Ciphers, Ciphers]]):
         Rekeyed(key, self.state.keys[self.choose.seat], done.after, copies).check(at, fields[2])
         return Checked((done.after, copies), ("hand shuffle", "handover"), done)
 
-    def finish(self, values: Mapping[Seat, tuple[Ciphers, Ciphers]]) -> Progress:
+    def finish(self, values: Mapping[Seat, tuple[Ciphers, Ciphers]]) -> Continuation:
         hand, copies = values[self.choose.source]
         event = dealing.looked(self.choose, hidden(len(hand)))
         looked = LoggedEvent(event, ((self.choose.seat, copies), (self.choose.source, hand)))
-        return Progress(Choice(self.state, self.choose, copies, hand), (looked,))
+        return Continuation(Choice(self.state, self.choose, copies, hand), (looked,))

@@ -69,16 +69,16 @@ class DeckState:
     def with_face_up(self, cards: Cards) -> "DeckState":
         return replace(self, unseen=self.unseen.difference(cards))
 
-    def after(self, result: tuple[Any, Sequence[Event]], *events: LoggedEvent) -> "Progress":
+    def after(self, result: tuple[Any, Sequence[Event]], *events: LoggedEvent) -> "Continuation":
         """The game has moved on; the dealer's own events come before the game's."""
         game_state, own = result
-        return Progress(replace(self, game_state=game_state), (*events, *map(LoggedEvent, own)))
+        return Continuation(replace(self, game_state=game_state), (*events, *map(LoggedEvent, own)))
 
-    def dealt(self, outcome: tuple[int, ...] = (), *events: LoggedEvent) -> "Progress":
+    def dealt(self, outcome: tuple[int, ...] = (), *events: LoggedEvent) -> "Continuation":
         return self.after(self.game.dealt(self.game_state, outcome), *events)
 
 
-class Progress(NamedTuple):
+class Continuation(NamedTuple):
     """What follows a step: a further task of the same operation, or else the state for the game's next need.
 
     A task's state stays as it was when its operation began, so that a drop can abandon the operation.
@@ -118,4 +118,4 @@ class Task(ABC, Generic[T]):
         """Raises ProtocolError, saying what the entry did wrong."""
 
     @abstractmethod
-    def finish(self, values: Mapping[Seat, T]) -> Progress: ...
+    def finish(self, values: Mapping[Seat, T]) -> Continuation: ...

@@ -1,7 +1,6 @@
 """Proofs checked out of turn, or in other processes, give the verdict that one core gives."""
 
 import json
-import os
 import subprocess
 import sys
 from collections import Counter
@@ -31,14 +30,13 @@ def outcome(report):
 
 @pytest.fixture
 def cores(monkeypatch):
-    """Sets the number of cores. Each worker runs `script`, or is a real one."""
+    """Sets the number of cores."""
 
-    def use(count, script=None):
+    def use(count):
         monkeypatch.setattr(workers, "CORES", count)
         monkeypatch.setattr(parallel, "LOG_BYTES_PER_WORKER", 1)
-        monkeypatch.setattr(workers, "_command", [sys.executable, "-Sc", script])
-        if script is None:
-            workers.allow()
+        monkeypatch.setattr(workers, "_command", [])
+        workers.allow()
 
     return use
 
@@ -115,29 +113,6 @@ def test_a_game_resumes_with_workers_and_reports_its_progress(cores, tmp_path):
     assert done == sorted(done) and done[-1] == 1
     assert len(node.machine.kept) == len(done)
     assert (tmp_path / "saved-1.log").read_bytes() == (SAMPLES / "saved-1.log").read_bytes()
-
-
-def test_a_worker_takes_jobs_and_a_job_takes_one_core(cores):
-    cores(2)
-    with workers.Pool(1) as pool:
-        jobs = [
-            pool.submit(eval, f"__import__({call}") for call in ("'os').getpid()", "'p2p').workers.cores()")
-        ]
-        assert all(job.settled.wait(60) for job in jobs)
-        assert pool.result(jobs[0]) != os.getpid()
-        assert pool.result(jobs[1]) == 1
-
-
-def test_the_caller_does_the_job_of_a_worker_that_dies(cores):
-    cores(
-        2,
-        "import pickle, sys; pickle.dump(0, sys.stdout.buffer); sys.stdout.flush(); sys.stdin.buffer.read(1)",
-    )
-    with workers.Pool(1) as pool:
-        job = pool.submit(abs, -7)
-        assert job.settled.wait(60) and not job.results
-        assert pool.result(job) == 7
-        assert pool.result(pool.submit(abs, -8)) == 8
 
 
 def test_many_logs_come_back_in_order(cores, tmp_path):

@@ -11,21 +11,24 @@ from cli.tui.kit.dialogs import TEXT_COLUMNS, Pager, box
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.screen import Screen, Stage
 from p2p.errors import UserError
-from p2p.progress import Progress
+from p2p.progress import Cancelled, Meter, Progress
 
 T = TypeVar("T")
 
 
-class _Abandoned(Exception):
-    pass
+def draw_meter(area: Area, meter: Meter) -> None:
+    """Three rows: what is being done, how far it has come, and a bar."""
+    filled = round(meter.done * area.width)
+    bar = [Span("█" * filled, "accent"), Span("░" * (area.width - filled), "quiet")]
+    area.write([f"{meter.doing}…", [Span(meter.extent, "quiet")], bar])
 
 
 class Waiting(Screen):
     """It opens itself over a screen, and is that screen's dialog for as long as the user waits."""
 
     def __init__(self, stage: Stage, over: Screen, title: str, doing: str) -> None:
-        self.stage, self.over, self.title, self.doing = stage, over, title, doing
-        self.filled = 0
+        self.stage, self.over, self.title = stage, over, title
+        self.meter = Meter(doing, lambda _: stage.post(lambda: None))
         over.dialog = self
 
     def start(self, work: Callable[[Progress], T], then: Callable[[T], object]) -> None:
@@ -33,7 +36,7 @@ class Waiting(Screen):
 
         def run() -> None:
             try:
-                with suppress(_Abandoned):
+                with suppress(Cancelled):
                     self.stage.post(partial(self._finish, partial(then, work(self._progress))))
             except UserError as error:
                 tell = partial(self.over.open, partial(Pager, {self.title: [str(error)]}))
@@ -43,14 +46,11 @@ class Waiting(Screen):
 
     def _progress(self, done: float) -> None:
         if self.over.dialog is not self:
-            raise _Abandoned
-        if (filled := round(done * TEXT_COLUMNS)) > self.filled:
-            self.filled = filled
-            self.stage.post(lambda: None)
+            raise Cancelled
+        self.meter(done)
 
     def draw(self, area: Area) -> None:
-        bar = [Span("█" * self.filled, "accent"), Span("░" * (TEXT_COLUMNS - self.filled), "quiet")]
-        box(area, self.title, TEXT_COLUMNS, 3).write([f"{self.doing}…", "", bar])
+        draw_meter(box(area, self.title, TEXT_COLUMNS, 3), self.meter)
 
     def keys(self) -> list[Key]:
         return [key("escape", "stop waiting", self.over.close_dialog)]
