@@ -1,6 +1,5 @@
 """Sentences about a match's score, as its logs give it."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from engine.phrases import count_of, listed, who_won
@@ -28,6 +27,10 @@ def match_doubts(score: Score) -> list[str]:
         doubts.append(
             f"Games {listed(missing)} are missing." if missing[1:] else f"Game {missing[0]} is missing."
         )
+    if score.split:
+        doubts.append(
+            f"The match is SPLIT: game {score.split[0]} has rival results, so none from there on counts."
+        )
     if score.provisional:
         doubts.append(f"{count_of(score.provisional, 'result')} {is_or_are(score.provisional)} provisional.")
     return doubts
@@ -48,10 +51,9 @@ def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
         yield line + f" WARNING: it rests on the word of {listed(signers)} alone." * (
             len(signers) == 1 < len(people)
         )
-    numbers = Counter(game.stamp.number for game in games if game.stamp)
-    for number in (number for number, count in numbers.items() if count > 1):
-        yield f"  WARNING: {numbers[number]} different games are numbered {number}, and each is counted."
-    if score.missing:
+    if score.split:
+        yield "  Logs cannot show which side is the match. `dealerless games` has the score that you saw."
+    elif score.missing:
         yield "  What is missing may change this score."
     elif score.first_to and not score.champion:
         yield "  The match is not over, or its last games are missing."

@@ -1,4 +1,4 @@
-"""A match is its games' logs: whoever holds them can work out the score, and needs nobody's word for it.
+"""A game's stamp and result, and the score that follows from the results of one match.
 
 Each player says which game of which match it is sitting down to by a stamp in its own nonce, which is part
 of the terms that everyone signs. The stamp is no part of a log's validity (protocol.md, "Matches").
@@ -7,19 +7,19 @@ of the terms that everyone signs. The stamp is no part of a log's validity (prot
 import functools
 import secrets
 import struct
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.game import Seat
 from p2p.hashing import digest
+from p2p.log.proposal import RESIGNED, Out
 from p2p.log.terms import Player, Terms
-from p2p.text import distinct, folded
+from p2p.text import distinct, folded, tidy
 
 EVENING_BYTES = 6
 MAX_SERIAL = 2**16 - 1
-MAX_FIRST_TO = 2**8 - 1
 _RANDOM_BYTES = 16
 _CHECK_BYTES = 5
 _BODY = struct.Struct(f">{_RANDOM_BYTES}s{EVENING_BYTES}sHHB")
@@ -40,6 +40,20 @@ class Stamp(NamedTuple):
     number: int
     """The game's number within the match, from 1."""
     first_to: int | None
+
+    def plain(self) -> list[Any]:
+        return [self.evening.hex(), *self[1:]]
+
+    @classmethod
+    def from_plain(cls, values: object) -> "Stamp | None":
+        match values:
+            case None:
+                return None
+            case [str(evening), int(match), int(number), int() | None as first_to] if (
+                0 <= match <= MAX_SERIAL and 0 < number <= MAX_SERIAL and 0 <= (first_to or 0) < 256
+            ):
+                return cls(bytes.fromhex(evening), match, number, first_to)
+        raise ValueError("not a stamp")
 
     def nonce(self) -> bytes:
         """A fresh nonce that carries this stamp."""
@@ -71,15 +85,72 @@ class GameResult(NamedTuple):
     game_id: bytes
     stamp: Stamp | None
     players: tuple[Player, ...]
-    """With the names that are safe to show."""
+    """With the names that are safe to show, and without nonces."""
     winners: tuple[Seat, ...]
     final: bool
     disputed: bool
+    gone: Out = ()
 
     @classmethod
-    def of(cls, terms: Terms, winners: Iterable[Seat], final: bool, disputed: bool) -> "GameResult":
-        players = (p._replace(name=name) for p, name in zip(terms.players, terms.names, strict=True))
-        return cls(terms.id, Stamp.of(terms), tuple(players), tuple(winners), final, disputed)
+    def of(
+        cls, terms: Terms, winners: Iterable[Seat], final: bool, disputed: bool, gone: Out = ()
+    ) -> "GameResult":
+        players = (
+            p._replace(name=name, nonce=b"") for p, name in zip(terms.players, terms.names, strict=True)
+        )
+        return cls(terms.id, Stamp.of(terms), tuple(players), tuple(winners), final, disputed, gone)
+
+    @property
+    def match(self) -> int:
+        return self.stamp.match if self.stamp else 0
+
+    @property
+    def number(self) -> int:
+        return self.stamp.number if self.stamp else 0
+
+    @property
+    def certainty(self) -> int:
+        return 2 if self.final else int(self.disputed)
+
+    @property
+    def people(self) -> frozenset[bytes]:
+        """The keys of those who signed it. Bots are not people."""
+        return frozenset(player.key for player in self.players if not player.bot)
+
+    @property
+    def stayers(self) -> frozenset[bytes]:
+        """Its people, less those who resigned, and those who were dropped if most of the people remain."""
+        willing = self.people - {self.players[seat].key for seat, why in self.gone if why == RESIGNED}
+        left = willing - {self.players[seat].key for seat, _ in self.gone}
+        return left if 2 * len(left) > len(willing) else willing or self.people
+
+    def merged(self, later: "GameResult") -> "GameResult":
+        """The one rule for two results of a game: a final one stands, and any other gives way."""
+        return self if self.final else later
+
+    def plain(self) -> dict[str, Any]:
+        return self._asdict() | {
+            "game_id": self.game_id.hex(),
+            "stamp": self.stamp and self.stamp.plain(),
+            "players": [[player.key.hex(), player.name, player.bot] for player in self.players],
+        }
+
+    @classmethod
+    def from_plain(cls, values: Any) -> "GameResult":
+        """Raises ValueError, KeyError or TypeError if the values make no sense."""
+        players = tuple(
+            Player(bytes.fromhex(k), tidy(name), b"", bool(bot)) for k, name, bot in values["players"]
+        )
+        seat = range(len(players)).index
+        return cls(
+            bytes.fromhex(values["game_id"]),
+            Stamp.from_plain(values["stamp"]),
+            players,
+            tuple(map(seat, values["winners"])),
+            bool(values["final"]),
+            bool(values["disputed"]),
+            tuple((seat(number), str(why)) for number, why in values["gone"]),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,13 +164,22 @@ class Score:
     """How many of the games that count are not yet final."""
     missing: tuple[int, ...]
     """The numbers below the highest for which there is no result."""
+    split: tuple[int, ...]
+    """The numbers that have rival results. No game counts from the first of them on."""
     _wins: Mapping[Identity, int]
 
     @classmethod
     def of(cls, results: Iterable[GameResult]) -> "Score":
         """From the results of one match. Neither their order nor repeats make any difference."""
         games = in_order(results)
-        counted = [game for game in games if not game.disputed]
+        rivals = Counter(game.number or game.game_id for game in games)
+        numbers = {game.number for game in games}
+        split = tuple(sorted(number for number in numbers if rivals[number] > 1))
+        counted = [
+            game
+            for game in games
+            if not (game.disputed or rivals[game.game_id] > 1 or (split and game.number >= split[0]))
+        ]
         names: dict[Identity, str] = {}
         wins = Counter[Identity]()
         for game in counted:
@@ -110,14 +190,13 @@ class Score:
         shown: list[str] = []
         for name in names.values():
             shown.append(distinct(name, shown))
-        rows = sorted(zip(shown, wins.values(), strict=True), key=lambda row: (-row[1], folded(row[0])))
-        numbers = {_number(game) for game in games}
         return cls(
             next((game.stamp.first_to for game in games if game.stamp), None),
             len(counted),
-            tuple(rows),
+            tuple(sorted(zip(shown, wins.values(), strict=True), key=lambda row: (-row[1], folded(row[0])))),
             sum(not game.final for game in counted),
             tuple(number for number in range(1, max(numbers, default=0)) if number not in numbers),
+            split,
             dict(wins),
         )
 
@@ -125,7 +204,7 @@ class Score:
         return self._wins.get(identity(key, name, is_bot), 0)
 
     def as_json(self) -> dict[str, object]:
-        plain = ("first_to", "games", "champion", "provisional", "missing")
+        plain = ("first_to", "games", "champion", "provisional", "missing", "split")
         return {"score": dict(self.rows), **{name: getattr(self, name) for name in plain}}
 
     @property
@@ -137,29 +216,16 @@ class Score:
         return name if most >= self.first_to and all(wins < most for _, wins in others) else None
 
 
-def one_each(results: Iterable[GameResult]) -> list[GameResult]:
-    """One result for each game: a final one before a provisional one.
-
-    A game is disputed if any of its results is, or if equally good results name different winners.
-    """
-    by_game = defaultdict[bytes, list[GameResult]](list)
-    for result in results:
-        by_game[result.game_id].append(result)
-    merged = []
-    for reports in by_game.values():
-        best = [report for report in reports if report.final] or reports
-        disputed = any(report.disputed for report in reports) or len({r.winners for r in best}) > 1
-        merged.append(min(best, key=lambda report: report.winners)._replace(disputed=disputed))
-    return merged
-
-
 def in_order(results: Iterable[GameResult]) -> list[GameResult]:
-    """One result for each game, by number."""
-    return sorted(one_each(results), key=lambda game: (_number(game), game.game_id))
-
-
-def _number(result: GameResult) -> int:
-    return result.stamp.number if result.stamp else 0
+    """Each game's surest result, by number. Equally sure results that name other winners are all kept."""
+    ranked = sorted(results, key=lambda result: (result.certainty, result.gone))
+    best: dict[bytes, GameResult] = {}
+    for result in ranked:
+        best[result.game_id] = best.get(result.game_id, result).merged(result)
+    kept = {
+        (it.number, it.game_id, it.winners): it for it in ranked if it.certainty == best[it.game_id].certainty
+    }
+    return [kept[place] for place in sorted(kept)]
 
 
 def _check(body: bytes) -> bytes:

@@ -4,8 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from p2p.audit.match import GameResult, Score, in_order
+from p2p.audit.match import GameResult, Score, Stamp, in_order
 from p2p.audit.report import Report
+
+
+def result_in(report: Report) -> GameResult | None:
+    """None if the log is unsound, or has neither a result nor a dispute."""
+    if report.machine is None or report.status == "invalid" or not (report.head or report.disputed):
+        return None
+    terms, gone = report.machine.terms, tuple(sorted(report.machine.tip.gone))
+    return GameResult.of(terms, report.winners, report.final, report.disputed, gone)
 
 
 class MatchId(NamedTuple):
@@ -26,10 +34,9 @@ class MatchGame(NamedTuple):
         """None if the log is unsound."""
         if report.terms is None or report.status == "invalid":
             return None
-        result = GameResult.of(report.terms, report.winners, report.final, report.disputed)
-        stamp = result.stamp
+        stamp = Stamp.of(report.terms)
         match = MatchId(stamp.evening, stamp.match) if stamp else MatchId(report.terms.table, None)
-        return cls(match, stamp.number if stamp else None, result if report.head or report.disputed else None)
+        return cls(match, stamp.number if stamp else None, result_in(report))
 
 
 class MatchLogs:

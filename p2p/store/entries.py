@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from p2p.audit.match import GameResult, Stamp, one_each
+from p2p.audit.match import GameResult, Stamp, in_order
 from p2p.audit.report import Report
 from p2p.errors import ProtocolError, UserError
 from p2p.log.framing import read_frames, read_heading
@@ -76,7 +76,7 @@ class Filed(NamedTuple):
 def evening_games(evening: bytes) -> list[Filed]:
     """One for each game of an evening that has a result here, whether it was played, watched or missed."""
     games = [game for game in read_index().games if game.stamp and game.stamp[0] == evening]
-    results = one_each(filter(None, map(result_of, games)))
+    results = in_order(filter(None, map(result_of, games)))
     best = {game.game_id: game for game in sorted(games, key=lambda g: (g.outcome == "finished", g.final))}
     return [Filed(result, best[result.game_id].log) for result in results]
 

@@ -64,10 +64,17 @@ def test_order_and_repeats_make_no_difference():
     assert (score.rows, score.champion) == ((("Ann", 2), ("Bob", 1)), "Ann")
 
 
-@pytest.mark.parametrize("rival", [result(1, 0, final=False, disputed=True), result(1, 1)])
-def test_a_disputed_game_does_not_count_and_is_not_missing(rival):
-    score = Score.of([result(1, 0), rival, result(2, 1)])
+def test_a_disputed_game_does_not_count_and_is_not_missing_but_no_dispute_undoes_a_final_result():
+    disputed = result(1, 0, final=False, disputed=True)
+    score = Score.of([result(1, 0, final=False), disputed, result(2, 1)])
     assert (score.games, score.rows, score.missing) == (1, (("Bob", 1), ("Ann", 0)), ())
+    assert Score.of([result(1, 0), disputed]).rows == (("Ann", 1), ("Bob", 0))
+
+
+@pytest.mark.parametrize("rival", [result(2, 1), result(2, 0)._replace(game_id=b"another game")])
+def test_rival_results_split_a_match_and_nothing_is_added_up_from_there_on(rival):
+    score = Score.of([result(1, 0), result(2, 0), rival, result(3, 0)])
+    assert (score.split, score.rows, score.champion) == ((2,), (("Ann", 1), ("Bob", 0)), None)
 
 
 def test_level_leaders_play_a_decider():
@@ -123,7 +130,7 @@ def logs_of_a_match(folder, numbers, *, first_to=2, bots=()):
         ),
         ((1, 4), (), "East 2, North 0. Games 2 and 3 are missing."),
         ((1, 2), (2,), "Game 2, of North and East: East wins. WARNING: it rests on the word of East alone."),
-        ((1, 1), (), "WARNING: 2 different games are numbered 1"),
+        ((1, 1), (), "no game counts. The match is SPLIT: game 1 has rival results"),
         ((0, 0), (), "After 2 games, with no goal: East 2, North 0."),
     ],
 )
@@ -151,6 +158,7 @@ def test_verify_counts_a_game_once_and_a_spoilt_log_not_at_all(tmp_path, capsys)
         "champion": None,
         "provisional": 0,
         "missing": [2],
+        "split": [],
     }
     main(["verify", str(tmp_path)])
     out = capsys.readouterr().out
