@@ -68,13 +68,14 @@ def _attend(plan: Plan, options: Options, look: Look, events: "Events | None") -
     preferences = Preferences()
     terminal = _terminal(look, preferences)
     if terminal is None:
+        from cli.plain.commands import TYPED_COMMANDS
         from cli.plain.console import Console
         from cli.plain.loop import InputLoop
-        from cli.plain.visit import PlainVisit
+        from cli.plain.visit import LiveVisit
 
         console = Console(look)
-        visit = PlainVisit(console, preferences, plan, options)
-        session, run = visit.session, InputLoop(visit, events).run
+        visit = LiveVisit(console, preferences, plan, options)
+        session, run = visit.session, InputLoop(visit, TYPED_COMMANDS, events).run
     else:
         from cli.tui.router import visit_table
 

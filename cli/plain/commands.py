@@ -1,150 +1,59 @@
 """What can be typed at a table, besides moves."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
-from cli.plain.guide import PlainGuide
+from cli.plain.game_commands import GAME_COMMANDS, tell_seats
+from cli.plain.practice import play_guide
+from cli.plain.typed import NotNow, TypedCommand, by_name, choice, lobby_of, status_of
 from cli.plain.visit import PlainVisit
 from cli.present import alerts, evening, fairness
-from cli.present.games import GAME_TEXTS, primer
-from cli.present.hint import hint_line
 from cli.present.lobby import may_start, own_member
-from cli.present.score import match_state, score_line
 from engine import bots
 from engine.games import GAMES
-from engine.notation import rules_text
 from engine.phrases import either
 from p2p.client import model
-from p2p.client.model import GameStatus, Lobby
 from p2p.errors import UserError
 from p2p.text import for_parsing
-
-
-class NotNow(Exception):
-    """It may be possible later: a line from a pipe is kept until then, and a person is told why."""
-
-
-class TypedCommand(NamedTuple):
-    usage: str
-    help: str
-    run: Callable[[PlainVisit, str], None]
-
-
-def _status(visit: PlainVisit) -> GameStatus:
-    if visit.snapshot.game is None:
-        raise NotNow("No game has begun.")
-    return visit.snapshot.game
-
-
-def choice(visit: PlainVisit) -> GameStatus:
-    status = _status(visit)
-    if status.result:
-        raise ValueError("The game is over.")
-    if not visit.choosing:
-        raise NotNow("It is not your move.")
-    return status
-
-
-def _lobby(visit: PlainVisit, *, as_opener: bool = False) -> Lobby:
-    lobby = visit.snapshot.lobby
-    if lobby is None:
-        raise NotNow("You are not at a table yet.")
-    me = own_member(lobby)
-    if as_opener and not (me and me.opener):
-        raise ValueError("Only the player who runs the table can do that.")
-    return lobby
-
-
-def _help(visit: PlainVisit, _: str) -> None:
-    for command in TYPED_COMMANDS.values():
-        visit.write(f"  {command.usage}: {command.help}")
-    visit.write("On your move, type the move or its number.")
-
-
-def _table(visit: PlainVisit, _: str) -> None:
-    if status := visit.snapshot.game:
-        visit.narrator.tell_table(status)
-    if not status or status.result:
-        _seats(visit, "")
-
-
-def _seats(visit: PlainVisit, _: str) -> None:
-    lobby = _lobby(visit)
-    visit.narrator.tell_seats(lobby)
-    if lobby.games_played:
-        visit.write(f"{match_state(lobby)}: {score_line(lobby)}.")
-
-
-def _hint(visit: PlainVisit, _: str) -> None:
-    visit.write(hint_line(visit.narrator.scene(choice(visit))))
 
 
 def _review(visit: PlainVisit, _: str) -> None:
     from cli.plain.review import review_log
 
-    status = _status(visit)
+    status = status_of(visit)
     # A pipe waits until everyone has opened. A person need not wait for someone who has gone.
     if not (status.closed or (status.result and visit.console.typed)) or visit.snapshot.log is None:
         raise NotNow("A game can be reviewed once it is over.")
     try:
         review_log(
-            visit.snapshot.log, visit.console, visit.narrator.preferences, retries=_lobby(visit).offline
+            visit.snapshot.log, visit.console, visit.narrator.preferences, retries=lobby_of(visit).offline
         )
     except UserError as error:
         raise ValueError(str(error)) from None
 
 
-def _rules(visit: PlainVisit, which: str) -> None:
-    status = visit.snapshot.game
-    game = status.view.game if status else GAMES[_lobby(visit).settings.game]
-    if which:
-        visit.write(rules_text(game))
-        return
-    now = visit.narrator.scene(status).rules_now() if status else []
-    for line in [
-        *primer(game.name, status.house_rules if status else _lobby(visit).settings.house_rules),
-        *now,
-    ]:
-        visit.write(line)
-
-
-def _hands(visit: PlainVisit, _: str) -> None:
-    status = visit.snapshot.game
-    scene = visit.narrator.scene(status) if status else None
-    game = status.view.game.name if status else _lobby(visit).settings.game
-    for line in GAME_TEXTS[game].hands_chart(scene if scene and scene.turn else None):
-        visit.write(line)
-
-
 def _guide(visit: PlainVisit, _: str) -> None:
     status = choice(visit)
-    if not _lobby(visit).offline:
+    if not lobby_of(visit).offline:
         raise ValueError("That would keep the others waiting. The guided games are on the home screen.")
-    PlainGuide(visit.console, visit.narrator.preferences, status.view.game.name).run()
+    play_guide(visit.console, visit.narrator.preferences, status.view.game.name)
     visit.write("Back at your own game.")
     visit.narrator.tell_table(status)
     visit.narrator.tell_moves(status)
 
 
 def _fair(visit: PlainVisit, _: str) -> None:
-    status = _status(visit)
+    status = status_of(visit)
     for line in fairness.summary(status, visit.narrator.scene(status).names):
         visit.write(line)
 
 
-def _sort(visit: PlainVisit, _: str) -> None:
-    visit.write(visit.narrator.preferences.change_sort())
-
-
 def _say(visit: PlainVisit, text: str) -> None:
-    _lobby(visit)
+    lobby_of(visit)
     if not text:
         raise ValueError("Say what? For example: `say good game`.")
     visit.session.send(model.Say(text))
 
 
 def _drop(visit: PlainVisit, _: str) -> None:
-    status = _status(visit)
+    status = status_of(visit)
     if alerts.backing(status):
         visit.session.send(model.Drop(()))
     elif seats := alerts.to_drop(status, stalling=True):
@@ -158,7 +67,7 @@ def _drop(visit: PlainVisit, _: str) -> None:
 
 
 def _start(visit: PlainVisit, _: str) -> None:
-    lobby = _lobby(visit, as_opener=True)
+    lobby = lobby_of(visit, as_opener=True)
     if visit.snapshot.game and not visit.snapshot.game.result:
         raise ValueError("The game has begun.")
     if not may_start(lobby):
@@ -168,14 +77,14 @@ def _start(visit: PlainVisit, _: str) -> None:
 
 
 def _bot(visit: PlainVisit, level: str) -> None:
-    _lobby(visit, as_opener=True)
+    lobby_of(visit, as_opener=True)
     if level and level.lower() not in bots.LEVELS:
         raise ValueError(f"A bot is {either(bots.LEVELS)}.")
     visit.session.send(model.AddBot(level.lower() or "normal"))
 
 
 def _remove(visit: PlainVisit, name: str) -> None:
-    others = {m.name.casefold(): m for m in _lobby(visit, as_opener=True).members if not m.me}
+    others = {m.name.casefold(): m for m in lobby_of(visit, as_opener=True).members if not m.me}
     if name.casefold() not in others:
         names = either([member.name for member in others.values()])
         raise ValueError(f"Name someone who has a seat: {names}." if others else "Nobody else sits here.")
@@ -183,7 +92,7 @@ def _remove(visit: PlainVisit, name: str) -> None:
 
 
 def _game(visit: PlainVisit, text: str) -> None:
-    lobby = _lobby(visit, as_opener=True)
+    lobby = lobby_of(visit, as_opener=True)
     game, *extras = text.lower().split() or [""]
     if game not in GAMES:
         raise ValueError(f"The game is {either(list(GAMES))}.")
@@ -196,7 +105,7 @@ def _game(visit: PlainVisit, text: str) -> None:
 
 
 def _clock(visit: PlainVisit, text: str) -> None:
-    lobby = _lobby(visit, as_opener=True)
+    lobby = lobby_of(visit, as_opener=True)
     seconds = for_parsing(text).lower().removesuffix("s").strip()
     if not (seconds.isdecimal() or seconds in ("off", "none")):
         raise ValueError("Give the seconds for each choice, like `clock 30`, or `clock off`.")
@@ -205,14 +114,14 @@ def _clock(visit: PlainVisit, text: str) -> None:
 
 
 def _pause(visit: PlainVisit, _: str) -> None:
-    lobby = _lobby(visit)
+    lobby = lobby_of(visit)
     if not lobby.settings.clock_s:
         raise ValueError("This table has no clock.")
     visit.session.send(model.Pause(not lobby.paused))
 
 
 def _sit_out(visit: PlainVisit, _: str) -> None:
-    if _lobby(visit).offline:
+    if lobby_of(visit).offline:
         raise ValueError("The bots do not play without you.")
     visit.session.send(model.SitOut())
     if visit.snapshot.game and not visit.snapshot.game.result:
@@ -220,13 +129,13 @@ def _sit_out(visit: PlainVisit, _: str) -> None:
 
 
 def _away(visit: PlainVisit, _: str) -> None:
-    if (me := own_member(_lobby(visit))) and me.stand_in:
+    if (me := own_member(lobby_of(visit))) and me.stand_in:
         raise ValueError("A bot plays for you already. Type `back` to take your seat back.")
     visit.session.send(model.StandIn())
 
 
 def _back(visit: PlainVisit, _: str) -> None:
-    me = own_member(_lobby(visit))
+    me = own_member(lobby_of(visit))
     visit.session.send(model.StandIn(wanted=False))
     if me and me.sitting_out:
         visit.session.send(model.SitOut(wanted=False))
@@ -236,55 +145,42 @@ def _back(visit: PlainVisit, _: str) -> None:
 
 def _rematch(visit: PlainVisit, _: str) -> None:
     status, me = visit.snapshot.game, own_member(visit.snapshot.lobby)
-    if not (status.result if status else _lobby(visit).games_played or (me and me.sitting_out)):
+    if not (status.result if status else lobby_of(visit).games_played or (me and me.sitting_out)):
         raise NotNow("This game is not over." if status else "No game has begun.")
     visit.rematch_of = status.game_id if status else None
     visit.session.send(model.Rematch())
 
 
 def _resign(visit: PlainVisit, _: str) -> None:
-    if not _status(visit).position[1]:
+    if not status_of(visit).position[1]:
         raise NotNow("The game has not begun.")
     visit.leave(resign=True)
 
 
-TYPED_COMMANDS = {
-    command.usage.split()[0]: command
-    for command in (
-        TypedCommand("table", "show the table and your hand, or the seats", _table),
-        TypedCommand("seats", "show who sits here, and the score", _seats),
-        TypedCommand(
-            "moves", "list all your moves", lambda visit, _: visit.narrator.tell_moves(choice(visit), None)
-        ),
-        TypedCommand("hint", "ask the expert bot, and why", _hint),
-        TypedCommand("review", "find the mistakes and the luck in the game just played", _review),
-        TypedCommand("rules [all]", "how to play", _rules),
-        TypedCommand("hands", "list the poker hands, best first", _hands),
-        TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),
-        TypedCommand("fair", "what has been proved", _fair),
-        TypedCommand("sort", "order your hand by rank or by suit", _sort),
-        TypedCommand("say TEXT", "chat", _say),
-        TypedCommand(
-            "nudge",
-            "ring for whoever is being waited for",
-            lambda visit, _: visit.session.send(model.Nudge()),
-        ),
-        TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
-        TypedCommand("start", "begin the game, if you run the table", _start),
-        TypedCommand("bot [LEVEL]", "add a bot", _bot),
-        TypedCommand("kick NAME", "turn someone away", _remove),
-        TypedCommand(
-            "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take a new match", _game
-        ),
-        TypedCommand("clock SECONDS|off", "set the time for each choice", _clock),
-        TypedCommand("pause", "stop the clock for a break; again, start it", _pause),
-        TypedCommand("away", "let a bot on this computer play for you", _away),
-        TypedCommand("sitout", "sit out the next game", _sit_out),
-        TypedCommand("back", "undo `away` and `sitout`", _back),
-        TypedCommand("rematch", "be ready for the next game", _rematch),
-        TypedCommand("resign", "give up this game, and leave", _resign),
-        TypedCommand("quit", "leave; an unfinished game or match is saved", lambda visit, _: visit.leave()),
-        TypedCommand("help", "list these", _help),
-    )
-}
-ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table"}
+TYPED_COMMANDS = GAME_COMMANDS | by_name(
+    TypedCommand("seats", "show who sits here, and the score", tell_seats),
+    TypedCommand("review", "find the mistakes and the luck in the game just played", _review),
+    TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),
+    TypedCommand("fair", "what has been proved", _fair),
+    TypedCommand("say TEXT", "chat", _say),
+    TypedCommand(
+        "nudge",
+        "ring for whoever is being waited for",
+        lambda visit, _: visit.session.send(model.Nudge()),
+    ),
+    TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
+    TypedCommand("start", "begin the game, if you run the table", _start),
+    TypedCommand("bot [LEVEL]", "add a bot", _bot),
+    TypedCommand("kick NAME", "turn someone away", _remove),
+    TypedCommand(
+        "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take a new match", _game
+    ),
+    TypedCommand("clock SECONDS|off", "set the time for each choice", _clock),
+    TypedCommand("pause", "stop the clock for a break; again, start it", _pause),
+    TypedCommand("away", "let a bot on this computer play for you", _away),
+    TypedCommand("sitout", "sit out the next game", _sit_out),
+    TypedCommand("back", "undo `away` and `sitout`", _back),
+    TypedCommand("rematch", "be ready for the next game", _rematch),
+    TypedCommand("resign", "give up this game, and leave", _resign),
+    TypedCommand("quit", "leave; an unfinished game or match is saved", lambda visit, _: visit.leave()),
+)

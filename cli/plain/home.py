@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from cli.look import Look
+from cli.plain.commands import TYPED_COMMANDS
 from cli.plain.console import Console
-from cli.plain.guide import PlainGuide
 from cli.plain.loop import InputLoop
-from cli.plain.visit import PlainVisit
+from cli.plain.practice import play_guide
+from cli.plain.visit import LiveVisit
 from cli.present.lobby import table_summary
 from cli.present.preferences import Preferences
 from cli.present.score import farewell
@@ -49,9 +50,7 @@ class PlainHome:
             "Join or watch a table": self._join,
             "Resume your game or match": lambda: self._sit(Resume()),
             "Past games and standings": self._past,
-            "Learn in a guided game": lambda: PlainGuide(
-                self.console, self.preferences, self._ask_game()
-            ).run(),
+            "Learn in a guided game": lambda: play_guide(self.console, self.preferences, self._ask_game()),
         }
         try:
             while not self.console.signalled:
@@ -125,11 +124,11 @@ class PlainHome:
         if not self.preferences.now.name:
             name = self._ask(f"What should the other players call you? An empty line means {default_name()}.")
             self.preferences.change(name=tidy(name) or default_name())
-        visit = PlainVisit(
+        visit = LiveVisit(
             self.console, self.preferences, plan, replace(self.options, name=self.preferences.now.name or "")
         )
         try:
-            InputLoop(visit).run()
+            InputLoop(visit, TYPED_COMMANDS).run()
         finally:
             visit.session.close()
         last = visit.session.last

@@ -4,11 +4,10 @@ A person's lines are handled or refused at once. A pipe's lines are all there fr
 until it can be handled, and the end of the pipe leaves the table only when more input is needed.
 """
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
-from cli.plain.commands import ALIASES, TYPED_COMMANDS, NotNow, choice
 from cli.plain.console import EndOfInput
+from cli.plain.typed import NotNow, TypedCommand, choice
 from cli.plain.visit import PlainVisit
 from cli.present.games import GAME_TEXTS
 from cli.present.lobby import may_start
@@ -20,11 +19,18 @@ from p2p.client.model import GameStatus, Pick, Play, Rematch, Snapshot, Start
 from p2p.text import for_parsing
 
 MAX_SPARE_LINES = 10_000
+ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table"}
 
 
 class InputLoop:
-    def __init__(self, visit: PlainVisit, on_changes: Callable[[Changes], None] | None = None) -> None:
+    def __init__(
+        self,
+        visit: PlainVisit,
+        commands: Mapping[str, TypedCommand],
+        on_changes: Callable[[Changes], None] | None = None,
+    ) -> None:
         self.visit = visit
+        self.commands = commands
         self.console = visit.console
         self.on_changes = on_changes
         self.held: str | EndOfInput | None = None
@@ -34,10 +40,10 @@ class InputLoop:
         self.cautioned: Play | None = None
 
     def run(self) -> None:
-        threading.Thread(target=self._run_session, daemon=True).start()
+        self.visit.start()
         with caught(self.console.on_signal):
             while self.visit.snapshot.phase != "ended" and not self.console.signalled:
-                match self.console.next(reading=self.held is None and not self.visit.leaving):
+                match self.visit.next_news(reading=self.held is None and not self.visit.leaving):
                     case Snapshot() as snapshot:
                         self._follow(snapshot)
                     case str() | EndOfInput() as line:
@@ -46,12 +52,6 @@ class InputLoop:
                         raise error
                 if self.held is not None and not self.visit.leaving:
                     self._try_held()
-
-    def _run_session(self) -> None:
-        try:
-            self.visit.session.run()
-        except Exception as error:
-            self.console.news.put(error)
 
     def _follow(self, snapshot: Snapshot) -> None:
         changes, self.visit.snapshot = Changes(self.visit.snapshot, snapshot), snapshot
@@ -107,8 +107,12 @@ class InputLoop:
     def _handle(self, line: str) -> None:
         word, _, rest = line.removeprefix("/").partition(" ")
         word = ALIASES.get(word := for_parsing(word).lower(), word)
-        if word in TYPED_COMMANDS:
-            TYPED_COMMANDS[word].run(self.visit, rest.strip())
+        if word == "help":
+            for command in self.commands.values():
+                self.visit.write(f"  {command.usage}: {command.help}")
+            self.visit.write("On your move, type the move or its number.")
+        elif word in self.commands:
+            self.commands[word].run(self.visit, rest.strip())
         elif line and (
             self._asks_which() or (self.console.typed and self.visit.snapshot.phase == "searching")
         ):

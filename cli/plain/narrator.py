@@ -32,7 +32,8 @@ THINKING_TOLD_EVERY_S = 60
 
 
 class Narrator:
-    def __init__(self, console: Console, preferences: Preferences, plan: Plan) -> None:
+    def __init__(self, console: Console, preferences: Preferences, plan: Plan, first_event: int = 0) -> None:
+        """A game is told from `first_event` on."""
         self.console = console
         self.write = console.write
         self.preferences = preferences
@@ -40,7 +41,7 @@ class Narrator:
         self._said: dict[str, object] = {}
         self.leaving = False
         """The user has asked to leave, and is offered nothing more."""
-        self._events = 0
+        self._first_event = self._events = first_event
         self.table_numbers = TableNumbers()
         self.unanswered: Sequence[Move] = ()
         """The moves that were listed last, until the user makes one."""
@@ -148,7 +149,7 @@ class Narrator:
     def _follow_game(self, status: GameStatus, changes: Changes) -> None:
         scene, game, lobby = self.scene(status), status.view.game, changes.after.lobby
         if changes.new_game:
-            self._said, self._events, self.unanswered = {}, 0, ()
+            self._said, self._events, self.unanswered = {}, self._first_event, ()
             self.write(f"{game.title}: {listed(scene.names)}.")
             self.write(f"{GAME_TEXTS[game.name].pitch} Type `rules` or `help` at any time.")
             if lobby and lobby.offline and self.preferences.note_guide_offered(game.name):
@@ -178,7 +179,11 @@ class Narrator:
             self.tell_moves(status)
         if changes.game_ended:
             self.write(f"Game over: {result_headline(status, scene.names)}")
-        if status.result and self._is_new("standing", (status.result.final, status.result.disputed)):
+        if (
+            status.result
+            and lobby
+            and self._is_new("standing", (status.result.final, status.result.disputed))
+        ):
             self.write(alerts.standing(status, scene.names) or "Everyone has acknowledged the result.")
         if lobby and status.result and lobby.games_played:
             if self._is_new(

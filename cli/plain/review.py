@@ -4,9 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from cli.plain.console import Console
-from cli.plain.narrator import Narrator
-from cli.present.hint import hint_line
-from cli.present.practice import PracticeGame
+from cli.plain.practice import play_practice
 from cli.present.preferences import Preferences
 from cli.present.review import POINTS, ReviewText, own_replay, review_of
 from cli.present.text import Span, Text
@@ -15,11 +13,7 @@ from engine.phrases import percent
 from engine.review import JudgedChoice
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
-from p2p.client.changes import Changes
-from p2p.client.model import GameStatus, Join, Snapshot
 from p2p.text import for_parsing
-
-HELP = "Type a move or its number. `hint`, `table` and `moves` help, and `quit` goes back to the review."
 
 
 def tell_review(text: ReviewText, seats: list[Seat], write: Callable[[Text], None]) -> list[JudgedChoice]:
@@ -65,46 +59,4 @@ def offer_retries(
         if (answer := for_parsing(answer or "").lower()) in ("", "q", "quit", "exit"):
             return
         if answer in numbered:
-            _Retry(console, preferences, text.retry(numbered[answer])).run()
-
-
-class _Retry(Narrator):
-    def __init__(self, console: Console, preferences: Preferences, game: PracticeGame) -> None:
-        super().__init__(console, preferences, Join())
-        self.game = game
-
-    def run(self) -> None:
-        self.write(f"This is {self.game.title}, and nothing is signed or kept. {HELP}")
-        before = self.game.snapshot()
-        self._events = len(self.game.dealer.events)
-        while True:
-            now: Snapshot = self.game.snapshot()
-            assert now.game
-            self.follow(Changes(before, now))
-            before = now
-            if view := self.game.bot_view():
-                self.game.play(self.game.bot(view))
-            elif now.game.result or not self._take_line(now.game):
-                return
-
-    def _take_line(self, status: GameStatus) -> bool:
-        """Returns whether the user stays."""
-        line, scene = self.console.ask(), self.scene(status)
-        word = "quit" if line is None else for_parsing(line).lower()
-        numbered = {str(number): move for number, move in enumerate(self.moves(status), 1)}
-        if word == "hint":
-            self.write(hint_line(scene))
-        elif word == "table":
-            self.tell_table(status)
-        elif word == "moves":
-            self.tell_moves(status, None)
-        elif word in ("help", "?", ""):
-            self.write(HELP)
-        elif word in ("quit", "q", "exit"):
-            return False
-        else:
-            try:
-                self.game.play(numbered.get(word) or scene.parse(word))
-            except ValueError as reason:
-                self.write(scene.refusal(reason))
-        return True
+            play_practice(console, preferences, text.retry(numbered[answer]))

@@ -1,25 +1,37 @@
 """The state of one visit to a table in the plain mode, which typed commands read and change."""
 
-from cli.plain.console import Console
+import threading
+from abc import ABC, abstractmethod
+
+from cli.plain.console import Console, News
 from cli.plain.narrator import Narrator
 from cli.present.evening import is_away
+from cli.present.practice import PracticeSession
 from cli.present.preferences import Preferences
 from p2p.client.background import SessionThread
 from p2p.client.model import Host, Leave, Options, Plan, Snapshot
 
 
-class PlainVisit:
-    def __init__(self, console: Console, preferences: Preferences, plan: Plan, options: Options) -> None:
-        self.console = console
-        self.write = console.write
-        self.narrator = Narrator(console, preferences, plan)
-        self.session = SessionThread(plan, options, console.news.put)
+class PlainVisit(ABC):
+    session: SessionThread | PracticeSession
+
+    def __init__(self, narrator: Narrator) -> None:
+        self.console = narrator.console
+        self.write = narrator.write
+        self.narrator = narrator
         self.snapshot = Snapshot("connecting")
         self.played: tuple[bytes, tuple[int, int]] | None = None
         """The game and position of the move that was sent last."""
         self.rematch_of: bytes | None = None
-        self.started = isinstance(plan, Host) and plan.offline
+        self.started = isinstance(narrator.plan, Host) and narrator.plan.offline
         self.leaving = False
+
+    @abstractmethod
+    def start(self) -> None:
+        """Set the session going."""
+
+    def next_news(self, *, reading: bool) -> News:
+        return self.console.next(reading=reading)
 
     @property
     def choosing(self) -> bool:
@@ -30,3 +42,20 @@ class PlainVisit:
     def leave(self, *, resign: bool = False) -> None:
         self.leaving = self.narrator.leaving = True
         self.session.send(Leave(resign))
+
+
+class LiveVisit(PlainVisit):
+    session: SessionThread
+
+    def __init__(self, console: Console, preferences: Preferences, plan: Plan, options: Options) -> None:
+        super().__init__(Narrator(console, preferences, plan))
+        self.session = SessionThread(plan, options, console.news.put)
+
+    def start(self) -> None:
+        threading.Thread(target=self._run_session, daemon=True).start()
+
+    def _run_session(self) -> None:
+        try:
+            self.session.run()
+        except Exception as error:
+            self.console.news.put(error)

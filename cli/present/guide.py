@@ -2,6 +2,7 @@
 
 from cli.present.lessons import LESSONS, LessonStep
 from cli.present.practice import PracticeGame
+from cli.present.text import Text
 from engine import notation
 from engine.cards import Cards, parse_cards
 from engine.game import Move, Setup
@@ -34,6 +35,7 @@ class GuidedGame(PracticeGame):
         dealer = PlainDealer.start(GAMES[game], Setup(2, first=0), _Stacked(parse_cards(self.lesson.deck)))
         names = (name, OPPONENT if name != OPPONENT else "Tutor")
         super().__init__(dealer, names, lambda view: notation.parse_move(view, next(replies), names))
+        self.first_event = 0
 
     @property
     def step(self) -> LessonStep:
@@ -57,6 +59,9 @@ class GuidedGame(PracticeGame):
         wanted = self.wanted()
         placings = set(zip(wanted.cards, wanted.args, strict=False))
         return set() < set(zip(move.cards, move.args, strict=False)) < placings
+
+    def closing(self) -> list[Text]:
+        return [self.lesson.closing]
 
     def play(self, move: Move) -> None:
         self.done += self.bot_view() is None

@@ -1,68 +1,29 @@
-"""The table of a game that is being played or watched.
+"""The table of a live game: what other people add to it, such as waiting, votes and the clock."""
 
-The game's `Picker` stages a move and `play` sends it. `message`, `note`, `heading`, `keys` and `more_keys`
-each fill one part of the screen, and the practice tables override them.
-"""
-
-from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
-from cli.present import alerts, evening, fairness, hands
-from cli.present.games import GAME_TEXTS, describe_move
-from cli.present.hint import hint
-from cli.present.lobby import chat_line, own_member
-from cli.present.scene import Scene, scene_of
+from cli.present import alerts, evening, fairness
 from cli.present.score import score_line
-from cli.present.text import Span, Spans, Text, spans, wrap_all
+from cli.present.text import Span, Spans, Text, spans
 from cli.tui.away import StandingQuestion, away_keys, bot_item
-from cli.tui.ending import Ending
-from cli.tui.games import DISPLAYS
-from cli.tui.kit.canvas import Area
+from cli.tui.game_page import GamePage
 from cli.tui.kit.dialogs import Pager
-from cli.tui.kit.input_line import InputLine
-from cli.tui.kit.keys import Final, Key, key, stepper
+from cli.tui.kit.keys import Final, Key, key
 from cli.tui.kit.menu import Item
-from cli.tui.kit.screen import draw_title
-from cli.tui.page import Page
-from cli.tui.rulebook import rulebook
-from cli.tui.table.history import HistoryPanel
-from cli.tui.table.layout import Layout, SideNote, draw_note
-from cli.tui.table.picker import Controls, Picker
-from cli.tui.table.shuffle import draw_first_shuffle
-from cli.tui.table.typed import move_input
+from cli.tui.table.layout import SideNote
 from cli.tui.visit import Visit
-from engine.game import Event, Move
 from engine.phrases import listed
-from engine.words import Phrase
-from p2p.client.model import Drop, GameStatus, Line, Nudge, Play
+from p2p.client.model import Drop, GameStatus, Nudge
 from p2p.store.settings import Settings
 
-LATECOMER = "You have a seat from the next game."
-SPECTATOR = "You check every move, and see no hand."
 GUIDE_OFFER = "Press g for a guided game, which takes three minutes and needs no poker. This game will wait."
 HURRY = "Then a bot moves for you. Press z to stop the clock."
-LEGEND = "A + marks a card that is new since your last turn; so does the heavy line in the history."
 
 
-class TablePage(Page):
+class TablePage(GamePage):
     def __init__(self, visit: Visit, status: GameStatus) -> None:
-        super().__init__(visit)
-        self.status = status
-        self.display = DISPLAYS[status.view.game.name]
-        self.text = GAME_TEXTS[status.view.game.name]
-        self.history = HistoryPanel()
-        self.ending = Ending(self, self.display)
-        self.controls = Controls(self.play, self.warn, self.open, self._switch)
-        self.scene = self._scene()
-        self.picker = Picker(self.scene, self.controls)
-        self.choosing_at: tuple[int, int] | None = None
-        """The position that the picker is for; None when there is nothing to choose."""
-        self.sent_at: tuple[int, int] | None = None
-        self.hinted_at: tuple[int, int] | None = None
+        super().__init__(visit, status)
         self.nudged_at: tuple[int, int] | None = None
-        self.moved_in: Event | None = None
-        """The turn of the user's last move. A further choice in that turn rings no bell."""
         self.tipping = (
             status.view.seat is not None and status.view.game.name not in self._settings().tips_seen
         )
@@ -71,66 +32,15 @@ class TablePage(Page):
         self.guide_on_offer = alone and visit.preferences.note_guide_offered(status.view.game.name)
 
     def refresh(self) -> None:
-        before, self.status = self.status, self.visit.snapshot.game or self.status
-        self.scene = self.picker.scene = self._scene()
+        before = self.status
+        super().refresh()
         status = self.status
-        asked = status.view.choice and not evening.is_away(self.visit.snapshot)
-        due = status.position if asked and status.position != self.sent_at else None
-        if due != self.choosing_at:
-            self._begin_choice(due)
-        if self.scene.chooser not in (None, status.view.seat):
-            self.moved_in = None
         if status.result and not before.result:
             if isinstance(self.dialog, StandingQuestion):
                 self.close_dialog()
             self.visit.flash = []
             if self.tipping:
                 self.visit.preferences.change(tips_seen=(*self._settings().tips_seen, status.view.game.name))
-
-    def on_line(self, line: Line) -> None:
-        if isinstance(line.command, Play) and line.command.position == self.sent_at:
-            self.sent_at = None
-            self.refresh()
-        elif line.kind != "refused":
-            self.history.add_aside(self.scene, chat_line(line))
-
-    def play(self, move: Move) -> None:
-        if self.choosing_at is None:
-            return
-        if reason := self.status.view.refusal(move) or self.objection(move):
-            self.warn(reason)
-            return
-        self.guide_on_offer = False
-        self.sent_at, self.moved_in = self.choosing_at, self.scene.turn
-        self._begin_choice(None)
-        self.visit.send(Play(move, self.sent_at))
-
-    def objection(self, move: Move) -> Phrase | None:
-        """Why a legal move may not be made at this table."""
-        return None
-
-    def warn(self, reason: Phrase) -> None:
-        self.visit.flash = self.scene.words(reason, "bad")
-
-    def draw(self, area: Area) -> None:
-        scene, status = self.scene, self.status
-        body = draw_title(area, status.view.game.title, self._detail(), self.heading())
-        layout = Layout.of(body, self.display, len(scene.names))
-        if status.result:
-            self.ending.draw(layout, scene, status)
-        else:
-            if scene.turn:
-                self.display.draw_felt(layout.felt.filled("felt"), scene, self.picker)
-                if status.view.seat is not None:
-                    self.picker.draw_hand(layout.hand)
-                else:
-                    late = own_member(self.visit.snapshot.lobby)
-                    layout.hand.centre(2, LATECOMER if late else SPECTATOR, "quiet")
-            else:
-                draw_first_shuffle(layout.felt, status, scene.names)
-            layout.message.write(wrap_all(self.message(), layout.message.width))
-        note = self.note()
-        self.history.draw(draw_note(layout.side, note) if note else layout.side, scene)
 
     def heading(self) -> Spans:
         return fairness.seal(self.status)
@@ -152,82 +62,37 @@ class TablePage(Page):
         # A picker's own keys fill the row, so the label waits until there is room for it.
         return keys + away_keys(self, labelled=self.choosing_at is None)
 
-    def more_keys(self) -> list[Key]:
-        keys = []
-        if self.choosing_at:
-            typed = partial(self.open, partial(move_input, lambda: self.scene, self.play))
-            keys += [key("h", "hint", self._hint), key("/", "type", typed), key(":", "", typed)]
-        if self.status.view.hand and not self.status.result:
-            keys.append(key("o", "sort", self._sort, optional=True))
+    def table_keys(self) -> list[Key]:
         return [
-            *keys,
-            *self.chat_keys(),
-            key("p", "hands", self._show_hands),
-            key("l", "history", self._show_history, optional=True),
             key("f", "fairness", self._show_fairness),
-            key("?", "rules", self._show_rules),
             key("q", "leave" if self.status.result else "quit", self._ask_quit),
-            stepper("wheel-up", "wheel-down", "", self.history.scroll, 2),
-            stepper("pageup", "pagedown", "", self.history.scroll, 10),
         ]
 
-    def _switch(self, picker: Picker) -> None:
-        self.picker = picker
-
-    def _settings(self) -> Settings:
-        return self.visit.preferences.now
-
-    def _scene(self) -> Scene:
-        scene = scene_of(self.status, sort=self._settings().sort, ascii=self.visit.stage.ascii)
-        return replace(scene, notes={**evening.stand_ins(self.visit.snapshot), **scene.notes})
-
-    def _begin_choice(self, position: tuple[int, int] | None) -> None:
-        self.choosing_at = position
-        self.picker = (self.display.picker if position else Picker)(self.scene, self.controls)
-        if not isinstance(self.dialog, InputLine | Pager | StandingQuestion):
-            self.close_dialog()
-        if position:
-            self.history.back = 0
-            if self.moved_in != self.scene.turn:
-                self.visit.ring()
-
-    def _detail(self) -> str:
-        lobby, turn = self.visit.snapshot.lobby, self.scene.turn
-        parts = [
+    def detail(self) -> list[str]:
+        lobby = self.visit.snapshot.lobby
+        return [
             evening.clock_face(self.visit.snapshot),
-            "watching" if self.status.view.seat is None else "",
-            f"turn {turn.number}" if turn else "",
+            "watching" * (self.status.view.seat is None),
+            *super().detail(),
             score_line(lobby) if lobby and lobby.match_games and not self.status.result else "",
         ]
-        return " · ".join(filter(None, parts))
 
-    def message(self) -> list[Text]:
-        flash: list[Text] = [self.visit.flash] if self.visit.flash else []
-        if self.choosing_at:
-            return self._choosing_message(flash)
+    def waiting(self, flash: list[Text]) -> list[Text]:
         if alert := self._alert():
             return [[Span(f" {alert.title} ", "alarm"), Span(f" {alert.what}")], alert.remedy, *flash]
-        pace = Span(f" {evening.thinking(self.visit.snapshot)}", "quiet")
-        waiting: list[Text] = [[*fairness.waiting(self.status, self.scene.names), pace]]
+        awaited, *rest = super().waiting(flash)
+        lines: list[Text] = [[*spans(awaited), Span(f" {evening.thinking(self.visit.snapshot)}", "quiet")]]
         if evening.is_away(self.visit.snapshot):
-            waiting.insert(0, [Span(" Away ", "badge"), Span(f" {evening.STAND_IN}")])
+            lines.insert(0, [Span(" Away ", "badge"), Span(f" {evening.STAND_IN}")])
         if self.status.is_shuffling:
-            waiting.append(fairness.progress(self.status))
-        return [*waiting, *(flash or [spans(self.text.gloss(self.scene), "quiet")])]
+            lines.append(fairness.progress(self.status))
+        return [*lines, *rest]
 
-    def prompt(self) -> Text:
-        return self.picker.staged_prompt() if self.picker.staged() else self.picker.prompt()
+    def notes(self) -> list[SideNote]:
+        note = self._note()
+        return [note] if note else []
 
-    def _choosing_message(self, flash: list[Text]) -> list[Text]:
-        """A staged move's words come before all else, so that nothing can push them off the screen."""
-        prompt = [Span(" Your move ", "badge"), Span(" "), *spans(self.prompt())]
-        if (move := self.picker.staged()) is None:
-            return [prompt, *flash, *self.picker.preview()]
-        words, *outcome = describe_move(self.scene, move)
-        staged = [Span("► ", "accent"), *spans(words, "strong")]
-        return [prompt, staged, *flash, *self.picker.staged_options(), *outcome]
-
-    def note(self) -> SideNote | None:
+    def _note(self) -> SideNote | None:
         snapshot = self.visit.snapshot
         if self.status.result:
             return self.ending.note()
@@ -247,8 +112,11 @@ class TablePage(Page):
             return SideNote(f"Tip {turns} of {len(tips)}", tips[turns - 1])
         return None
 
+    def _settings(self) -> Settings:
+        return self.visit.preferences.now
+
     def _offers_guide(self) -> bool:
-        return self.guide_on_offer and self.choosing_at is not None
+        return self.guide_on_offer and self.choosing_at is not None and self.sent_at is None
 
     def _take_guide(self) -> None:
         assert self.visit.show_guide
@@ -272,57 +140,8 @@ class TablePage(Page):
     def _mute(self) -> None:
         self.visit.preferences.change(bell=not self._settings().bell)
 
-    def _sort(self) -> None:
-        self.visit.flash = [Span(self.visit.preferences.change_sort(), "quiet")]
-        self.scene = self.picker.scene = self._scene()
-
-    def hinter(self) -> Callable[[], tuple[Move, Spans]]:
-        """Work that finds a hint for the present choice, and its reason, to be done in another thread."""
-        return partial(hint, self.scene)
-
-    def _hint(self) -> None:
-        position, choose = self.choosing_at, self.hinter()
-        self.visit.flash = [Span("Thinking of a hint…", "quiet")]
-        if self.hinted_at == position:
-            return
-        self.hinted_at = position
-
-        def think() -> None:
-            self.visit.stage.post(partial(show, *choose()))
-
-        def show(move: Move, why: Spans) -> None:
-            self.hinted_at = None
-            if self.choosing_at == position:
-                self.picker.suggest(move)
-                self.visit.flash = [Span("Hint: ", "accent"), *why]
-
-        self.visit.stage.spawn(think)
-
-    def _show_history(self) -> None:
-        lines: list[Spans] = [item.text for item in self.history.newest_first(self.scene)]
-        self.open(partial(Pager, {"History": lines[::-1] or ["Nothing yet."]}, from_end=True))
-
-    def _show_hands(self) -> None:
-        self.open(
-            partial(Pager, {hands.TITLE: self.text.hands_chart(self.scene if self.scene.turn else None)})
-        )
-
     def _show_fairness(self) -> None:
         self.open(partial(Pager, {"Why this game is fair": fairness.summary(self.status, self.scene.names)}))
-
-    def _show_rules(self) -> None:
-        view = self.status.view
-        now = self.scene.rules_now() if self.scene.turn and not self.status.result else []
-        keys = (
-            "Keys: "
-            + ", ".join(f"{next(iter(k.actions))} {k.label}" for k in self.more_keys() if k.label)
-            + "."
-        )
-        self.open(
-            partial(
-                rulebook, view.game.name, self.status.house_rules, [*now, "", LEGEND, keys] if now else []
-            )
-        )
 
     def _ask_drop(self) -> None:
         seats = self._to_drop()

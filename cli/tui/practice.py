@@ -4,76 +4,69 @@ from collections.abc import Callable
 from functools import partial
 
 from cli.present.guide import GuidedGame
-from cli.present.practice import PracticeGame
+from cli.present.practice import PracticeGame, PracticeSession
 from cli.present.preferences import Preferences
-from cli.present.text import Span, Spans, Text
+from cli.present.text import Span, Spans, Text, spans
+from cli.tui.game_page import GamePage
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.screen import Stage
-from cli.tui.live import TablePage
 from cli.tui.table.layout import SideNote
 from cli.tui.visit import Visit
 from engine.game import Move
 from engine.old_words import from_old
 from engine.words import Phrase
-from p2p.client.model import Command, Join, Leave, Play
+from p2p.client.model import Join, Snapshot
 
 BOT_PAUSE_S = 0.8
 
 
-class PracticePage(TablePage):
+class PracticePage(GamePage):
     """`stage.show(PracticePage(...))` starts it, and `back` is called when the user leaves."""
+
+    closing_title = "How it went"
 
     def __init__(self, stage: Stage, preferences: Preferences, game: PracticeGame, back: Action) -> None:
         self.game = game
         self.back = back
-        self.closed = False
-        snapshot = game.snapshot()
+        session = PracticeSession(
+            game,
+            lambda snapshot: stage.post(partial(self._update, snapshot)),
+            lambda work: stage.later(BOT_PAUSE_S, partial(stage.spawn, work)),
+        )
+        snapshot, show = game.snapshot(), partial(stage.show, self)
         assert snapshot.game
-        show = partial(stage.show, self)
-        super().__init__(Visit(stage, preferences, Join(), self._handle, show, show, snapshot), snapshot.game)
-        self.tipping = False
-        self._go_on()
+        super().__init__(Visit(stage, preferences, Join(), session.send, show, show, snapshot), snapshot.game)
+        self.closing: list[Text] = []
+        self.refresh()
+        session.run()
 
     def heading(self) -> Spans:
         return [Span(f"{self.game.title}: nothing is signed or kept", "quiet")]
 
     def keys(self) -> list[Key]:
-        return [key("enter", "done", self.visit.leave)] if self.status.result else self.picker.all_keys()
+        return [key("enter", "done", self.visit.leave)] if self.status.result else super().keys()
 
-    def more_keys(self) -> list[Key]:
-        return [
-            key("q", "leave", self.visit.leave) if "q" in it.actions else it
-            for it in super().more_keys()
-            if "f" not in it.actions
-        ]
+    def notes(self) -> list[SideNote]:
+        text = [span for paragraph in self.closing for span in (*spans(paragraph), Span(" "))]
+        return [SideNote(self.closing_title, text)] if text else super().notes()
 
     def objection(self, move: Move) -> Phrase | None:
         return self.game.objection(move)
 
-    def _handle(self, command: Command) -> None:
-        if isinstance(command, Play):
-            self.game.play(command.move)
-            self.visit.stage.post(self._go_on)
-        elif isinstance(command, Leave):
-            self.closed = True
+    def _update(self, snapshot: Snapshot) -> None:
+        if snapshot.phase == "ended":
             self.back()
-
-    def _go_on(self) -> None:
-        self.visit.snapshot = self.game.snapshot()
+            return
+        self.visit.snapshot = snapshot
         self.refresh()
-        stage = self.visit.stage
-        if view := self.game.bot_view():
-            think = partial(stage.spawn, lambda: stage.post(partial(self._bot_moves, self.game.bot(view))))
-            stage.later(BOT_PAUSE_S, think)
-
-    def _bot_moves(self, move: Move) -> None:
-        if not self.closed:
-            self.game.play(move)
-            self._go_on()
+        if self.status.result:
+            self.closing = self.game.closing()
 
 
 class GuidePage(PracticePage):
+    closing_title = "Well played"
+
     def __init__(self, stage: Stage, preferences: Preferences, game: str, back: Action) -> None:
         self.guide = GuidedGame(game, preferences.name)
         preferences.note_guide_offered(game)
@@ -84,15 +77,10 @@ class GuidePage(PracticePage):
         if self.choosing_at and (move := self.guide.wanted()).kind != "discard":
             self.picker.advised = move.cards
 
-    def note(self) -> SideNote | None:
-        if self.status.result:
-            return SideNote(
-                "Well played", self.scene.words(f"{self.guide.lesson.closing} Press Enter to go back.")
-            )
+    def notes(self) -> list[SideNote]:
         if not self.choosing_at:
-            return None
-        step = self.guide.step
-        return SideNote(self.guide.progress, self.scene.words(from_old(step.idea)))
+            return super().notes()
+        return [SideNote(self.guide.progress, self.scene.words(from_old(self.guide.step.idea)))]
 
     def prompt(self) -> Text:
         move = self.picker.staged() if len(self.status.view.moves()) > 1 else None

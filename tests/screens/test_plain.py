@@ -11,9 +11,10 @@ import pytest
 
 from cli import launch
 from cli.look import Look
+from cli.plain.commands import TYPED_COMMANDS
 from cli.plain.console import Console
 from cli.plain.loop import InputLoop
-from cli.plain.visit import PlainVisit
+from cli.plain.visit import LiveVisit
 from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
@@ -86,9 +87,9 @@ def typed_by_a_person(monkeypatch, *news):
     console, sent, news = Console(Look()), [], iter([*news, Snapshot("ended")])
     monkeypatch.setattr(console, "typed", True)
     monkeypatch.setattr(console, "next", lambda reading: next(news))
-    visit = PlainVisit(console, Preferences(), Join(), Options("Ann"))
+    visit = LiveVisit(console, Preferences(), Join(), Options("Ann"))
     visit.session = SimpleNamespace(run=lambda: None, send=sent.append)
-    InputLoop(visit).run()
+    InputLoop(visit, TYPED_COMMANDS).run()
     return sent
 
 

@@ -1,0 +1,66 @@
+"""The typed commands that work in any game, whether it is live or for practice."""
+
+from cli.plain.typed import TypedCommand, by_name, choice, lobby_of
+from cli.plain.visit import PlainVisit
+from cli.present.games import GAME_TEXTS, primer
+from cli.present.hint import hint_line
+from cli.present.score import match_state, score_line
+from engine.games import GAMES
+from engine.notation import rules_text
+
+
+def _table(visit: PlainVisit, _: str) -> None:
+    if status := visit.snapshot.game:
+        visit.narrator.tell_table(status)
+    if not status or status.result:
+        tell_seats(visit, "")
+
+
+def tell_seats(visit: PlainVisit, _: str) -> None:
+    lobby = lobby_of(visit)
+    visit.narrator.tell_seats(lobby)
+    if lobby.games_played:
+        visit.write(f"{match_state(lobby)}: {score_line(lobby)}.")
+
+
+def _hint(visit: PlainVisit, _: str) -> None:
+    visit.write(hint_line(visit.narrator.scene(choice(visit))))
+
+
+def _rules(visit: PlainVisit, which: str) -> None:
+    status = visit.snapshot.game
+    game = status.view.game if status else GAMES[lobby_of(visit).settings.game]
+    if which:
+        visit.write(rules_text(game))
+        return
+    now = visit.narrator.scene(status).rules_now() if status else []
+    for line in [
+        *primer(game.name, status.house_rules if status else lobby_of(visit).settings.house_rules),
+        *now,
+    ]:
+        visit.write(line)
+
+
+def _hands(visit: PlainVisit, _: str) -> None:
+    status = visit.snapshot.game
+    scene = visit.narrator.scene(status) if status else None
+    game = status.view.game.name if status else lobby_of(visit).settings.game
+    for line in GAME_TEXTS[game].hands_chart(scene if scene and scene.turn else None):
+        visit.write(line)
+
+
+def _sort(visit: PlainVisit, _: str) -> None:
+    visit.write(visit.narrator.preferences.change_sort())
+
+
+GAME_COMMANDS = by_name(
+    TypedCommand("table", "show the table and your hand, or the seats", _table),
+    TypedCommand(
+        "moves", "list all your moves", lambda visit, _: visit.narrator.tell_moves(choice(visit), None)
+    ),
+    TypedCommand("hint", "ask the expert bot, and why", _hint),
+    TypedCommand("rules [all]", "how to play", _rules),
+    TypedCommand("hands", "list the poker hands, best first", _hands),
+    TypedCommand("sort", "order your hand by rank or by suit", _sort),
+    TypedCommand("quit", "leave", lambda visit, _: visit.leave()),
+)
