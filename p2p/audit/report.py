@@ -2,14 +2,15 @@
 
 import io
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal
 
 from engine.game import Seat
+from engine.phrases import who_won
 from p2p.deck.parallel import with_parallel_proofs
 from p2p.errors import ProtocolError, Unreadable
 from p2p.log import finality, records
-from p2p.log.framing import Torn, read_frames, read_heading
+from p2p.log.framing import LOG_HEADING, Torn, frame, read_frames, read_heading
 from p2p.log.machine import Machine, Verdict
 from p2p.log.records import Conflict
 from p2p.log.terms import Terms
@@ -98,7 +99,7 @@ def verify_stream(stream: BinaryIO, progress: Progress = unwatched) -> Report:
 
 def _validate(stream: BinaryIO, after_record: Callable[[], object]) -> Report:
     machine: Machine | None = None
-    count = 0
+    count, size = 0, len(LOG_HEADING)
     try:
         read_heading(stream)
         for raw in read_frames(stream):
@@ -107,14 +108,26 @@ def _validate(stream: BinaryIO, after_record: Callable[[], object]) -> Report:
             else:
                 count = _feed(machine, raw, count)
                 after_record()
+            size += len(frame(raw))
     except Unreadable as why:
         return Report("unreadable", str(why))
     except Torn:
-        return _conclude(machine, torn=True)
+        return _with_sound_part(_conclude(machine, torn=True), size)
     except ProtocolError as why:
         where = f"The record at step {machine.tip.number}" if machine else "The table's terms record"
-        return Report("invalid", f"{where} is refused: {why}.", machine)
+        return _with_sound_part(Report("invalid", f"{where} is refused: {why}.", machine), size)
     return _conclude(machine, torn=False)
+
+
+def _with_sound_part(report: Report, size: int) -> Report:
+    """If the fault comes after a final result, say so: the game itself is whole."""
+    machine = report.machine
+    if machine is None or machine.tip.ending is None or finality.unconfirmed(machine):
+        return report
+    won = who_won(machine.tip.ending[0]).plain(machine.terms.names)
+    whole = f"The first {size} bytes are a whole game, with a final result: {won}."
+    rest = f"Stray bytes follow it, or the end of the file is damaged. {report.reason}"
+    return replace(report, reason=f"{whole} {rest}")
 
 
 def _feed(machine: Machine, raw: bytes, count: int) -> int:

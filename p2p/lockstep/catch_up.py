@@ -11,7 +11,7 @@ vote may contradict it (section 12).
 from collections.abc import Collection, Iterable
 
 from engine.game import Seat
-from p2p.lockstep.heartbeats import SILENT_AFTER_S, Heartbeats
+from p2p.lockstep.heartbeats import BEAT_EVERY_S, SILENT_AFTER_S, Heartbeats
 from p2p.lockstep.peer_sync import PeerSync
 from p2p.log.machine import Machine
 from p2p.log.proposal import Proposal
@@ -43,7 +43,7 @@ class CatchUp:
         synced = all(peer.has_sent_all for peer in peers)
         self.awaited.difference_update(peer.seat for peer in peers if peer.has_sent_all)
         for seat in list(self.awaited):
-            beats = self._heartbeats.beats_heard[seat]
+            beats = self._beats(seat, waited_s)
             # A bot has no connection of its own. Its log is that of the seat whose machine runs it.
             relayed = self._machine.terms.players[seat].bot or beats >= RELAYED_AFTER_BEATS
             dropped = seat not in self._machine.tip.state.staying and (synced or waited_s >= GIVE_UP_AFTER_S)
@@ -53,6 +53,15 @@ class CatchUp:
             SILENT_AFTER_S if synced else GIVE_UP_AFTER_S
         )
         return before != (len(self.awaited), self.heard_all_present)
+
+    def _beats(self, seat: Seat, waited_s: float) -> float:
+        """A heartbeat does not say when it was signed, and a peer can replay any number of old ones at once.
+
+        So they count no faster than a seat signs them, and only while they keep coming. That leaves a seat
+        which is there the time to connect, and to send its log itself.
+        """
+        heard = self._heartbeats.beats_heard[seat] if self._heartbeats.is_heard(seat) else 0
+        return min(heard, waited_s / BEAT_EVERY_S)
 
     def allows_ballots(self, wanted: Proposal | None) -> bool:
         leavers = dict(wanted.leavers) if wanted else {}

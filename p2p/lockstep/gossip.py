@@ -16,14 +16,13 @@ from collections.abc import Hashable, Iterator
 from p2p import wire
 from p2p.errors import ProtocolError
 from p2p.hashing import DIGEST_BYTES
-from p2p.lockstep.heartbeats import Heartbeats
+from p2p.lockstep.heartbeats import BEAT_EVERY_S, Heartbeats
 from p2p.lockstep.peer_sync import MAX_BATCH_RECORDS, PeerSync
 from p2p.lockstep.wants import WantList
 from p2p.log import records
 from p2p.log.machine import Machine
 from p2p.log.records import MAX_RECORD_BYTES, Bundle, Record
 
-STATUS_EVERY_TICKS = 2
 MAX_HEADS_WANTED = 16
 MAX_DEPARTED = 8
 
@@ -58,8 +57,9 @@ class Gossip:
         return [*self.departed, *self.peers.values()]
 
     def tick(self) -> None:
+        """Call once a second."""
         self._ticks += 1
-        beating = self._ticks % STATUS_EVERY_TICKS == 0
+        beating = self._ticks % BEAT_EVERY_S == 0
         if beating:
             self._heartbeats.beat()
         for peer in self.peers.values():

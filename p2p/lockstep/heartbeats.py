@@ -9,6 +9,7 @@ from p2p.lockstep.keyring import LocalSeat
 from p2p.log.signing import check_signature
 from p2p.log.terms import Terms
 
+BEAT_EVERY_S = 2
 SILENT_AFTER_S = 7.0
 ASLEEP_AFTER_S = 5.0
 MAX_COUNT = 2**62

@@ -88,6 +88,8 @@ class GameStatus:
     """After a restart, the seats whose logs this process must take in before it plays."""
     rival_winners: tuple[Seat, ...] | None = None
     """If the game is disputed, who wins on the other branch. This branch need not have a result."""
+    spent: frozenset[frozenset[Seat]] = frozenset()
+    """Sets of seats whose drop has been refused so often that it cannot be proposed again."""
 
     def may_drop(self, leavers: Collection[Seat]) -> bool:
         """Would the seats that are heard be able to drop these, if all their players asked for it?"""
@@ -95,6 +97,8 @@ class GameStatus:
         unproven = [seats[n] for n in leavers if n in seats and not (seats[n].resigned or seats[n].cheat)]
         members = {n: seat for n, seat in seats.items() if not (n in leavers or seat.resigned or seat.cheat)}
         if not (unproven and set(leavers) <= set(self.droppable) and 2 * len(members) > len(seats)):
+            return False
+        if frozenset(seats.keys() - members.keys()) in self.spent:
             return False
         if any(seat.silent_s is not None for seat in members.values()):
             return False

@@ -75,6 +75,7 @@ class StatusBuilder:
             coin_may_be_out=any(isinstance(step.task, Reveal) for step in machine.steps.values()),
             catching_up=catching_up,
             rival_winners=rival,
+            spent=frozenset(voting.spent(machine)),
         )
 
     def _drop_status(self, poll: Poll) -> DropStatus:

@@ -33,6 +33,8 @@ class Voter:
         self._complaints: dict[Seat, _Complaint] = {}
         self._out_of_step: dict[Seat, tuple[bytes, float]] = {}
         self._backed_at_s: dict[Proposal, float] = {}
+        self._taken_back: set[Proposal] = set()
+        """Proposals that the user has since chosen against. Their word overrides `voting.insists`."""
 
     def want_dropped(self, seats: Iterable[Seat]) -> None:
         self._complaints = {
@@ -40,6 +42,8 @@ class Voter:
             for seat in seats
             if seat not in self._local
         }
+        live = (poll.proposal for poll in voting.live_polls(self._machine))
+        self._taken_back = {proposal for proposal in live if _silent(proposal) != self._complaints.keys()}
 
     def tick(self) -> None:
         """Call before the clock moves on."""
@@ -71,6 +75,11 @@ class Voter:
         if drop_after_s is not None:
             waits = ((seat, self.silent_s(seat)) for seat in self._machine.tip.state.staying)
             seats.update(seat for seat, wait_s in waits if wait_s is not None and wait_s >= drop_after_s)
+        for poll in voting.live_polls(self._machine):
+            silent = _silent(poll.proposal)
+            backs = local.seat in poll.backers and poll.proposal not in self._taken_back
+            if backs and seats <= silent and voting.insists(self._machine, local.seat, poll.proposal):
+                seats = silent
         return voting.wanted_proposal(self._machine, seats.difference(self._local))
 
     def is_ready(self, poll: Poll) -> bool:
@@ -84,7 +93,8 @@ class Voter:
         stalling = (why == SILENT and self.silent_s(seat) is None for seat, why in poll.proposal.leavers)
         now_s = self._heartbeats.now_s
         left_s = self._backed_at_s.get(poll.proposal, now_s) + GRACE_S - now_s
-        return left_s if poll.is_backed and any(stalling) else None
+        insisting = (voting.insists(self._machine, seat, poll.proposal) for seat in poll.members)
+        return left_s if poll.is_backed and any(stalling) and not all(insisting) else None
 
     def _is_answered(self, seat: Seat, complaint: _Complaint) -> bool:
         """A lost seat answers by coming back, and a slow one by writing."""
@@ -97,3 +107,7 @@ class Voter:
             for drops in range(self._machine.tip.drops + 1)
         )
         return max((position for position in steps if position[1] >= 0), default=(0, -1))
+
+
+def _silent(proposal: Proposal) -> set[Seat]:
+    return {seat for seat, ground in proposal.leavers if ground == SILENT}

@@ -4,7 +4,7 @@ A drop needs a vote from every member, that is, every seat that would stay. It h
 backs a proposal, which binds it to nothing. Once it has seen every member's backing it votes, naming the head
 of its log. Seats that want the same drop compute the same proposal, so nobody has to lead.
 
-Three invariants hold, and tests/model/drop.pml checks them.
+Four invariants hold, and the models in tests/model check them.
 
 A seat that has voted stands still: it writes and applies no entry until a drop is carried out, or a member
 refuses the proposal. The game resumes from the highest head that the votes name, so a voter that played on
@@ -23,6 +23,12 @@ the game back to the fork, so two losers, one signing a second move and one voti
 So a seat with a result votes only when the other members are known to be on its branch, and no seat carries
 out a drop that resumes before a result which one of its votes names. A member that acknowledges and then
 votes for the other branch can still write such a drop into a log of its own, which `verify` calls disputed.
+
+A voter can be freed. Superseding takes a higher number, there are only MAX_ATTEMPTS, and each refusal spends
+one. A lying member could refuse all but the last, let the others vote for that one, and leave. So a proposal
+may use only the lower half of the numbers that are high enough for it. A leaver could also spend numbers, by
+going silent and coming back until the members have withdrawn from them all. So from INSIST_FROM on, a member
+withdraws only once for that reason.
 """
 
 from collections import defaultdict
@@ -40,6 +46,8 @@ from p2p.log.steps import Step, common_prefix, resume_point
 
 MAX_VOTES = 200
 """How often a seat votes between two drops. Its entries enclose a refusal for each, within a size limit."""
+INSIST_FROM = 16
+"""With one withdrawal by each of seven members above this, the lower half still has a number left."""
 
 
 def rank(proposal: Proposal) -> tuple[int, int, Out]:
@@ -74,22 +82,37 @@ def wanted_proposal(machine: Machine, silent: Collection[Seat]) -> Proposal | No
     unproven = {} if excused else dict.fromkeys(silent, SILENT)
     for grounds in (unproven | proven, proven):
         leavers = tuple((seat, grounds[seat]) for seat in tip.state.staying if seat in grounds)
-        if leavers and (proposal := _numbered(machine, Proposal(tip.drops, 0, tip.gone, leavers))):
+        if leavers and (proposal := numbered(machine, Proposal(tip.drops, 0, tip.gone, leavers))):
             return proposal
     return None
 
 
-def _numbered(machine: Machine, proposal: Proposal) -> Proposal | None:
+def numbered(machine: Machine, proposal: Proposal) -> Proposal | None:
     """The proposal with the lowest number that is not refused, and that all its members may vote for."""
     players = len(machine.terms.players)
     members = proposal.members(players)
     voted = [poll for poll in live_polls(machine) if poll.is_backed and poll.votes.keys() & members]
     if not proposal.has_quorum(players) or not all(keeps_half(poll.members, members) for poll in voted):
         return None
-    for numbered in (proposal._replace(number=number) for number in range(MAX_ATTEMPTS)):
-        if numbered not in machine.polls.refusals and all(rank(numbered) >= rank(p.proposal) for p in voted):
-            return numbered
-    return None
+    attempts = [proposal._replace(number=number) for number in range(MAX_ATTEMPTS)]
+    high_enough = [it for it in attempts if all(rank(it) >= rank(poll.proposal) for poll in voted)]
+    lower_half = high_enough[: (len(high_enough) + 1) // 2]
+    return next((it for it in lower_half if it not in machine.polls.refusals), None)
+
+
+def insists(machine: Machine, seat: Seat, proposal: Proposal) -> bool:
+    """Has this member withdrawn from a late attempt at this drop? Then an answer no longer ends its wish."""
+    late = (proposal._replace(number=number) for number in range(INSIST_FROM, MAX_ATTEMPTS))
+    return any(seat in machine.polls.refusals.get(attempt, ()) for attempt in late)
+
+
+def spent(machine: Machine) -> set[frozenset[Seat]]:
+    """The sets of leavers for which refusals have left no number."""
+    late = (it for it in machine.polls.refusals if it.drops == machine.tip.drops and it.number >= INSIST_FROM)
+    drops = {it._replace(number=0) for it in late if it.gone == machine.tip.gone}
+    proven = machine.resigned.keys() | machine.cheats.keys()
+    truthful = (it for it in drops if all((why != SILENT) == (seat in proven) for seat, why in it.leavers))
+    return {frozenset(dict(it.leavers)) for it in truthful if numbered(machine, it) is None}
 
 
 def next_ballot(

@@ -7,10 +7,8 @@ then on the validator lets no drop lead back into the game, so no longer log has
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
 
 from engine.game import Seat
-from p2p.deck.ceremony import Open
 from p2p.errors import ProtocolError
 from p2p.log.machine import Machine
 from p2p.log.proposal import RESIGNED, SILENT
@@ -20,11 +18,9 @@ from p2p.log.steps import Step, common_prefix
 
 def confirmed(machine: Machine) -> tuple[Seat, ...]:
     """The seats still in the game that have acknowledged its result. A drop before all have asks again."""
-    tip = machine.tip
-    since_result = takewhile(lambda step: step.ending, tip.back_to(None))
-    if any(isinstance(step.task, Open) for step in since_result):
-        return tip.state.staying
-    return tuple(sorted(machine.filed)) if tip.ending else ()
+    if machine.acknowledged:
+        return machine.tip.state.staying
+    return tuple(sorted(machine.filed)) if machine.tip.ending else ()
 
 
 def unconfirmed(machine: Machine) -> tuple[Seat, ...]:
@@ -39,11 +35,12 @@ def _resigned_unseen(machine: Machine) -> Iterator[Seat]:
     """Members of a drop by vote who resigned before writing anything after it, if it has no majority without.
 
     They may have superseded that drop, and resigned from the game that followed. A resignation names no
-    branch, so whoever was left behind could use it to win here too.
+    branch, so whoever was left behind could use it to win here too. Drops after the acknowledgement are
+    left out, so that they cannot put a final result in doubt.
     """
-    tip = machine.tip
+    tip = machine.acknowledged or machine.tip
     resigned = [seat for seat, ground in tip.gone if ground == RESIGNED]
-    for step in machine.line if resigned else ():
+    for step in tip.back_to(None) if resigned else ():
         if (drop := step.carried_out) and any(ground == SILENT for _, ground in drop.leavers):
             since = range(step.drops, tip.drops + 1)
             members = [seat for seat in step.state.staying if seat in resigned]

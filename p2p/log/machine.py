@@ -52,6 +52,9 @@ class Machine:
         self.line = [Step.first(terms)]
         """The branch that the game is on."""
         self.steps = {terms.id: self.line[0]}
+        self.acknowledged: Step | None = None
+        """The step at which every seat in the game had acknowledged the result. It is remembered even if a
+        drop takes it off the line, or a second drop could then go back into the game."""
         self.filed: dict[Seat, tuple[Entry, Checked[Any]]] = {}
         """The entries of the unfinished step."""
         self.polls = Polls(len(terms.players))
@@ -164,7 +167,7 @@ class Machine:
             return
         step = self._drop(votes)
         # Once all have acknowledged the result, seeds may be out, and there is no way back into the game.
-        if step.ending == self.tip.ending or not any(isinstance(past.task, Open) for past in self.line):
+        if self.acknowledged is None or step.ending == self.acknowledged.ending:
             self._go_to(step)
 
     def _follow(self, backing: Ballot) -> None:
@@ -240,6 +243,10 @@ class Machine:
         fork = common_prefix(step, self.tip)
         self.line[fork.number + 1 :] = reversed(list(step.back_to(fork)))
         self.filed, self._validated = {}, {}
+        if self.acknowledged is None:
+            self.acknowledged = next(
+                (past for past in step.back_to(fork) if isinstance(past.task, Open)), None
+            )
 
     def _convict(self, evidence: Record, seat: Seat, reason: str) -> Verdict:
         """Keep the first evidence against a seat. It fills no slot, so a valid record may still follow."""

@@ -124,3 +124,12 @@ def test_a_log_that_goes_back_before_a_result_that_its_voters_held_is_disputed()
     won.keep(*(won.ballot(seat, "vote", proposal) for seat in (0, 1)), rival.ballot(2, "vote", proposal))
     report = verify(won.log())
     assert report.winners not in ((), winners) and report.disputed
+
+
+@pytest.mark.parametrize(("stray", "status"), [(b"\n", "unfinished"), (bytes(512), "invalid")])
+def test_stray_bytes_after_a_whole_game_are_named(stray, status):
+    log = before_the_last_move(3).finish().log()
+    checked = verify_log(log + stray)
+    assert checked.status == status and "Stray bytes follow" in checked.reason
+    assert f"first {len(log)} bytes are a whole game, with a final result: South" in checked.reason
+    assert "whole game" not in verify_log(before_the_last_move(3).log() + stray).reason

@@ -21,7 +21,7 @@ def test_on_the_real_curve():
         ("recovered-record-not-synced", 19, "before saving"),
         ("vote-does-not-bind", 166, "undid a step"),
         ("half-is-a-majority", 31, "split in two"),
-        ("no-refusals-enclosed", 22, "would contradict"),
+        ("no-refusals-enclosed", 17, "would contradict"),
         ("no-superseding", 110, "stands still"),
         ("results-can-be-undone", 230, "gave up a result"),
         ("no-catching-up", 218, "honest seat"),
