@@ -19,6 +19,7 @@ from engine.game import Choose, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
 from engine.review import review
+from engine.variants.model import Variant
 from engine.view import Moment
 
 
@@ -27,7 +28,9 @@ class Played:
 
     def __init__(self, args: argparse.Namespace, number: int) -> None:
         players, label = len(args.bots), f"{args.seed}/{number}"
-        dealer = PlainDealer.start(GAMES[args.game], Setup(players, 0, tuple(args.rule)), Random(label))
+        dealer = PlainDealer.start(
+            GAMES[args.game], Setup(players, 0, Variant(args.game, tuple(args.rule))), Random(label)
+        )
         rngs = [Random(f"{label}/{seat}") for seat in range(players)]
         self.levels = [args.bots[(seat + number) % players] for seat in range(players)]
         self.moments, self.seconds = [], [0.0] * players
@@ -58,7 +61,7 @@ def calibration(args: argparse.Namespace) -> None:
     fifths = defaultdict(list)
     for played in games(args):
         for seat, result in enumerate(played.results):
-            analyst = played.dealer.game.analyst()
+            analyst = played.dealer.view(None).analyst()
             for moment in played.moments[:-1]:
                 chance = analyst.chance(moment.views[seat])
                 fifths[min(4, int(5 * chance))].append((chance, result))
@@ -70,7 +73,7 @@ def calibration(args: argparse.Namespace) -> None:
 def accounts(args: argparse.Namespace) -> None:
     rows = defaultdict(list)
     for played in games(args):
-        found = review(played.moments, tuple(args.rule))
+        found = review(played.moments)
         for seat, account in found.accounts.items():
             own = [choice.loss for choice in found.choices if choice.seat == seat]
             row = account.loss, account.skill, account.luck, len(own), sum(map(bool, own))

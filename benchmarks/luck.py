@@ -53,7 +53,7 @@ def worth():
             rows.append(
                 [*(held[kind] for kind in range(JOKER + 1)), sum(held[kind] for kind in showing), repeats]
             )
-            chances.append(game.analyst().chance(view))
+            chances.append(view.analyst().chance(view))
         fitted = 100 * numpy.linalg.lstsq(numpy.array(rows), chances)[0]
         fitted[: JOKER + 1] -= numpy.median(fitted[:JOKER])
         labels = [*RANKS, "joker", "a rank that shows", "a repeated rank"]

@@ -58,7 +58,7 @@ class NetworkAnalyst:
     def chance(self, view: View) -> float:
         """The share of the win that the view's seat can expect, if everyone plays well from here."""
         assert view.seat is not None
-        if view.seat in view.state.left:
+        if view.seat in view.seating.left:
             return 0.0
         if view.choice:
             return max(self.rate(view).values())
@@ -96,7 +96,7 @@ class NetworkAnalyst:
             odds = _forgetful_odds(view.game, state, tuple(hand))
             return self.evaluator.network(self.evaluator.features(state, seat, tuple(hand), odds))
 
-        playout = Playout(self._policy, len(view.state.playing), estimate)
+        playout = Playout(self._policy, len(view.seating.playing), estimate)
         candidates = [(move, HEAD_START * chances[move]) for move in close]
         return best_move(view, Worlds(view, self.evaluator.note), playout, candidates, EFFORT, rng)
 
@@ -151,7 +151,7 @@ class NetworkAnalyst:
 
 def _sober(view: View, chance: float) -> float:
     """Exactly a half is a shared win, and no estimate."""
-    if len(view.state.playing) > 2 or chance == 0.5:
+    if len(view.seating.playing) > 2 or chance == 0.5:
         return chance
     return chance / (chance + (1 - chance) * OPTIMISM)
 

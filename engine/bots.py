@@ -11,6 +11,7 @@ from engine.view import View
 LEVELS = ("easy", "normal", "hard", "expert")
 PATIENCE = 40
 """After this many turns each, `expert` plays like `normal`, which sees to it that the game ends."""
+NO_EVALUATOR = "The hard bot would play this. Chances of winning are not known under these rules."
 
 
 class Hint(NamedTuple):
@@ -23,16 +24,18 @@ def choose(level: str, view: View, rng: Random) -> Move:
     """A legal move for a view that has a choice to make. The same view and seed give the same move."""
     if level == "easy":
         return rng.choice(view.moves())
-    game, bots = view.game, view.game.bots()
-    if level == "expert" and game.turn(view.state) <= PATIENCE * len(game.sizes(view.state)[1]):
-        return game.analyst().choose(view, rng)
-    return (bots.hard if level == "hard" else bots.normal)(view, rng)
+    game, bots, analyst = view.game, view.game.bots(), view.analyst() if level == "expert" else None
+    if analyst and game.turn(view.state) <= PATIENCE * len(game.sizes(view.state)[1]):
+        return analyst.choose(view, rng)
+    return (bots.normal if level == "normal" or analyst else bots.hard)(view, rng)
 
 
 def hint(view: View, names: Sequence[str]) -> Hint:
     """What `expert` would do, and why."""
-    analyst = view.game.analyst()
-    move = analyst.choose(view, Random(len(view.history)))
+    analyst, rng = view.analyst(), Random(len(view.history))
+    if analyst is None:
+        return Hint(view.game.bots().hard(view, rng), NO_EVALUATOR)
+    move = analyst.choose(view, rng)
     return Hint(
         move, f"{analyst.reason(view, move, names)} Your chance: {percent(analyst.rate(view)[move])}."
     )

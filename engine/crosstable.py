@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import Any
 
-from engine.simulation import Counts, Series
+from engine.simulation import Counts, Series, rules_of
 
 
 def report(series: Series, counts: Mapping[tuple[int, ...], Counts]) -> dict[str, Any]:
@@ -21,7 +21,7 @@ def report(series: Series, counts: Mapping[tuple[int, ...], Counts]) -> dict[str
         "game": series.game,
         "bots": list(series.levels),
         "seed": series.seed,
-        "house_rules": list(series.house_rules),
+        **rules_of(series),
         "pairs": pairs,
         "scores": scores,
         "overall": [round(sum(cell["rate"] for cell in row if cell) / (len(row) - 1), 4) for row in scores],

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 
 from engine.cards import Card, Cards
 from engine.measure import Measure
+from engine.variants.model import Schema, Variant
 from engine.words import Phrase
 
 Seat = int
@@ -24,7 +25,8 @@ class Setup:
     players: int
     first: Seat | None = None
     """With a first player named, turns go in seat order from there; otherwise the order is flipped for."""
-    house_rules: tuple[str, ...] = ()
+    variant: Variant | None = None
+    """None for the standard game with no house rule."""
 
 
 class Move(NamedTuple):
@@ -186,9 +188,9 @@ class Judge(Protocol):
     QUESTION: tuple[str, str]
     """What the two halves of a question mean."""
     FLAGS: Mapping[str, str]
-    """The options besides house rules, with their help."""
+    """The options besides house rules and a variant, with their help."""
 
-    def judge(self, a: str, b: str, options: Collection[str], /) -> dict[str, object]:
+    def judge(self, a: str, b: str, flags: Collection[str], variant: Variant, /) -> dict[str, object]:
         """Raises ValueError if the question cannot be read."""
 
 
@@ -202,10 +204,26 @@ class Tally(Protocol):
         """A table and a row of it, for each thing that happened."""
 
 
+class Seating(Protocol):
+    """Who is at the table. A game's state is usually its own `Seating`."""
+
+    @property
+    def order(self) -> tuple[Seat, ...]:
+        """The turn order, leavers included; empty until it is known."""
+
+    @property
+    def left(self) -> tuple[Seat, ...]: ...
+
+    @property
+    def playing(self) -> tuple[Seat, ...]:
+        """Those who have not left, in turn order."""
+
+
 class GameSpec(Protocol[S, V]):
     """One version of one game's rules, with all its parts. games.py registers it, and mypy checks it there.
 
     The parts are usually modules. Each is imported when it is first asked for, to keep the launch quick.
+    Code that serves every game reads a state only through these methods.
     """
 
     name: str
@@ -218,15 +236,26 @@ class GameSpec(Protocol[S, V]):
 
     def notation(self) -> Notation[V]: ...
     def bots(self) -> Bots[V]: ...
-    def analyst(self) -> Analyst[V]: ...
     def export(self) -> Export[V]: ...
-    def judge(self) -> Judge: ...
     def tally(self) -> Tally: ...
 
+    def judge(self) -> Judge | None:
+        """None if the game raises no questions."""
+
+    def schema(self) -> Schema | None:
+        """What a variant may say. None if this version has no variants, beyond its house rules."""
+
+    def analyst(self, variant: Variant) -> Analyst[V] | None:
+        """None where no evaluator applies. `expert` and hints then fall back on `hard`."""
+
     def measures(self) -> Sequence[Measure]:
-        """What `dealerless luck` counts in an opening hand, besides jokers."""
+        """What `dealerless luck` counts in an opening hand, besides jokers. There may be none."""
 
     def start(self, setup: Setup) -> S: ...
+
+    def variant(self, state: S) -> Variant: ...
+
+    def seating(self, state: S) -> Seating: ...
 
     def turn(self, state: S) -> int:
         """How many turns have begun."""
@@ -261,7 +290,7 @@ class GameSpec(Protocol[S, V]):
         """How many cards are in the deck, and in each seat's hand."""
 
     def face_up(self, state: S) -> Cards:
-        """Every card that is in no hidden pile."""
+        """Every card that is in no hidden pile, including those that a variant leaves out."""
 
     def summary(self, state: S) -> Summary:
         """The public state, as hashed into the log. Its form is fixed for each rules version."""

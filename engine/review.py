@@ -18,6 +18,7 @@ from engine.analyst import noise
 from engine.game import Analyst, Move, Over, Seat, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from engine.variants.model import Variant
 from engine.view import Moment, View
 
 DEALS = 64
@@ -45,7 +46,7 @@ class JudgedChoice(NamedTuple):
 
     def why(self, names: Sequence[str]) -> str:
         """What the best move gains or avoids."""
-        return self.view.game.analyst().reason(self.view, self.best, names, self.played)
+        return _analyst(self.view).reason(self.view, self.best, names, self.played)
 
 
 class Account(NamedTuple):
@@ -84,14 +85,16 @@ class Review:
 
 def review(
     moments: Sequence[Moment],
-    house_rules: tuple[str, ...],
     progress: Callable[[float], object] = lambda _: None,
 ) -> Review:
-    """Play must have begun, and some seat's cards be known. `progress` is told the part that is done."""
+    """Play must have begun, some seat's cards be known, and the game have an analyst.
+
+    `progress` is told the part that is done.
+    """
     last = moments[-1].state
     game = next(iter(moments[-1].views.values())).game
     players = len(game.sizes(last)[1])
-    analysts = {seat: game.analyst() for seat in moments[-1].views}
+    analysts = {seat: _analyst(view) for seat, view in moments[-1].views.items()}
     points, choices = [], {}
     for number, (at, views, move) in enumerate(moments):
         state, chances = moments[number].state, {}
@@ -113,21 +116,27 @@ def review(
 
     skill = [0.0] * players
     for number, point in enumerate(points):
-        state = moments[number].state
-        standing = _standing(point.chances, state.playing)
+        seating = game.seating(moments[number].state)
+        standing = _standing(point.chances, seating.playing)
         if number in choices:
             _give_away(skill, standing, choices[number].seat, choices[number].loss)
-        later = moments[min(number + 1, len(moments) - 1)].state
-        for leaver in sorted(set(later.left) - set(state.left)):
+        later = game.seating(moments[min(number + 1, len(moments) - 1)].state)
+        for leaver in sorted(set(later.left) - set(seating.left)):
             _give_away(skill, standing, leaver, standing[leaver])
             del standing[leaver]
 
-    order, accounts = last.order, {}
+    order, accounts = game.seating(last).order, {}
     for seat, result in points[-1].chances.items():
-        start = _starts(game.name, players, house_rules)[order.index(seat)]
+        start = _starts(game.variant(last), players)[order.index(seat)]
         loss = sum(choice.loss for choice in choices.values() if choice.seat == seat)
         accounts[seat] = Account(start, result - start - skill[seat], skill[seat], loss)
     return Review(points, list(choices.values()), accounts, isinstance(game.need(last), Over))
+
+
+def _analyst(view: View) -> Analyst[View]:
+    analyst = view.analyst()
+    assert analyst is not None
+    return analyst
 
 
 def _judge(analyst: Analyst[View], at: int, point: int, view: View, played: Move) -> JudgedChoice:
@@ -143,7 +152,7 @@ def _judge(analyst: Analyst[View], at: int, point: int, view: View, played: Move
 def _confirm(analyst: Analyst[View], choice: JudgedChoice) -> JudgedChoice:
     """A second opinion, from playing both moves on in the same deals. It can only acquit."""
     rng, gaps = Random(choice.turn), []
-    for _ in range(DEALS // len(choice.view.state.playing)):
+    for _ in range(DEALS // len(choice.view.seating.playing)):
         better, played = analyst.play_out(choice.view, (choice.best, choice.played), rng)
         gaps.append(better - played)
     # The two opinions are weighed by their precision. `noise` is two standard errors.
@@ -170,20 +179,21 @@ def _give_away(skill: list[float], standing: Mapping[Seat, float], giver: Seat, 
 
 
 @cache
-def _starts(name: str, players: int, house_rules: tuple[str, ...]) -> list[float]:
+def _starts(variant: Variant, players: int) -> list[float]:
     """The chance of each place in the turn order, before the deal."""
-    game, totals = GAMES[name], [0.0] * players
+    game, totals = GAMES[variant.game], [0.0] * players
     for deal in range(OPENING_HANDS // players):
-        dealer = PlainDealer.start(game, Setup(players, 0, house_rules), Random(deal))
+        dealer = PlainDealer.start(game, Setup(players, 0, variant), Random(deal))
         for seat in range(players):
-            totals[seat] += game.analyst().chance(replace(dealer.view(seat), choice=None))
+            view = replace(dealer.view(seat), choice=None)
+            totals[seat] += _analyst(view).chance(view)
     return [total / sum(totals) for total in totals]
 
 
 def dealer_at(choice: JudgedChoice, rng: Random) -> PlainDealer:
     """The game as it stood at a choice, with the cards that its maker could not see dealt afresh."""
     view = choice.view
-    deck, hands = view.game.analyst().deal(view, rng)
+    deck, hands = _analyst(view).deal(view, rng)
     dealer = PlainDealer(view.game, view.state, deck, hands, rng)
     dealer.events = list(view.history)
     return dealer

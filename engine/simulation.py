@@ -10,6 +10,7 @@ from engine import bots
 from engine.game import Choose, Move, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from engine.variants.model import Variant
 from engine.view import View
 
 Counts = Counter[tuple[str, int | str]]
@@ -21,7 +22,7 @@ class Series(NamedTuple):
     levels: tuple[str, ...]
     """Each bot's level, or a label if it is an outside player."""
     seed: int
-    house_rules: tuple[str, ...] = ()
+    variant: Variant | None = None
     paired: bool = False
     """For two bots: each even-numbered game is dealt again as the next, with their seats swapped."""
 
@@ -41,7 +42,7 @@ _NONE: Outsiders = {}
 def play(series: Series, number: int, outsiders: Outsiders = _NONE) -> PlainDealer:
     """One game, which depends only on the series and its number. Seat 0 goes first; the bots rotate."""
     players, label = len(series.levels), f"{series.seed}/{number // 2 if series.paired else number}"
-    dealer = PlainDealer.start(GAMES[series.game], Setup(players, 0, series.house_rules), Random(label))
+    dealer = PlainDealer.start(GAMES[series.game], Setup(players, 0, series.variant), Random(label))
     rngs = [Random(f"{label}/{seat}") for seat in range(players)]
     seated = [(seat + number) % players for seat in range(players)]
     names = [f"Bot {bot + 1}" for bot in seated]
@@ -96,7 +97,7 @@ def report(series: Series, counts: Counts) -> dict[str, Any]:
         "game": series.game,
         "bots": list(series.levels),
         "seed": series.seed,
-        "house_rules": list(series.house_rules),
+        **rules_of(series),
         "win_rates": [_rate(won, decided) for won in wins],
         "wins_by_seat": [counts["seats", seat] for seat in players],
         "first_player": _rate(counts["seats", 0], decided),
@@ -109,6 +110,12 @@ def report(series: Series, counts: Counts) -> dict[str, Any]:
         "endings": table("endings"),
         "counts": {name: {row: counts[name, row] for row in rows} for name, rows in tables.items()},
     }
+
+
+def rules_of(series: Series) -> dict[str, object]:
+    """The rules that were played, as a report gives them."""
+    variant = series.variant or Variant(series.game)
+    return {"house_rules": list(variant.house_rules), "variant": variant.label}
 
 
 def _rate(wins: int, games: int) -> dict[str, float] | None:

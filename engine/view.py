@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.cards import HIDDEN, Card, Cards
-from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
+from engine.game import DECK, Analyst, AnyGame, Choose, Event, Move, Seat, Seating
 from engine.old_words import from_old
+from engine.variants.model import Variant
 from engine.words import Phrase, Words
 
 
@@ -26,6 +27,18 @@ class View:
     source: Cards
     """The cards that it chooses from: its hand, or the pile that it is being shown."""
     history: tuple[Event, ...]
+
+    @property
+    def variant(self) -> Variant:
+        return self.game.variant(self.state)
+
+    @property
+    def seating(self) -> Seating:
+        return self.game.seating(self.state)
+
+    def analyst(self) -> "Analyst[View] | None":
+        """A new analyst for this game as it is played here, if there is one."""
+        return self.game.analyst(self.variant)
 
     def moves(self) -> Sequence[Move]:
         return self.game.moves(self.state, self.source) if self.choice else ()

@@ -22,6 +22,7 @@ from engine.game import Choose, Over, Setup
 from engine.games import GAMES
 from engine.network import SCALE, Network, read_weights
 from engine.plain import PlainDealer
+from engine.variants.model import Variant
 from engine.view import as_seen_by
 
 FIRST, SECOND = 64, 16
@@ -60,7 +61,7 @@ def self_play(game, evaluator, network, rng, watching=False, tables="1", mixed=0
         first = rng.choice(learners)
         learners = [seat for seat in learners if seat == first or rng.random() >= mixed]
     rules = tuple(rule for rule in game.house_rules if rng.random() < HOUSE_RULE_SHARE)
-    dealer = PlainDealer.start(game, Setup(players, 0, rules), rng)
+    dealer = PlainDealer.start(game, Setup(players, 0, Variant(game.name, rules)), rng)
     beliefs, seen, told = [Belief() for _ in range(players)], [[] for _ in range(players)], 0
 
     def episode(seat, result):
@@ -107,7 +108,7 @@ def large_tables(game, evaluator, rng):
     """Every seat's inputs, at positions from games between three or more `normal` bots."""
     for players in list(range(3, game.max_players + 1)) * BALANCING_GAMES:
         dealer = PlainDealer.start(game, Setup(players, 0), rng)
-        analysts = [game.analyst() for _ in range(players)]
+        analysts = [game.analyst(Variant(game.name)) for _ in range(players)]
         while isinstance(dealer.need, Choose) and dealer.state.turn <= MAX_ROUNDS * players:
             if rng.random() < 1 / players:
                 views = [dealer.view(seat) for seat in range(players)]
@@ -250,7 +251,7 @@ def main():
     parser.add_argument("--balance", action="store_true", help="end by levelling the chances at large tables")
     args = parser.parse_args()
     game, rng = GAMES[args.game], Random(f"train/{args.seed}")
-    evaluator = game.analyst().evaluator
+    evaluator = game.analyst(Variant(game.name)).evaluator
     path = Path(__file__).parent.parent / "engine" / game.name / "weights.txt"
     text = "" if args.fresh else path.read_text()
     heading = [line for line in text.splitlines() if line.startswith("#")]

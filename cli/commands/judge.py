@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import cast
 
 from cli.output import emit, tell
-from engine.games import GAMES
+from engine.games import GAMES, variant_of
 from p2p.errors import UserError
 
 MAX_LINE_CHARS = 1000
@@ -18,14 +18,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no A and B, questions are read from standard input, one a line, as: A | B"
     games = parser.add_subparsers(dest="game", metavar="GAME", required=True)
     for name, game in GAMES.items():
-        judge = game.judge()
+        if (judge := game.judge()) is None:
+            continue
         own = games.add_parser(name, help=judge.__doc__, description=judge.__doc__, epilog=parser.epilog)
         for letter, meaning in zip("AB", judge.QUESTION, strict=True):
             own.add_argument(letter.lower(), metavar=letter, nargs="?", help=meaning)
+        own.set_defaults(options=[])
         for flag, meaning in judge.FLAGS.items():
             own.add_argument(f"--{flag}", dest="options", action="append_const", const=flag, help=meaning)
         own.add_argument(
-            "--rule", dest="options", action="append", choices=game.house_rules, help="apply a house rule"
+            "--rule", action="append", default=[], choices=game.house_rules, help="apply a house rule"
         )
         own.add_argument("--json", action="store_true", help="the answers are JSON in any case")
 
@@ -54,11 +56,12 @@ def _answer(args: argparse.Namespace, question: str) -> dict[str, object]:
     if len(question) > MAX_LINE_CHARS:
         raise ValueError(f"A question has at most {MAX_LINE_CHARS} characters.")
     judge = GAMES[args.game].judge()
+    assert judge is not None
     a, bar, b = question.replace('"', " ").replace("'", " ").partition("|")
     b = b.rstrip("| \t")
     if "|" in b or (not bar and "@" in a):
         raise ValueError(f"A question has two parts: {' | '.join(judge.QUESTION)}.")
-    return judge.judge(a, b, args.options or ())
+    return judge.judge(a, b, args.options, variant_of(args.game, tuple(args.rule)))
 
 
 def _lines() -> Iterator[str]:

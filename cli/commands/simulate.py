@@ -16,7 +16,7 @@ from cli.present.columns import columns
 from cli.progress import ProgressLine
 from engine import crosstable
 from engine.bots import LEVELS
-from engine.games import GAMES
+from engine.games import GAMES, variant_of
 from engine.simulation import Counts, Series, count, report
 from p2p import workers
 from p2p.client.bot_process import BotProcess
@@ -114,7 +114,7 @@ def _series(args: argparse.Namespace, bots: Sequence[Bot]) -> Series:
         if rule not in game.house_rules:
             raise UserError(f"{game.title} has no house rule '{rule}'. It has {', '.join(game.house_rules)}.")
     labels = tuple(bot if isinstance(bot, str) else bot.name for bot in bots)
-    return Series(game.name, labels, args.seed, tuple(sorted(set(args.rule))), args.cross_table)
+    return Series(game.name, labels, args.seed, variant_of(game.name, tuple(args.rule)), args.cross_table)
 
 
 def _play(series: Series, bots: Sequence[Bot], batch: tuple[Lineup, range]) -> tuple[Lineup, Counts]:

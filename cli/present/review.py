@@ -27,7 +27,12 @@ def review_of(replay: Replay, progress: Progress = unwatched) -> Review:
         raise UserError("Nobody opened their cards in this log, so there are no choices to judge.")
     if not replay.terms.rules.turn(replay.view(len(replay) - 1, None).state):
         raise UserError("This game stopped before its first turn, so there are no choices to judge.")
-    return review(moments(replay), replay.terms.house_rules, progress)
+    if replay.terms.rules.analyst(replay.terms.variant) is None:
+        raise UserError(
+            "There is no evaluator for the rules of this game, so its choices and its luck cannot be judged. "
+            "It can still be replayed."
+        )
+    return review(moments(replay), progress)
 
 
 def own_replay(data: bytes, progress: Progress = unwatched) -> Replay:
@@ -57,7 +62,7 @@ class ReviewText:
             notes.append("The log is invalid, and is reviewed up to its fault.")
         elif not self.review.finished:
             notes.append("The game is unfinished.")
-        if left := sorted(self.replay.view(len(self.replay) - 1, None).state.left):
+        if left := sorted(self.replay.view(len(self.replay) - 1, None).seating.left):
             notes.append(f"{listed([self.names[seat] for seat in left])} left early, which counts as play.")
         if secret := [name for seat, name in enumerate(self.names) if seat not in self.review.accounts]:
             notes.append(f"{listed(secret)} did not open, so their choices count as cards.")

@@ -65,9 +65,10 @@ class DvorakRules:
     def start(self, setup: Setup) -> State:
         empty = ((),) * setup.players
         steps = tuple(map(DvorakStep, ("order", "first-shuffle", "deal", "first-turn")))
-        house_rule = "seven-matches-bank" in setup.house_rules
+        house_rules = setup.variant.house_rules if setup.variant else ()
+        house_rule = "seven-matches-bank" in house_rules
         state = State((0,) * setup.players, empty, empty, named_order(setup), house_rule, steps)
-        return run(WorkingState(state._replace(locked_banks="locked-banks" in setup.house_rules)))[0]
+        return run(WorkingState(state._replace(locked_banks="locked-banks" in house_rules)))[0]
 
     def turn(self, state: State) -> int:
         return state.turn

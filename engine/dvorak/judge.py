@@ -5,12 +5,13 @@ from collections.abc import Collection, Mapping
 from engine.cards import name, parse_cards
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import BANK_SIZE, RIVER_SIZE
+from engine.variants.model import Variant
 
 QUESTION = ("the Bank, like 'As Ks BJ'", "the River, like 'Qs Js'")
 FLAGS: Mapping[str, str] = {"twos": "judge as if a 2 had been played"}
 
 
-def judge(banked: str, shared: str, options: Collection[str]) -> dict[str, object]:
+def judge(banked: str, shared: str, options: Collection[str], variant: Variant) -> dict[str, object]:
     """Raises ValueError if the question cannot be read."""
     bank, river = (parse_cards(text.strip().strip("-")) for text in (banked, shared))
     if len(bank) > BANK_SIZE or len(river) > RIVER_SIZE:

@@ -3,8 +3,10 @@
 from collections.abc import Mapping, Sequence
 
 from engine.dvorak.game import DvorakRules
-from engine.game import Analyst, Bots, Export, Judge, Notation, Tally
+from engine.dvorak.state import State
+from engine.game import Analyst, Bots, Export, Judge, Notation, Seating, Tally
 from engine.measure import Measure
+from engine.variants.model import Schema, Variant
 from engine.view import View
 
 _HOUSE_RULES = {
@@ -22,9 +24,19 @@ class Dvorak(DvorakRules):
     max_players = 8
 
     def __init__(self, rules_version: int) -> None:
-        """The versions differ only in the house rules that they offer."""
+        """The versions differ only in the house rules that they offer, and from 3 on, in taking variants."""
         self.rules_version = rules_version
-        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
+        self.house_rules: Mapping[str, str] = _HOUSE_RULES[min(rules_version, 2)]
+
+    def schema(self) -> Schema | None:
+        return None
+
+    def variant(self, state: State) -> Variant:
+        chosen = {"locked-banks": state.locked_banks, "seven-matches-bank": state.seven_matches_bank}
+        return Variant(self.name, tuple(rule for rule in chosen if chosen[rule]))
+
+    def seating(self, state: State) -> Seating:
+        return state
 
     def notation(self) -> Notation[View]:
         from engine.dvorak import notation
@@ -36,7 +48,9 @@ class Dvorak(DvorakRules):
 
         return bots
 
-    def analyst(self) -> Analyst[View]:
+    def analyst(self, variant: Variant) -> Analyst[View] | None:
+        if variant.changes_play:
+            return None
         from engine.analyst import NetworkAnalyst
         from engine.dvorak import bots, evaluation, reasons
 

@@ -1,10 +1,9 @@
 """What may be put on the five piles, and which hand it makes."""
 
 from array import array
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
-from typing import NamedTuple
 
 from engine.cards import ALL_CARDS, Card, Cards, colour, is_joker, rank, suit
 from engine.hands import FLUSH, HANDS, HIGH_CARD, STRAIGHT, STRAIGHT_FLUSH, is_part, kind, strength
@@ -13,40 +12,6 @@ from engine.words import Phrase, Words
 PILES = 5
 Piles = tuple[int, ...]
 Claims = tuple[str, ...]
-
-
-class Effect(NamedTuple):
-    discard: int = 0
-    give: int = 0
-    other_draws: int = 0
-    skip: bool = False
-    reset: bool = False
-    own_draws: int = 0
-
-
-EFFECTS = {
-    "high-card": Effect(),
-    "pair": Effect(other_draws=1),
-    "two-pair": Effect(other_draws=2),
-    "three-of-a-kind": Effect(skip=True),
-    "straight": Effect(discard=2),
-    "flush": Effect(give=2, reset=True),
-    "full-house": Effect(give=1, reset=True),
-    "four-of-a-kind": Effect(discard=3, reset=True),
-    "straight-flush": Effect(discard=2, give=2, reset=True),
-}
-"""What each hand does, made with one card and no house rule."""
-
-
-@cache
-def effects(cards_played: int, score_skips_draw: bool, stacked_full_house: bool) -> Mapping[str, Effect]:
-    """All that follows a play of so many cards, for each hand that it may claim."""
-    table = dict(EFFECTS)
-    if stacked_full_house:
-        table["full-house"] = table["full-house"]._replace(other_draws=1, skip=True)
-    for hand in ["high-card"] if score_skips_draw else EFFECTS:
-        table[hand] = table[hand]._replace(own_draws=cards_played - 1)
-    return table
 
 
 def _matches(card: Card, top: Card) -> bool:

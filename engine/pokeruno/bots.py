@@ -1,7 +1,7 @@
 """Pokeruno's bots."""
 
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Callable, Sequence
+from functools import cache, lru_cache
 from math import exp
 from random import Random
 
@@ -9,8 +9,8 @@ from engine.belief import Belief, Worlds
 from engine.cards import Card, is_joker, rank, suit
 from engine.game import Choose, Event, Move, Seat
 from engine.lookahead import Playout, best_move
-from engine.pokeruno.board import Claims, effects, playable, plays
-from engine.pokeruno.game import wins
+from engine.pokeruno.board import Claims, playable, plays
+from engine.pokeruno.rules import Rules
 from engine.pokeruno.state import State
 from engine.view import View
 
@@ -18,6 +18,7 @@ EFFORT = 1600
 """Moves that `hard` plays in its mind for each choice."""
 CANDIDATES = 24
 
+_BestClaim = Callable[[Claims, int], tuple[int, str]]
 _WIN = 100
 _JOKER_COST = 0.4
 
@@ -50,31 +51,37 @@ def note(belief: Belief, event: Event) -> None:
 
 def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
     """The moves with what each gains at once: the best first, and equals in random order."""
-    rated = [(move, _rating(view.state, move, view.hand)) for move in view.moves()]
+    best = _best_claims(view.state.rules, len(view.hand))
+    rated = [(move, _rating(best, move, view.hand)) for move in view.moves()]
     rng.shuffle(rated)
     return sorted(rated, key=lambda entry: -entry[1])
 
 
-def _rating(state: State, move: Move, hand: Sequence[Card]) -> float:
+def _rating(best_claim: _BestClaim, move: Move, hand: Sequence[Card]) -> float:
     if move.kind == "play":
-        jokers = sum(map(is_joker, move.cards))
-        gain = _gain(str(move.args[-1]), len(hand), len(move.cards), _rules(state))
-        return gain - _JOKER_COST * jokers
+        gain, _ = best_claim((str(move.args[-1]),), len(move.cards))
+        return gain - _JOKER_COST * sum(map(is_joker, move.cards))
     return len(move.cards) - 0.01 * sum([_use(card, hand) for card in move.cards])
 
 
-def _rules(state: State) -> tuple[bool, bool]:
-    return state.score_skips_draw, state.stacked_full_house
+@lru_cache(maxsize=256)
+def _best_claims(rules: Rules, held: int) -> _BestClaim:
+    """For a hand of one size: the best of the claims that a play of so many cards has, and what it gains."""
+
+    @cache
+    def best(claims: Claims, played: int) -> tuple[int, str]:
+        return max((_gain(rules, claim, held, played), claim) for claim in claims)
+
+    return best
 
 
-@cache
-def _gain(claim: str, held: int, played: int, rules: tuple[bool, bool]) -> int:
+def _gain(rules: Rules, claim: str, held: int, played: int) -> int:
     """In cards, beyond the one that every play sheds. A gift counts twice, and a missed turn as one card."""
-    if wins(held - played, claim):
+    if rules.wins(held - played, claim):
         return _WIN
-    effect = effects(played, *rules)[claim]
+    effect = rules.effects(played)[claim]
     shed = played - 1 - effect.own_draws + effect.discard
-    return shed + 2 * effect.give + effect.other_draws + effect.skip
+    return shed + 2 * effect.give + effect.other_draws + effect.each_other_draws + effect.skip
 
 
 def _use(card: Card, hand: Sequence[Card]) -> int:
@@ -84,20 +91,15 @@ def _use(card: Card, hand: Sequence[Card]) -> int:
     return sum([2 * (rank(card) == rank(other)) + (suit(card) == suit(other)) for other in hand])
 
 
-@cache
-def _best_claim(claims: Claims, held: int, played: int, rules: tuple[bool, bool]) -> tuple[int, str]:
-    return max((_gain(claim, held, played, rules), claim) for claim in claims)
-
-
 def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
     """Much what `normal` would do, without listing every move."""
     if choice.ask != "play":
         least_useful = sorted(hand, key=lambda card: _use(card, hand))
-        return Move(choice.ask, tuple(least_useful[: state.steps[0].number]))
-    best, move, held = -1.0, Move("draw" if state.deck else "pass"), len(hand)
-    rules = _rules(state)
-    for cards, piles, claims in plays(state.board, hand, state.separate_piles):
-        gain, claim = _best_claim(claims, held, len(cards), rules)
+        return Move(choice.ask, tuple(least_useful[: state.at_once]))
+    best, move = -1.0, Move("draw" if state.deck else "pass")
+    best_claim = _best_claims(state.rules, len(hand))
+    for cards, piles, claims in plays(state.board, hand, state.rules.separate_piles):
+        gain, claim = best_claim(claims, len(cards))
         if gain > best and (rating := gain - _JOKER_COST * sum(map(is_joker, cards))) > best:
             best, move = rating, Move("play", cards, (*piles, claim))
     return move
@@ -107,4 +109,5 @@ def _chance_of_winning(state: State, seat: Seat, hand: list[Card]) -> float:
     """A lead in cards, the move and jokers all help, and count for more as the deck runs down."""
     lead = min(state.hands[other] for other in state.playing if other != seat) - len(hand)
     edge = lead + (1.5 if state.seat == seat else -1.5) + 1.5 * sum(map(is_joker, hand))
-    return 1 / (1 + exp(-edge / (1.5 + state.deck / 15)))
+    to_come = state.deck + (0 if state.last_deck else len(state.covered))
+    return 1 / (1 + exp(-edge / (1.5 + to_come / 15)))

@@ -117,9 +117,9 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
     holding, my_ranks = _holding(held)
     return (
         len(others) - 1,
-        state.separate_piles,
-        state.score_skips_draw,
-        state.stacked_full_house,
+        state.rules.separate_piles,
+        state.rules.score_skips_draw,
+        "stacked-full-house" in state.rules.variant.house_rules,
         mine,
         max(0, sizes[rival]),
         fewest,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.cards import name, spelled
 from engine.game import Move
 from engine.pokeruno.board import put
-from engine.pokeruno.game import piles_and_claim, wins
+from engine.pokeruno.game import piles_and_claim
 from engine.pokeruno.notation import effect_words, move_words, typed
 from engine.pokeruno.state import State
 from engine.seating import after
@@ -14,17 +14,13 @@ from engine.view import View
 
 def table(view: View, names: Sequence[str]) -> dict[str, object]:
     state: State = view.state
-    rules = {
-        "score-skips-draw": state.score_skips_draw,
-        "separate-piles": state.separate_piles,
-        "stacked-full-house": state.stacked_full_house,
-    }
     return {
         "players": [{"name": names[seat], "cards": state.hands[seat]} for seat in state.playing],
         "board": spelled(state.board),
         "covered": spelled(state.covered),
         "last_turn": state.ran_out,
-        "house_rules": [rule for rule, chosen in rules.items() if chosen],
+        "house_rules": list(state.rules.variant.house_rules),
+        "reshuffles_left": state.rules.reshuffles - state.reshuffled,
     }
 
 
@@ -38,7 +34,8 @@ def moves(view: View, names: Sequence[str]) -> Iterator[dict[str, object]]:
 def _play(state: State, move: Move, other: str) -> dict[str, object]:
     """The claim is always written, as finding whether it could be left out is slow, and plays are many."""
     piles, claim = piles_and_claim(move)
-    effect, winning = state.effects(len(piles))[claim], wins(state.hands[state.seat] - len(piles), claim)
+    effect = state.effects(len(piles))[claim]
+    winning = state.rules.wins(state.hands[state.seat] - len(piles), claim)
     placings = (f"{name(card)}@{pile + 1}" for card, pile in zip(move.cards, piles, strict=True))
     return {
         "move": " ".join([*placings, claim]),

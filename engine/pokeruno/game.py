@@ -21,12 +21,12 @@ from engine.game import (
 )
 from engine.phrases import count_of, either, spoken
 from engine.pokeruno import story
-from engine.pokeruno.board import EFFECTS, PILES, Piles, claims, is_good_start, misfit, playable, plays, put
+from engine.pokeruno.board import PILES, Piles, claims, is_good_start, misfit, playable, plays, put
+from engine.pokeruno.rules import STANDARD, Rules
 from engine.pokeruno.state import PokerunoStep, State
-from engine.seating import Seats, after, named_order
+from engine.seating import Seats, after, named_order, round_from
 from engine.words import Phrase
 
-HAND_SIZE = 7
 Result = tuple[State, Sequence[Event]]
 
 _PLAY = PokerunoStep("play")
@@ -36,14 +36,8 @@ class PokerunoRules:
     def start(self, setup: Setup) -> State:
         order = named_order(setup)
         steps = tuple(map(PokerunoStep, ("order", "board", "shuffle", "deal")))
-        return State(
-            (0,) * setup.players,
-            order,
-            "separate-piles" in setup.house_rules,
-            steps[1:] if order else steps,
-            score_skips_draw="score-skips-draw" in setup.house_rules,
-            stacked_full_house="stacked-full-house" in setup.house_rules,
-        )
+        rules = Rules.of(setup.variant) if setup.variant else STANDARD
+        return State((0,) * setup.players, order, rules, steps[1:] if order else steps, covered=rules.deck)
 
     def turn(self, state: State) -> int:
         return state.turn
@@ -60,15 +54,15 @@ class PokerunoRules:
             case "give":
                 return Choose(state.seat, "give", state.seat, step.seats[0])
             case "reset":
-                return TurnUp(min(PILES, state.deck))
+                return TurnUp(min(PILES - step.number, state.deck))
             case "order":
                 return Flip(len(state.hands))
             case "board":
-                return Flip(len(ALL_CARDS))
-            case "shuffle":
+                return Flip(len(state.rules.deck))
+            case "shuffle" | "reshuffle":
                 return Shuffle(state.covered)
             case "deal":
-                return Deal(_first_hands(state.playing))
+                return Deal(_first_hands(state))
         return Over(step.seats)
 
     def dealt(self, state: State, outcome: tuple[int, ...]) -> Result:
@@ -77,21 +71,28 @@ class PokerunoRules:
             case "order":
                 return state._replace(order=outcome, steps=rest), ()
             case "board":
-                if not is_good_start(board := outcome[:PILES]):
+                board = tuple(state.rules.deck[place] for place in outcome[:PILES])
+                if not is_good_start(board):
                     return state, ()
-                state = state._replace(board=board, covered=without(ALL_CARDS, board), steps=rest)
+                state = state._replace(board=board, covered=without(state.rules.deck, board), steps=rest)
                 return state, [Event("order", seats=state.playing), Event("board", cards=board)]
             case "shuffle":
                 return state._replace(deck=len(state.covered), covered=(), steps=rest), ()
             case "deal":
-                return _begin_turn(_draw(state, _first_hands(state.playing)), state.playing[0], [])
+                return _begin_turn(_draw(state, _first_hands(state)), state.playing[0], [])
+            case "reshuffle":
+                state = state._replace(deck=len(state.covered), covered=(), reshuffled=state.reshuffled + 1)
+                return _go_on(state._replace(steps=rest), [])
             case "draw":
-                return _go_on(_draw(state, step.seats[: state.deck]), [])
-        piles = tuple(range(len(outcome)))
+                if owed := step.seats[state.deck :]:
+                    rest = (step._replace(seats=owed), *rest)
+                return _go_on(_draw(state, step.seats[: state.deck])._replace(steps=rest), [])
+        piles = tuple(range(step.number, step.number + len(outcome)))
+        if piles[-1] + 1 < PILES:
+            rest = (step._replace(number=piles[-1] + 1), *rest)
         board, covered = put(state.board, outcome, piles)
         deck = state.deck - len(outcome)
-        state = state._replace(board=board, covered=state.covered + covered, steps=rest)
-        state = state._replace(deck=deck, ran_out=state.ran_out or not deck)
+        state = state._replace(board=board, covered=state.covered + covered, deck=deck, steps=rest)
         return _go_on(state, [Event("reset", state.seat, outcome, replaced=covered, piles=piles)])
 
     def moves(self, state: State, source: Cards) -> Sequence[Move]:
@@ -99,10 +100,10 @@ class PokerunoRules:
         if step.name == "play":
             return [
                 Move("play", cards, (*piles, claim))
-                for cards, piles, hands in plays(state.board, source, state.separate_piles)
+                for cards, piles, hands in plays(state.board, source, state.rules.separate_piles)
                 for claim in hands
             ] or [Move("draw" if state.deck else "pass")]
-        counts = range(step.number + 1) if step.name == "discard" else [step.number]
+        counts = range(state.at_once + 1) if step.name == "discard" else [state.at_once]
         return [Move(step.name, cards) for count in counts for cards in combinations(source, count)]
 
     def refusal(self, state: State, move: Move) -> Phrase | None:
@@ -116,14 +117,14 @@ class PokerunoRules:
                 return "You may not pass: play a card, or draw if you cannot." if state.deck else None
             case "play", _:
                 return "Play one card or two, or draw if you cannot."
-            case "discard", Move("discard", cards, ()) if len(cards) <= step.number:
+            case "discard", Move("discard", cards, ()) if len(cards) <= state.at_once:
                 return None
             case "discard", _:
-                return f"Discard up to {count_of(step.number)}."
-            case "give", Move("give", cards, ()) if len(cards) == step.number:
+                return f"Discard up to {count_of(state.at_once)}."
+            case "give", Move("give", cards, ()) if len(cards) == state.at_once:
                 return None
             case "give", _:
-                return f"Give exactly {count_of(step.number)}."
+                return f"Give exactly {count_of(state.at_once)}."
         return "There is nothing to choose now."
 
     def denies(self, state: State, move: Move) -> frozenset[Card]:
@@ -131,6 +132,8 @@ class PokerunoRules:
 
     def play(self, state: State, move: Move) -> Result:
         seat, step, rest, count = state.seat, state.steps[0], state.steps[1:], len(move.cards)
+        if move.kind in ("discard", "give") and count == state.at_once < step.number:
+            rest = (step._replace(number=step.number - count), *rest)
         match move.kind:
             case "play":
                 return _play_cards(state, move)
@@ -160,6 +163,7 @@ class PokerunoRules:
             step._replace(seats=without(step.seats, seats))
             for step in state.steps
             if state.seat not in seats and (not step.seats or without(step.seats, seats))
+            if step.name != "reshuffle"  # The leavers' hands have refilled the deck.
         ]
         return _go_on(state._replace(steps=tuple(steps)), events)
 
@@ -167,7 +171,7 @@ class PokerunoRules:
         return state.deck, state.hands
 
     def face_up(self, state: State) -> Cards:
-        return state.board + state.covered
+        return state.board + state.covered + state.rules.variant.left_out
 
     def summary(self, state: State) -> Summary:
         seat = state.seat if state.turn else None
@@ -182,17 +186,11 @@ def piles_and_claim(move: Move) -> tuple[Piles, str]:
     return tuple(map(int, move.args[:-1])), str(move.args[-1])
 
 
-def wins(cards_left: int, claim: str) -> bool:
-    """Whether a hand lets its player shed all the cards that they still hold."""
-    effect = EFFECTS[claim]
-    return cards_left <= effect.discard + effect.give
-
-
 def _play_refusal(state: State, cards: Cards, args: tuple[int | str, ...]) -> Phrase | None:
     piles = tuple(arg for arg in args[:-1] if type(arg) is int)
     if len(piles) != len(args) - 1 or not all(card in ALL_CARDS for card in cards):
         return "A play names its cards, a pile for each, and the hand that it claims."
-    if reason := misfit(state.board, cards, piles, state.separate_piles):
+    if reason := misfit(state.board, cards, piles, state.rules.separate_piles):
         return reason
     if args[-1] not in (hands := claims(state.board, cards, piles)):
         return f"That play makes {either([spoken(hand) for hand in hands])}."
@@ -207,6 +205,9 @@ def _play_cards(state: State, move: Move) -> Result:
 
     effect, other = state.effects(len(move.cards))[claim], after(seat, state.order, state.left)
     draws, late_draws = (seat,) * effect.own_draws, (other,) * effect.other_draws
+    if effect.each_other_draws:
+        others = round_from(seat, state.order, state.left)[1:]
+        late_draws += tuple(it for it in others for _ in range(effect.each_other_draws))
     if not effect.give:  # With no choice between them, all the draws are one deal.
         draws, late_draws = draws + late_draws, ()
     steps = []
@@ -223,13 +224,17 @@ def _play_cards(state: State, move: Move) -> Result:
     if effect.skip:  # It comes last, because it is carried out as the turn ends.
         steps.append(PokerunoStep("skip", (other,)))
     state = state._replace(board=board, covered=state.covered + covered, hands=hands, steps=tuple(steps))
-    if wins(hands[seat], claim):
+    if state.rules.wins(hands[seat], claim):
         return _end(state, (seat,), "shed" if hands[seat] else "out", events)
     return _go_on(state, events)
 
 
 def _go_on(state: State, events: list[Event]) -> Result:
-    """Pass over what an empty deck cannot give, and end the turn once nothing is left to do."""
+    """Make an empty deck again, or pass over what it cannot give. End the turn once nothing is left to do."""
+    if not state.deck and not state.ran_out:
+        if state.covered and not state.last_deck:
+            return state._replace(steps=(PokerunoStep("reshuffle"), *state.steps)), events
+        state = state._replace(ran_out=True)
     while not state.deck and state.steps and state.steps[0].name in ("draw", "reset"):
         state = state._replace(steps=state.steps[1:])
     if state.steps and state.steps[0].name != "skip":
@@ -255,14 +260,14 @@ def _end(state: State, winners: Seats, how: str, events: list[Event]) -> Result:
     return state._replace(steps=(PokerunoStep("over", winners),)), [*events, over]
 
 
-def _first_hands(order: Seats) -> Seats:
-    return (order[0], *(seat for seat in order for _ in range(HAND_SIZE)))
+def _first_hands(state: State) -> Seats:
+    order = state.playing
+    return (order[0], *(seat for seat in order for _ in range(state.rules.starting_hand)))
 
 
 def _draw(state: State, seats: Seats) -> State:
     hands = tuple([size + seats.count(seat) for seat, size in enumerate(state.hands)])
-    deck = state.deck - len(seats)
-    return state._replace(hands=hands, deck=deck, ran_out=state.ran_out or not deck, steps=state.steps[1:])
+    return state._replace(hands=hands, deck=state.deck - len(seats))
 
 
 def _add(hands: tuple[int, ...], seat: Seat, count: int) -> tuple[int, ...]:

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from engine.cards import Card, Cards, name, parse_cards, plain_spelling
 from engine.game import Move
 from engine.phrases import cards_in_words, count_of, either, listed, rules_page, spoken
-from engine.pokeruno.board import COVERS, EFFECTS, PILES, Claims, Effect, Piles, claims, misfit, playable, put
-from engine.pokeruno.game import piles_and_claim, wins
+from engine.pokeruno.board import COVERS, PILES, Claims, Piles, claims, misfit, playable, put
+from engine.pokeruno.game import piles_and_claim
+from engine.pokeruno.rules import STANDARD, Effects
+from engine.pokeruno.sentences import Effect
 from engine.pokeruno.state import State
 from engine.seating import after
 from engine.view import IllegalMove, View
@@ -32,13 +34,14 @@ class Preview(NamedTuple):
 
 def preview(state: State, cards: Cards, piles: Piles) -> Preview:
     """What a play would do. Piles count from 0. Raises IllegalMove, saying why, if it does not fit."""
-    if reason := misfit(state.board, cards, piles, state.separate_piles):
+    if reason := misfit(state.board, cards, piles, state.rules.separate_piles):
         raise IllegalMove(reason)
     hands = claims(state.board, cards, piles)
     other = Words.seat(after(state.seat, state.order, state.left))
     cards_left, table = state.hands[state.seat] - len(cards), state.effects(len(cards))
     effects = tuple(
-        Words("you win") if wins(cards_left, hand) else effect_words(table[hand], other) for hand in hands
+        Words("you win") if state.rules.wins(cards_left, hand) else effect_words(table[hand], other)
+        for hand in hands
     )
     moves = tuple(Move("play", cards, (*piles, hand)) for hand in hands)
     return Preview(put(state.board, cards, piles)[0], hands, effects, moves)
@@ -50,6 +53,7 @@ def effect_words(effect: Effect, other: Phrase = "the next player") -> Words:
         (effect.discard, f"you discard up to {effect.discard}"),
         (effect.give, "you give " + other + f" {effect.give}"),
         (effect.other_draws, other + f" draws {effect.other_draws}"),
+        (effect.each_other_draws, f"each other player draws {effect.each_other_draws}"),
         (effect.skip, other + " misses a turn"),
         (effect.reset, "the board is reset"),
     ]
@@ -63,10 +67,13 @@ def rulebook() -> str:
 def prompt(view: View) -> Phrase:
     state: State = view.state
     step = state.steps[0]
-    if step.name == "discard":
-        return f"Discard up to {count_of(step.number)} under the deck."
-    if step.name == "give":
-        return Words("Give {} {}.", Words.seat(step.seats[0]), count_of(step.number))
+    if step.name in ("discard", "give"):
+        count, later = count_of(state.at_once), step.number - state.at_once
+        if step.name == "give":
+            return Words(
+                "Give {} {}{}.", Words.seat(step.seats[0]), count, f", and then {later} more" * bool(later)
+            )
+        return f"Discard up to {count} under the deck{f', and then up to {later} more' * bool(later)}."
     if view.choice and playable(state.board).isdisjoint(view.hand):
         return "Nothing fits: draw a card." if state.deck else "Nothing fits and the deck is empty: pass."
     return "Play one card or two, matching rank or suit."
@@ -78,19 +85,29 @@ def rules_now(view: View) -> list[Phrase]:
         return ["Discards go face down under the deck, in the order that you choose. You may discard none."]
     if state.steps[0].name == "give":
         return ["You choose the cards to give. Only you and the receiver see them."]
-    piles = "on two different piles" if state.separate_piles else "on two piles or on one"
+    piles = "on two different piles" if state.rules.separate_piles else "on two piles or on one"
     return [
-        "Be the first with no cards, or hold the fewest when the deck runs out.",
+        f"Be the first with no cards, or hold the fewest when the deck runs out{_after_reshuffles(state)}.",
         f"Cover one or two of the five cards, {piles}, matching rank or suit. "
-        f"After two, you draw one{' unless they make a hand' * state.score_skips_draw}. "
+        f"After two, you draw one{' unless they make a hand' * state.rules.score_skips_draw}. "
         "If nothing fits, draw until something does.",
         "A joker goes on anything and is wild for that turn. Only its colour, or a joker, covers it.",
         "The five cards showing make a poker hand, which counts if a card that you played is part of it:",
         *(
-            Words("  {}: {}", hand.replace("-", " "), effect_words(state.effects()[hand]))
-            for hand in list(EFFECTS)[1:]
+            Words("  {}: {}", hand.replace("-", " "), effect_words(effect))
+            for hand, effect in worth_listing(state.effects()).items()
         ),
     ]
+
+
+def _after_reshuffles(state: State) -> str:
+    times = state.rules.reshuffles - state.reshuffled
+    return f" after {count_of(times, 'more reshuffle')} of the covered cards" if times else ""
+
+
+def worth_listing(effects: Effects) -> Effects:
+    """Every hand, but high card only if a variant gives it an effect."""
+    return {hand: effect for hand, effect in effects.items() if hand != "high-card" or any(effect)}
 
 
 def examples(view: View) -> str:
@@ -178,7 +195,7 @@ def _pile(tops: list[Card], card: Card, number: str | None, on: str | None) -> i
 
 
 def _split_claim(text: str) -> tuple[str, str | None]:
-    for hand in sorted(EFFECTS, key=len, reverse=True):
+    for hand in sorted(STANDARD.effects(), key=len, reverse=True):
         if text.replace("-", " ").endswith(" " + hand.replace("-", " ")):
             return text[: -len(hand)].strip(), hand
     return text, None

@@ -76,6 +76,6 @@ def _risk(case: Case, move: Move) -> float | None:
     worlds, rng, big = Worlds(view, bots.note), Random(0), 0
     for _ in range(DEALS):
         deck, hands = worlds.sample(rng)
-        answers = plays(state.board, hands[rival] + deck[:draws], state.separate_piles)
+        answers = plays(state.board, hands[rival] + deck[:draws], state.rules.separate_piles)
         big += any(HANDS.index(claims[0]) >= TRIPS for _, _, claims in answers)
     return (big + 0.5) / (DEALS + 1)

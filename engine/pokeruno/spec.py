@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-from engine.game import Analyst, Bots, Export, Judge, Notation, Tally
+from engine.game import Analyst, Bots, Export, Judge, Notation, Seating, Tally
 from engine.measure import Measure
 from engine.pokeruno.game import PokerunoRules
+from engine.pokeruno.sentences import SCHEMA
+from engine.pokeruno.state import State
+from engine.variants.model import Schema, Variant
 from engine.view import View
 
 _HOUSE_RULES = {1: {"separate-piles": "Two cards must go on two different piles."}}
 _HOUSE_RULES[2] = _HOUSE_RULES[1] | {
     "score-skips-draw": "Two cards that make a hand draw no card, so most games end by going out.",
-    "stacked-full-house": "A full house also costs the next player a draw and a turn, so it is far commoner.",
+    "stacked-full-house": "A full house also does what a pair and three of a kind do, so it is far commoner.",
 }
 
 
@@ -21,9 +24,18 @@ class Pokeruno(PokerunoRules):
     max_players = 4
 
     def __init__(self, rules_version: int) -> None:
-        """The versions differ only in the house rules that they offer."""
+        """The versions differ only in the house rules that they offer, and from 3 on, in taking variants."""
         self.rules_version = rules_version
-        self.house_rules: Mapping[str, str] = _HOUSE_RULES[rules_version]
+        self.house_rules: Mapping[str, str] = _HOUSE_RULES[min(rules_version, 2)]
+
+    def schema(self) -> Schema | None:
+        return SCHEMA if self.rules_version >= 3 else None
+
+    def variant(self, state: State) -> Variant:
+        return state.rules.variant
+
+    def seating(self, state: State) -> Seating:
+        return state
 
     def notation(self) -> Notation[View]:
         from engine.pokeruno import notation
@@ -35,7 +47,9 @@ class Pokeruno(PokerunoRules):
 
         return bots
 
-    def analyst(self) -> Analyst[View]:
+    def analyst(self, variant: Variant) -> Analyst[View] | None:
+        if variant.changes_play:
+            return None
         from engine.analyst import NetworkAnalyst
         from engine.pokeruno import evaluation, reasons
 

@@ -1,21 +1,28 @@
 """The public position of a game of Pokeruno."""
 
-from collections.abc import Mapping
+from math import comb
 from typing import NamedTuple
 
-from engine.cards import ALL_CARDS, Cards
+from engine.cards import Cards
 from engine.game import Seat
-from engine.pokeruno.board import Effect, effects
+from engine.pokeruno.rules import Effects, Rules
 from engine.seating import Seats
+
+MAX_WAYS = 300
+"""In a variant, cards that could be picked from a hand in more ways than this are picked one at a time."""
 
 
 class PokerunoStep(NamedTuple):
-    """Something still to do: order, board, shuffle, deal, play, draw, discard, give, skip, reset or over."""
+    """Something still to do.
+
+    Setting up: order, board, shuffle, deal. Then: play, draw, discard, give, reset, reshuffle, skip and over.
+    """
 
     name: str
     seats: Seats = ()
     """Those who draw (once for each card), are given cards, miss a turn, or won."""
     number: int = 0
+    """How many cards are still to be discarded or given, or the pile at which a reset goes on."""
 
 
 class State(NamedTuple):
@@ -23,7 +30,7 @@ class State(NamedTuple):
     """How many cards each seat holds."""
     order: Seats
     """The turn order, leavers included; empty until it is flipped for."""
-    separate_piles: bool
+    rules: Rules
     steps: tuple[PokerunoStep, ...]
     left: Seats = ()
     turn: int = 0
@@ -31,17 +38,31 @@ class State(NamedTuple):
     """Whose turn it is, once `turn` is above 0."""
     board: Cards = ()
     """The top cards of the piles 0 to 4; empty until they are flipped for."""
-    covered: Cards = ALL_CARDS
+    covered: Cards = ()
     """Face-up cards that are not showing. Before the shuffle, these are the deck to be."""
     deck: int = 0
     ran_out: bool = False
     """The deck has been empty, so this turn is the last."""
-    score_skips_draw: bool = False
-    stacked_full_house: bool = False
+    reshuffled: int = 0
+    """How many times the deck has been made again."""
 
-    def effects(self, cards_played: int = 1) -> Mapping[str, Effect]:
+    def effects(self, cards_played: int = 1) -> Effects:
         """What each hand does at this table."""
-        return effects(cards_played, self.score_skips_draw, self.stacked_full_house)
+        return self.rules.effects(cards_played)
+
+    @property
+    def last_deck(self) -> bool:
+        """Whether the game ends when this deck runs out."""
+        return self.reshuffled == self.rules.reshuffles
+
+    @property
+    def at_once(self) -> int:
+        """How many cards the pending discard or gift takes in one choice."""
+        count = self.steps[0].number
+        if not self.rules.variant.changes_play:
+            return count
+        held = self.hands[self.seat]
+        return count if sum(comb(held, size) for size in range(1, count + 1)) <= MAX_WAYS else 1
 
     @property
     def playing(self) -> Seats:

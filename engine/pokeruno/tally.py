@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from engine.game import Event
-from engine.pokeruno.board import EFFECTS
+from engine.pokeruno.rules import STANDARD
 
-TABLES = {"hands": list(EFFECTS), "plays": ["one-card", "two-cards", "forced-draw"]}
+TABLES = {"hands": list(STANDARD.effects()), "plays": ["one-card", "two-cards", "forced-draw"]}
 
 
 def tally(events: Sequence[Event]) -> Iterator[tuple[str, str]]:

@@ -52,6 +52,11 @@ class Variant:
         return bool(self.settings or self.left_out or any(section.sentences for section in self.sections))
 
     @property
+    def label(self) -> str | None:
+        """What to call it; None for the standard game, with or without house rules."""
+        return self.title or ("Untitled variant" if self.rewritten else None)
+
+    @property
     def deck(self) -> Cards:
         return without(ALL_CARDS, self.left_out)
 
@@ -75,7 +80,7 @@ class Schema:
     grammar: ClassVar[Grammar]
     settings: ClassVar[tuple[Setting, ...]]
     names: ClassVar[Slot]
-    """The names of the sections, in the order in which they are written."""
+    """The names of the sections, in the order in which they are written. Its label says what they name."""
     standard: ClassVar[tuple[Section, ...]]
     """The designers' sections. Every name has one, or has a parent that has one."""
     parents: ClassVar[Mapping[str, str]] = {}
@@ -88,6 +93,10 @@ class Schema:
     def cards_needed(self, variant: Variant, players: int) -> int:
         """The smallest deck with which so many can begin."""
         raise NotImplementedError
+
+    def arranged(self, sentences: tuple[Sentence, ...]) -> tuple[Sentence, ...]:
+        """A section's sentences in the order in which they are carried out."""
+        return sentences
 
     def clash(self, sentences: Sequence[Sentence]) -> str | None:
         """Why these sentences cannot share a section, if they cannot."""
@@ -153,7 +162,8 @@ class Schema:
         if clash := self.clash(section.sentences):
             raise VariantError(f"{where} {self.key}: {clash}")
         title = title if self.titled and title != base.title else ""
-        sentences = () if section.sentences == base.sentences else section.sentences
+        sentences = self.arranged(section.sentences)
+        sentences = () if sentences == base.sentences else sentences
         return Section(section.name, title, by if title or sentences else "", sentences)
 
 

@@ -20,7 +20,7 @@ def _spellings(card: Card) -> list[str]:
 
 
 RANKS_AND_CARDS = Slot(
-    "CARD",
+    "a rank or a card",
     {name: [name, *_ALSO.get(name, [])] for name in RANK_NAMES}
     | {CARD_NAMES[card]: _spellings(card) for card in ALL_CARDS},
 )

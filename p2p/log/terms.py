@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from engine.game import AnyGame, Seat, Setup
-from engine.games import spec_for
+from engine.games import holds_a_variant, spec_for, too_small, variant_of
+from engine.variants.grammar import VariantError
+from engine.variants.model import Variant
 from p2p import wire
 from p2p.errors import ProtocolError, Unreadable
 from p2p.hashing import digest
@@ -29,6 +31,7 @@ class Terms:
     game: str
     rules_version: int
     house_rules: tuple[str, ...]
+    """As they are signed: the names of house rules, or the text of a variant. `variant` reads them."""
     first: Seat | None
     players: tuple[Player, ...]
     table: bytes
@@ -42,9 +45,13 @@ class Terms:
     def rules(self) -> AnyGame:
         return spec_for(self.game, self.rules_version)
 
+    @cached_property
+    def variant(self) -> Variant:
+        return variant_of(self.game, self.house_rules)
+
     @property
     def setup(self) -> Setup:
-        return Setup(len(self.players), self.first, self.house_rules)
+        return Setup(len(self.players), self.first, self.variant)
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -82,10 +89,7 @@ class Terms:
         wire.integer(len(seated), "the number of players", game.min_players, game.max_players)
         if len({player.key for player in seated}) != len(seated):
             raise ProtocolError("two seats have the same identity key")
-        if house_rules != tuple(
-            sorted(rule for rule in game.house_rules if rule in wire.array(house_rules, "rules"))
-        ):
-            raise ProtocolError("a house rule is unknown, repeated or out of order")
+        _check_rules(game, wire.array(house_rules, "rules"), len(seated))
         return cls(
             name,
             version,
@@ -95,6 +99,19 @@ class Terms:
             wire.blob(table, "the table's id", wire.TABLE_ID_BYTES),
             wire.integer(opened_at, "the time", 0, LATEST_TIME_S),
         )
+
+
+def _check_rules(game: AnyGame, signed: tuple[Any, ...], players: int) -> None:
+    if not (game.schema() and holds_a_variant(signed)):
+        if signed != tuple(sorted(rule for rule in game.house_rules if rule in signed)):
+            raise ProtocolError("a house rule is unknown, repeated or out of order")
+        return
+    try:
+        reason = too_small(variant_of(game.name, signed), players)
+    except VariantError as error:
+        reason = str(error)
+    if reason:
+        raise ProtocolError(f"its variant cannot be played ({reason.removesuffix('.')})")
 
 
 def _read_player(value: object) -> Player:

@@ -41,7 +41,7 @@ def thrown(game, secretive=(), seed=0):
     sitting.secretive = set(secretive)
 
     def pick(view):
-        chances = view.game.analyst().rate(view)
+        chances = view.analyst().rate(view)
         move, worst = max(chances, key=chances.get), min(chances, key=chances.get)
         if view.seat == 0 and not blunders and chances[move] - chances[worst] > 0.25:
             blunders.append(move := worst)

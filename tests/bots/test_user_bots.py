@@ -20,6 +20,7 @@ from engine.cards import NAMES as CARD_NAMES
 from engine.game import DECK, Choose, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from engine.variants.model import Variant
 from p2p.client import bot_process
 from p2p.client.bot_process import BotFailure, BotProcess
 from p2p.client.bot_protocol import Conversation
@@ -35,7 +36,9 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="looks for processes 
 
 def choices(name, seed, players=3):
     rng = Random(seed)
-    dealer = PlainDealer.start(GAMES[name], Setup(players, None, tuple(GAMES[name].house_rules)), rng)
+    dealer = PlainDealer.start(
+        GAMES[name], Setup(players, None, Variant(name, tuple(sorted(GAMES[name].house_rules)))), rng
+    )
     while isinstance(dealer.need, Choose):
         yield dealer
         dealer.play_legal(rng.choice(dealer.view(dealer.need.seat).moves()))

@@ -9,6 +9,8 @@ from engine.dvorak.game import run
 from engine.dvorak.working import WorkingState
 from engine.games import GAMES
 from engine.pokeruno import state as pokeruno
+from engine.pokeruno.rules import Rules
+from engine.variants.model import Variant
 from tests.engine.referee import Referee
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
@@ -54,13 +56,21 @@ def _deck(top, used, rest):
     return (list(top + spare), ()) if rest else (list(top), spare)
 
 
-def pokeruno_turn(board, *hands, deck="", rest=True, separate=False, **fields):
-    """Ann is about to play."""
+def pokeruno_turn(board, *hands, deck="", rest=True, rules=(), variant=None, **fields):
+    """Ann is about to play, under some house `rules` or a `variant`."""
+    variant = variant or Variant("pokeruno", tuple(sorted(rules)))
     held, tops = [list(parse_cards(hand)) for hand in hands], parse_cards(board)
-    pile, covered = _deck(deck, (*tops, *(card for hand in held for card in hand)), rest)
+    pile, covered = _deck(deck, (*tops, *variant.left_out, *(card for hand in held for card in hand)), rest)
     order, steps = tuple(range(len(hands))), (pokeruno.PokerunoStep("play"),)
     state = pokeruno.State(
-        tuple(map(len, held)), order, separate, steps, turn=1, board=tops, covered=covered, deck=len(pile)
+        tuple(map(len, held)),
+        order,
+        Rules.of(variant),
+        steps,
+        turn=1,
+        board=tops,
+        covered=covered,
+        deck=len(pile),
     )
     return Position(GAMES["pokeruno"], state._replace(**fields), pile, held, Random(0))
 

@@ -14,6 +14,7 @@ from engine.games import GAMES
 from engine.network import MAX_VALUE, Network, read_weights
 from engine.notation import typed
 from engine.plain import PlainDealer
+from engine.variants.model import Variant
 from scripts import train
 from tests.engine.positions import dvorak_turn, pokeruno_turn
 
@@ -24,7 +25,9 @@ TABLES = [("pokeruno", 2), ("pokeruno", 4), ("dvorak", 2), ("dvorak", 3), ("dvor
 def positions(name, players, seed, most=60):
     """Random play under every house rule, which someone may leave."""
     rng, game = Random(seed), GAMES[name]
-    dealer = PlainDealer.start(game, Setup(players, None, tuple(game.house_rules) * (seed % 2)), rng)
+    dealer = PlainDealer.start(
+        game, Setup(players, None, Variant(game.name, tuple(game.house_rules) * (seed % 2))), rng
+    )
     for _ in range(most):
         if not isinstance(dealer.need, Choose):
             return
@@ -38,7 +41,7 @@ def positions(name, players, seed, most=60):
 @pytest.mark.parametrize(("name", "players"), TABLES)
 def test_every_seat_has_a_chance_and_every_choice_a_legal_hint_with_a_reason(name, players):
     for seed in range(2):
-        analysts = [GAMES[name].analyst() for _ in range(players)]
+        analysts = [GAMES[name].analyst(Variant(name)) for _ in range(players)]
         evaluator = analysts[0].evaluator
         for dealer in islice(positions(name, players, seed, 40), seed, None, 3):
             for seat, analyst in enumerate(analysts):
@@ -55,10 +58,10 @@ def test_every_seat_has_a_chance_and_every_choice_a_legal_hint_with_a_reason(nam
 
 @pytest.mark.parametrize("name", GAMES)
 def test_an_analyst_that_follows_a_game_agrees_with_one_that_comes_to_it_fresh(name):
-    following = GAMES[name].analyst()
+    following = GAMES[name].analyst(Variant(name))
     views = [replace(dealer.view(0), choice=None) for dealer in positions(name, 2, 0, 25)]
     for view in [*views, *views[::-5]]:
-        assert following.chance(view) == GAMES[name].analyst().chance(view)
+        assert following.chance(view) == GAMES[name].analyst(Variant(name)).chance(view)
 
 
 def test_odds_follow_what_was_seen():
@@ -80,7 +83,7 @@ def test_the_hint_takes_a_win_and_says_so():
 def test_the_hint_names_what_a_king_gains_and_breaks():
     game = dvorak_turn("Kc 2d", "3c 3d", banks=("9c 9d 4h", "9h 9s 7d 5c"), deck="6c 6d 6h 8s")
     view = game.view(0)
-    analyst = view.game.analyst()
+    analyst = view.analyst()
     reason = analyst.reason(view, Move("action", parse_cards("Kc")), NAMES)
     assert reason == "It makes you three of a kind and breaks Player 1's pair."
     chances = {typed(view, move, NAMES): chance for move, chance in analyst.rate(view).items()}
@@ -90,7 +93,7 @@ def test_the_hint_names_what_a_king_gains_and_breaks():
 @pytest.mark.parametrize("name", GAMES)
 def test_training_lowers_the_error_and_its_weights_give_the_same_chances_in_whole_numbers(name):
     game, rng = GAMES[name], Random(0)
-    evaluator = game.analyst().evaluator
+    evaluator = game.analyst(Variant(game.name)).evaluator
     episodes = [it for _ in range(4) for it in train.self_play(game, evaluator, evaluator.network, rng, True)]
     learner = train.Learner(evaluator.inputs, {}, np.random.default_rng(0))
     errors = [learner.fit(episodes, 0.003, 0) for _ in range(30)]

@@ -11,6 +11,7 @@ from engine import bots, notation
 from engine.dvorak.notation import showdown_risks
 from engine.game import Deal, Setup, TurnUp
 from engine.games import GAMES, rules_version_for
+from engine.variants.model import Variant
 from engine.view import IllegalMove
 from p2p.api import verify_log
 from tests.engine.positions import NAMES, cards, dvorak_turn, pokeruno_turn
@@ -42,14 +43,16 @@ def offer(game, line):
     ],
 )
 def test_score_skips_draw(rule, play, sizes, preview):
-    game = pokeruno_turn("2s 3h 7d 8c Jh", "3d 9h Kc Ad", "6d", score_skips_draw=rule)
+    game = pokeruno_turn("2s 3h 7d 8c Jh", "3d 9h Kc Ad", "6d", rules=["score-skips-draw"] * rule)
     assert offer(game, play) == preview
     assert ("unless they make a hand" in " ".join(map(str, notation.rules_now(game.view(0))))) == rule
     assert game.do(play).state.hands == sizes
 
 
-def stacked(*others, **options):
-    return pokeruno_turn("2s 2h 5d 8c Th", "5c 5h 9d 9c", *others, stacked_full_house=True, **options)
+def stacked(*others, rules=(), **options):
+    return pokeruno_turn(
+        "2s 2h 5d 8c Th", "5c 5h 9d 9c", *others, rules=["stacked-full-house", *rules], **options
+    )
 
 
 @pytest.mark.parametrize("others", [["6d"], ["6d", "7d"]])
@@ -64,7 +67,7 @@ def test_a_stacked_full_house_gives_draws_resets_and_skips(others):
 
 
 def test_a_stacked_full_house_with_no_draw_no_deck_or_no_victim():
-    assert stacked("6d", score_skips_draw=True).do("5c@4 5h@5", "9c").state.hands == (1, 3)
+    assert stacked("6d", rules=["score-skips-draw"]).do("5c@4 5h@5", "9c").state.hands == (1, 3)
     short = stacked("6d", deck="Ac", rest=False).do("5c@4 5h@5", "9c")
     assert short.need.winners == (0, 1)
     deserted = stacked("6d", "7d").do("5c@4 5h@5")
@@ -119,7 +122,7 @@ def test_the_bots_follow_the_rules(level):
 
 
 def test_normal_counts_the_card_that_it_does_not_draw():
-    game = pokeruno_turn("2s 3h 7d 8c Jh", "3d 9h Kd Ad", "6d", score_skips_draw=True)
+    game = pokeruno_turn("2s 3h 7d 8c Jh", "3d 9h Kd Ad", "6d", rules=["score-skips-draw"])
     assert {len(bots.choose("normal", game.view(0), Random(seed)).cards) for seed in range(20)} == {2}
 
 
@@ -137,7 +140,7 @@ def test_every_combination_plays_to_the_end(name, rules):
     assert rules_version_for(name, rules) == (2 if NEW.intersection(rules) else 1)
     for seed in range(6):
         rng = Random(seed)
-        dealer = Referee.start(GAMES[name], Setup(2 + seed % 3, None, rules), rng)
+        dealer = Referee.start(GAMES[name], Setup(2 + seed % 3, None, Variant(name, rules)), rng)
         for view in views(dealer):
             dealer.play(bots.choose("normal", view, rng))
         assert dealer.need.winners

@@ -15,6 +15,7 @@ import pytest
 from engine.game import Choose, Move, Setup
 from engine.games import GAMES, spec_for
 from engine.plain import PlainDealer
+from engine.variants.model import Variant
 
 FOLDER = Path(__file__).parent / "playthroughs"
 LEAVE_AT_CHOICE = 9
@@ -26,7 +27,9 @@ class Recorder(PlainDealer):
     def __init__(self, game, seed):
         self.lines, self.told, self.rng = [f"seed {seed}"], 0, Random(seed)
         house_rules = tuple(game.house_rules) if game.rules_version > 1 else ()
-        super().__init__(game, game.start(Setup(4, None, house_rules)), [], [[], [], [], []], self)
+        super().__init__(
+            game, game.start(Setup(4, None, Variant(game.name, house_rules))), [], [[], [], [], []], self
+        )
 
     def shuffle(self, items):
         items[:] = sorted(sorted(items), key=lambda _: self.rng.random())

@@ -11,6 +11,7 @@ from engine.hands import HANDS, is_part, kind, strength
 from engine.pokeruno.board import plays
 from engine.pokeruno.judge import judge
 from engine.pokeruno.notation import preview
+from engine.variants.model import Variant
 from engine.view import IllegalMove
 from tests.engine.positions import NAMES, cards
 from tests.engine.positions import pokeruno_turn as turn
@@ -47,7 +48,7 @@ SPARE = "Kc Kd Kh Qc Qd"
     ],
 )
 def test_claims(board, play, claims):
-    assert judge(board, play, ()) == {"legal": True, "claims": claims.split()}
+    assert judge(board, play, (), Variant("pokeruno")) == {"legal": True, "claims": claims.split()}
 
 
 def test_claims_agree_with_trying_every_card_for_each_joker():
@@ -84,12 +85,12 @@ def test_claims_agree_with_trying_every_card_for_each_joker():
     ],
 )
 def test_misfits(board, play, reason):
-    assert reason in judge(board, play, ())["reason"]
+    assert reason in judge(board, play, (), Variant("pokeruno"))["reason"]
 
 
 def test_separate_piles():
     assert "3d@1 4d@1" in turn("2d 5h 7c 9c Jh", "3d 4d", SPARE).offered()
-    game = turn("2d 5h 7c 9c Jh", "3d 4d", SPARE, separate=True)
+    game = turn("2d 5h 7c 9c Jh", "3d 4d", SPARE, rules=["separate-piles"])
     assert game.offered() == {"3d@1", "4d@1"}
     with pytest.raises(IllegalMove, match="different piles"):
         game.do("3d@1 4d@1")

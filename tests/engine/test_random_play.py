@@ -8,6 +8,7 @@ from engine import bots, notation
 from engine.cards import HIDDEN
 from engine.game import Choose, Move, Over, Setup
 from engine.games import GAMES
+from engine.variants.model import Variant
 from engine.view import IllegalMove, in_public
 from tests.engine.referee import Referee
 
@@ -35,7 +36,9 @@ JUNK = [-1, -54, 54, 2**70, 10**5000, True, "", "0", "red", "black", "pair", "hi
 
 def table(name, players, seed, leave_rate=0.0):
     game, rng = GAMES[name], Random(seed)
-    setup = Setup(players, rng.choice([None, *range(players)]), tuple(game.house_rules) * (seed % 2))
+    setup = Setup(
+        players, rng.choice([None, *range(players)]), Variant(name, tuple(game.house_rules) * (seed % 2))
+    )
 
     class Leaky(Referee):
         def _run(self):

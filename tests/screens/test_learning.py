@@ -57,7 +57,7 @@ def test_each_example_is_the_hand_that_it_stands_for_and_its_kickers_are_kickers
 
 
 def test_one_key_shows_pokerunos_hands_with_effects_and_marks_those_on_the_table():
-    table = pokeruno("2s 2h 5d 5c Th", "5h 9s Kc Qd", stacked_full_house=True)
+    table = pokeruno("2s 2h 5d 5c Th", "5h 9s Kc Qd", rules=["stacked-full-house"])
     table.press("p")
     assert re.search(r"► two pair .*\n.*on the board +next player draws 2", table.text)
     assert re.search(r"► full house .*\n.*you can make +give away 1, next player draws 1", table.text)

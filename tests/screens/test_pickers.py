@@ -9,6 +9,8 @@ from cli.present.text import wrap_all
 from engine.cards import parse_cards
 from engine.dvorak.notation import showdown_risks
 from engine.game import Choose, Move
+from engine.pokeruno.rules import Rules
+from engine.variants.model import Variant
 from p2p.lockstep.status import DropStatus
 from tests.screens.practice import Practice, asking, deal, random_move
 
@@ -17,11 +19,11 @@ def cards(text):
     return parse_cards(text)
 
 
-def pokeruno(board, hand, **options):
+def pokeruno(board, hand, rules=(), **options):
     dealer = deal("pokeruno")
     dealer.hands[0] = list(cards(hand))
     state = dealer.state._replace(board=cards(board), hands=(len(dealer.hands[0]), 7), **options)
-    dealer.state = state
+    dealer.state = state._replace(rules=Rules.of(Variant("pokeruno", tuple(rules))))
     dealer.events = [event for event in dealer.events if event.kind == "turn"]
     return Practice(dealer)
 
@@ -71,7 +73,7 @@ def test_a_wrong_pile_gets_the_engines_reason():
     table = pokeruno("2s 3h 7d 8c Jh", "5h 5s Kc")
     table.press("1")
     assert "5♥ cannot go on 2♠" in table.text
-    table = pokeruno("2s 3h 7d 8c Jh", "5h 5s Kc", separate_piles=True)
+    table = pokeruno("2s 3h 7d 8c Jh", "5h 5s Kc", rules=["separate-piles"])
     table.press("2", "right", "2")
     assert "two different piles" in table.text
 
@@ -251,7 +253,7 @@ def check_whole(table):
 
 def test_the_crib_follows_the_house_rules():
     dealer = deal("pokeruno")
-    dealer.state = dealer.state._replace(stacked_full_house=True)
+    dealer.state = dealer.state._replace(rules=Rules.of(Variant("pokeruno", ("stacked-full-house",))))
     text = Practice(dealer, size=(140, 44)).text
     assert "give 1, next player draws 1," in text and "misses a turn, board reset" in text
     assert "straight flush  discard 2, give 2, board reset" in text

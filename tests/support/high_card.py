@@ -16,13 +16,14 @@ from engine.cards import ALL_CARDS, name, parse_cards, without
 from engine.game import Choose, Deal, Event, Move, Over, Shuffle
 from engine.phrases import who_won
 from engine.seating import named_order
+from engine.variants.model import Variant
 from engine.words import Words
 
 
 class State(NamedTuple):
     hands: tuple
     order: tuple
-    low_wins: bool
+    variant: Variant
     stage: str = "shuffle"
     turn: int = 0
     deck: int = 0
@@ -43,7 +44,7 @@ class Parts:
     FLAGS = {}  # noqa: RUF012
     TABLES = {"moves": ["show", "fold"]}  # noqa: RUF012
 
-    def judge(self, a, b, options):
+    def judge(self, a, b, flags, variant):
         return {"higher": name(max(parse_cards(f"{a} {b}")))}
 
     def tally(self, events):
@@ -52,7 +53,7 @@ class Parts:
     def normal(self, view, rng):
         return Move("show", view.hand)
 
-    hard = choose = normal
+    hard = normal
 
     def table(self, view, names):
         return {}
@@ -85,7 +86,7 @@ class HighCard:
     title = "High Card"
     min_players = 2
     max_players = 5
-    notation = bots = analyst = export = judge = tally = Parts
+    notation = bots = export = judge = tally = Parts
 
     def __init__(self, rules_version):
         self.rules_version = rules_version
@@ -93,10 +94,22 @@ class HighCard:
 
     def start(self, setup):
         order = named_order(setup) or tuple(range(setup.players))
-        return State((0,) * setup.players, order, "low-wins" in setup.house_rules)
+        return State((0,) * setup.players, order, setup.variant or Variant(self.name))
 
     def turn(self, state):
         return state.turn
+
+    def variant(self, state):
+        return state.variant
+
+    def seating(self, state):
+        return state
+
+    def schema(self):
+        return None
+
+    def analyst(self, variant):
+        return None
 
     def measures(self):
         return ()
@@ -111,7 +124,9 @@ class HighCard:
                 seat = without(state.playing, state.done)[0]
                 return Choose(seat, "play", seat)
         shown = sorted((card, seat) for card, seat in state.shown if seat in state.playing)
-        return Over((shown[0 if state.low_wins else -1][1],) if shown else tuple(sorted(state.playing)))
+        return Over(
+            (shown[0 if state.variant.house_rules else -1][1],) if shown else tuple(sorted(state.playing))
+        )
 
     def dealt(self, state, outcome):
         if state.stage == "shuffle":

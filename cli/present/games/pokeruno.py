@@ -9,9 +9,10 @@ from engine.cards import is_joker
 from engine.game import Move
 from engine.hands import HANDS, hand_name, strength
 from engine.phrases import count_of, spoken
-from engine.pokeruno.board import EFFECTS, PILES, Effect
-from engine.pokeruno.game import wins
-from engine.pokeruno.notation import effect_words
+from engine.pokeruno.board import PILES
+from engine.pokeruno.notation import effect_words, worth_listing
+from engine.pokeruno.rules import STANDARD
+from engine.pokeruno.sentences import Effect
 from engine.pokeruno.state import State
 from engine.view import View
 
@@ -23,9 +24,8 @@ PRIMER = (
     "",
     "The five piles are the board. If your card helps the board to make a poker hand, something happens:",
     *(
-        f"  {spoken(hand).removeprefix('a '):17}{effect_words(EFFECTS[hand])}"
-        for hand in EFFECTS
-        if hand != "high-card"
+        f"  {spoken(hand).removeprefix('a '):17}{effect_words(effect)}"
+        for hand, effect in worth_listing(STANDARD.effects()).items()
     ),
 )
 TIPS = (
@@ -71,7 +71,11 @@ def scoring_plays(view: View) -> list[Move]:
 
     def merit(move: Move) -> tuple[bool, int, int]:
         claim = str(move.args[-1])
-        return wins(len(view.hand) - len(move.cards), claim), HANDS.index(claim), -len(move.cards)
+        return (
+            view.state.rules.wins(len(view.hand) - len(move.cards), claim),
+            HANDS.index(claim),
+            -len(move.cards),
+        )
 
     return sorted((move for move in plays.values() if any(merit(move)[:2])), key=merit, reverse=True)
 
@@ -83,7 +87,7 @@ def ordered_moves(view: View) -> list[Move]:
 
 
 def hands_chart(scene: Scene | None) -> list[Text]:
-    effects, marks = scene.view.state.effects() if scene else EFFECTS, {}
+    effects, marks = scene.view.state.effects() if scene else STANDARD.effects(), {}
     if scene:
         marks = {str(move.args[-1]): "you can make" for move in scoring_plays(scene.view)}
         naturals = [card for card in scene.view.state.board if not is_joker(card)]

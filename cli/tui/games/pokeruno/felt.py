@@ -13,11 +13,12 @@ from cli.tui.table.picker import Picker
 from cli.tui.table.seats import draw_name
 from engine.cards import HIDDEN, Cards
 from engine.phrases import count_of
-from engine.pokeruno.board import EFFECTS
+from engine.pokeruno.notation import worth_listing
 from engine.pokeruno.state import State
 
 LABEL_ROWS = 2
 CRIB_COLUMNS = 48
+CRIB_ROWS = 9
 
 
 def felt_rows(players: int, most: int) -> int:
@@ -26,8 +27,8 @@ def felt_rows(players: int, most: int) -> int:
 
 def draw_felt(area: Area, scene: Scene, picker: Picker) -> None:
     play = picker if isinstance(picker, PlayPicker) else None
-    if area.height >= len(EFFECTS) + HUGE.rows + LABEL_ROWS + 3 and area.width >= 2 * CRIB_COLUMNS - 10:
-        top = area.part(height=len(EFFECTS) + 1)
+    if area.height >= CRIB_ROWS + HUGE.rows + LABEL_ROWS + 3 and area.width >= 2 * CRIB_COLUMNS - 10:
+        top = area.part(height=CRIB_ROWS + 1)
         _draw_seats(top.part(width=area.width - CRIB_COLUMNS), scene, spacing=2)
         _draw_crib(top.part(area.width - CRIB_COLUMNS, 1), scene.view.state, play.claimed() if play else None)
         _draw_piles(area.part(y=top.height), scene, play)
@@ -60,7 +61,7 @@ def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
 def _draw_crib(area: Area, state: State, claimed: str | None) -> None:
     """What each hand does, where there is room for it."""
     y = 0
-    for hand, effect in list(state.effects().items())[1:]:
+    for hand, effect in worth_listing(state.effects()).items():
         mark, style = ("►", "accent") if hand == claimed else (" ", "quiet")
         x = area.put(0, y, f"{mark} {hand.replace('-', ' '):16}", style)
         for line in textwrap.wrap(short_effect(effect), CRIB_COLUMNS - x):

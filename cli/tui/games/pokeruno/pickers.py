@@ -150,7 +150,9 @@ class PlayPicker(Picker):
         return [pile for pile in range(PILES) if not self._misfit(card, pile)]
 
     def _misfit(self, card: Card, pile: int) -> Phrase | None:
-        return misfit(self.state.board, (*self.cards, card), (*self.piles, pile), self.state.separate_piles)
+        return misfit(
+            self.state.board, (*self.cards, card), (*self.piles, pile), self.state.rules.separate_piles
+        )
 
     def _claims(self) -> Claims:
         return claims(self.state.board, self.cards, self.piles)

@@ -1,0 +1,246 @@
+"""A variant as text: the file that people write, and the one canonical form of it that players sign."""
+
+import configparser
+import io
+import re
+import textwrap
+from collections.abc import Collection, Iterator, Mapping
+from difflib import get_close_matches
+from typing import Protocol
+
+from engine.cards import ALL_CARDS, SUIT_NAMES, Cards, suit
+from engine.phrases import either
+from engine.variants.grammar import VariantError, quoted
+from engine.variants.model import Schema, Section, Variant
+from engine.variants.names import RANKS_AND_CARDS, cards_named, names_of
+from engine.variants.sentence import stems, words, written
+
+MAX_FILE_CHARS = 128 * 1024
+MAX_CANONICAL_BYTES = 48 * 1024
+"""Enough for 54 cards that each have a title, an author and four sentences."""
+HEADER = "[variant]"
+
+_COMMON_KEYS = ("game", "title", "by", "house rules", "leave out")
+_SYNONYMS = {"name": "title", "author": "by", "house rule": "house rules", "reshuffle": "reshuffles"}
+_Fields = dict[str, str]
+
+
+class Game(Protocol):
+    """As much of a `GameSpec` as a file needs."""
+
+    name: str
+    title: str
+    min_players: int
+    house_rules: Mapping[str, str]
+
+    def schema(self) -> Schema | None: ...
+
+
+def read(text: str, games: Mapping[str, Game]) -> Variant:
+    """The variant in a file's text. Raises VariantError, also if its deck is too small for any table."""
+    sections = _sections(text)
+    heads = [name for name in sections if stems(name) == ("variant",)]
+    if not heads:
+        raise VariantError(
+            f"The file has no {HEADER} section. Begin it with {HEADER}, and a line 'game = ...'."
+        )
+    if len(heads) > 1:
+        raise VariantError(f"{HEADER} comes twice.")
+    head = sections.pop(heads[0])
+    game, schema = _game(head, games)
+    _known_keys(HEADER, head, [*_COMMON_KEYS, *(setting.name for setting in schema.settings)])
+    variant = Variant(
+        game.name,
+        _house_rules(head.get("house rules", ""), game),
+        _line(HEADER, head, "title"),
+        _line(HEADER, head, "by"),
+        tuple((it.name, _number(it.name, head[it.name])) for it in schema.settings if it.name in head),
+        _left_out(head.get("leave out", "")),
+        tuple(_read_sections(sections, schema)),
+    )
+    variant = schema.checked(variant)
+    if reason := schema.too_small(variant, game.min_players):
+        raise VariantError(f"{HEADER} {reason}")
+    if (size := len(canonical(variant, schema).encode())) > MAX_CANONICAL_BYTES:
+        raise VariantError(f"The variant takes {size} bytes to send. The most is {MAX_CANONICAL_BYTES}.")
+    return variant
+
+
+def canonical(variant: Variant, schema: Schema) -> str:
+    """What differs from the standard game, and nothing else. protocol.md fixes this form for ever."""
+    lines = [HEADER, *_entries({**_head(variant), **{name: str(it) for name, it in variant.settings}})]
+    for section in variant.sections:
+        fields = {"title": section.title, "by": section.by, schema.key: written(section.sentences)}
+        lines += [f"[{section.name}]", *_entries(fields)]
+    return "\n".join(lines)
+
+
+def whole(variant: Variant, schema: Schema) -> str:
+    """A file to edit, which also says all that the variant leaves as it was."""
+    lines = [HEADER, *(f"{key} = {value}".rstrip() for key, value in _head(variant).items())]
+    for setting in schema.settings:
+        lines += [*textwrap.wrap(setting.meaning, 100, initial_indent="# ", subsequent_indent="# ")]
+        lines += [f"{setting.name} = {setting.of(variant)}"]
+    changed = {section.name: section for section in variant.sections}
+    for name in schema.names.values:
+        # A card's own section says only what it changes, so that it follows later edits to its rank's.
+        if section := changed.get(name) if name in schema.parents else schema.section(variant, name):
+            sentences = f"\n{' ' * len(schema.key)}   ".join(map(str, section.sentences))
+            lines += [
+                "",
+                f"[{name}]",
+                *_entries({"title": section.title, "by": section.by, schema.key: sentences}),
+            ]
+    return "\n".join(lines) + "\n"
+
+
+def _head(variant: Variant) -> _Fields:
+    return {
+        "game": variant.game,
+        "title": variant.title,
+        "by": variant.by,
+        "house rules": ", ".join(variant.house_rules),
+        "leave out": ", ".join(names_of(variant.left_out)),
+    }
+
+
+def _entries(fields: _Fields) -> list[str]:
+    return [f"{key} = {value}" for key, value in fields.items() if value]
+
+
+class _Parser(configparser.ConfigParser):
+    SECTCRE = re.compile(r"\[(?P<header>[^]]+)\]\s*(?:[#;].*)?$")
+    """The usual pattern would silently drop whatever follows a section's name on its line."""
+
+    def optionxform(self, optionstr: str) -> str:
+        key = " ".join(re.sub("[-_]", " ", optionstr).lower().split())
+        return _SYNONYMS.get(key, key)
+
+
+def _sections(text: str) -> dict[str, _Fields]:
+    if len(text) > MAX_FILE_CHARS:
+        raise VariantError(f"The file is longer than {MAX_FILE_CHARS} characters.")
+    # No section can be called by a line break, so [DEFAULT] has no special meaning.
+    parser, lines = _Parser(interpolation=None, default_section="\n"), list(io.StringIO(text, newline=None))
+    try:
+        parser.read_file(lines)
+    except configparser.DuplicateSectionError as error:
+        raise VariantError(f"Line {error.lineno}: the section {quoted(error.section)} comes twice.") from None
+    except configparser.DuplicateOptionError as error:
+        twice = f"{quoted(error.option)} comes twice in the section {quoted(error.section)}"
+        raise VariantError(f"Line {error.lineno}: {twice}. Is a [heading] missing above it?") from None
+    except configparser.MissingSectionHeaderError as error:
+        raise VariantError(
+            f"Line {error.lineno}: {quoted(error.line)} comes before any section. "
+            f"Begin the file with {HEADER}, and begin a comment with #."
+        ) from None
+    except configparser.ParsingError as error:
+        number = error.errors[0][0]
+        raise VariantError(
+            f"Line {number}: {quoted(lines[number - 1])} is neither a [heading] nor 'name = value'. "
+            "If it continues the line above, put spaces before it."
+        ) from None
+    return {name: dict(parser[name]) for name in parser.sections()}
+
+
+def _game(head: _Fields, games: Mapping[str, Game]) -> tuple[Game, Schema]:
+    typed = _uncommented(head.get("game", ""))
+    for game in games.values():
+        if words(typed) in (words(game.name), words(game.title)) and (schema := game.schema()):
+            return game, schema
+    cure = either([f"'game = {name}'" for name, game in games.items() if game.schema()])
+    fault = f"game: {quoted(typed)} is not a game that has variants" if typed else "does not name its game"
+    raise VariantError(f"{HEADER} {fault}. Write {cure}.")
+
+
+def _read_sections(sections: Mapping[str, _Fields], schema: Schema) -> Iterator[Section]:
+    seen = set()
+    for typed, fields in sections.items():
+        try:
+            name = schema.names.read(typed)
+        except KeyError:
+            spellings = {it.lower(): name for name, spelled in schema.names.values.items() for it in spelled}
+            near = get_close_matches(typed.lower()[:40], spellings, 1, 0)[0]
+            fault = f"The section {quoted(typed)} is not {schema.names.label}."
+            raise VariantError(f"{fault} The nearest is [{spellings[near]}].") from None
+        where = f"[{name}]"
+        if name in seen:
+            raise VariantError(f"{where} comes twice, the second time as {quoted(typed)}.")
+        seen.add(name)
+        _known_keys(where, fields, [schema.key, *["title"] * schema.titled, "by"])
+        try:
+            sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")))
+        except VariantError as error:
+            raise VariantError(f"{where} {schema.key}: {error}") from None
+        if schema.key in fields and not sentences:
+            raise VariantError(
+                f"{where} {schema.key}: It is empty. Write 'Nothing happens.', or remove the line."
+            )
+        yield Section(name, _line(where, fields, "title"), _line(where, fields, "by"), sentences)
+
+
+def _known_keys(where: str, fields: _Fields, keys: Collection[str]) -> None:
+    for key in fields:
+        if key not in keys:
+            near = get_close_matches(key[:40], keys, 1)
+            cure = f"Did you mean '{near[0]}'?" if near else f"Write {either([f'{it!r}' for it in keys])}."
+            hint = " If the line continues the one above, put spaces before it." * (" " in key and not near)
+            raise VariantError(f"{where} {quoted(key)} cannot be set here. {cure}{hint}")
+
+
+def _line(where: str, fields: _Fields, key: str) -> str:
+    first, _, rest = fields.get(key, "").strip().partition("\n")
+    if rest:
+        raise VariantError(
+            f"{where} {key}: {quoted(rest)} would be part of it. Remove the spaces before that line."
+        )
+    return first
+
+
+def _uncommented(value: str) -> str:
+    """configparser could do this for every value, but a title may hold a #."""
+    return re.sub(r"(?m)(?<!\S)#.*", "", value).strip()
+
+
+def _items(value: str) -> list[str]:
+    items = (item.strip() for item in re.split(r"(?i)[,;\n]|\band\b", _uncommented(value)))
+    return [item for item in items if item and words(item) not in (["none"], ["nothing"])]
+
+
+def _number(key: str, value: str) -> int:
+    typed = _uncommented(value)
+    found = re.fullmatch(r"(-?\d{1,9})( card| time)?", " ".join(stems(typed)))
+    if not found:
+        raise VariantError(f"{HEADER} {key}: {quoted(typed)} is not a whole number.")
+    return int(found[1])
+
+
+def _house_rules(value: str, game: Game) -> tuple[str, ...]:
+    known, rules = {stems(rule): rule for rule in game.house_rules}, []
+    for item in _items(value):
+        for typed in [item] if stems(item) in known else item.split():
+            if stems(typed) not in known:
+                raise VariantError(
+                    f"{HEADER} house rules: {game.title} has no house rule {quoted(item)}. "
+                    f"Write {either(list(game.house_rules))}."
+                )
+            rules.append(known[stems(typed)])
+    return tuple(rules)
+
+
+def _left_out(value: str) -> Cards:
+    named = (
+        {spelling: cards_named(name) for spelling, name in RANKS_AND_CARDS.spellings.items()} if value else {}
+    )
+    for number, name in enumerate(SUIT_NAMES):
+        named[stems(name)] = tuple(card for card in ALL_CARDS if suit(card) == number)
+    cards: list[int] = []
+    for item in _items(value):
+        for typed in [item] if stems(item) in named else item.split():
+            if stems(typed) not in named:
+                raise VariantError(
+                    f"{HEADER} leave out: {quoted(item)} is not a rank, a suit or a card. "
+                    "Write a list such as '6, Qh, black joker'."
+                )
+            cards += named[stems(typed)]
+    return tuple(cards)
