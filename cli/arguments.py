@@ -5,16 +5,17 @@ import contextlib
 import dataclasses
 import math
 from collections.abc import Callable, Collection
+from typing import Any
 
 from cli import look
 from cli.output import tell
 from engine.bots import LEVELS
 from engine.games import GAMES
 from p2p.client.model import CUSTOM, MAX_CLOCK_S, Host, Join, Options, TableSettings
-from p2p.client.user_bot import UserBot, names_a_program, user_bot
+from p2p.client.user_bot import ANSWER_WITHIN_S, UserBot, names_a_program, user_bot
 from p2p.errors import UserError
 from p2p.store import home, settings
-from p2p.text import tidy
+from p2p.text import for_parsing, tidy
 from p2p.wordlist import WORDS, normal_code
 
 MAX_SECONDS = 10**6
@@ -49,7 +50,7 @@ def level(text: str) -> str | UserBot:
 
 def seconds(text: str) -> float:
     with contextlib.suppress(ValueError):
-        value = float(text.strip().removesuffix("s").replace(",", "."))
+        value = float(for_parsing(text).strip().removesuffix("s").replace(",", "."))
         if math.isfinite(value) and 0 <= value <= MAX_SECONDS:
             return value
     raise argparse.ArgumentTypeError(f"{tidy(text)!r} is not a number of seconds, such as 0 or 2.5")
@@ -60,6 +61,12 @@ def clock(text: str) -> int | None:
     if (value := seconds(text)) > MAX_CLOCK_S:
         raise argparse.ArgumentTypeError(f"a clock gives at most {MAX_CLOCK_S} seconds")
     return math.ceil(value) or None
+
+
+def bot_time(text: str) -> float:
+    if not (value := seconds(text)):
+        raise argparse.ArgumentTypeError("a bot needs more than 0 seconds")
+    return value
 
 
 def number(low: int, high: int) -> Callable[[str], int]:
@@ -88,6 +95,22 @@ def add_json(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="write one JSON object a line")
 
 
+def add_bot_time(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--bot-time",
+        type=bot_time,
+        metavar="SECONDS",
+        help=f"the time that your own bot has for each answer (default {ANSWER_WITHIN_S:g})",
+    )
+
+
+def add_bots(parser: argparse.ArgumentParser, **how: Any) -> None:
+    """The abbreviations of --bots keep working, though --bot-time begins with them too."""
+    parser.add_argument("--bots", **how)
+    how["help"] = argparse.SUPPRESS
+    parser.add_argument("--bot", "--bo", "--b", dest="bots", **how)
+
+
 def add_visitor(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", help="your name, which is remembered")
     parser.add_argument("--log", type=home.full_path, metavar="FILE", help="where the game's log goes")
@@ -104,6 +127,7 @@ def add_player(parser: argparse.ArgumentParser) -> None:
         metavar="LEVEL",
         help="a bot plays your seat, with no screen",
     )
+    add_bot_time(parser)
     parser.add_argument("--pace", type=seconds, metavar="SECONDS", help="a bot's pause before each turn")
     parser.add_argument("--keep-secret", action="store_true", help="do not open your cards after the game")
     parser.add_argument(
@@ -118,8 +142,8 @@ def add_terms(parser: argparse.ArgumentParser, *, bots: int) -> None:
     most = max(game.max_players for game in GAMES.values())
     house_rules = [rule for game in GAMES.values() for rule in game.house_rules]
     parser.add_argument("game", type=one_of(GAMES, "a game"), metavar="GAME", help=" or ".join(GAMES))
-    parser.add_argument(
-        "--bots",
+    add_bots(
+        parser,
         type=number(bots, most - 1),
         default=bots,
         metavar="N",
@@ -178,13 +202,13 @@ def visitor(args: argparse.Namespace) -> Options:
 
 
 def player(args: argparse.Namespace) -> Options:
-    options = visitor(args)
+    options, bots = visitor(args), getattr(args, "level", None)
     usual_pace_s = 0 if args.auto else options.pace_s
     return dataclasses.replace(
         options,
         auto=CUSTOM if isinstance(args.auto, UserBot) else args.auto,
-        auto_program=args.auto if isinstance(args.auto, UserBot) else None,
-        level_program=bots if isinstance(bots := getattr(args, "level", None), UserBot) else None,
+        auto_program=args.auto.given(args.bot_time) if isinstance(args.auto, UserBot) else None,
+        level_program=bots.given(args.bot_time) if isinstance(bots, UserBot) else None,
         pace_s=usual_pace_s if args.pace is None else args.pace,
         keep_secret=args.keep_secret,
         drop_after_s=args.drop_after,

@@ -4,10 +4,12 @@ It needs `pip install '.[build]'`. The file suits the system and processor that 
 """
 
 import os
+import pkgutil
 import platform
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
@@ -28,7 +30,6 @@ LEFT_OUT |= {"_tkinter", "tkinter", "turtle", "turtledemo", "venv", "readline", 
 def build(folder: Path) -> Path:
     os.environ["PYTHONPATH"] = str(ROOT)  # PyInstaller looks into packages from processes of its own.
     sys.path.insert(0, str(ROOT))
-    library = sorted(name for name in sys.stdlib_module_names - LEFT_OUT if not name.startswith("_"))
     with tempfile.TemporaryDirectory() as work:
         # As a script, cli/__main__.py would make its neighbours importable under their bare names.
         entry = Path(work, "dealerless.py")
@@ -39,7 +40,7 @@ def build(folder: Path) -> Path:
                 *("--onefile", "--noconfirm", "--log-level=WARN", f"--name={NAME}", f"--paths={ROOT}"),
                 *(f"--distpath={folder}", f"--workpath={work}", f"--specpath={work}"),
                 *(f"--collect-{part}={it}" for it in WHOLE_PACKAGES for part in ("submodules", "data")),
-                *(f"--hidden-import={name}" for name in ("_cffi_backend", *filter(is_here, library))),
+                *(f"--hidden-import={name}" for name in ("_cffi_backend", *standard_library())),
                 *(f"--exclude-module={name}" for name in LEFT_OUT),
                 "--copy-metadata=dealerless",
                 *["--strip"] * (sys.platform == "linux"),
@@ -48,9 +49,18 @@ def build(folder: Path) -> Path:
     return folder / (NAME + ".exe" * (sys.platform == "win32"))
 
 
-def is_here(module: str) -> bool:
-    """The standard library's list also names the modules of other systems."""
-    return find_spec(module) is not None
+def standard_library() -> list[str]:
+    """Every module of it that this system has, with the submodules that a package does not import itself."""
+
+    def within(package: str, folders: list[str]) -> Iterator[str]:
+        yield package
+        for finder, name, is_package in pkgutil.iter_modules(folders):
+            if name not in ("__main__", "test", "tests"):
+                yield from within(f"{package}.{name}", [os.path.join(finder.path, name)] * is_package)
+
+    names = (it for it in sorted(sys.stdlib_module_names - LEFT_OUT) if not it.startswith("_test"))
+    found = filter(None, map(find_spec, names))
+    return [name for spec in found for name in within(spec.name, spec.submodule_search_locations or [])]
 
 
 def try_out(program: Path) -> None:

@@ -2,7 +2,6 @@
 
 import argparse
 import atexit
-import re
 import time
 from collections import Counter
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -11,6 +10,8 @@ from functools import partial
 from itertools import combinations
 from typing import Any
 
+from cli import arguments
+from cli.lineup import Bot, read_bots
 from cli.output import emit, say, tell
 from cli.present.columns import columns
 from cli.progress import ProgressLine
@@ -20,7 +21,7 @@ from engine.games import GAMES, variant_of
 from engine.simulation import Counts, Series, count, report
 from p2p import workers
 from p2p.client.bot_process import BotProcess
-from p2p.client.user_bot import UserBot, names_a_program, user_bot
+from p2p.client.user_bot import UserBot
 from p2p.errors import UserError
 
 MAX_GAMES = 10_000_000
@@ -29,7 +30,6 @@ MAX_CROSS_TABLE_BOTS = 12
 GAMES_PER_BATCH = {"easy": 50, "normal": 50}
 """Any other bot may be slow, and gets its games one deal at a time."""
 
-Bot = str | UserBot
 Lineup = tuple[int, ...]
 """The bots of one series, by their places in --bots."""
 _programs: dict[int, BotProcess] = {}
@@ -37,13 +37,16 @@ _programs: dict[int, BotProcess] = {}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", type=str.lower, choices=GAMES, help=" or ".join(GAMES))
     parser.add_argument(
-        "--bots",
+        "game", metavar="GAME", type=arguments.one_of(GAMES, "a game"), help=" or ".join(GAMES)
+    )
+    arguments.add_bots(
+        parser,
         metavar="LEVEL,LEVEL[,...]",
         default="normal,normal",
         help=f"one for each player, of {', '.join(LEVELS)}, FILE.py and exec:COMMAND (default: %(default)s)",
     )
+    arguments.add_bot_time(parser)
     parser.add_argument(
         "--cross-table",
         action="store_true",
@@ -57,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    bots = _bots(args.bots)
+    bots = [bot if isinstance(bot, str) else bot.given(args.bot_time) for bot in read_bots(args.bots)]
     series = _series(args, bots)
     if not 1 <= args.games <= MAX_GAMES:
         raise UserError(f"--games must be from 1 to {MAX_GAMES:,}.")
@@ -80,23 +83,6 @@ def run(args: argparse.Namespace) -> int:
     else:
         say("\n".join(_cross_table(figures) if series.paired else _in_words(figures)))
     return 0
-
-
-def _bots(text: str) -> list[Bot]:
-    """Commas part the bots, unless they are quoted. After a built-in level, a space will do."""
-    bots: list[Bot] = []
-    for part in map(str.strip, re.findall(r"""(?:"[^"]*"|'[^']*'|[^,])+""", text)):
-        while (words := part.split(maxsplit=1)) and words[0].lower() in LEVELS:
-            bots.append(words[0].lower())
-            part = "".join(words[1:])
-        if names_a_program(part):
-            bots.append(user_bot(part))
-        elif part:
-            raise UserError(
-                f"There is no bot called '{words[0].lower()}'. Choose from {', '.join(LEVELS)}, "
-                "or name your own as FILE.py or exec:COMMAND, between commas."
-            )
-    return bots
 
 
 def _series(args: argparse.Namespace, bots: Sequence[Bot]) -> Series:
@@ -130,7 +116,11 @@ def _play(series: Series, bots: Sequence[Bot], batch: tuple[Lineup, range]) -> t
 @atexit.register
 def _close_programs() -> None:
     for program in [*_programs.values()]:
-        program.close()
+        if program.close():
+            bot = program.bot
+            tell(
+                f"{bot.name} was killed, {bot.exit_s:g} s after its input ended. --bot-time gives it longer."
+            )
 
 
 def _batches(

@@ -1,17 +1,14 @@
 """A user's bot as a running process, which is trusted neither to read, nor to answer, nor to stop.
 
-Each pipe has a thread of its own, so the caller only ever waits on a queue, and with a time limit. The bot
-leads its own process group, so that whatever it starts can be ended with it.
+Each pipe has a thread of its own, so the caller only ever waits on a queue, and with a time limit. Another
+thread waits for the process to end, and then kills whatever it started.
 """
 
 import os
-import signal
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from queue import Empty, SimpleQueue
-from threading import Lock, Semaphore, Thread
+from threading import Event, Lock, Semaphore, Thread
 from typing import IO
 
 from engine import notation
@@ -19,12 +16,13 @@ from engine.cards import names as card_names
 from engine.game import Move
 from engine.view import IllegalMove, View
 from p2p.client.bot_protocol import Conversation
-from p2p.client.user_bot import UserBot, environment_for
+from p2p.client.process_tree import ProcessTree
+from p2p.client.user_bot import UserBot, script_fault
 from p2p.errors import UserError
 from p2p.text import tidy
 
-ANSWER_WITHIN_S = 20.0
-EXIT_WITHIN_S = 1.0
+MOMENT_S = 1.0
+"""How long a bot that has failed, or is still thinking, has to exit."""
 MAX_ANSWER_BYTES = 65_536
 QUOTED_CHARS = 200
 
@@ -40,7 +38,9 @@ class BotProcess:
         """At a table, the bot's standard error is kept off the screen, and its hand out of messages."""
         self.bot, self._at_table = bot, at_table
         self._conversation = Conversation()
-        self._child: subprocess.Popen[bytes] | None = None
+        self._tree: ProcessTree | None = None
+        self._idle, self._ended = Event(), Event()
+        """It owes no answer; and it has exited, and all that it started is killed."""
         self._closed, self._lock = False, Lock()
         self._outgoing: SimpleQueue[bytes] = SimpleQueue()
         self._incoming: SimpleQueue[bytes] = SimpleQueue()
@@ -48,7 +48,6 @@ class BotProcess:
         """Output is read one line ahead at most, so a flood fills the pipe and not this process's memory."""
         self._errors = b""
         """The end of its standard error."""
-        self._threads: list[Thread] = []
 
     def choose(self, view: View, names: Sequence[str]) -> Move:
         """Raises BotFailure, after ending the process."""
@@ -59,6 +58,7 @@ class BotProcess:
             except IllegalMove as reason:
                 raise BotFailure(f"It said: {_quoted(line)}\n{reason}") from None
         except BotFailure as failure:
+            self._idle.clear()
             self.close()
             assert view.choice
             hand = "" if self._at_table else f", holding {card_names(view.hand) or 'nothing'}"
@@ -75,34 +75,39 @@ class BotProcess:
         """Tell the bot how its game ended."""
         self._outgoing.put(self._conversation.result(view, names))
 
-    def close(self) -> None:
-        """End the bot's input, give it a moment to exit, then kill it and all that it started."""
+    def close(self) -> bool:
+        """End the bot's input, and give it time to exit. Returns whether it used that up, and was killed."""
         with self._lock:
-            child, self._child, self._closed = self._child, None, True
-            if child is None:
-                return
+            tree, self._tree, self._closed = self._tree, None, True
+            if tree is None:
+                return False
+            tree.note_descendants()
             self._outgoing.put(b"")
-            with suppress(subprocess.TimeoutExpired):
-                child.wait(EXIT_WITHIN_S)
-            _kill_tree(child.pid)
-            child.wait()
-            self._incoming.put(b"")
             self._wanted.release()
-            for thread in self._threads:
-                thread.join(EXIT_WITHIN_S)
+            self._ended.wait(MOMENT_S)
+            overdue = self._idle.is_set() and not self._ended.wait(self.bot.exit_s - MOMENT_S)
+            tree.root.kill()
+            self._ended.wait()
+            return overdue
 
     def _ask(self, question: bytes) -> bytes:
-        unasked, child = not self._incoming.empty(), self._started()
+        unasked, tree = not self._incoming.empty(), self._started()
+        self._idle.clear()
         self._outgoing.put(question)
         try:
-            line = self._incoming.get(timeout=ANSWER_WITHIN_S)
+            line = self._incoming.get(timeout=self.bot.answer_s)
         except Empty:
             raise BotFailure(
-                f"It said nothing for {ANSWER_WITHIN_S:g} s. End each answer with a newline, and flush it."
+                f"It said nothing for {self.bot.answer_s:g} s. If it needs longer, add --bot-time SECONDS.\n"
+                "If not, check that it ends each answer with a newline, and flushes it."
             ) from None
         if not line:
+            self._idle.clear()
             self.close()
-            raise BotFailure(f"It stopped without answering, with exit code {child.returncode}.")
+            fault = script_fault(self.bot.command[0]) or ""
+            raise BotFailure(
+                f"It stopped without answering, with exit code {tree.root.returncode}. {fault}".strip()
+            )
         if len(line) > MAX_ANSWER_BYTES:
             raise BotFailure(f"It wrote over {MAX_ANSWER_BYTES:,} bytes without an answer: {_quoted(line)}")
         if unasked:
@@ -110,27 +115,29 @@ class BotProcess:
         self._wanted.release()
         return line
 
-    def _started(self) -> "subprocess.Popen[bytes]":
+    def _started(self) -> ProcessTree:
         with self._lock:
             if self._closed:
                 raise BotFailure("It had been stopped.")
-            if self._child is None:
+            if self._tree is None:
                 try:
-                    self._child = child = subprocess.Popen(
-                        self.bot.command,
-                        stdin=subprocess.PIPE,
-                        stdout=subprocess.PIPE,
-                        stderr=subprocess.PIPE if self._at_table else None,
-                        start_new_session=True,
-                        env=environment_for(self.bot),
-                    )
+                    self._tree = ProcessTree(self.bot.command, capture_errors=self._at_table)
                 except OSError as error:
-                    raise BotFailure(f"It could not be started: {error.strerror}.") from None
-                pumps = (self._write, child.stdin), (self._read, child.stdout), (self._overhear, child.stderr)
-                self._threads = [Thread(target=_pump, args=pump, daemon=True) for pump in pumps if pump[1]]
-                for thread in self._threads:
-                    thread.start()
-            return self._child
+                    fault = script_fault(self.bot.command[0]) or f"{error.strerror}."
+                    raise BotFailure(f"It could not be started. {fault}") from None
+                Thread(target=self._supervise, args=(self._tree,), daemon=True).start()
+            return self._tree
+
+    def _supervise(self, tree: ProcessTree) -> None:
+        try:
+            _pump(self._write, tree.root.stdin)
+            readers = _pump(self._read, tree.root.stdout), _pump(self._overhear, tree.root.stderr)
+            tree.wait()
+            for reader in readers:  # A process that left the tree may hold the pipes open for ever.
+                reader.join(MOMENT_S)
+        finally:
+            self._incoming.put(b"")
+            self._ended.set()
 
     def _write(self, pipe: IO[bytes]) -> None:
         while line := self._outgoing.get():
@@ -145,24 +152,25 @@ class BotProcess:
                 line += part
                 if not part.isspace():
                     break
+            self._idle.set()
             self._incoming.put(bytes(line))
+        while pipe.read(MAX_ANSWER_BYTES):  # What it prints as it exits must neither block nor break it.
+            pass
 
     def _overhear(self, pipe: IO[bytes]) -> None:
         while part := os.read(pipe.fileno(), MAX_ANSWER_BYTES):
             self._errors = (self._errors + part)[-MAX_ANSWER_BYTES:]
 
 
-def _pump(work: Callable[[IO[bytes]], None], pipe: IO[bytes]) -> None:
-    with suppress(OSError), pipe:
-        work(pipe)
+def _pump(work: Callable[[IO[bytes]], None], pipe: IO[bytes] | None) -> Thread:
+    def run() -> None:
+        if pipe:
+            with suppress(OSError), pipe:
+                work(pipe)
 
-
-def _kill_tree(pid: int) -> None:
-    with suppress(OSError):
-        if sys.platform == "win32":
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True, check=False)
-        else:
-            os.killpg(pid, signal.SIGKILL)
+    thread = Thread(target=run, daemon=True)
+    thread.start()
+    return thread
 
 
 def _quoted(line: bytes) -> str:

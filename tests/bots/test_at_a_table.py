@@ -7,10 +7,10 @@ import trio
 from p2p.client.bots import BotDriver
 from p2p.client.model import Options
 from p2p.client.seated_programs import SeatedPrograms
-from tests.bots.test_user_bots import all_ended, eventually, noted, posix, script
 from tests.cli.processes import AUTO, agreed
 from tests.engine.positions import pokeruno_turn
 from tests.support.sitting import seats_and_terms
+from tests.support.user_bots import all_ended, eventually, noted, posix, script
 
 FIRST_MOVE = """
 import json

@@ -7,7 +7,6 @@ import shlex
 import signal
 import subprocess
 import sys
-import time
 from copy import copy
 from pathlib import Path
 from random import Random
@@ -27,11 +26,11 @@ from p2p.client.bot_protocol import Conversation
 from p2p.client.user_bot import RUN_PYTHON, user_bot
 from p2p.errors import UserError
 from tests.engine.positions import NAMES, dvorak_turn, pokeruno_turn
+from tests.support.user_bots import all_ended, eventually, noted, posix, script
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "docs" / "example_bot.py"
 PAGE = (ROOT / "docs" / "writing-a-bot.md").read_text(encoding="utf-8")
-posix = pytest.mark.skipif(sys.platform == "win32", reason="looks for processes with signals")
 
 
 def choices(name, seed, players=3):
@@ -122,35 +121,6 @@ def test_a_search_shows_the_deck_in_no_telling_order():
     assert json.loads(Conversation().question(game.view(0), NAMES))["shown"] == ["2c", "9h", "Ks"]
 
 
-def script(tmp_path, body):
-    """A bot that notes its own process, and one that it starts, and then runs `body`."""
-    file = tmp_path / "my bot.py"
-    file.write_text(
-        "import os, subprocess, sys, time\n"
-        "helper = subprocess.Popen(['sleep', '60'], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)\n"
-        f"open({str(tmp_path / 'pids')!r}, 'a').write(f'{{os.getpid()}} {{helper.pid}} ')\n{body}\n"
-    )
-    return file
-
-
-def noted(tmp_path):
-    return (tmp_path / "pids").read_text().split() if (tmp_path / "pids").exists() else []
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def all_ended(tmp_path):
-    states = subprocess.run(
-        ["ps", "-o", "stat=", "-p", ",".join(noted(tmp_path))], capture_output=True, text=True
-    )
-    return noted(tmp_path) and all(state.startswith("Z") for state in states.stdout.split())
-
-
 @posix
 @pytest.mark.parametrize(
     ("body", "complaint"),
@@ -167,16 +137,16 @@ def all_ended(tmp_path):
         ('input(); print(\'{"move": "As@1"}\')', '"As@1"}\nAs is not in your hand.'),
         ("input()\nwhile True: print('x' * 999, end='')", "over 65,536 bytes without an answer: xxx"),
         ("input()\nwhile True: print('\\n' * 999)", "over 65,536 bytes"),
-        ("time.sleep(60)", "It said nothing for"),
+        ("time.sleep(60)", "It said nothing for 0.1 s. If it needs longer, add --bot-time"),
     ],
 )
 def test_a_bot_that_fails_is_told_why_and_ended(tmp_path, monkeypatch, body, complaint):
-    monkeypatch.setattr(bot_process, "EXIT_WITHIN_S", 10 if "last words" in complaint else 0.2)
+    monkeypatch.setattr(bot_process, "MOMENT_S", 10 if "last words" in complaint else 0.2)
     process = BotProcess(user_bot(str(script(tmp_path, body))), at_table=True)
     if "sleep" in body:  # It reads nothing either, and the question is more than a pipe holds.
         process._started()
         eventually(lambda: noted(tmp_path))
-        monkeypatch.setattr(bot_process, "ANSWER_WITHIN_S", 0.1)
+        process.bot = process.bot.given(0.1)
     hand = "5h 9d 9c" + " BJ RJ 2d 2c Td Ts" * ("sleep" in body)
     with pytest.raises(BotFailure) as failure:
         process.choose(pokeruno_turn("2s 2h 5d 5c Th", hand, "6d").view(0), NAMES)
@@ -214,11 +184,11 @@ def test_a_bot_that_cannot_run_is_refused_at_once(text, cause):
 
 def test_the_single_file_runs_a_python_bot_itself(monkeypatch, tmp_path):
     (tmp_path / "helper.py").write_text("WORD = 'hello'")
-    (tmp_path / "bot.py").write_text("import helper\nif __name__ == '__main__': print(helper.WORD)")
+    (tmp_path / "bot.py").write_text("import helper\nif __name__ == '__main__': print(helper.WORD); exit()")
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     _, *arguments = user_bot(str(tmp_path / "bot.py")).command
     assert arguments[0] == RUN_PYTHON
-    frozen = "import sys, cli.main; sys.frozen = True; sys.exit(cli.main.main())"
+    frozen = "import sys, builtins, cli.main; del builtins.exit; sys.frozen = True; sys.exit(cli.main.main())"
     done = subprocess.run(
         [sys.executable, "-c", frozen, *arguments], cwd=ROOT, capture_output=True, text=True
     )
