@@ -43,12 +43,21 @@ def quiet_on_hang_up(run: Callable[P, int]) -> Callable[P, int]:
         try:
             code = run(*args, **options)
         except OSError:
-            if all(map(os.isatty, terminals)):
+            if all(map(_is_connected, terminals)):
                 raise
-        if all(map(os.isatty, terminals)):
+        if all(map(_is_connected, terminals)):
             return code
         for descriptor in terminals:  # Python flushes them again as it exits.
             os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
         return EXIT_HUNG_UP
 
     return guarded
+
+
+def _is_connected(terminal: int) -> bool:
+    """After a hang-up, `isatty` stays true on macOS. A write fails everywhere, even an empty one."""
+    try:
+        os.write(terminal, b"")
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return os.isatty(terminal)

@@ -25,7 +25,7 @@ jobs:
     steps:
       - uses: actions/checkout@v5
         with:
-          fetch-depth: 0 # tests/compat takes release 1 from the history.
+          fetch-depth: 0 # tests/compat takes the releases from the history.
       - uses: actions/setup-python@v6
         with:
           python-version: ${{ matrix.python }}
@@ -35,6 +35,8 @@ jobs:
           # Ubuntu otherwise keeps network namespaces from ordinary users, and the LAN tests would skip.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
           .ci/run
+          .venv/bin/mypy --platform win32
+          .venv/bin/mypy --platform darwin
       - name: Tests
         if: runner.os != 'Linux'
         run: python run.py test
@@ -63,18 +65,28 @@ jobs:
     needs: [test, dependencies]
     strategy:
       matrix:
-        # A Linux file needs a glibc as new as its builder's, so these are the oldest images.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-15, macos-15-intel, windows-2025]
+        os: [macos-15, macos-15-intel, windows-2025]
+        # A Linux file needs a glibc as new as its builder's, so it is built in a container with glibc 2.34.
+        include:
+          - { os: ubuntu-24.04, container: "almalinux:9" }
+          - { os: ubuntu-24.04-arm, container: "almalinux:9" }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - if: matrix.container
+        run: |
+          dnf install --assumeyes python3.12 binutils git-core
+          python3.12 -m venv /opt/build
+          echo /opt/build/bin >>"$GITHUB_PATH"
+      - if: ${{ !matrix.container }}
+        uses: actions/setup-python@v6
         with:
           python-version: "3.13"
+      - uses: actions/checkout@v5
       - run: python -m pip install --prefer-binary '.[build]'
       - run: python scripts/build.py
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.os }}
           path: dist/dealerless-*
@@ -86,7 +98,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist
           merge-multiple: true

@@ -1,5 +1,7 @@
 """Text that fills a page: to scroll through, or to copy out."""
 
+import os
+import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -41,6 +43,16 @@ class Sheet(Screen):
         self._top = max(0, min(self._top + by, self._count - self._rows))
 
 
+def _how_to_select() -> str:
+    """The game takes the mouse. iTerm2 also sets LC_TERMINAL, which passes through ssh and tmux."""
+    terminal = os.environ.get("TERM_PROGRAM")
+    if terminal == "Apple_Terminal":
+        return "after Cmd-R"
+    in_iterm = terminal == "iTerm.app" or os.environ.get("LC_TERMINAL") == "iTerm2"
+    option = in_iterm or (terminal == "vscode" and sys.platform == "darwin")
+    return f"with {'Option' if option else 'Shift'} held"
+
+
 class CopyPage(Screen):
     """It has no frame or margin, so that a selection with the mouse takes the text alone."""
 
@@ -50,7 +62,7 @@ class CopyPage(Screen):
         self.lines = lines
         self.back = back
         self.sheet = Sheet(lambda _: lines, margin=0)
-        self.advice = f"Or select it with Shift held. `{command}` prints it too."
+        self.advice = f"Or select it {_how_to_select()}. `{command}` prints it too."
         self.copied = False
 
     def draw(self, area: Area) -> None:

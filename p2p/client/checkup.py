@@ -66,7 +66,7 @@ def _interfaces(chosen: str | None, used: list[Interface]) -> Iterator[CheckResu
         alike = [it for it in used if it.name == name]
         best, shown = alike[0], f"{name} {', '.join(str(it.ip) for it in alike)}"
         if best.is_virtual and best.is_scoped:
-            continue  # macOS keeps several such adapters, which are idle.
+            continue  # There is one for each container, and none is worth a line.
         if best.is_vpn:
             remark = "looks like a VPN, which may block the local network. Try pausing it."
         elif best.is_virtual:

@@ -1,6 +1,7 @@
 """Why players cannot see or reach each other, and what to try."""
 
 import errno
+import os
 import platform
 import socket
 import sys
@@ -22,7 +23,7 @@ def nothing_found(interface: str | None) -> str:
     causes = "Guest Wi-Fi can hide laptops from each other; a phone's hotspot seldom does."
     if all(it.ip.version == 4 for it in known):  # With no IPv6, another subnet may not even be heard.
         causes += f" This machine is {known[0].ip}/{known[0].prefix_bits}: is theirs in the same subnet?"
-    if vpns := [it.name for it in known if it.is_vpn and not it.is_scoped]:
+    if vpns := [it.name for it in known if it.is_vpn]:
         causes += f" If {vpns[0]} is a VPN, pause it."
     return _joined(
         "No table found. Has a friend opened one on this network?", BY_ADDRESS, causes, platform_hint()
@@ -50,7 +51,8 @@ def unreachable(address: Address, error: BaseException) -> str:
             platform_hint(),
         )
     return _joined(
-        f"{address} does not answer. If a firewall there blocks calls, let Python through it, "
+        f"{address} does not answer. If a firewall there blocks calls, let the game through it "
+        "(it is listed as Python, unless it is the single file), "
         "or open the table yourself: those who join need accept no calls.",
         _other_subnet(address),
         platform_hint(),
@@ -75,7 +77,8 @@ def platform_hint() -> str:
     if sys.platform == "darwin":
         return "On macOS, allow your terminal under System Settings > Privacy & Security > Local Network."
     if sys.platform == "win32":
-        return "On Windows, mark the network as Private, and allow Python through the firewall."
+        program = os.path.basename(sys.executable) if getattr(sys, "frozen", False) else "Python"
+        return f"On Windows, mark the network as Private, and allow {program} through the firewall."
     if "microsoft" in platform.release().lower():
         return (
             "WSL hides behind a NAT: set networkingMode=mirrored in .wslconfig, or play from Windows itself."

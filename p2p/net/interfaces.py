@@ -21,6 +21,10 @@ MDNS_GROUP = "224.0.0.251"
 _BEYOND_THE_ROUTER = ("192.0.2.1", "2001:db8::1")
 _VPN = re.compile(r"^(u?tun|tap|wg|zt|ppp|ipsec)|vpn|wireguard|wintun|tailscale|zerotier", re.IGNORECASE)
 _VIRTUAL = re.compile(r"^(docker|br-|bridge|veth|vir|vm|vbox|awdl|llw|anpi)|virtual|hyper-v", re.IGNORECASE)
+_APPLE_ONLY = re.compile(r"^(awdl|llw|anpi|ap|nan|gif|stf)\d+$")
+"""The links that macOS keeps for AirDrop and its other own uses."""
+_APPLE_T2 = "fe80::aede:48ff:fe00:1122"
+"""An Intel Mac's link to its own security chip, which is named like an Ethernet adapter."""
 
 
 class Interface(NamedTuple):
@@ -55,6 +59,12 @@ class Interface(NamedTuple):
         """It seems to lead only to a VPN, or to this machine's containers and virtual machines."""
         return self.is_vpn or (not self.routed and any(map(_VIRTUAL.search, (self.name, self.description))))
 
+    @property
+    def is_dead_end(self) -> bool:
+        """No friend can reach it. A tunnel that is in use has an address besides its link-local one."""
+        private = self.is_vpn or bool(_APPLE_ONLY.match(self.name)) or str(self.ip) == _APPLE_T2
+        return self.ip.is_link_local and private
+
     def shares_subnet(self, other: IP) -> bool:
         bits = self.prefix_bits if self.ip.version == 4 else min(self.prefix_bits, 64)  # DHCPv6 gives a /128.
         return other in ipaddress.ip_network((self.ip, bits), strict=False)
@@ -63,7 +73,9 @@ class Interface(NamedTuple):
 def interfaces() -> list[Interface]:
     """The addresses that lead off this machine and are up, the likeliest to reach a friend first."""
     sources = {_source_for(host) for host in _BEYOND_THE_ROUTER}
-    found = [it for it in _listed() if not it.ip.is_loopback and _is_up(it)]
+    listed = _listed()
+    loopback = {it.name for it in listed if it.ip.is_loopback}  # It has other addresses too, such as fe80::1.
+    found = [it for it in listed if it.name not in loopback and not it.is_dead_end and _is_up(it)]
     routed = {it.link for it in found if it.ip in sources}
 
     def rank(it: Interface) -> tuple[object, ...]:

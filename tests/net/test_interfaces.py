@@ -1,10 +1,12 @@
 """Adapters as each system lists them. No socket is opened: the routing table is a stand-in too."""
 
 import ipaddress
+from types import SimpleNamespace
 
 import ifaddr
 import pytest
 
+from p2p.client import checkup
 from p2p.errors import UserError
 from p2p.net import advice, interfaces
 
@@ -105,3 +107,33 @@ def test_with_ipv4_alone_an_empty_list_asks_about_the_subnet(machine):
 def test_a_public_ipv6_address_does_not_open_the_table_to_the_internet(machine, caller, heard):
     machine({"wlan0": "192.168.1.20 2a00:1:2:3::1"})
     assert interfaces.is_neighbour(ipaddress.ip_address(caller)) == heard
+
+
+MAC = {
+    "lo0": "127.0.0.1 ::1 fe80::1",
+    "awdl0": "fe80::a",
+    "llw0": "fe80::a",
+    "ap1": "fe80::b",
+    "utun0": "fe80::c",
+    "en5": "fe80::aede:48ff:fe00:1122",
+}
+
+
+def test_a_mac_announces_none_of_its_private_links(machine):
+    machine({**MAC, "en0": "fe80::2 192.168.1.20", "bridge0": "169.254.1.2"}, default=["192.168.1.20"])
+    assert announced() == ["192.168.1.20", "169.254.1.2", "fe80::2"]
+
+
+@pytest.mark.parametrize("adapters", [MAC, {"lo": "127.0.0.1 10.255.255.254"}])
+def test_a_machine_that_is_offline_is_told_so_and_multicast_is_not_blamed(machine, adapters):
+    machine(adapters)
+    used = interfaces.in_use(None)
+    [finding] = [*checkup._interfaces(None, used), *checkup._multicast(used)]
+    assert "on no network" in finding.text and "on no network" in advice.nothing_found(None)
+
+
+@pytest.mark.parametrize(("frozen", "program"), [(False, "Python"), (True, "dealerless.exe")])
+def test_the_firewall_advice_names_the_program_that_windows_asks_about(monkeypatch, frozen, program):
+    system = SimpleNamespace(platform="win32", frozen=frozen, executable="games/dealerless.exe")
+    monkeypatch.setattr(advice, "sys", system)
+    assert f"allow {program} through" in advice.platform_hint()

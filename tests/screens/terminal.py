@@ -35,14 +35,12 @@ END_OF_FRAME = (b"\x1b[0m", b"\x07", b"\n")
 
 class Program:
     def __init__(self, *args, size=(80, 24), env=None, module="cli"):
-        import termios
-
         self.screen = pyte.Screen(*size)
         self.raw = b""
         self._stream = pyte.ByteStream(self.screen)
         self._master, self._slave = os.openpty()
         self._set_size(*size)
-        self.modes_before = termios.tcgetattr(self._slave)
+        self.modes_before = self.modes
         inherited = {name: value for name, value in os.environ.items() if name != "NO_COLOR"}
         terminal = {
             "TERM": "xterm-256color",
@@ -77,7 +75,9 @@ class Program:
     def modes(self):
         import termios
 
-        return termios.tcgetattr(self._slave)
+        modes = termios.tcgetattr(self._slave)
+        modes[3] &= ~termios.PENDIN  # macOS sets this itself on leaving raw mode.
+        return modes
 
     def press(self, *keys):
         """One at a time, as a person does: the screens take keys that come all at once for a slip."""
