@@ -10,12 +10,14 @@ from typing import Any
 from cli import look
 from cli.output import tell
 from engine.bots import LEVELS
-from engine.games import GAMES
+from engine.games import GAMES, signed_form, too_small, variant_of
+from engine.variants.grammar import VariantError
+from engine.variants.model import Variant
 from p2p.client.model import CUSTOM, MAX_CLOCK_S, Host, Join, Options, TableSettings
 from p2p.client.user_bot import ANSWER_WITHIN_S, UserBot, names_a_program, user_bot
 from p2p.errors import UserError
 from p2p.store import home, settings
-from p2p.text import for_parsing, tidy
+from p2p.text import for_parsing, printable, tidy
 from p2p.wordlist import WORDS, normal_code
 
 MAX_SECONDS = 10**6
@@ -138,10 +140,37 @@ def add_player(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_variant(parser: argparse.ArgumentParser, house_rules: Collection[str], *, check: bool = True) -> None:
+    """With `check`, an unknown house rule is a misuse of the command, and has that exit code."""
+    parser.add_argument(
+        "--rule",
+        type=one_of(house_rules, "a house rule") if check else str,
+        action="append",
+        default=[],
+        metavar="HOUSE-RULE",
+        help=" or ".join(house_rules),
+    )
+    parser.add_argument(
+        "--variant", metavar="FILE|NAME", help="a variant file, or a name that `dealerless variant` lists"
+    )
+
+
+def add_rules(parser: argparse.ArgumentParser, *, check: bool = True) -> None:
+    """The game, its house rules and its variant. `variant` reads them."""
+    parser.add_argument(
+        "game",
+        nargs="?",
+        type=one_of(GAMES, "a game"),
+        metavar="GAME",
+        help=f"{' or '.join(GAMES)}; with --variant, it may be left out",
+    )
+    add_variant(parser, [rule for game in GAMES.values() for rule in game.house_rules], check=check)
+    parser.set_defaults(misused=parser.error)
+
+
 def add_terms(parser: argparse.ArgumentParser, *, bots: int) -> None:
     most = max(game.max_players for game in GAMES.values())
-    house_rules = [rule for game in GAMES.values() for rule in game.house_rules]
-    parser.add_argument("game", type=one_of(GAMES, "a game"), metavar="GAME", help=" or ".join(GAMES))
+    add_rules(parser)
     add_bots(
         parser,
         type=number(bots, most - 1),
@@ -158,14 +187,6 @@ def add_terms(parser: argparse.ArgumentParser, *, bots: int) -> None:
     parser.add_argument(
         "--first", metavar="NAME", help="who plays first, or `me`; by default, a coin decides"
     )
-    parser.add_argument(
-        "--rule",
-        type=one_of(house_rules, "a house rule"),
-        action="append",
-        default=[],
-        metavar="HOUSE-RULE",
-        help=" or ".join(house_rules),
-    )
     parser.add_argument("--first-to", type=number(1, 99), metavar="N", help="play a match, to N wins")
     parser.add_argument(
         "--clock", type=clock, metavar="SECONDS", help="the time for each choice; then a bot moves for you"
@@ -179,8 +200,31 @@ def add_destination(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--code", nargs="+", default=[], metavar="WORDS", help="a private table's code")
 
 
+def variant(args: argparse.Namespace, players: int = 0) -> Variant:
+    """The rules that were asked for, if so many can play by them. --rule adds to a variant's house rules."""
+    if args.variant is not None:
+        from p2p.store import variants
+
+        chosen = variants.find(args.variant)
+    else:
+        chosen = Variant(args.game or args.misused("the following arguments are required: GAME"))
+    if args.game not in (None, chosen.game):
+        raise UserError(
+            f"{printable(args.variant)} is a variant of {GAMES[chosen.game].title}, "
+            f"not of {GAMES[args.game].title}."
+        )
+    try:
+        rules = variant_of(chosen.game, (*chosen.house_rules, *args.rule)).house_rules
+    except VariantError as error:
+        raise UserError(str(error)) from None
+    if reason := too_small(chosen, min(players, GAMES[chosen.game].max_players)):
+        raise UserError(f"{printable(args.variant)}: [variant] {reason}")
+    return dataclasses.replace(chosen, house_rules=rules)
+
+
 def terms(args: argparse.Namespace) -> Host:
-    settings = TableSettings(args.game, tuple(args.rule), args.first_to, args.clock)
+    rules = variant(args, getattr(args, "players", None) or args.bots + 1)
+    settings = TableSettings(rules.game, signed_form(rules), args.first_to, args.clock)
     return Host(
         settings,
         bots=args.bots,

@@ -26,6 +26,7 @@ COMMANDS = {
     "review": "find the mistakes and the luck in a game",
     "luck": "were the cards as chance would have them?",
     "rules": "show the rules of a game",
+    "variant": "list, check, print and save variants, in which you rewrite the cards",
     "judge": "settle a question of the rules",
     "simulate": "let bots play many games, and count",
 }

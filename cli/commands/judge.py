@@ -7,8 +7,10 @@ import sys
 from collections.abc import Iterator
 from typing import cast
 
+from cli import arguments
 from cli.output import emit, tell
-from engine.games import GAMES, variant_of
+from engine.games import GAMES
+from engine.variants.model import Variant
 from p2p.errors import UserError
 
 MAX_LINE_CHARS = 1000
@@ -26,16 +28,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         own.set_defaults(options=[])
         for flag, meaning in judge.FLAGS.items():
             own.add_argument(f"--{flag}", dest="options", action="append_const", const=flag, help=meaning)
-        own.add_argument(
-            "--rule", action="append", default=[], choices=game.house_rules, help="apply a house rule"
-        )
+        arguments.add_variant(own, game.house_rules)
         own.add_argument("--json", action="store_true", help="the answers are JSON in any case")
 
 
 def run(args: argparse.Namespace) -> int:
+    variant = arguments.variant(args)
     if args.a is not None:
         try:
-            emit(_answer(args, args.a if args.b is None else f"{args.a}|{args.b}"))
+            emit(_answer(args, variant, args.a if args.b is None else f"{args.a}|{args.b}"))
         except ValueError as error:
             raise UserError(str(error)) from None
         return 0
@@ -43,7 +44,7 @@ def run(args: argparse.Namespace) -> int:
     for number, line in enumerate(_lines(), 1):
         if line.strip().strip("\ufeff| ") and not line.lstrip("\ufeff ").startswith("#"):
             try:
-                emit(_answer(args, line))
+                emit(_answer(args, variant, line))
             except ValueError as error:
                 # It still gets a line, so that the answers stay in step with the questions.
                 emit({"error": str(error), "line": number})
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     return code
 
 
-def _answer(args: argparse.Namespace, question: str) -> dict[str, object]:
+def _answer(args: argparse.Namespace, variant: Variant, question: str) -> dict[str, object]:
     if len(question) > MAX_LINE_CHARS:
         raise ValueError(f"A question has at most {MAX_LINE_CHARS} characters.")
     judge = GAMES[args.game].judge()
@@ -61,7 +62,7 @@ def _answer(args: argparse.Namespace, question: str) -> dict[str, object]:
     b = b.rstrip("| \t")
     if "|" in b or (not bar and "@" in a):
         raise ValueError(f"A question has two parts: {' | '.join(judge.QUESTION)}.")
-    return judge.judge(a, b, args.options, variant_of(args.game, tuple(args.rule)))
+    return judge.judge(a, b, args.options, variant)
 
 
 def _lines() -> Iterator[str]:

@@ -15,9 +15,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    game = GAMES[args.game]
+    plan = replace(arguments.terms(args), offline=True)
+    game = GAMES[plan.settings.game]
     if args.bots >= game.max_players:
         raise UserError(
             f"{game.title} takes at most {game.max_players} players: you and {game.max_players - 1} bots."
         )
-    return sit_down(replace(arguments.terms(args), offline=True), arguments.player(args), args)
+    return sit_down(plan, arguments.player(args), args)

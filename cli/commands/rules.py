@@ -2,15 +2,17 @@
 
 import argparse
 
+from cli import arguments
 from cli.output import say
 from engine.games import GAMES
 from engine.notation import rules_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("game", metavar="GAME", type=str.lower, choices=GAMES, help=" or ".join(GAMES))
+    arguments.add_rules(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    say(rules_text(GAMES[args.game]))
+    variant = arguments.variant(args)
+    say(rules_text(GAMES[variant.game], variant))
     return 0

@@ -17,7 +17,7 @@ from cli.present.columns import columns
 from cli.progress import ProgressLine
 from engine import crosstable
 from engine.bots import LEVELS
-from engine.games import GAMES, variant_of
+from engine.games import GAMES
 from engine.simulation import Counts, Series, count, report
 from p2p import workers
 from p2p.client.bot_process import BotProcess
@@ -37,9 +37,7 @@ _programs: dict[int, BotProcess] = {}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "game", metavar="GAME", type=arguments.one_of(GAMES, "a game"), help=" or ".join(GAMES)
-    )
+    arguments.add_rules(parser, check=False)
     arguments.add_bots(
         parser,
         metavar="LEVEL,LEVEL[,...]",
@@ -54,7 +52,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--games", metavar="N", type=int, default=1000, help="default: %(default)s")
     parser.add_argument("--seed", metavar="S", type=int, default=0, help="the same seed gives the same games")
-    parser.add_argument("--rule", metavar="HOUSE-RULE", action="append", default=[], help="use a house rule")
     parser.add_argument("--jobs", metavar="N", type=int, help="processes to use (default: one for each core)")
     parser.add_argument("--json", action="store_true", help="write the figures as one line of JSON")
 
@@ -86,7 +83,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _series(args: argparse.Namespace, bots: Sequence[Bot]) -> Series:
-    game = GAMES[args.game]
+    variant = arguments.variant(args, 2 if args.cross_table else len(bots))
+    game = GAMES[variant.game]
     if args.cross_table and not 2 <= len(bots) <= MAX_CROSS_TABLE_BOTS:
         raise UserError(
             f"A cross-table takes 2 to {MAX_CROSS_TABLE_BOTS} bots, like --bots easy,normal,hard."
@@ -96,11 +94,8 @@ def _series(args: argparse.Namespace, bots: Sequence[Bot]) -> Series:
             f"{game.title} is for {game.min_players} to {game.max_players} players: "
             "name a level for each, like --bots hard,normal."
         )
-    for rule in args.rule:
-        if rule not in game.house_rules:
-            raise UserError(f"{game.title} has no house rule '{rule}'. It has {', '.join(game.house_rules)}.")
     labels = tuple(bot if isinstance(bot, str) else bot.name for bot in bots)
-    return Series(game.name, labels, args.seed, variant_of(game.name, tuple(args.rule)), args.cross_table)
+    return Series(game.name, labels, args.seed, variant, args.cross_table)
 
 
 def _play(series: Series, bots: Sequence[Bot], batch: tuple[Lineup, range]) -> tuple[Lineup, Counts]:
@@ -170,7 +165,9 @@ def _cross_table(figures: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _title(figures: Mapping[str, Any]) -> str:
-    return ", ".join([GAMES[figures["game"]].title, *figures["house_rules"]])
+    return ", ".join(
+        filter(None, [GAMES[figures["game"]].title, figures["variant"], *figures["house_rules"]])
+    )
 
 
 def _share(rate: Mapping[str, float] | None) -> str:

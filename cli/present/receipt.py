@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 
 from cli.present.wording import in_plain_text
-from engine.phrases import listed
+from engine.changes import changes, full_title
 from p2p.audit import facts
 from p2p.audit.caveats import caveats, who
 from p2p.audit.report import Report
@@ -67,8 +67,8 @@ def receipt(report: Report) -> Iterator[str]:
         yield from ("", f"WARNING: {caveat.text}")
     terms = machine.terms
     when = datetime.fromtimestamp(terms.opened_at, UTC).strftime("%Y-%m-%d %H:%M UTC")
-    house = f", with {listed(list(terms.house_rules))}" if terms.house_rules else ""
-    yield from section("Game", [f"{terms.rules.title}{house}, dated {when} by its opener's clock."])
+    yield from section("Game", [f"{full_title(terms.variant)}, dated {when} by its opener's clock."])
+    yield from section("Changed from the standard game", map(str, changes(terms.variant)))
     yield from section("Players", _players(machine))
     if report.status == "invalid":
         return

@@ -24,6 +24,7 @@ from engine.dvorak.titles import action_text, title
 from engine.game import Choose, Move, Seat
 from engine.old_words import STAND_INS
 from engine.phrases import cards_in_words, count_of, listed, rules_page, spoken
+from engine.variants.model import Variant
 from engine.view import View
 
 _VERBS = {
@@ -94,7 +95,7 @@ def showdown_risks(view: View, names: Sequence[str]) -> list[str]:
     return risks
 
 
-def rulebook() -> str:
+def rulebook(variant: Variant) -> str:
     return rules_page("engine.dvorak")
 
 

@@ -13,6 +13,7 @@ from engine.pokeruno.rules import STANDARD, Effects
 from engine.pokeruno.sentences import Effect
 from engine.pokeruno.state import State
 from engine.seating import after
+from engine.variants.model import Variant
 from engine.view import IllegalMove, View
 from engine.words import Phrase, Words
 
@@ -60,7 +61,7 @@ def effect_words(effect: Effect, other: Phrase = "the next player") -> Words:
     return Words.joined((text for applies, text in parts if applies), ", ") or Words("no effect")
 
 
-def rulebook() -> str:
+def rulebook(variant: Variant) -> str:
     return rules_page("engine.pokeruno")
 
 

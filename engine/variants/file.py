@@ -20,7 +20,7 @@ MAX_CANONICAL_BYTES = 48 * 1024
 """Enough for 54 cards that each have a title, an author and four sentences."""
 HEADER = "[variant]"
 
-_COMMON_KEYS = ("game", "title", "by", "house rules", "leave out")
+_COMMON_KEYS = ("game", "title", "by", "best for", "house rules", "leave out")
 _SYNONYMS = {"name": "title", "author": "by", "house rule": "house rules", "reshuffle": "reshuffles"}
 _Fields = dict[str, str]
 
@@ -31,6 +31,7 @@ class Game(Protocol):
     name: str
     title: str
     min_players: int
+    max_players: int
     house_rules: Mapping[str, str]
 
     def schema(self) -> Schema | None: ...
@@ -57,6 +58,7 @@ def read(text: str, games: Mapping[str, Game]) -> Variant:
         tuple((it.name, _number(it.name, head[it.name])) for it in schema.settings if it.name in head),
         _left_out(head.get("leave out", "")),
         tuple(_read_sections(sections, schema)),
+        _best_for(head.get("best for", ""), game),
     )
     variant = schema.checked(variant)
     if reason := schema.too_small(variant, game.min_players):
@@ -99,6 +101,7 @@ def _head(variant: Variant) -> _Fields:
         "game": variant.game,
         "title": variant.title,
         "by": variant.by,
+        "best for": variant.best_for_in_words,
         "house rules": ", ".join(variant.house_rules),
         "leave out": ", ".join(names_of(variant.left_out)),
     }
@@ -213,6 +216,18 @@ def _number(key: str, value: str) -> int:
     if not found:
         raise VariantError(f"{HEADER} {key}: {quoted(typed)} is not a whole number.")
     return int(found[1])
+
+
+def _best_for(value: str, game: Game) -> tuple[int, ...]:
+    if not (typed := _uncommented(value)):
+        return ()
+    found = re.fullmatch(r"(\d)(?:(?: to| or| and)? (\d))?(?: player)?", " ".join(stems(typed)))
+    if found and game.min_players <= int(found[1]) <= int(found[2] or found[1]) <= game.max_players:
+        return int(found[1]), int(found[2] or found[1])
+    raise VariantError(
+        f"{HEADER} best for: {quoted(typed)} is not a number of players that {game.title} takes. "
+        f"Write one number, or a range within '{game.min_players} to {game.max_players}'."
+    )
 
 
 def _house_rules(value: str, game: Game) -> tuple[str, ...]:

@@ -35,6 +35,16 @@ class Grammar:
     def patterns(self) -> list[str]:
         return [pattern(kind) for kind in self.kinds]
 
+    def reference(self) -> list[str]:
+        """The patterns, and then what may fill each of their gaps."""
+        slots = dict.fromkeys(slot for kind in self.kinds for field, slot in kind.parts() if field)
+        gaps = {
+            f"{slot.label}: {', '.join(slot.write(value) or '(nothing)' for value in slot.values)}": None
+            for slot in slots
+            if slot is not INNER
+        }
+        return [*self.patterns(), "", *gaps]
+
     def read(self, text: str) -> tuple[Sentence, ...]:
         """All the sentences of a text. Raises VariantError, with the words at fault and the nearest cure."""
         if len(text) > MAX_TEXT_CHARS:

@@ -40,6 +40,8 @@ class Variant:
     settings: tuple[tuple[str, int], ...] = ()
     left_out: Cards = ()
     sections: tuple[Section, ...] = ()
+    best_for: tuple[int, ...] = ()
+    """The least and the most players that its author advises, if they do. It binds nobody."""
 
     @property
     def rewritten(self) -> bool:
@@ -55,6 +57,10 @@ class Variant:
     def label(self) -> str | None:
         """What to call it; None for the standard game, with or without house rules."""
         return self.title or ("Untitled variant" if self.rewritten else None)
+
+    @property
+    def best_for_in_words(self) -> str:
+        return " to ".join(map(str, dict.fromkeys(self.best_for)))
 
     @property
     def deck(self) -> Cards:

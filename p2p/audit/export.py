@@ -38,6 +38,7 @@ class Verification:
     unconfirmed: tuple[str, ...] = ()
     warnings: tuple[Caveat, ...] = ()
     seats: tuple[SeatRecord, ...] = ()
+    variant: str | None = None
 
 
 def verification(report: Report) -> Verification:
@@ -70,6 +71,7 @@ def verification(report: Report) -> Verification:
         unconfirmed=tuple(names[seat] for seat in report.unconfirmed),
         warnings=tuple(caveats(report)),
         seats=tuple(seats),
+        variant=terms.variant.label,
     )
 
 
