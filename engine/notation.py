@@ -1,7 +1,6 @@
 """Games in plain words, for screens: events, rules, choices, and moves both written out and typed."""
 
 from collections.abc import Sequence
-from textwrap import fill
 
 from engine.cards import HIDDEN, plain_spelling
 from engine.changes import changes, summary
@@ -9,6 +8,7 @@ from engine.game import DECK, AnyGame, Choose, Event, Move
 from engine.old_words import from_old
 from engine.phrases import cards_in_words, count_of, listed, rules_page
 from engine.variants.model import Variant
+from engine.variants.sentence import bullet
 from engine.view import IllegalMove, View
 from engine.words import Words
 
@@ -62,9 +62,7 @@ def rules_text(game: AnyGame, variant: Variant | None = None) -> str:
     variant = variant or Variant(game.name)
     pages = [game.notation().rulebook(variant), rules_page("engine")]
     if named := summary(variant):
-        items = [
-            fill(f"- {it}", 78, subsequent_indent="  ", break_on_hyphens=False) for it in changes(variant)
-        ]
+        items = [bullet(str(change)) for change in changes(variant)]
         lead = "These changes overrule anything below that differs:" if items else "It changes no rule."
         pages.insert(0, "\n".join([f"# At this table: {named}\n\n{lead}\n", *items, ""]))
     return "\n".join(pages).rstrip()

@@ -19,7 +19,7 @@ EFFORT = 1600
 CANDIDATES = 24
 
 _BestClaim = Callable[[Claims, int], tuple[int, str]]
-_WIN = 100
+_WIN = 1000
 _JOKER_COST = 0.4
 
 
@@ -70,18 +70,9 @@ def _best_claims(rules: Rules, held: int) -> _BestClaim:
 
     @cache
     def best(claims: Claims, played: int) -> tuple[int, str]:
-        return max((_gain(rules, claim, held, played), claim) for claim in claims)
+        return max((_WIN if rules.wins(held - played, it) else rules.gain(it, played), it) for it in claims)
 
     return best
-
-
-def _gain(rules: Rules, claim: str, held: int, played: int) -> int:
-    """In cards, beyond the one that every play sheds. A gift counts twice, and a missed turn as one card."""
-    if rules.wins(held - played, claim):
-        return _WIN
-    effect = rules.effects(played)[claim]
-    shed = played - 1 - effect.own_draws + effect.discard
-    return shed + 2 * effect.give + effect.other_draws + effect.each_other_draws + effect.skip
 
 
 def _use(card: Card, hand: Sequence[Card]) -> int:

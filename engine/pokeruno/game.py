@@ -82,7 +82,8 @@ class PokerunoRules:
                 return _begin_turn(_draw(state, _first_hands(state)), state.playing[0], [])
             case "reshuffle":
                 state = state._replace(deck=len(state.covered), covered=(), reshuffled=state.reshuffled + 1)
-                return _go_on(state._replace(steps=rest), [])
+                remade = Event("reshuffled", number=state.rules.reshuffles - state.reshuffled)
+                return _go_on(state._replace(steps=rest), [remade])
             case "draw":
                 if owed := step.seats[state.deck :]:
                     rest = (step._replace(seats=owed), *rest)

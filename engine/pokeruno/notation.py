@@ -10,16 +10,27 @@ from engine.phrases import cards_in_words, count_of, either, listed, rules_page,
 from engine.pokeruno.board import COVERS, PILES, Claims, Piles, claims, misfit, playable, put
 from engine.pokeruno.game import piles_and_claim
 from engine.pokeruno.rules import STANDARD, Effects
-from engine.pokeruno.sentences import Effect
+from engine.pokeruno.sentences import SCHEMA, Effect
 from engine.pokeruno.state import State
 from engine.seating import after
 from engine.variants.model import Variant
+from engine.variants.sentence import bullet, written
 from engine.view import IllegalMove, View
 from engine.words import Phrase, Words
 
 _PLACING = re.compile(
     r"(\w+?)(?: ?(?:@|>|:|-| on | to | ) ?(?:pile )?(\d+)\b| ?(?:@|>| on ) ?(\w+))?(?: and | |$)"
 )
+
+_VARIANT_RULINGS = """
+## In a variant (Ruling)
+
+- A play that makes no hand has the effect of high card.
+- While reshuffles are left, the covered cards become a new deck as soon as the
+  deck is empty, and a draw or a reset goes on from it. With no covered cards,
+  the deck has run out.
+- From a very large hand, cards are discarded or given one at a time.
+"""
 
 
 class Preview(NamedTuple):
@@ -62,7 +73,13 @@ def effect_words(effect: Effect, other: Phrase = "the next player") -> Words:
 
 
 def rulebook(variant: Variant) -> str:
-    return rules_page("engine.pokeruno")
+    """For a variant, its own hands take the place of the page's one table."""
+    page = rules_page("engine.pokeruno")
+    if not variant.changes_play:
+        return page
+    hands = (SCHEMA.section(variant, name) for name in SCHEMA.names.values)
+    items = "".join(f"{bullet(f'{hand.name}: {written(hand.sentences)}')}\n" for hand in hands)
+    return re.sub(r"(?m)(^\|.*\n)+", items, page) + _VARIANT_RULINGS
 
 
 def prompt(view: View) -> Phrase:

@@ -48,6 +48,12 @@ class Rules:
         effect = self.after_one[claim]
         return cards_left <= effect.discard + effect.give
 
+    def gain(self, claim: str, cards_played: int) -> int:
+        """In cards, beyond the one that every play sheds. A gift counts twice, and a missed turn once."""
+        effect = self.effects(cards_played)[claim]
+        shed = cards_played - 1 - effect.own_draws + effect.discard
+        return shed + 2 * effect.give + effect.other_draws + effect.each_other_draws + effect.skip
+
 
 def _effect(variant: Variant, hand: str) -> Effect:
     sentences = SCHEMA.section(variant, hand).sentences

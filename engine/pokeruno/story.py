@@ -1,7 +1,7 @@
 """Pokeruno's events in plain words."""
 
 from engine.game import Event
-from engine.phrases import cards_in_words, listed, spoken, who_won
+from engine.phrases import cards_in_words, count_of, listed, spoken, who_won
 from engine.words import Words
 
 ENDINGS = {
@@ -30,6 +30,11 @@ def describe(event: Event) -> Words | None:
             return Words("{} misses a turn.", who)
         case "reset":
             return Words("The board is reset with {}.", cards_in_words(event.cards))
+        case "reshuffled":
+            more = (
+                f"That can happen {count_of(event.number, 'more time')}" if event.number else "It is the last"
+            )
+            return Words("The covered cards are the new deck. {}.", more)
         case "over":
             return who_won(event.seats).detailed(f"{ENDINGS[str(event.word)]}.")
     return None

@@ -10,6 +10,7 @@ value of a slot, must never change. More sentences, values and other spellings m
 """
 
 import re
+import textwrap
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -142,3 +143,8 @@ def pattern(kind: type[Sentence]) -> str:
 
 def written(sentences: Iterable[Sentence]) -> str:
     return " ".join(map(str, sentences))
+
+
+def bullet(text: str) -> str:
+    """An item of a list, wrapped like the pages of rules."""
+    return textwrap.fill(f"- {text}", 78, subsequent_indent="  ", break_on_hyphens=False)

@@ -16,6 +16,10 @@ class Referee(PlainDealer):
         self.leaving = lambda need: ()
         super().__init__(*args)
 
+    @property
+    def left(self):
+        return self.game.seating(self.state).left
+
     def _run(self):
         while True:
             need = self.game.need(self.state)
@@ -33,7 +37,7 @@ class Referee(PlainDealer):
             self.needs.append(need)
             if isinstance(need, Choose):
                 self.shown = None
-                assert need.seat not in self.state.left
+                assert need.seat not in self.left
                 return super()._run()
             self._check_operation(need)
             self.state, events = self.game.dealt(self.state, self._carry_out(need))
@@ -47,7 +51,7 @@ class Referee(PlainDealer):
             *self.game.face_up(self.state),
         ]
         assert tuple(sorted(everything)) == ALL_CARDS
-        assert not any(self.hands[seat] for seat in self.state.left)
+        assert not any(self.hands[seat] for seat in self.left)
         assert _depth(self.game.summary(self.state)) <= 5
         hash(self.state)
 
@@ -55,7 +59,7 @@ class Referee(PlainDealer):
         face_up = set(self.game.face_up(self.state))
         match need:
             case Deal(seats):
-                assert seats and not self.searched and set(seats).isdisjoint(self.state.left)
+                assert seats and not self.searched and set(seats).isdisjoint(self.left)
             case TurnUp(count):
                 assert count > 0 and not self.searched
             case Shuffle(cards):

@@ -8,6 +8,7 @@ import pytest
 
 from engine.games import GAMES
 from engine.hands import HANDS
+from engine.variants.model import Variant
 from p2p.audit.export import event_data
 from tests.engine.positions import dvorak_turn, pokeruno_turn
 from tests.engine.test_random_play import NAMES, table, views
@@ -33,6 +34,8 @@ def games(name):
         yield dealer
     if name == "pokeruno":
         yield pokeruno_turn("2s 3s 7s 8s Jh", "5d", "6d", deck="4c", rest=False).do("draw", "pass")
+        again = Variant(name, settings=(("reshuffles", 1),))
+        yield pokeruno_turn("2s 3s 7s 8s Jh", "5d", "6d", deck="4c", rest=False, variant=again).do("draw")
         yield pokeruno_turn("2s 3h 7d 8c Jh", "5h", "6d").do("5h@2")
         yield pokeruno_turn("2s 3h 4d 5c Jh", "6h 9d", "6d").do("6h@5")
         yield pokeruno_turn("2s 2h 5d 5c Th", "5h 9d 9c", "6d").do("5h@5", "9c")
