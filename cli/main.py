@@ -29,6 +29,7 @@ COMMANDS = {
     "variant": "list, check, print and save variants, in which you rewrite the cards",
     "judge": "settle a question of the rules",
     "simulate": "let bots play many games, and count",
+    "playtest": "find out whether a variant is any good",
 }
 EXIT_ERROR = 1
 EXIT_INTERRUPTED = 130

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from math import sqrt
 from typing import Any
 
-from engine.simulation import Counts, Series, rules_of
+from engine.simulation import Z_95, Counts, Series, rules_of
 
 
 def report(series: Series, counts: Mapping[tuple[int, ...], Counts]) -> dict[str, Any]:
@@ -37,7 +37,7 @@ def score(deals: Sequence[int]) -> dict[str, float]:
     padded = [deals[0] + 2, *deals[1:4], deals[4] + 2]
     middle, size = _mean(padded), sum(padded)
     variance = sum(times * (quarters / 4 - middle) ** 2 for quarters, times in enumerate(padded)) / size
-    reach = 1.96 * sqrt(variance / size)
+    reach = Z_95 * sqrt(variance / size)
     figures = {"rate": _mean(deals), "low": max(0.0, middle - reach), "high": min(1.0, middle + reach)}
     return {key: round(value, 4) for key, value in figures.items()}
 

@@ -10,6 +10,7 @@ from random import Random
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 from engine.cards import Card, Cards
+from engine.figures import Figure, Observed
 from engine.measure import Measure
 from engine.variants.model import Schema, Variant
 from engine.words import Phrase
@@ -195,13 +196,23 @@ class Judge(Protocol):
 
 
 class Tally(Protocol):
-    """What `dealerless simulate` counts in a game."""
+    """What `dealerless simulate` counts in a game, and what `dealerless playtest` measures."""
 
     TABLES: dict[str, list[str]]
     """The rows of each table."""
+    FIGURES: tuple[Figure, ...]
+    """The game's own figures about whole games."""
+    SECTION_FIGURES: tuple[Figure, ...]
+    """Those that are measured for each section of a variant."""
 
     def tally(self, events: Sequence[Event]) -> Iterable[tuple[str, str]]:
         """A table and a row of it, for each thing that happened."""
+
+    def sections(self, variant: Variant) -> dict[str, Cards]:
+        """The sections that are in play, each with the cards that follow it, if it is about cards."""
+
+    def observe(self, events: Sequence[Event], state: Any, sections: Mapping[str, Cards]) -> Observed:
+        """What a finished game adds to those figures."""
 
 
 class Seating(Protocol):

@@ -1,7 +1,7 @@
 """Bots play many games on the plain dealer, and what happens is counted."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import sqrt
 from random import Random
 from typing import Any, NamedTuple, Protocol
@@ -12,6 +12,9 @@ from engine.games import GAMES
 from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from engine.view import View
+
+Z_95 = 1.96
+"""How many standard errors a 95% interval reaches to each side."""
 
 Counts = Counter[tuple[str, int | str]]
 """How often each row of each table came up. Counts add up in any order."""
@@ -39,40 +42,71 @@ Outsiders = Mapping[int, OutsidePlayer]
 _NONE: Outsiders = {}
 
 
+def dealt(series: Series, number: int) -> PlainDealer:
+    """A game at its first choice. Seat 0 goes first."""
+    setup = Setup(len(series.levels), 0, series.variant)
+    return PlainDealer.start(GAMES[series.game], setup, Random(_label(series, number)))
+
+
+def _label(series: Series, number: int) -> str:
+    return f"{series.seed}/{number // 2 if series.paired else number}"
+
+
+def seated(series: Series, number: int) -> list[int]:
+    """The bot in each seat. They move round after each game."""
+    return [(seat + number) % len(series.levels) for seat in range(len(series.levels))]
+
+
+def names(series: Series, number: int) -> list[str]:
+    return [f"Bot {bot + 1}" for bot in seated(series, number)]
+
+
 def play(series: Series, number: int, outsiders: Outsiders = _NONE) -> PlainDealer:
-    """One game, which depends only on the series and its number. Seat 0 goes first; the bots rotate."""
-    players, label = len(series.levels), f"{series.seed}/{number // 2 if series.paired else number}"
-    dealer = PlainDealer.start(GAMES[series.game], Setup(players, 0, series.variant), Random(label))
-    rngs = [Random(f"{label}/{seat}") for seat in range(players)]
-    seated = [(seat + number) % players for seat in range(players)]
-    names = [f"Bot {bot + 1}" for bot in seated]
+    """One game, which depends only on the series and its number."""
+    dealer, in_seat, called = dealt(series, number), seated(series, number), names(series, number)
+    rngs = [Random(f"{_label(series, number)}/{seat}") for seat in range(len(in_seat))]
     while isinstance(dealer.need, Choose):
         seat = dealer.need.seat
-        if outsider := outsiders.get(seated[seat]):
-            dealer.play_legal(outsider.choose(dealer.view(seat), names))
+        if outsider := outsiders.get(in_seat[seat]):
+            dealer.play_legal(outsider.choose(dealer.view(seat), called))
         else:
-            dealer.play_legal(bots.choose(series.levels[seated[seat]], dealer.view(seat), rngs[seat]))
+            dealer.play_legal(bots.choose(series.levels[in_seat[seat]], dealer.view(seat), rngs[seat]))
     for bot, outsider in outsiders.items():
-        outsider.finish(dealer.view(seated.index(bot)), names)
+        outsider.finish(dealer.view(in_seat.index(bot)), called)
     return dealer
 
 
-def count(series: Series, numbers: range, outsiders: Outsiders = _NONE) -> Counts:
-    """A paired series also counts its `deals`, by how many quarters of one went to the first bot."""
+def counted(series: Series, number: int, dealer: PlainDealer) -> Counts:
+    """What one finished game adds to the counts."""
+    over = dealer.events[-1]
+    counts: Counts = Counter(dealer.game.tally().tally(dealer.events))
+    counts["turns", dealer.game.turn(dealer.state)] += 1
+    counts["endings", str(over.word)] += 1
+    counts["results", ("unfinished", "decided", "shared")[min(2, len(over.seats))]] += 1
+    if len(over.seats) == 1:
+        counts["wins", seated(series, number)[over.seats[0]]] += 1
+        counts["seats", over.seats[0]] += 1
+    return counts
+
+
+def count(
+    series: Series,
+    numbers: range,
+    outsiders: Outsiders = _NONE,
+    watch: Callable[[int, PlainDealer], object] = lambda number, dealer: None,
+) -> Counts:
+    """`watch` is shown each finished game.
+
+    A paired series also counts its `deals`, by how many quarters of one went to the first bot.
+    """
     counts: Counts = Counter()
     quarters = []
     for number in numbers:
         dealer = play(series, number, outsiders)
-        over = dealer.events[-1]
-        counts.update(dealer.game.tally().tally(dealer.events))
-        counts["turns", dealer.game.turn(dealer.state)] += 1
-        counts["endings", str(over.word)] += 1
-        counts["results", ("unfinished", "decided", "shared")[min(2, len(over.seats))]] += 1
-        winner = (over.seats[0] + number) % len(series.levels) if len(over.seats) == 1 else None
-        if winner is not None:
-            counts["wins", winner] += 1
-            counts["seats", over.seats[0]] += 1
-        quarters.append({0: 2, None: 1}.get(winner, 0))
+        watch(number, dealer)
+        game = counted(series, number, dealer)
+        counts.update(game)
+        quarters.append(1 + game["wins", 0] - game["wins", 1])
     if series.paired:
         counts.update(("deals", a + b) for a, b in zip(quarters[::2], quarters[1::2], strict=True))
     return counts
@@ -122,11 +156,11 @@ def _rate(wins: int, games: int) -> dict[str, float] | None:
     """A share, with Wilson's 95% interval."""
     if not games:
         return None
-    z = 1.96
-    middle = (wins + z * z / 2) / (games + z * z)
-    reach = z * sqrt(wins * (games - wins) / games + z * z / 4) / (games + z * z)
-    return {
-        "rate": round(wins / games, 4),
-        "low": abs(round(middle - reach, 4)),
-        "high": round(middle + reach, 4),
-    }
+    low, high = wilson(wins / games, games)
+    return {"rate": round(wins / games, 4), "low": round(low, 4), "high": round(high, 4)}
+
+
+def wilson(share: float, trials: float, z: float = Z_95) -> tuple[float, float]:
+    middle = (share * trials + z * z / 2) / (trials + z * z)
+    reach = z * sqrt(share * (1 - share) * trials + z * z / 4) / (trials + z * z)
+    return middle - reach if share > 0 else 0.0, middle + reach if share < 1 else 1.0

@@ -1,0 +1,116 @@
+"""A playtest's result in words and tables, for the terminal and for the page."""
+
+import textwrap
+from collections.abc import Iterator
+from math import ceil
+from typing import NamedTuple
+
+from cli.present.columns import columns
+from engine.changes import full_title
+from engine.figures import TURNS_EACH
+from engine.phrases import count_of
+from engine.playtest.comparison import Comparison, Plan, Row
+from engine.playtest.estimates import Estimate
+from engine.playtest.findings import Finding, Findings, card_name, findings, in_full, shown
+
+WIDTH = 79
+FEW_GAMES = 500
+MAX_NAME_CHARS = 24
+MEANINGS = {
+    "holder_wins": "how often a player wins who was dealt it at the start",
+    "played": "as an Action, of the times that it is drawn",
+    "banked": "as a Thing, of the times that it is drawn",
+    "plays": "how many of all plays make this hand",
+    "finishes": "in how many games the winner goes out with it",
+}
+CHANCE = (
+    "Each figure has a 95% interval. A finding must pass a stricter test, which allows for looking at many "
+    "figures: chance alone puts one in at most 1 playtest of 20."
+)
+
+
+class Group(NamedTuple):
+    heading: str
+    findings: list[Finding]
+    if_none: str = ""
+
+
+def is_standard(plan: Plan) -> bool:
+    return plan.variant == plan.baseline
+
+
+def title(plan: Plan) -> str:
+    return f"Playtest of {full_title(plan.variant)}"
+
+
+def method(comparison: Comparison) -> str:
+    plan, games = comparison.plan, comparison.games
+    played = f"{games:,} game{'s' * (games != 1)}"
+    beside = "" if is_standard(plan) else ", and the same deals with the standard rules"
+    few = " So few games can show only large effects." * (games < FEW_GAMES)
+    return (
+        f"{plan.players} {plan.level} bots played {played}{beside} (seed {plan.seed}). "
+        f"People may play it differently.{few}"
+    )
+
+
+def groups(plan: Plan, found: Findings) -> list[Group]:
+    if is_standard(plan):
+        return [Group("Findings", found.inherited, "No fault stands out.")]
+    own = Group("Findings", found.own, "No clear difference from the standard rules.")
+    return [own, *[Group("Faults that the standard rules show too", found.inherited)] * bool(found.inherited)]
+
+
+def by_card(rows: list[Row]) -> dict[str | None, list[Row]]:
+    """The figures of whole games are under None."""
+    return {card: [it for it in rows if it.figure.card == card] for card in (it.figure.card for it in rows)}
+
+
+def in_lines(comparison: Comparison) -> Iterator[str]:
+    plan, found, cards = comparison.plan, findings(comparison), by_card(comparison.rows())
+    yield title(plan)
+    yield textwrap.fill(method(comparison), WIDTH)
+    for group in groups(plan, found):
+        yield f"\n{group.heading}"
+        for text in [it.text for it in group.findings] or [group.if_none]:
+            yield textwrap.fill(text, WIDTH, initial_indent="- ", subsequent_indent="  ")
+
+    sides = ["standard"] if is_standard(plan) else ["variant", "standard"]
+
+    def cells(row: Row, short: bool) -> list[str]:
+        new, old = ("-" if it is None else _short(it) if short else in_full(it) for it in (row.new, row.old))
+        return [new + "*" * (row.figure in found.differing), old][: len(sides)]
+
+    yield "\n" + columns([["", *sides], *([it.figure.label, *cells(it, False)] for it in cards.pop(None))])
+    figures = plan.tally.SECTION_FIGURES
+    table = [["", *(it.label for it in figures)]]
+    for rows in cards.values():
+        name = textwrap.shorten(card_name(plan, rows[0].figure), MAX_NAME_CHARS, placeholder="...")
+        table.append([name, *("".join(f"{cell:<9}" for cell in cells(row, True)).rstrip() for row in rows)])
+    yield "\nIn percent" + (
+        ":" if is_standard(plan) else ", with the variant and then with the standard rules:"
+    )
+    yield columns(table) + "\n"
+    notes = [f"{it.label}: {MEANINGS[it.name]}." for it in figures]
+    notes += ["* marks a clear difference from the standard rules."] * bool(found.differing)
+    yield from (textwrap.fill(note, WIDTH) for note in [*notes, CHANCE])
+
+
+def _short(it: Estimate) -> str:
+    """Like "57±3". The wider side of the interval is given."""
+    reach = max(abs(end - it.value) for end in it.interval())
+    if reach < 0.009 and it.value < 0.099:
+        return f"{100 * it.value:.1f}\u00b1{ceil(1000 * reach) / 10}"
+    return f"{100 * it.value:.0f}\u00b1{ceil(100 * reach)}"
+
+
+def in_brief(comparison: Comparison) -> list[str]:
+    """The findings about the section on trial, and then its figures."""
+    plan, found = comparison.plan, findings(comparison)
+    lines = [it.text for it in found.own] or ["No clear fault was found."]
+    for figure, new, old, _ in comparison.rows():
+        if new and old and (figure.card or figure == TURNS_EACH):
+            lines.append(f"{figure.label}: {in_full(new)}; before, {shown(old.value, old.is_share)}.")
+    dealt = " in which it was dealt" * any(plan.cards().values())
+    games = count_of(comparison.games, "game")
+    return [*lines, f"{plan.players} bots played {games}{dealt}. So few can show only large effects."]
