@@ -54,7 +54,11 @@ class Discard(HandSentence):
 @dataclass(frozen=True)
 class Give(HandSentence):
     FORM = "Give the next player {count} card(s)."
-    ALSO = ("Give the next player {count}.", "Give {count} cards to the next player.")
+    ALSO = (
+        "Give the next player {count}.",
+        "Give {count} cards to the next player.",
+        "Give the other player {count} cards.",
+    )
     count: Count
 
     def effect(self) -> Effect:
@@ -64,7 +68,11 @@ class Give(HandSentence):
 @dataclass(frozen=True)
 class NextDraws(HandSentence):
     FORM = "The next player draws {count} card(s)."
-    ALSO = ("The next player draws {count}.", "Next player draws {count} cards.")
+    ALSO = (
+        "The next player draws {count}.",
+        "Next player draws {count} cards.",
+        "The other player draws {count} cards.",
+    )
     count: Count
 
     def effect(self) -> Effect:
@@ -84,7 +92,13 @@ class OthersDraw(HandSentence):
 @dataclass(frozen=True)
 class Skip(HandSentence):
     FORM = "The next player misses a turn."
-    ALSO = ("Next player misses a turn.", "The next player misses their turn.", "Skip the next player.")
+    ALSO = (
+        "Next player misses a turn.",
+        "The next player misses their turn.",
+        "The next player misses their next turn.",
+        "The other player misses a turn.",
+        "Skip the next player.",
+    )
 
     def effect(self) -> Effect:
         return Effect(skip=True)
@@ -102,6 +116,7 @@ class Reset(HandSentence):
 @dataclass(frozen=True)
 class Nothing(HandSentence):
     FORM = "Nothing happens."
+    ALSO = ("Nothing.", "None.", "No effect.")
 
 
 STARTING_HAND = Setting(

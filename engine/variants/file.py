@@ -10,9 +10,9 @@ from typing import Protocol
 
 from engine.cards import ALL_CARDS, SUIT_NAMES, Cards, suit
 from engine.phrases import either
-from engine.variants.grammar import VariantError, quoted
+from engine.variants.grammar import UnknownSentence, VariantError, quoted
 from engine.variants.model import Schema, Section, Variant
-from engine.variants.names import RANKS_AND_CARDS, cards_named, names_of
+from engine.variants.names import RANK_NAMES, RANKS_AND_CARDS, cards_named, names_of
 from engine.variants.sentence import stems, words, written
 
 MAX_FILE_CHARS = 128 * 1024
@@ -49,7 +49,7 @@ def read(text: str, games: Mapping[str, Game]) -> Variant:
         raise VariantError(f"{HEADER} comes twice.")
     head = sections.pop(heads[0])
     game, schema = _game(head, games)
-    _known_keys(HEADER, head, [*_COMMON_KEYS, *(setting.name for setting in schema.settings)])
+    _known_keys(HEADER, head, _head_keys(schema))
     variant = Variant(
         game.name,
         _house_rules(head.get("house rules", ""), game),
@@ -57,7 +57,7 @@ def read(text: str, games: Mapping[str, Game]) -> Variant:
         _line(HEADER, head, "by"),
         tuple((it.name, _number(it.name, head[it.name])) for it in schema.settings if it.name in head),
         _left_out(head.get("leave out", "")),
-        tuple(_read_sections(sections, schema)),
+        tuple(_read_sections(sections, game, schema)),
         _best_for(head.get("best for", ""), game),
     )
     variant = schema.checked(variant)
@@ -143,11 +143,19 @@ def _sections(text: str) -> dict[str, _Fields]:
             f"Line {number}: {quoted(lines[number - 1])} is neither a [heading] nor 'name = value'. "
             "If it continues the line above, put spaces before it."
         ) from None
-    return {name: dict(parser[name]) for name in parser.sections()}
+    sections = {name: dict(parser[name]) for name in parser.sections()}
+    for name, fields in sections.items():
+        for key, value in fields.items():
+            if found := re.search(r"\n(\[.*|[\w ]+=.*)", value):
+                raise VariantError(
+                    f"{quoted(found[1])} is read as part of {quoted(key)} in the section {quoted(name)}. "
+                    "Remove the spaces before that line."
+                )
+    return sections
 
 
 def _game(head: _Fields, games: Mapping[str, Game]) -> tuple[Game, Schema]:
-    typed = _uncommented(head.get("game", ""))
+    typed = _uncommented(head.get("game", ""), "#;")
     for game in games.values():
         if words(typed) in (words(game.name), words(game.title)) and (schema := game.schema()):
             return game, schema
@@ -156,7 +164,7 @@ def _game(head: _Fields, games: Mapping[str, Game]) -> tuple[Game, Schema]:
     raise VariantError(f"{HEADER} {fault}. Write {cure}.")
 
 
-def _read_sections(sections: Mapping[str, _Fields], schema: Schema) -> Iterator[Section]:
+def _read_sections(sections: Mapping[str, _Fields], game: Game, schema: Schema) -> Iterator[Section]:
     seen = set()
     for typed, fields in sections.items():
         try:
@@ -164,17 +172,22 @@ def _read_sections(sections: Mapping[str, _Fields], schema: Schema) -> Iterator[
         except KeyError:
             spellings = {it.lower(): name for name, spelled in schema.names.values.items() for it in spelled}
             near = get_close_matches(typed.lower()[:40], spellings, 1, 0)[0]
-            fault = f"The section {quoted(typed)} is not {schema.names.label}."
+            fault = f"The section [{quoted(typed)[1:-1]}] is not {schema.names.label}."
             raise VariantError(f"{fault} The nearest is [{spellings[near]}].") from None
         where = f"[{name}]"
         if name in seen:
             raise VariantError(f"{where} comes twice, the second time as {quoted(typed)}.")
         seen.add(name)
+        if misplaced := [key for key in fields if key in _head_keys(schema) and key not in ("title", "by")]:
+            raise VariantError(f"{where} {misplaced[0]}: Move this line up, to the section {HEADER}.")
         _known_keys(where, fields, [schema.key, *["title"] * schema.titled, "by"])
         try:
             sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")))
         except VariantError as error:
-            raise VariantError(f"{where} {schema.key}: {error}") from None
+            more = f" For the whole list, run: dealerless variant {game.name} --sentences"
+            raise VariantError(
+                f"{where} {schema.key}: {error}{more * isinstance(error, UnknownSentence)}"
+            ) from None
         if schema.key in fields and not sentences:
             raise VariantError(
                 f"{where} {schema.key}: It is empty. Write 'Nothing happens.', or remove the line."
@@ -182,12 +195,16 @@ def _read_sections(sections: Mapping[str, _Fields], schema: Schema) -> Iterator[
         yield Section(name, _line(where, fields, "title"), _line(where, fields, "by"), sentences)
 
 
+def _head_keys(schema: Schema) -> list[str]:
+    return [*_COMMON_KEYS, *(setting.name for setting in schema.settings)]
+
+
 def _known_keys(where: str, fields: _Fields, keys: Collection[str]) -> None:
     for key in fields:
         if key not in keys:
             near = get_close_matches(key[:40], keys, 1)
             cure = f"Did you mean '{near[0]}'?" if near else f"Write {either([f'{it!r}' for it in keys])}."
-            hint = " If the line continues the one above, put spaces before it." * (" " in key and not near)
+            hint = " If the line continues the one above, put spaces before it." * (key.count(" ") > 1)
             raise VariantError(f"{where} {quoted(key)} cannot be set here. {cure}{hint}")
 
 
@@ -200,9 +217,9 @@ def _line(where: str, fields: _Fields, key: str) -> str:
     return first
 
 
-def _uncommented(value: str) -> str:
-    """configparser could do this for every value, but a title may hold a #."""
-    return re.sub(r"(?m)(?<!\S)#.*", "", value).strip()
+def _uncommented(value: str, marks: str = "#") -> str:
+    """configparser could do this for every value, but a title may hold a #, and a list a semicolon."""
+    return re.sub(rf"(?m)(?<!\S)[{marks}].*", "", value).strip()
 
 
 def _items(value: str) -> list[str]:
@@ -211,15 +228,15 @@ def _items(value: str) -> list[str]:
 
 
 def _number(key: str, value: str) -> int:
-    typed = _uncommented(value)
+    typed = _uncommented(value, "#;")
     found = re.fullmatch(r"(-?\d{1,9})( card| time)?", " ".join(stems(typed)))
     if not found:
-        raise VariantError(f"{HEADER} {key}: {quoted(typed)} is not a whole number.")
+        raise VariantError(f"{HEADER} {key}: {quoted(typed)} is not a whole number. Write one in digits.")
     return int(found[1])
 
 
 def _best_for(value: str, game: Game) -> tuple[int, ...]:
-    if not (typed := _uncommented(value)):
+    if not (typed := _uncommented(value, "#;")):
         return ()
     found = re.fullmatch(r"(\d)(?:(?: to| or| and)? (\d))?(?: player)?", " ".join(stems(typed)))
     if found and game.min_players <= int(found[1]) <= int(found[2] or found[1]) <= game.max_players:
@@ -250,12 +267,22 @@ def _left_out(value: str) -> Cards:
     for number, name in enumerate(SUIT_NAMES):
         named[stems(name)] = tuple(card for card in ALL_CARDS if suit(card) == number)
     cards: list[int] = []
-    for item in _items(value):
+    for item in _items(re.sub(r"(?i)\b(the|all)\b", "", value)):
+        if ranks := _run_of_ranks(item):
+            cards += [card for name in ranks for card in cards_named(name)]
+            continue
         for typed in [item] if stems(item) in named else item.split():
             if stems(typed) not in named:
                 raise VariantError(
                     f"{HEADER} leave out: {quoted(item)} is not a rank, a suit or a card. "
-                    "Write a list such as '6, Qh, black joker'."
+                    "Write a list such as '2 to 4, Qh, black joker'."
                 )
             cards += named[stems(typed)]
     return tuple(cards)
+
+
+def _run_of_ranks(item: str) -> tuple[str, ...]:
+    """The ranks in "2 to 5" or "2-5". It is empty for anything else."""
+    ends = [RANKS_AND_CARDS.spellings.get(stems(end)) for end in re.split(r"(?i)[-\u2013]| to ", item)]
+    places = [RANK_NAMES.index(end) for end in ends if end in RANK_NAMES]
+    return RANK_NAMES[places[0] : places[1] + 1] if len(places) == len(ends) == 2 else ()

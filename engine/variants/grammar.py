@@ -1,8 +1,8 @@
 """Reading, completing and drawing a game's sentences, given only their classes.
 
-Words are compared by their stems, so case, spacing, commas and plurals do not matter. A sentence must end at
-a full stop, a semicolon or the end of a line. Otherwise "if it is red, do this, do that" would be read as two
-sentences, of which the second always happens.
+Words are compared by their stems, so case, spacing, commas and plurals do not matter. A sentence ends at a
+full stop, a semicolon or the end of a line, or before "and" or "then". One that holds another may not end
+before those words, since "if it is red, do this and do that" does not say whether the last always happens.
 """
 
 import re
@@ -16,10 +16,15 @@ MAX_DEPTH = 2
 """How many sentences may stand inside one another, besides the outermost."""
 MAX_TEXT_CHARS = 1000
 _MAX_QUOTED_CHARS = 160
+_JOINING = ("and", "then")
 
 
 class VariantError(ValueError):
     """A variant that cannot be played. The message says where and why, for its author."""
+
+
+class UnknownSentence(VariantError):
+    """Words that fit none of a game's sentences."""
 
 
 class Completion(NamedTuple):
@@ -57,10 +62,15 @@ class Grammar:
                 said += map(stem, found)
         typed, at, sentences = tuple(said), 0, []
         while at < len(typed):
-            readings = self._sentences(typed, at + (typed[at] == "then"), 0)
-            whole = [(end, sentence) for sentence, end in readings if end in clauses or end == len(typed)]
+            start = next((place for place in range(at, len(typed)) if typed[place] not in _JOINING), at)
+            whole = [
+                (end, sentence)
+                for sentence, end in self._sentences(typed, start, 0)
+                if end in clauses or end == len(typed) or (typed[end] in _JOINING and not _nests(sentence))
+            ]
             if not whole:
-                raise self._unreadable(text, clauses[at])
+                begun = max(place for place in clauses if place <= start)
+                raise self._unreadable(text, clauses[begun], start - begun)
             at, sentence = max(whole, key=lambda reading: reading[0])
             if fault := _fault(sentence):
                 raise VariantError(f"'{sentence}' cannot work. {fault}")
@@ -147,12 +157,13 @@ class Grammar:
         typed = tuple(map(stem, words(text)))
         return any(end == len(typed) and not _fault(it) for it, end in self._sentences(typed, 0, 0))
 
-    def _unreadable(self, text: str, clause: str) -> VariantError:
+    def _unreadable(self, text: str, clause: str, words_read: int) -> VariantError:
         # A sentence may have been wrapped over several lines, so quote it up to its full stop.
         whole = next(part for part in re.split(r"[.;!]", text) if clause in part)
         if "." in text:
             clause = whole[whole.index(clause) :]
-        return VariantError(
+        clause = " ".join(words(clause)[words_read:]) if words_read else clause
+        return UnknownSentence(
             f"{quoted(clause)} is not a known sentence. The nearest is '{self.nearest(clause)}'"
         )
 
@@ -162,6 +173,10 @@ def quoted(text: str) -> str:
     line = " ".join(text[: 2 * _MAX_QUOTED_CHARS].split())
     shown = "".join(letter if letter.isprintable() else "?" for letter in line[:_MAX_QUOTED_CHARS])
     return f"'{shown}{'...' if len(line) > _MAX_QUOTED_CHARS else ''}'"
+
+
+def _nests(sentence: Sentence) -> bool:
+    return sentence.parts()[-1].slot is INNER
 
 
 def _fault(sentence: Sentence) -> str | None:

@@ -181,7 +181,7 @@ def _setting(setting: Setting, variant: Variant) -> tuple[str, int] | None:
 
 
 def _text(text: str, where: str, limit: int) -> str:
-    line = " ".join(text.split())
+    line = " ".join(re.sub(r'^\s*"([^"]*)"\s*$', r"\1", text).split())  # Many put a value in quotes.
     if len(line) > limit:
         raise VariantError(f"{where}: {quoted(line)} has {len(line)} characters. The most is {limit}.")
     if _NOT_TEXT.search(line):

@@ -5,11 +5,14 @@ Every message is made from one seat's view, so it can hold nothing that the seat
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 
 from engine import notation
 from engine.cards import spelled
 from engine.game import Event, Move, Over
+from engine.games import GAMES
+from engine.variants.model import Variant
 from engine.view import IllegalMove, View
 from p2p.audit.export import event_data
 
@@ -29,6 +32,7 @@ class Conversation:
         table = {
             "turn": game.turn(view.state),
             "deck": game.sizes(view.state)[0],
+            "variant": _variant_data(view.variant),
             **export.table(view, names),
         }
         return self._line(
@@ -70,3 +74,17 @@ class Conversation:
         events = [event_data(view.game, event, names) for event in view.history[known:]]
         message = {"event": kind, "game": view.game.name, "you": names[view.seat], **fields, "events": events}
         return json.dumps(message).encode() + b"\n"
+
+
+@lru_cache(maxsize=8)
+def _variant_data(variant: Variant) -> dict[str, object] | None:
+    schema = GAMES[variant.game].schema()
+    if schema is None or not variant.rewritten:
+        return None
+    sections = (schema.section(variant, changed.name) for changed in variant.sections)
+    return {
+        "title": variant.label,
+        "settings": {setting.name: setting.of(variant) for setting in schema.settings},
+        "left_out": spelled(variant.left_out),
+        "sections": {it.name: {"title": it.title, "sentences": [*map(str, it.sentences)]} for it in sections},
+    }

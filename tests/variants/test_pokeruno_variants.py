@@ -1,5 +1,6 @@
 """A worked example of each of Pokeruno's sentences and settings."""
 
+import json
 from random import Random
 
 from engine import bots, notation
@@ -9,6 +10,7 @@ from engine.games import GAMES, read_variant, signed_form
 from engine.plain import PlainDealer
 from engine.simulation import Series, count, report
 from p2p.audit.report import verify
+from p2p.client.bot_protocol import Conversation
 from tests.engine.positions import cards, pokeruno_turn
 from tests.support.sitting import Sitting
 from tests.support.two_dealers import compare
@@ -135,3 +137,16 @@ def test_normal_values_a_hand_by_its_effect_and_not_its_rank():
         "wins"
     ]
     assert wins[0] > 2 * wins[1]
+
+
+def test_a_users_bot_is_sent_the_variant_and_what_each_move_does():
+    rules = variant("title = Mine\nleave out = red joker\n[pair]\neffect = Each other player draws 2 cards.")
+    view = pokeruno_turn(BOARD, *HANDS, variant=rules).view(0)
+    sent = json.loads(Conversation().question(view, ["Ann", "Bob", "Cy"]))
+    assert sent["table"]["variant"] == {
+        "title": "Mine",
+        "settings": {"starting hand": 7, "reshuffles": 0},
+        "left_out": ["RJ"],
+        "sections": {"pair": {"title": "", "sentences": ["Each other player draws 2 cards."]}},
+    }
+    assert next(it for it in sent["moves"] if it["move"] == "2h@2 pair")["outcome"]["each_other_draws"] == 2

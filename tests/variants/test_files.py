@@ -1,0 +1,122 @@
+"""Variant files as people write them, and what they are told of a bad one."""
+
+import pytest
+
+from engine.changes import changes
+from engine.games import GAMES, read_variant, signed_form, variant_of
+from engine.variants import file
+from engine.variants.grammar import VariantError
+from p2p.errors import ProtocolError
+from p2p.log.terms import Terms
+from tests.support.sitting import seats_and_terms
+
+HEAD = "[variant]\ngame = pokeruno\n"
+CANONICAL = """\
+[variant]
+game = pokeruno
+title = Café #1
+by = Ann
+best for = 3 to 4
+house rules = score-skips-draw, separate-piles
+leave out = 2, 3, 4, Qh, black joker
+starting hand = 5
+reshuffles = 2
+[three of a kind]
+effect = Discard up to 1 card. The next player misses a turn."""
+UNTIDY = """\
+; Friday's rules
+[Trips]  # the best hand
+EFFECT: "skip the next player, and then DISCARD up to a card"
+
+[pair]
+effect = the other player draws one card   # as it always was
+
+[ Variant ]
+Game=Pokeruno
+name = "Café  #1"
+author = Ann
+best_for = 3-4 players
+Reshuffles = two ; or three
+starting-hand = 5 cards
+house rules = Separate Piles and score-skips-draw
+leave out = the black joker; 2-4,
+    queen of hearts,
+"""
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_any_spelling_has_the_one_canonical_form(newline):
+    assert signed_form(read_variant(UNTIDY.replace("\n", newline))) == (CANONICAL,)
+
+
+def test_the_standard_rules_written_out_are_no_variant():
+    whole = [file.whole(variant_of(name, ()), game.schema()) for name, game in GAMES.items() if game.schema()]
+    assert {signed_form(read_variant(text)) for text in whole} == {()}
+
+
+def test_the_changes_are_all_that_differs():
+    assert [str(change).partition(". ")[0] for change in changes(read_variant(CANONICAL))][2:] == [
+        "starting hand: 5, instead of 7",
+        "reshuffles: 2, instead of 0",
+        "left out: 2, 3, 4, Qh and black joker",
+        "three of a kind: Discard up to 1 card",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "said"),
+    [
+        (
+            "[flush]\neffect = Reset. Next playr picks up two",
+            ["[flush]", "'Next playr picks up two'", "draws 2 c"],
+        ),
+        ("[flush]\neffect = Reset and dsicard 3 cards", ["'dsicard 3 cards'", "'Discard up to 3 cards.'"]),
+        ("[flush]\neffect = Discard up to 10 cards", ["'Discard up to 9 cards.'", "--sentences"]),
+        ("[flush]\neffect = Reset. Reset.", ["[flush]", "only once"]),
+        ("[flush]\neffect = " + "Discard up to 1. " * 5, ["[flush]", "The most is 4"]),
+        ("[flush]\neffect =", ["[flush]", "Nothing happens."]),
+        ("[flush]\nefect = Reset.", ["[flush] 'efect'", "Did you mean 'effect'?"]),
+        ("[flush]\neffect = Reset.\nDiscard up to 1.", ["Line 5", "put spaces before it"]),
+        ("[flush]\neffect = Reset.\n  [pair]", ["'[pair]'", "Remove the spaces"]),
+        ("[flush]\nreshuffles = 1", ["[flush] reshuffles", "[variant]"]),
+        ("[flsh]", ["[flsh]", "The nearest is [flush]"]),
+        ("[trips]\n[three of a kind]", ["[three of a kind] comes twice"]),
+        ("starting hand = 0", ["[variant] starting hand: 0 is not from 1 to 23"]),
+        ("reshuffles = 1.5", ["'1.5' is not a whole number"]),
+        ("best for = 2 to 6", ["'2 to 6'", "'2 to 4'"]),
+        ("house rules = locked-banks", ["'locked-banks'", "separate-piles"]),
+        ("leave out = 5 to 2", ["'5 to 2' is not a rank"]),
+        ("leave out = 2 to J", ["[variant]", "start the board"]),
+        ("leave out = 2 to 8\nstarting hand = 10", ["too small for 2 players", "has 26 cards", "need 27"]),
+        ("title = \x1b[2Jgone", ["'?[2Jgone'", "control character"]),
+        ("title = a\u202eb", ["control character"]),
+        ("title = " + "x" * 41, ["The most is 40"]),
+        pytest.param("#" * 200_000, ["longer than"], id="huge"),
+    ],
+)
+def test_a_bad_file_names_the_fault_and_the_cure(text, said):
+    with pytest.raises(VariantError) as error:
+        read_variant(HEAD + text)
+    assert [part for part in said if part not in str(error.value)] == []
+    assert str(error.value).isprintable()
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("1 card.", "a card."),
+        ("Ann", "A\x07nn"),
+        ("reshuffles = 2", "reshuffles = 0"),
+        ("reshuffles = 2", "reshuffles = 10"),
+        ("misses a turn.", "misses a turn.\n"),
+        ("misses a turn", "loses"),
+        ("starting hand = 5", "starting hand = 9"),
+    ],
+)
+def test_a_peers_terms_must_hold_a_sound_variant_in_canonical_form(old, new):
+    def decoded(text):
+        return Terms.decode(seats_and_terms("pokeruno", 4, house_rules=(text,))[1].encode())
+
+    assert decoded(CANONICAL).variant.title == "Café #1"
+    with pytest.raises(ProtocolError, match="its variant cannot be played"):
+        decoded(CANONICAL.replace(old, new))
