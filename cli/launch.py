@@ -95,10 +95,9 @@ def _attend(plan: Plan, options: Options, look: Look, events: "Events | None") -
 def step_through(replay: "Replay", seat: int | None, look: Look) -> int:
     terminal = _terminal(look, Preferences())
     if terminal is None:
-        from cli.plain.console import Console
-        from cli.plain.replay import tell_game
+        from cli.present.transcript import log_in_lines
 
-        tell_game(replay, seat, Console(look))
+        say("\n".join(log_in_lines(replay, seat, replay.terms.names)))
         return 0
     from cli.tui.replay import ReplayPage
 

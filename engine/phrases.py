@@ -48,9 +48,14 @@ def spoken(hand: str) -> str:
     return ("a " if hand in _WITH_ARTICLE else "") + hand.replace("-", " ")
 
 
-def who_won(winners: Sequence[int]) -> Words:
-    people = listed([Words.seat(seat) for seat in winners]) or "Nobody"
-    return Words("{} share the win" if len(winners) > 1 else "{} wins", people)
+def who_won(winners: Sequence[int], *, you: int | None = None, past: bool = False) -> Words:
+    """The one wording of a game's outcome. The seat `you` is addressed, and comes first."""
+    people = [Words("You")] * (you in winners) + [Words.seat(seat) for seat in winners if seat != you]
+    if len(winners) > 1:
+        verb = "shared the win" if past else "share the win"
+    else:
+        verb = "won" if past else "win" if you in winners else "wins"
+    return Words("{} {}", listed(people) or "Nobody", verb)
 
 
 def rules_page(package: str) -> str:

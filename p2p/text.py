@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 MAX_NAME_CHARS = 24
 MAX_TABLE_CHARS = 40
@@ -68,3 +69,14 @@ def distinct(name: str, taken: list[str]) -> str:
 def folded(name: str) -> str:
     """The form in which two names are compared."""
     return unicodedata.normalize("NFKC", name).casefold()
+
+
+def as_typed(text: str) -> str:
+    """The form in which a typed word or name is compared with what it may mean."""
+    return " ".join(for_parsing(text).casefold().split())
+
+
+def find_name(typed: str, names: Sequence[str]) -> int | None:
+    """Which of the names was typed. Two that differ only in their digits' script can still be told apart."""
+    found = (at for form in (folded, as_typed) for at, name in enumerate(names) if form(name) == form(typed))
+    return next(found, None)

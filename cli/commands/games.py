@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from cli import arguments
 from cli.output import emit, say
 from cli.present.lobby import game_title
-from cli.present.score import who_won
+from cli.present.past import outcome_in_full
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import unstyled
 from p2p.errors import UserError
@@ -52,7 +52,7 @@ def _say_games(games: Sequence[PastGame], *, everything: bool) -> None:
     for game in games if everything else games[:SHOWN]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.time))
         title = game_title(game.game) + ("" if game.role == "played" else f" ({game.role})")
-        say(f"{when}  {title}: {', '.join(game.players)}. {_outcome(game)}\n    {game.log}")
+        say(f"{when}  {title}: {', '.join(game.players)}. {outcome_in_full(game)}\n    {game.log}")
     if len(games) > SHOWN and not everything:
         say(f"And {len(games) - SHOWN} more: see --all.")
 
@@ -63,19 +63,6 @@ def _say_standings(record: AllStandings, *, everything: bool) -> None:
         # After a first evening, all time would say the same again.
         if totals.games and not (totals is record.all_time and totals == record.evening):
             say("\n".join(["", title, "=" * len(title), *map(unstyled, sheet(totals, columns, most))]))
-
-
-def _outcome(game: PastGame) -> str:
-    if game.disputed:
-        return "Disputed: see `dealerless verify`."
-    silent = f" {', '.join(game.silent)} went silent." if game.silent else ""
-    unfinished = f"{'Abandoned' if silent else 'Unfinished'}, and can be resumed.{silent}"
-    return {
-        "finished": who_won(game.winners) + " The result is provisional." * game.provisional + silent,
-        "unfinished": unfinished if game.resumable else "Not seen to its end.",
-        "resigned": "You resigned.",
-        "dropped": "You were dropped.",
-    }[game.outcome]
 
 
 def _emit_all(index: Index, record: AllStandings) -> None:

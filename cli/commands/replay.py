@@ -7,7 +7,7 @@ from cli import look
 from cli.commands.verify import EXIT_CODES, latest_log
 from cli.output import emit, say, tell
 from cli.present.receipt import verdict
-from cli.present.wording import in_plain_text
+from cli.present.transcript import log_heading, log_in_lines
 from cli.progress import ProgressLine
 from engine.game import Seat
 from engine.phrases import listed
@@ -15,7 +15,7 @@ from p2p.audit.export import event_data
 from p2p.audit.replay import Replay
 from p2p.audit.source import STANDARD_INPUT, read_log
 from p2p.errors import Unreadable, UserError
-from p2p.text import tidy
+from p2p.text import find_name
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,21 +57,16 @@ def run(args: argparse.Namespace) -> int:
 
         return step_through(replay, seat, look.Look.from_args(args)) or code
 
-    write = tell if args.json else say
-    write(f"{terms.rules.title}: {listed(list(terms.names))}.")
-    write(f"Verified: {verdict(report)}")
-    if seat is not None and seat not in report.opened:
-        write(f"{terms.names[seat]} did not open, so their cards stay hidden.")
-    for event in replay.events(seat):
-        if args.json:
+    if args.json:
+        tell("\n".join(log_heading(replay, seat, terms.names)))
+        for event in replay.events(seat):
             emit(event_data(terms.rules, event, terms.names))
-        elif text := in_plain_text(terms.rules, event, terms.names):
-            say(f"\n{text}" if event.kind in ("turn", "over") else f"  {text}")
+    else:
+        say("\n".join(log_in_lines(replay, seat, terms.names)))
     return code
 
 
 def find_seat(typed: str, names: tuple[str, ...]) -> Seat:
-    for seat, name in enumerate(names):
-        if name.casefold() == tidy(typed).casefold():
-            return seat
+    if (seat := find_name(typed, names)) is not None:
+        return seat
     raise UserError(f"Nobody called {typed!r} played. The players are {listed(list(names))}.")

@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 
 from cli.present import evening
-from cli.present.alerts import Alert, problems
+from cli.present.alerts import Alert, Trouble, problems
+from cli.present.once import SaidOnce
 from engine.games import GAMES
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Lobby, Snapshot
@@ -15,7 +16,7 @@ class Commentary:
 
     def __init__(self, tell: Callable[[str], None], *, may_drop: bool) -> None:
         self._tell, self._may_drop = tell, may_drop
-        self._standing: set[object] = set()
+        self._said = SaidOnce()
 
     def __call__(self, changes: Changes) -> None:
         snapshot = changes.after
@@ -27,13 +28,12 @@ class Commentary:
             self._tell(f"{seat.name} is back.")
         # An alert's wording changes as the seconds pass, so it is known by its subject.
         facts = {
-            (fact.title, fact.seats) if isinstance(fact, Alert) else fact: fact
+            (fact.kind, fact.seats) if isinstance(fact, Alert) else fact: fact
             for fact in self._facts(snapshot)
         }
-        for subject, fact in facts.items():
-            if subject not in self._standing:
-                self._tell(fact.what if isinstance(fact, Alert) else fact)
-        self._standing = set(facts)
+        for subject in self._said.news("all", facts):
+            fact = facts[subject]
+            self._tell(fact.what if isinstance(fact, Alert) else fact)
 
     def _facts(self, snapshot: Snapshot) -> Iterator[str | Alert]:
         if snapshot.phase == "searching":
@@ -59,7 +59,7 @@ class Commentary:
             if seat.out in ("cheated", "silent"):
                 yield f"{seat.name} was dropped {'by vote' if seat.out == 'silent' else 'for cheating'}."
         for problem in problems(status, [seat.name for seat in status.seats]):
-            may_vote = problem.title == "Lost player" and status.may_drop(problem.seats)
+            may_vote = problem.kind is Trouble.LOST and status.may_drop(problem.seats)
             hint = " With --drop-after, the rest can go on without them."
             yield problem._replace(
                 what=problem.what + hint * (may_vote and not (self._may_drop or status.result))

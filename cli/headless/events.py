@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from cli.present.score import who_won
-from engine.phrases import listed
+from engine.phrases import listed, who_won
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Lobby, Snapshot
 
@@ -75,7 +74,7 @@ def standing(unconfirmed: Sequence[str], disputed: bool) -> JsonLine:
 
 def in_words(line: JsonLine) -> str:
     """A result, for people."""
-    text = [who_won(line["winners"])]
+    text = [who_won(range(len(line["winners"])), past=True).plain(line["winners"]) + "."]
     if line.get("unconfirmed"):
         word = "DISPUTED" if line["disputed"] else "provisional"
         text.append(f"That is {word}: not acknowledged by {listed(line['unconfirmed'])}.")

@@ -5,13 +5,14 @@ from cli.plain.practice import play_guide
 from cli.plain.typed import NotNow, TypedCommand, by_name, choice, lobby_of, status_of
 from cli.plain.visit import PlainVisit
 from cli.present import alerts, evening, fairness
+from cli.present.lessons import LESSONS
 from cli.present.lobby import may_start, own_member
 from engine import bots
 from engine.games import GAMES
 from engine.phrases import either
 from p2p.client import model
 from p2p.errors import UserError
-from p2p.text import for_parsing
+from p2p.text import as_typed, find_name
 
 
 def _review(visit: PlainVisit, _: str) -> None:
@@ -33,6 +34,8 @@ def _guide(visit: PlainVisit, _: str) -> None:
     status = choice(visit)
     if not lobby_of(visit).offline:
         raise ValueError("That would keep the others waiting. The guided games are on the home screen.")
+    if status.view.game.name not in LESSONS:
+        raise ValueError("This game has no guided game.")
     play_guide(visit.console, visit.narrator.preferences, status.view.game.name)
     visit.write("Back at your own game.")
     visit.narrator.tell_table(status)
@@ -78,22 +81,24 @@ def _start(visit: PlainVisit, _: str) -> None:
 
 def _bot(visit: PlainVisit, level: str) -> None:
     lobby_of(visit, as_opener=True)
-    if level and level.lower() not in bots.LEVELS:
+    if (level := as_typed(level) or "normal") not in bots.LEVELS:
         raise ValueError(f"A bot is {either(bots.LEVELS)}.")
-    visit.session.send(model.AddBot(level.lower() or "normal"))
+    visit.session.send(model.AddBot(level))
 
 
 def _remove(visit: PlainVisit, name: str) -> None:
-    others = {m.name.casefold(): m for m in lobby_of(visit, as_opener=True).members if not m.me}
-    if name.casefold() not in others:
-        names = either([member.name for member in others.values()])
-        raise ValueError(f"Name someone who has a seat: {names}." if others else "Nobody else sits here.")
-    visit.session.send(model.TurnAway(others[name.casefold()].key))
+    others = [member for member in lobby_of(visit, as_opener=True).members if not member.me]
+    names = [member.name for member in others]
+    if (at := find_name(name, names)) is None:
+        raise ValueError(
+            f"Name someone who has a seat: {either(names)}." if others else "Nobody else sits here."
+        )
+    visit.session.send(model.TurnAway(others[at].key))
 
 
 def _game(visit: PlainVisit, text: str) -> None:
     lobby = lobby_of(visit, as_opener=True)
-    game, *extras = text.lower().split() or [""]
+    game, *extras = as_typed(text).replace(",", " ").split() or [""]
     if game not in GAMES:
         raise ValueError(f"The game is {either(list(GAMES))}.")
     rules = sorted({word for word in extras if not word.isdecimal()})
@@ -106,7 +111,7 @@ def _game(visit: PlainVisit, text: str) -> None:
 
 def _clock(visit: PlainVisit, text: str) -> None:
     lobby = lobby_of(visit, as_opener=True)
-    seconds = for_parsing(text).lower().removesuffix("s").strip()
+    seconds = as_typed(text).removesuffix("s").strip()
     if not (seconds.isdecimal() or seconds in ("off", "none")):
         raise ValueError("Give the seconds for each choice, like `clock 30`, or `clock off`.")
     clock_s = int(seconds[:9]) if seconds.isdecimal() else 0

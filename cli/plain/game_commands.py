@@ -2,7 +2,7 @@
 
 from cli.plain.typed import TypedCommand, by_name, choice, lobby_of
 from cli.plain.visit import PlainVisit
-from cli.present.games import GAME_TEXTS, primer
+from cli.present.games import primer, text_of
 from cli.present.hint import hint_line
 from cli.present.score import match_state, score_line
 from engine.games import GAMES
@@ -45,7 +45,7 @@ def _hands(visit: PlainVisit, _: str) -> None:
     status = visit.snapshot.game
     scene = visit.narrator.scene(status) if status else None
     game = status.view.game.name if status else lobby_of(visit).settings.game
-    for line in GAME_TEXTS[game].hands_chart(scene if scene and scene.turn else None):
+    for line in text_of(game).hands_chart(scene if scene and scene.turn else None):
         visit.write(line)
 
 

@@ -21,7 +21,7 @@ from p2p.client.background import TableWatcher
 from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot, TableSettings
 from p2p.errors import UserError
 from p2p.store.settings import default_name
-from p2p.text import for_parsing, tidy
+from p2p.text import as_typed, tidy
 
 T = TypeVar("T")
 
@@ -63,7 +63,7 @@ class PlainHome:
 
     def _ask(self, question: str) -> str:
         answer = self.console.ask(question)
-        if answer is None or for_parsing(answer).lower() in ("q", "quit", "exit"):
+        if answer is None or as_typed(answer) in ("q", "quit", "exit"):
             raise Finished
         return answer
 
@@ -73,9 +73,9 @@ class PlainHome:
         for number, (label, _) in enumerate(choices, 1):
             self.write(f"  {number}. {label}")
         while True:
-            answer = for_parsing(self._ask(f"Type a number from 1 to {len(choices)}, or `quit`.")).lower()
+            answer = as_typed(self._ask(f"Type a number from 1 to {len(choices)}, or `quit`."))
             for number, (label, value) in enumerate(choices, 1):
-                if answer == str(number) or (not answer.isdecimal() and label.lower().startswith(answer)):
+                if answer == str(number) or (not answer.isdecimal() and as_typed(label).startswith(answer)):
                     return value
 
     def _ask_game(self) -> str:

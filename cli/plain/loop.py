@@ -9,14 +9,14 @@ from collections.abc import Callable, Mapping
 from cli.plain.console import EndOfInput
 from cli.plain.typed import NotNow, TypedCommand, choice
 from cli.plain.visit import PlainVisit
-from cli.present.games import GAME_TEXTS
+from cli.present.games import text_of
 from cli.present.lobby import may_start
 from cli.present.text import unstyled
 from cli.signals import caught
 from engine.game import Move
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Pick, Play, Rematch, Snapshot, Start
-from p2p.text import for_parsing
+from p2p.text import as_typed, for_parsing
 
 MAX_SPARE_LINES = 10_000
 ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table"}
@@ -105,8 +105,8 @@ class InputLoop:
         return asks and (self.console.typed or self.picked != snapshot)
 
     def _handle(self, line: str) -> None:
-        word, _, rest = line.removeprefix("/").partition(" ")
-        word = ALIASES.get(word := for_parsing(word).lower(), word)
+        word, rest, *_ = *line.split(maxsplit=1), "", ""
+        word = ALIASES.get(word := as_typed(word).removeprefix("/"), word)
         if word == "help":
             for command in self.commands.values():
                 self.visit.write(f"  {command.usage}: {command.help}")
@@ -146,7 +146,7 @@ class InputLoop:
             self.visit.session.send(Start())
         status = choice(self.visit)
         play = Play(self._read_move(status, for_parsing(line)), status.position)
-        caution = GAME_TEXTS[status.view.game.name].caution(status.view, play.move)
+        caution = text_of(status.view.game.name).caution(status.view, play.move)
         if caution and self.console.typed and play != self.cautioned:
             self.cautioned = play
             raise ValueError(f"{caution} To do it anyway, type it again.")

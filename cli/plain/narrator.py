@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from cli.plain.console import Console
 from cli.present import alerts, evening, fairness
 from cli.present.cards import in_order, labels, named
-from cli.present.games import GAME_TEXTS
+from cli.present.games import text_of
+from cli.present.lessons import LESSONS
 from cli.present.lobby import (
     ASK_CODE,
     chat_line,
@@ -16,6 +17,7 @@ from cli.present.lobby import (
     table_summary,
 )
 from cli.present.numbering import TableNumbers
+from cli.present.once import SaidOnce
 from cli.present.preferences import Preferences
 from cli.present.scene import Scene, scene_of
 from cli.present.score import match_state, result_headline, score_line
@@ -38,7 +40,7 @@ class Narrator:
         self.write = console.write
         self.preferences = preferences
         self.plan = plan
-        self._said: dict[str, object] = {}
+        self._said = SaidOnce()
         self.leaving = False
         """The user has asked to leave, and is offered nothing more."""
         self._first_event = self._events = first_event
@@ -53,7 +55,7 @@ class Narrator:
 
     def moves(self, status: GameStatus) -> Sequence[Move]:
         """In the order in which they are numbered."""
-        return GAME_TEXTS[status.view.game.name].ordered_moves(status.view)
+        return text_of(status.view.game.name).ordered_moves(status.view)
 
     def follow(self, changes: Changes) -> None:
         snapshot = changes.after
@@ -71,7 +73,7 @@ class Narrator:
 
     def tell_table(self, status: GameStatus) -> None:
         scene = self.scene(status)
-        for line in GAME_TEXTS[status.view.game.name].in_lines(scene) if scene.turn else ():
+        for line in text_of(status.view.game.name).in_lines(scene) if scene.turn else ():
             self.write(line)
         if status.view.seat is not None:
             self.write(
@@ -95,47 +97,43 @@ class Narrator:
         for line in [*_seats(lobby), *evening.cautions(lobby)]:
             self.write(line)
 
-    def _is_new(self, topic: str, value: object) -> bool:
-        before, self._said[topic] = self._said.get(topic), value
-        return bool(value) and value != before
-
     def _ring(self) -> None:
         if self.preferences.now.bell:
             self.console.bell()
 
     def _follow_search(self, snapshot: Snapshot) -> None:
-        if self._is_new("finding", text := search_status(self.plan, snapshot)):
+        if self._said.is_new("finding", text := search_status(self.plan, snapshot)):
             self.write(text)
-        if self._is_new("advice", snapshot.advice):
+        if self._said.is_new("advice", snapshot.advice):
             self.write(snapshot.advice or "")
-        if self._is_new("nearby", snapshot.nearby if len(snapshot.nearby) > 1 else None):
+        if self._said.is_new("nearby", snapshot.nearby if len(snapshot.nearby) > 1 else None):
             for number, table in self.table_numbers.of(snapshot.nearby).items():
                 self.write(f"  {number}. {table.banner.table}: {table_summary(table)}")
             self.write("Type a number, or an address.")
-        if self._is_new("code", snapshot.needs_code):
+        if self._said.is_new("code", snapshot.needs_code):
             self.write(ASK_CODE)
 
     def _follow_lobby(self, lobby: Lobby) -> None:
-        if self._is_new("terms", text := f"{lobby.table}: {settings_summary(lobby)}."):
+        if self._said.is_new("terms", text := f"{lobby.table}: {settings_summary(lobby)}."):
             self.write(text)
-        if self._is_new("invitation", lines := invitation(lobby)):
+        if self._said.is_new("invitation", lines := invitation(lobby)):
             for line in lines:
                 self.write(line)
-        if self._is_new("seats", _seats(lobby)):
+        if self._said.is_new("seats", _seats(lobby)):
             self.tell_seats(lobby)
         self._follow_match(lobby)
 
     def _follow_match(self, lobby: Lobby) -> None:
         """Between games: the score, and what happens next."""
         score = f"{match_state(lobby)}: {score_line(lobby)}." * bool(lobby.games_played)
-        if self._is_new("score", score):
+        if self._said.is_new("score", score):
             self.write(score)
-        if self._is_new("next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`")):
+        if self._said.is_new("next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`")):
             self.write(text)
 
     def _follow_clock(self, changes: Changes) -> None:
         snapshot = changes.after
-        if self._is_new("away", evening.is_away(snapshot)):
+        if self._said.is_new("away", evening.is_away(snapshot)):
             self.write(f"{evening.STAND_IN} Type `back` to take your seat back.")
         if evening.time_ran_out(changes):
             self.write(evening.OUT_OF_TIME)
@@ -143,31 +141,36 @@ class Narrator:
             self._ring()
             self.write(f"{snapshot.clock_left_s} s left, then a bot moves for you. `pause` stops the clock.")
         slow = evening.chooser(snapshot)
-        if self._is_new("thinking", snapshot.thinking_s // THINKING_TOLD_EVERY_S) and slow:
+        if self._said.is_new("thinking", snapshot.thinking_s // THINKING_TOLD_EVERY_S) and slow:
             self.write(f"{slow.name} has been thinking for {alerts.duration(snapshot.thinking_s)}.")
 
     def _follow_game(self, status: GameStatus, changes: Changes) -> None:
         scene, game, lobby = self.scene(status), status.view.game, changes.after.lobby
         if changes.new_game:
-            self._said, self._events, self.unanswered = {}, self._first_event, ()
+            self._said, self._events, self.unanswered = SaidOnce(), self._first_event, ()
             self.write(f"{game.title}: {listed(scene.names)}.")
-            self.write(f"{GAME_TEXTS[game.name].pitch} Type `rules` or `help` at any time.")
-            if lobby and lobby.offline and self.preferences.note_guide_offered(game.name):
+            self.write(f"{text_of(game.name).pitch} Type `rules` or `help` at any time.".lstrip())
+            if (
+                lobby
+                and lobby.offline
+                and game.name in LESSONS
+                and self.preferences.note_guide_offered(game.name)
+            ):
                 self.write("New to this game? On your move, type `guide` for a three-minute guided game.")
         self._follow_events(scene)
         if self.leaving:
             return
         alert = alerts.alert(status, scene.names, "type `drop`", "type `quit`")
-        if self._is_new("alert", alert and (alert.title, alert.remedy)) and alert:
+        if self._said.is_new("alert", alert and (alert.kind, alert.remedy)) and alert:
             self.write(f"{alert.title}: {alert.what} {alert.remedy}")
-        if self._is_new("shuffling", status.is_shuffling):
+        if self._said.is_new("shuffling", status.is_shuffling):
             self.write("Everyone shuffles in turn, and proves it.")
         others_choose = status.is_choosing and status.view.seat not in status.awaited and status.awaited
-        if self._is_new("waiting", others_choose) and not all(
+        if self._said.is_new("waiting", others_choose) and not all(
             status.seats[seat].local for seat in status.awaited
         ):
             self.write(fairness.waiting(status, scene.names))
-        if self._is_new(
+        if self._said.is_new(
             "choice", status.view.choice and not evening.is_away(changes.after) and status.position
         ):
             moves = self.moves(status)
@@ -182,11 +185,11 @@ class Narrator:
         if (
             status.result
             and lobby
-            and self._is_new("standing", (status.result.final, status.result.disputed))
+            and self._said.is_new("standing", (status.result.final, status.result.disputed))
         ):
             self.write(alerts.standing(status, scene.names) or "Everyone has acknowledged the result.")
         if lobby and status.result and lobby.games_played:
-            if self._is_new(
+            if self._said.is_new(
                 "terms", text := " ".join([f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)])
             ):
                 self.write(text)
@@ -203,7 +206,7 @@ class Narrator:
         self._events = end
         # Seats open in any order, but are listed in seat order.
         for at, event in enumerate(scene.view.history[len(history) :], len(history)):
-            if self._is_new(f"opened {event.seat}", True):
+            if self._said.is_new(f"opened {event.seat}", True):
                 self.write(told(scene, scene.view.history, at) or "")
 
 

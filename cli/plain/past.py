@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from cli.plain.console import Console
-from cli.plain.replay import tell_game
 from cli.plain.review import review_log
 from cli.present import past
 from cli.present.luck import LuckText, own_logs
 from cli.present.preferences import Preferences
+from cli.present.scene import shown_names
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import Text
+from cli.present.transcript import log_in_lines
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
@@ -61,14 +62,17 @@ class PlainPast:
     def game_choices(self, game: PastGame) -> list[tuple[str, Action]]:
         """What can be done with one game."""
         return [
-            (
-                "Replay it",
-                lambda: tell_game(Replay(read_log(game.log), self._progress()), None, self.console),
-            ),
+            ("Replay it", partial(self._replay, game)),
             ("Review it", lambda: review_log(game.log, self.console, Preferences())),
             ("Verify it", lambda: self._write(past.checked(game, self._progress()))),
             *([("Resume it", partial(self._resume, game))] if game.resumable else []),
         ]
+
+    def _replay(self, game: PastGame) -> None:
+        replay = Replay(read_log(game.log), self._progress())
+        self._write(
+            log_in_lines(replay, None, shown_names(replay.terms.names, ascii=self.console.look.ascii))
+        )
 
     def _tell_luck(self) -> None:
         self._write(LuckText.of(own_logs(self.index), self._progress()).paragraphs(picture=False))

@@ -13,7 +13,7 @@ from engine.phrases import percent
 from engine.review import JudgedChoice
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
-from p2p.text import for_parsing
+from p2p.text import as_typed
 
 
 def tell_review(text: ReviewText, seats: list[Seat], write: Callable[[Text], None]) -> list[JudgedChoice]:
@@ -56,7 +56,7 @@ def offer_retries(
     numbered = {str(number): choice for number, choice in enumerate(listed, 1)}
     while numbered and console.typed and not console.signalled:
         answer = console.ask("To try a choice again against a bot, type its number. An empty line goes on.")
-        if (answer := for_parsing(answer or "").lower()) in ("", "q", "quit", "exit"):
+        if (answer := as_typed(answer or "")) in ("", "q", "quit", "exit"):
             return
         if answer in numbered:
             play_practice(console, preferences, text.retry(numbered[answer]))

@@ -1,6 +1,7 @@
 """Lost players and cheats in plain words, with what the user can do."""
 
 from collections.abc import Iterator, Sequence
+from enum import Enum
 from typing import NamedTuple
 
 from engine.game import Seat
@@ -13,12 +14,31 @@ DROP_EFFECT = (
 )
 
 
+class Trouble(Enum):
+    """The kinds of alert, with their titles."""
+
+    PAUSED = "Paused"
+    DISPUTED = "Disputed"
+    LOST = "Lost player"
+    CHEAT = "Cheat"
+    RESIGNED = "Resigned"
+    VOTE = "Vote"
+    VOTE_ON_YOU = "Vote on you"
+    LAST_CALL = "Last call"
+    CATCHING_UP = "Catching up"
+    OUT = "You are out"
+
+
 class Alert(NamedTuple):
-    title: str
+    kind: Trouble
     what: str
     seats: tuple[Seat, ...] = ()
-    """Whom it is about. With the title, this identifies an alert while its wording changes."""
+    """Whom it is about. With the kind, this identifies an alert while its wording changes."""
     remedy: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.kind.value
 
 
 def note(status: GameStatus, seat: Seat) -> str:
@@ -74,9 +94,7 @@ def to_drop(status: GameStatus, *, stalling: bool) -> tuple[Seat, ...]:
 def standing(status: GameStatus, names: Sequence[str]) -> str:
     """How sure the result is, in a sentence; nothing if it is final."""
     if status.rival_winners is not None:
-        cheats = _who(status, names, [n for n, seat in enumerate(status.seats) if seat.cheat])
-        winners = _who(status, names, status.rival_winners) or "nobody"
-        return f"Disputed: {cheats} signed two versions of the game, and the other is won by {winners}."
+        return f"Disputed: {_dispute(status, names)}"
     if status.result and status.result.unconfirmed:
         return f"Provisional: not yet acknowledged by {_who(status, names, status.result.unconfirmed)}."
     return ""
@@ -86,32 +104,34 @@ def problems(status: GameStatus, names: Sequence[str]) -> Iterator[Alert]:
     """All that is wrong with a game, the most urgent first, without remedies."""
     me, gone = status.view.seat, lost(status)
     if status.trouble:
-        yield Alert("Paused", status.trouble)
+        yield Alert(Trouble.PAUSED, status.trouble)
     if status.rival_winners is not None:
-        yield Alert("Disputed", standing(status, names).removeprefix("Disputed: "))
+        yield Alert(Trouble.DISPUTED, _dispute(status, names))
     for drop in status.drops:
         if me is not None and me in drop.leavers and not _is_proven(status, me):
             yield _against_you(status, names, drop)
     # A vote that needs a lost player cannot end, so that loss matters more than the vote.
     if any(seat in drop.awaited for drop in status.drops for seat in gone) and not _is_covered(status, gone):
-        yield Alert("Lost player", _why_lost(status, gone, _who(status, names, gone)), gone)
+        yield Alert(Trouble.LOST, _why_lost(status, gone, _who(status, names, gone)), gone)
     for number, seat in enumerate(status.seats):
         if seat.cheat:
-            yield Alert("Cheat", f"{names[number]} {seat.cheat.rstrip('.')}.", (number,))
+            yield Alert(Trouble.CHEAT, f"{names[number]} {seat.cheat.rstrip('.')}.", (number,))
         if seat.resigned:
-            yield Alert("Resigned", f"{names[number]} resigned.", (number,))
+            yield Alert(Trouble.RESIGNED, f"{names[number]} resigned.", (number,))
     for drop in sorted(
         status.drops, key=lambda drop: (bool(set(gone) & set(drop.awaited)), me in drop.backers)
     ):
         if me not in drop.leavers and not all(status.seats[seat].resigned for seat in drop.leavers):
             backers, leavers = _who(status, names, drop.backers), _who(status, names, drop.leavers)
             grace = f" They have {drop.grace_s} s to move." if drop.grace_s else ""
-            yield Alert("Vote", f"Proposed by {backers}: go on without {leavers}.{grace}", drop.leavers)
+            yield Alert(Trouble.VOTE, f"Proposed by {backers}: go on without {leavers}.{grace}", drop.leavers)
     if gone:
-        yield Alert("Lost player", _why_lost(status, gone, _who(status, names, gone)), gone)
+        yield Alert(Trouble.LOST, _why_lost(status, gone, _who(status, names, gone)), gone)
     if status.catching_up:
         others = _who(status, names, status.catching_up)
-        yield Alert("Catching up", f"Before you play, your copy of the game is checked against {others}.")
+        yield Alert(
+            Trouble.CATCHING_UP, f"Before you play, your copy of the game is checked against {others}."
+        )
 
 
 def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str) -> Alert | None:
@@ -120,30 +140,28 @@ def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str
     if status.result and not status.trouble:
         return None
     if me is not None and status.seats[me].out and not status.trouble:
-        return Alert(
-            "You are out", "The others went on without you.", (me,), f"Watch, or {quit_key} to leave."
-        )
+        return Alert(Trouble.OUT, "The others went on without you.", (me,), f"Watch, or {quit_key} to leave.")
     current = (it for it in problems(status, names) if not any(status.seats[s].out for s in it.seats))
     if (found := next(current, None)) is None:
         return None
     offer = to_drop(status, stalling=False)
     remedy = {
-        "Paused": save,
-        "Disputed": f"It cannot go on. The log holds the signed proof; {quit_key} to leave.",
-        "Vote on you": "Make your move, and the vote ends.",
-        "Last call": "Make your move before then, and you stay.",
-        "Cheat": "It was refused, and the log holds the signed proof. They are being dropped.",
-        "Resigned": "Play goes on once all have confirmed it.",
-        "Lost player": f"Too few are here to vote them out. {save}" if status.droppable else save,
-    }.get(found.title, "")
-    if found.title in ("Vote on you", "Last call") and not status.view.choice:
+        Trouble.PAUSED: save,
+        Trouble.DISPUTED: f"It cannot go on. The log holds the signed proof; {quit_key} to leave.",
+        Trouble.VOTE_ON_YOU: "Make your move, and the vote ends.",
+        Trouble.LAST_CALL: "Make your move before then, and you stay.",
+        Trouble.CHEAT: "It was refused, and the log holds the signed proof. They are being dropped.",
+        Trouble.RESIGNED: "Play goes on once all have confirmed it.",
+        Trouble.LOST: f"Too few are here to vote them out. {save}" if status.droppable else save,
+    }.get(found.kind, "")
+    if found.kind in (Trouble.VOTE_ON_YOU, Trouble.LAST_CALL) and not status.view.choice:
         remedy = "It ends if your program writes its part of the game in time."
-    elif found.title == "Vote":
+    elif found.kind is Trouble.VOTE:
         drop = next(drop for drop in status.drops if drop.leavers == found.seats)
         remedy = _vote_remedy(status, names, drop, drop_key)
-    elif found.title == "Lost player" and me is None:
+    elif found.kind is Trouble.LOST and me is None:
         remedy = "The players may wait, or vote to go on."
-    elif found.title == "Lost player" and offer:
+    elif found.kind is Trouble.LOST and offer:
         remedy = f"Wait, or {drop_key} to propose going on without them."
     return found._replace(remedy=remedy)
 
@@ -155,11 +173,17 @@ def if_saved(status: GameStatus, names: Sequence[str]) -> list[str]:
     return [f"If you save, {listed(others)} must wait for you{vote}."] if others else []
 
 
+def _dispute(status: GameStatus, names: Sequence[str]) -> str:
+    cheats = _who(status, names, [n for n, seat in enumerate(status.seats) if seat.cheat])
+    winners = _who(status, names, status.rival_winners or ()) or "nobody"
+    return f"{cheats} signed two versions of the game, and the other is won by {winners}."
+
+
 def _against_you(status: GameStatus, names: Sequence[str], drop: DropStatus) -> Alert:
     backers = _who(status, names, drop.backers)
     if drop.grace_s is None:
-        return Alert("Vote on you", f"{backers} proposed to go on without you.", drop.leavers)
-    return Alert("Last call", f"{backers} will go on without you in {drop.grace_s} s.", drop.leavers)
+        return Alert(Trouble.VOTE_ON_YOU, f"{backers} proposed to go on without you.", drop.leavers)
+    return Alert(Trouble.LAST_CALL, f"{backers} will go on without you in {drop.grace_s} s.", drop.leavers)
 
 
 def _vote_remedy(status: GameStatus, names: Sequence[str], drop: DropStatus, drop_key: str) -> str:

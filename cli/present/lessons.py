@@ -52,7 +52,7 @@ POKERUNO = Lesson(
             "Better hands do more. Four of a kind lets you discard three cards, and then the board is "
             "reset with new cards.",
             "discard 3d 6d 8d",
-            "Pick any three cards with Enter. (p shows what every hand does.)",
+            "Pick any three cards with the arrow keys and Enter. (p shows what every hand does.)",
             ("Ah@5",),
         ),
         LessonStep(

@@ -4,7 +4,7 @@ import time
 
 from cli.present.lobby import game_title
 from cli.present.text import Span
-from engine.phrases import listed
+from engine.phrases import listed, who_won
 from p2p.errors import UserError
 from p2p.progress import Progress
 from p2p.store.games import PastGame
@@ -21,31 +21,34 @@ def title(game: PastGame) -> str:
 
 
 def outcome(game: PastGame) -> Span:
+    """For a row of a list. A doubt comes first, so that many names cannot push it off the screen."""
     if game.disputed:
-        return Span("disputed", "bad")
+        return Span("Disputed", "bad")
     if game.outcome == "finished":
-        # First, so that a long list of names cannot push it off the screen.
-        doubt = "provisional: " * game.provisional
-        if game.me in game.winners:
-            return Span(doubt + ("you won" if len(game.winners) == 1 else "you shared the win"), "good")
-        return Span(doubt + (f"{listed(game.winners)} won" if game.winners else "nobody won"))
+        me = game.winners.index(game.me) if game.me in game.winners else None
+        won = who_won(range(len(game.winners)), you=me, past=True).plain(game.winners)
+        return Span("Provisional: " * game.provisional + won, "" if me is None else "good")
     if game.outcome != "unfinished":
-        return Span("you resigned" if game.outcome == "resigned" else "you were dropped")
+        return Span("You resigned" if game.outcome == "resigned" else "You were dropped")
     if game.role != "played":
-        return Span("not seen to its end", "quiet")
-    if game.silent:
-        return Span(f"abandoned: {listed(game.silent)} went silent", "accent")
-    return Span("unfinished", "accent")
+        return Span("Not seen to its end", "quiet")
+    return Span(f"Abandoned: {listed(game.silent)} went silent" if game.silent else "Unfinished", "accent")
+
+
+def outcome_in_full(game: PastGame) -> str:
+    told = game.outcome == "unfinished" and game.role == "played"
+    silent = f" {listed(game.silent)} went silent." if game.silent and not told else ""
+    advice = " See `dealerless verify`." if game.disputed else " It can be resumed." * game.resumable
+    return f"{outcome(game).text}.{silent}{advice}"
 
 
 def summary(game: PastGame) -> str:
     """All that a row of the list may have had to cut, and the game's place in its match."""
-    silent = f" {listed(game.silent)} went silent." if game.silent and not game.resumable else ""
     place = (
         f" Game {game.stamp[2]} of a match, first to {game.stamp[3]}." if game.stamp and game.stamp[3] else ""
     )
     table = "" if game.offline or not game.table else f", at {game.table}"
-    return f"{title(game)}{table}: {outcome(game).text}.{silent}{place}"
+    return f"{title(game)}{table}. {outcome_in_full(game)}{place}"
 
 
 def checked(game: PastGame, progress: Progress) -> list[str]:

@@ -4,17 +4,14 @@ from collections.abc import Sequence
 
 from cli.present.alerts import standing
 from cli.present.lobby import own_member
-from engine.phrases import count_of, listed
+from engine.phrases import count_of, listed, who_won
 from p2p.client.model import GameStatus, Lobby, Snapshot
 
 
 def result_headline(status: GameStatus, names: Sequence[str]) -> str:
     assert status.result
     winners, me = status.result.winners, status.view.seat
-    if len(winners) > 1:
-        people = ["You"] * (me in winners) + [names[seat] for seat in winners if seat != me]
-        return f"{listed(people)} share the win"
-    return "Nobody wins" if not winners else "You win!" if me in winners else f"{names[winners[0]]} wins"
+    return who_won(winners, you=me).plain(names) + "!" * (winners == (me,))
 
 
 def match_state(lobby: Lobby) -> str:
@@ -60,9 +57,3 @@ def farewell(snapshot: Snapshot, *, resigned: bool) -> list[str]:
         *([f"The signed log, for `dealerless verify` or `replay`: {snapshot.log}"] if snapshot.log else []),
         *saved_match(snapshot.lobby),
     ]
-
-
-def who_won(winners: Sequence[str]) -> str:
-    if len(winners) > 1:
-        return f"{listed(winners)} share the win."
-    return f"{winners[0]} won." if winners else "Nobody won."

@@ -15,7 +15,6 @@ MAX_MARKS = 2
 
 _UNEVEN = ("VARIATION", "TAG", "CANCEL TAG")
 """Characters that are not drawn, because terminals disagree on the width of what they modify."""
-_LEAD = re.compile(r" *- |  \S.{0,20}?  +|  +")
 _ASCII = dict(
     zip("♣♦♥♠★╭╮╰╯─│╔╗╚╝═║┏┓┗┛━┃►◄▲▼·•…✓■░█\N{EN DASH}—", "cdhs*..''-|####=#++++=+><^v-*~+#:#--", strict=True)
 )
@@ -103,12 +102,18 @@ def wrap(text: Text, columns: int, indent: int = 0) -> list[Spans]:
     return lines
 
 
+def hanging(lead: str, text: Text) -> Spans:
+    """An item of a list, or a row of a table. `wrap_all` begins its later lines under its text."""
+    return [Span(lead, "lead"), *spans(text)]
+
+
 def wrap_all(paragraphs: Iterable[Text], columns: int) -> list[Spans]:
-    """An item of a list, or a row of a two-column table, wraps under its own text."""
+    """Later lines of a paragraph are indented by its lead, or else as far as its first line."""
     lines = []
     for paragraph in paragraphs:
-        lead = _LEAD.match(unstyled(paragraph))
-        lines += wrap(paragraph, columns, width(lead[0]) if lead else 0)
+        lead = "".join(span.text for span in spans(paragraph) if "lead" in span.style.split())
+        text = unstyled(paragraph)
+        lines += wrap(paragraph, columns, width(lead) or len(text) - len(text.lstrip(" ")))
     return lines
 
 

@@ -1,6 +1,5 @@
 """Stepping away from a table: a bot for the user's seat, sitting out, and stopping the clock."""
 
-from collections.abc import Callable
 from functools import partial
 
 from cli.present.lobby import own_member
@@ -21,18 +20,13 @@ class StandingQuestion(Question):
 
 
 def away_keys(page: Page, *, labelled: bool = True) -> list[Key]:
-    """One key undoes whichever of the three is in force, and otherwise offers them."""
-    visit, lobby = page.visit, page.visit.snapshot.lobby
-    if lobby is None or (me := own_member(lobby)) is None:
+    """The key takes the user's seat back from a bot. Anything else is asked first, as it touches others."""
+    visit = page.visit
+    if (me := own_member(visit.snapshot.lobby)) is None:
         return []
-    action: Callable[[], object]
     if me.stand_in:
-        label, action = "take my seat back", partial(visit.send, StandIn(wanted=False))
-    elif lobby.paused and lobby.settings.clock_s:
-        label, action = "start the clock", partial(visit.send, Pause(wanted=False))
-    else:
-        label, action = "step away", partial(_ask, page)
-    return [key("z", label * labelled, action)]
+        return [key("z", "take my seat back" * labelled, partial(visit.send, StandIn(wanted=False)))]
+    return [key("z", "step away" * labelled, partial(_ask, page))]
 
 
 def bot_item(visit: Visit) -> list[Item]:
@@ -50,6 +44,9 @@ def _ask(page: Page) -> None:
     if not lobby.offline:
         label = "Play the next game after all" if me.sitting_out else "Sit out the next game"
         items.append(Item("o", label, partial(visit.send, SitOut(not me.sitting_out))))
-    if lobby.settings.clock_s:
+    if lobby.settings.clock_s and lobby.paused:
+        restart = Final(partial(visit.send, Pause(wanted=False)), "start the clock")
+        items.append(Item("s", "End the break, and start the clock", restart, "for everyone"))
+    elif lobby.settings.clock_s:
         items.append(Item("p", "Stop the clock for a break", partial(visit.send, Pause()), "for everyone"))
     page.open(partial(StandingQuestion, "Step away", [BOT_RUNS_HERE], items))

@@ -30,7 +30,7 @@ def table_items(tables: Mapping[int, FoundTable], pick: Callable[[FoundTable], o
     ]
 
 
-def address_prompt(pick: Callable[[str], object], close: Action) -> Prompt:
+def address_prompt(field: Field, pick: Callable[[str], object], close: Action) -> Prompt:
     def answer(address: str) -> str | None:
         if not address:
             return "Type an address, or press Esc."
@@ -38,7 +38,7 @@ def address_prompt(pick: Callable[[str], object], close: Action) -> Prompt:
         return None
 
     text = "Type the address that the table's lobby shows, such as 192.168.1.20:40123."
-    return Prompt("Join by address", text, Field(), answer, close)
+    return Prompt("A table by its address", text, field, answer, close)
 
 
 class FindingPage(Page):
@@ -47,6 +47,9 @@ class FindingPage(Page):
         self.menu = Menu()
         self.numbers = TableNumbers()
         self.asked = False
+        self.address = Field()
+        self.code = Field((visit.plan.code or "") if isinstance(visit.plan, Join) else "")
+        """What was typed is still there after a refusal, so that a slip can be corrected."""
 
     def refresh(self) -> None:
         needs_code = self.visit.snapshot.needs_code
@@ -68,7 +71,7 @@ class FindingPage(Page):
         if self.visit.snapshot.needs_code:
             keys.append(key("enter", "type the code", self._ask_code))
         if isinstance(self.visit.plan, Join) and self.visit.snapshot.phase == "searching":
-            prompt = partial(address_prompt, lambda address: self.visit.send(Pick(address)))
+            prompt = partial(address_prompt, self.address, lambda address: self.visit.send(Pick(address)))
             keys.append(key("a", "type an address", partial(self.open, prompt)))
         return [*keys, key("q", "give up", self.visit.leave), key("escape", "", self.visit.leave)]
 
@@ -85,4 +88,4 @@ class FindingPage(Page):
             return None
 
         text = f"{self.visit.snapshot.advice or ''} {ASK_CODE}".strip()
-        self.open(partial(Prompt, "This table is private", text, Field(), answer))
+        self.open(partial(Prompt, "This table is private", text, self.code, answer))

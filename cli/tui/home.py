@@ -44,6 +44,8 @@ class Home(Screen):
         self.menu = Menu()
         self.tables: tuple[FoundTable, ...] = ()
         self.numbers = TableNumbers()
+        self.address = Field()
+        """The address that was typed last, to correct or to use again."""
         self.advice: str | None = None
         self.games: list[PastGame] = []
         self.match: SavedEvening | None = None
@@ -148,6 +150,7 @@ class Home(Screen):
             Item("p", "Play against bots", partial(self._set_up, bots=True)),
             Item("o", "Open a table for friends", partial(self._set_up, bots=False)),
             Item("j", "Join by address", self._ask_address),
+            Item("v", "Watch a table", self._ask_watch),
             *(
                 [Item("r", f"Resume your {unfinished.kind}", partial(self.sit, unfinished.plan))]
                 if unfinished
@@ -200,10 +203,19 @@ class Home(Screen):
         text = ["Each takes about three minutes, and needs no poker."]
         self.open(partial(Question, "A guided game", text, items))
 
-    def _ask_address(self) -> None:
+    def _ask_watch(self) -> None:
+        from cli.tui.finding import table_items
+
+        tables = self.numbers.of(self.tables)
+        items = table_items(tables, lambda found: self.sit(Join(str(found.address), watch=True)))
+        typed = Item("a", "Type an address", partial(self._ask_address, watch=True))
+        text = ["You see no hand. If no game has begun, you wait in the lobby."]
+        self.open(partial(Question, "Watch a table", text, [*items, typed]))
+
+    def _ask_address(self, *, watch: bool = False) -> None:
         from cli.tui.finding import address_prompt
 
-        self.open(partial(address_prompt, lambda address: self.sit(Join(address))))
+        self.open(partial(address_prompt, self.address, lambda address: self.sit(Join(address, watch=watch))))
 
     def _set_up(self, *, bots: bool) -> None:
         from cli.tui import forms  # The first frame does not wait for the games' texts.

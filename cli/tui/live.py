@@ -17,7 +17,7 @@ from p2p.client.model import Drop, GameStatus, Nudge
 from p2p.store.settings import Settings
 
 GUIDE_OFFER = "Press g for a guided game, which takes three minutes and needs no poker. This game will wait."
-HURRY = "Then a bot moves for you. Press z to stop the clock."
+HURRY = "Then a bot moves for you. To stop the clock, press z and then p."
 
 
 class TablePage(GamePage):
@@ -101,7 +101,7 @@ class TablePage(GamePage):
         if evening.is_short_of_time(snapshot):
             return SideNote(f"{snapshot.clock_left_s} s left", HURRY, "bad")
         if snapshot.lobby and snapshot.lobby.paused and snapshot.lobby.settings.clock_s:
-            return SideNote("On a break", "The clock is stopped. Press z to start it again.")
+            return SideNote("On a break", "The clock is stopped. To start it again, press z and then s.")
         if alert := self._alert():
             return SideNote(alert.title, f"{alert.what} {alert.remedy}", "bad")
         if self._offers_guide():

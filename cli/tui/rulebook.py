@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from cli.present.games import GAME_TEXTS, primer
-from cli.present.text import Span, Text
+from cli.present.text import Span, Text, hanging
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Pager
 from engine.games import GAMES
@@ -20,13 +20,16 @@ def rulebook(game: str, house_rules: Sequence[str], now: Sequence[Text], close: 
 
 
 def _unwrapped(markdown: str) -> list[Text]:
-    """Paragraphs, to be wrapped afresh for the window."""
+    """Markdown as paragraphs, to be wrapped afresh for the window."""
     paragraphs: list[Text] = []
     for line in re.sub(r"(?<=\S)\n(?![-|#\n]|\d\. ) *", " ", markdown).splitlines():
         if line.startswith("#"):
             paragraphs.append([Span(line.lstrip("# "), "accent")])
+        elif line.startswith("- "):
+            paragraphs.append(hanging("- ", line[2:]))
         elif not line.startswith("|"):
             paragraphs.append(line)
         elif re.search(r"\w", line):
-            paragraphs.append(line.replace("|", " ").rstrip())
+            _, first, *others = line.split("|")
+            paragraphs.append(hanging(f" {first}  ", " ".join(others).strip()))
     return paragraphs

@@ -75,10 +75,10 @@ class Stage:
     def deliberately(self, event):
         """As someone does who looks at the screen first, and takes their time."""
         self.draw()
-        self.now += 2
+        self.now += 2.5
         self.gate.handle(event, self.now)
 
-    def receive(self, data, after_s=2):
+    def receive(self, data, after_s=2.5):
         """What the terminal sends in one piece, after a pause. A frame follows if one is asked for."""
         self.wait(after_s)
         if self.gate.feed(data, self.now):

@@ -141,6 +141,10 @@ class Program:
         self.press(*keys)
         self.until(lambda: self.text != before)
 
+    def let_go(self):
+        """Turn the wheel, so that Enter after Enter at a steady pace is not taken for a held key."""
+        self.send("\x1b[<65;1;1M")
+
     def wait(self):
         self.until(lambda: self.process.poll() is not None)
         return self.process.returncode

@@ -51,6 +51,8 @@ def test_the_clock_a_break_a_stand_in_and_sitting_out():
         bob.press("z", "p")
         await ann.shows("clock stopped")
         ann.press("z")
+        assert "End the break" in ann.text and ann.laptop.now.lobby.paused
+        ann.press("s")
         await ann.shows("Your time ran out")
         await bob.shows("Your move")
 

@@ -5,7 +5,7 @@ from prompt_toolkit.styles import Style
 
 from cli.present.cards import in_order
 from cli.present.scene import shown_names
-from cli.present.text import Span, cut, padded, unstyled, width, wrap, wrap_all
+from cli.present.text import Span, cut, hanging, padded, unstyled, width, wrap, wrap_all
 from cli.tui.kit import palette
 from cli.tui.kit.canvas import Canvas
 from cli.tui.kit.cards import LARGE, SMALL, draw_card, draw_row
@@ -38,8 +38,9 @@ def test_wrapping_loses_nothing_and_never_overflows():
 def test_a_card_stays_with_its_comma_and_a_list_item_hangs():
     lines = wrap([Span("plays "), Span("K♠", "spades"), Span(", then")], 8)
     assert [unstyled(line).strip() for line in lines] == ["plays", "K♠, then"]
-    assert [unstyled(line).rstrip() for line in wrap_all(["- one two", "  A  one two"], 8)] == [
-        *("- one", "  two", "  A  one", "     two")
+    items = [hanging("- ", "one two"), hanging("  A  ", "one two"), "- one two"]
+    assert [unstyled(line).rstrip() for line in wrap_all(items, 8)] == [
+        *("- one", "  two", "  A  one", "     two", "- one", "two")
     ]
 
 

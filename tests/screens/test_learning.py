@@ -26,7 +26,7 @@ from tests.screens.test_pickers import dvorak, pokeruno
 from tests.screens.test_plain import QUICK, piped
 
 KEYS = {
-    "pokeruno": "Ks enter|9h 5|Qs 1 Qc 4|tab|enter enter enter||4",
+    "pokeruno": "Ks enter|9h 5|Qs 1 Qc 4|tab|enter right enter right enter||4",
     "dvorak": "9s b|6d a|9h b|Kd a|Qh enter|Qc b|e|s|e",
 }
 """What each step's line of keys says to do, before the Enter that confirms."""

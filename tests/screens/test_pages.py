@@ -255,14 +255,14 @@ def test_chat_that_is_being_typed_when_the_game_starts_stays_chat():
     assert lobby.sent == [model.Say("good luck qr")]
 
 
-def test_a_wrong_code_is_asked_for_again():
+def test_a_wrong_code_is_still_there_to_be_corrected():
     lobby = Gathering()
     lobby.router.update(Snapshot("connecting", needs_code=True))
     lobby.press(*"red fox", "enter")
     lobby.router.update(Snapshot("connecting"))
     lobby.router.update(Snapshot("connecting", needs_code=True, advice="That code is wrong."))
     assert "That code is wrong." in lobby.text
-    lobby.press(*"red box", "enter")
+    lobby.press(*["backspace"] * 3, *"box", "enter")
     assert lobby.sent == [model.Pick(code="red fox"), model.Pick(code="red box")]
 
 
@@ -310,7 +310,7 @@ def test_an_abandoned_game_says_who_went_silent_and_can_be_resumed():
     stage = at_home()
     assert "Resume your game" in stage.text
     stage.press("g")
-    assert "abandoned: Bob went silent" in stage.text
+    assert "Abandoned: Bob went silent" in stage.text
     stage.press("r")
     assert stage.home.session.plan == Resume(log, b"k")
 

@@ -29,7 +29,7 @@ def real_game(tmp_path):
 
 def test_the_tabs_show_the_games_and_each_sheet():
     stage = past_games_page(an_evening())
-    assert "Pokeruno, watched: Bob and Cat" in stage.text and "provisional: you won" in stage.text
+    assert "Pokeruno, watched: Bob and Cat" in stage.text and "Provisional: You won" in stage.text
     stage.press("down", "down", "down")
     assert "Game 3 of a match, first to 2" in " ".join(stage.text.replace("│", "").split())
     for expected in ("3* of 4", "3* of 5", "Bot     1 of 1", "4 of 7"):

@@ -6,6 +6,7 @@ import pytest
 
 from cli.present.cards import label
 from cli.present.text import wrap_all
+from engine import notation
 from engine.cards import parse_cards
 from engine.dvorak.notation import showdown_risks
 from engine.game import Choose, Move
@@ -105,11 +106,21 @@ def test_someone_who_cannot_play_draws():
 def test_discards_keep_the_order_chosen_and_may_be_none():
     table = Practice(asking("pokeruno", "discard"))
     hand = table.status.view.hand
-    table.press("right", "enter", "left", "left", "enter", "d", "enter")
+    table.press("right", "enter", "left", "enter", "d", "enter")
     assert table.played == [Move("discard", (hand[1], hand[0]))]
     table = Practice(asking("pokeruno", "discard"))
     table.press("d", "enter")
     assert table.played == [Move("discard")]
+
+
+def test_three_cards_are_picked_with_enter_and_right():
+    table = pokeruno("Ks Kh Kd 5c Th", "Kc 7s 8s 9s Js")
+    table.dealer.play(notation.parse_move(table.status.view, "Kc@4", table.names))
+    table.steps += 1
+    table.publish()
+    hand = table.status.view.hand
+    table.press("enter", "right", "enter", "right", "enter", "enter")
+    assert table.played == [Move("discard", hand[:3])]
 
 
 def test_the_selected_cards_action_and_each_best_hand_are_in_words():
@@ -166,11 +177,11 @@ def test_a_nine_swaps_as_many_as_it_takes():
     act(table, "9c")
     table.press("up", "enter", "enter")
     table.publish()
-    table.press("enter")
+    table.press("enter", "right", "right")
     assert "and take back K♦" in table.text
     assert "confirm" not in table.text
-    table.press("right", "enter", "enter")
-    assert table.played[-1] == Move("swap", cards("4c"), cards("Kd"))
+    table.press("enter", "d", "enter")
+    assert table.played[-1] == Move("swap", cards("3c"), cards("Kd"))
 
 
 def test_a_search_shows_the_whole_deck_and_offers_only_what_may_be_taken():

@@ -12,7 +12,7 @@ from cli.tui.kit.gate import REPEAT_S
 from cli.tui.kit.terminal import CLICKS_ONLY
 from p2p.store import settings
 from p2p.store.games import past_games
-from tests.screens.terminal import PATIENCE_S
+from tests.screens.terminal import KEYS, PATIENCE_S
 
 MAX_KEYS = 1500
 POKERUNO = ("play", "pokeruno", "--name", "Ann", "--first", "Ann", "--pace", "0")
@@ -27,7 +27,10 @@ def play_out(table):
             return
         before = table.text
         time.sleep(REPEAT_S)  # Any sooner, and it would be a held key.
-        table.send("s" if "s declare" in before else "\r")
+        if "Enter confirm" in before:
+            table.let_go()
+        keys = {"s declare": "s", "d done": "d", "Enter put back": KEYS["right"], "": "\r"}
+        table.send(next(key for offer, key in keys.items() if offer in before))
         table.until(lambda before=before: table.text != before)
     pytest.fail(f"The game did not end:\n{table.text}")
 
@@ -72,21 +75,24 @@ def test_dvorak_to_the_end_by_keys_at_140x40(run):
     assert past_games()[0].outcome == "finished"
 
 
+PICK_ALL = ["enter", "d", "enter"]
+
+
 def test_each_picker(run):
     pickers = [
         ("pokeruno:play", "Choose a card", ["enter", "enter"], "play"),
         ("pokeruno:discard", "Discard up to", ["enter", "d", "enter"], "discard"),
-        ("pokeruno:give", "Give Bob", ["enter", "enter", "enter"], "give"),
+        ("pokeruno:give", "Give Bob", ["enter", "d", "enter"], "give"),
         ("dvorak:declare", "Declare a Showdown, or draw?", ["s", "y"], "showdown"),
         ("dvorak:play", "Bank one card", ["b", "enter"], "thing"),
-        ("dvorak:discard", "down to five", ["enter"] * 4, "discard"),
-        ("dvorak:trim", "Your Bank holds only five", ["enter"] * 4, "remove"),
+        ("dvorak:discard", "down to five", PICK_ALL, "discard"),
+        ("dvorak:trim", "Your Bank holds only five", PICK_ALL, "remove"),
         ("dvorak:fifty", "50/50", ["right", "enter", "enter"], "remove"),
         ("dvorak:river", "from the River", ["left", "enter", "enter"], "remove"),
         ("dvorak:search", "The deck, which only you see", ["down", "enter", "enter"], "take"),
         ("dvorak:steal", "Their", ["enter", "enter"], "take"),
         ("dvorak:target", "Target: [", ["down", "enter", "enter"], "target"),
-        ("dvorak:swap", "swap one or more", ["enter", "enter", "enter"], "swap"),
+        ("dvorak:swap", "swap one or more", ["enter", "left", "enter", "d", "enter"], "swap"),
         ("dvorak:behead-hand", "highest cards in your hand", ["enter", "enter"], "discard"),
         ("dvorak:behead-bank", "highest cards in your Bank", ["enter", "enter"], "remove"),
         ("dvorak:king", "King Player", ["enter"] * 3, "move"),
@@ -97,6 +103,7 @@ def test_each_picker(run):
         assert shown in table.text
         for key in keys:
             if f"{number} proofs" in table.text and "Your move" in table.text:
+                table.let_go()
                 table.answer(key)
     assert table.wait() == 0
     assert " ".join(["Made:", *(picker[3] for picker in pickers)]).encode() in table.raw

@@ -1,5 +1,6 @@
 """Ordinary slips of the hand, and of the terminal, each of which once made a move or lost some input."""
 
+import random
 import unicodedata
 
 import pytest
@@ -81,6 +82,34 @@ def test_enter_held_for_four_seconds_counts_once(delay_s, gap_s, staged):
     assert "counts once while it is held" in table.text
     table.wait(5)
     assert len(table.played) == staged
+
+
+@pytest.mark.parametrize(
+    ("delay_s", "gap_s"), [(0.5, 0.18), (0.25, 0.4), (1.0, 0.4), (0.5, 0.5), (1.8, 0.9), (2.0, 2.0)]
+)
+@pytest.mark.parametrize("staged", [False, True])
+def test_enter_held_at_a_slow_rate_makes_at_most_one_move(delay_s, gap_s, staged):
+    table, rng = shown(Practice(deal("pokeruno"))), random.Random(0)
+    table.press(*["enter"] * staged)
+    table.draw()
+    table.receive("\r")
+    for wait_s in (delay_s, *(gap_s * rng.uniform(0.95, 1.05) for _ in range(16))):
+        table.receive("\r", wait_s)
+        table.others_play()
+        table.draw()
+    table.wait(5)
+    assert len(table.played) == 1 or not (staged or table.played)
+
+
+def test_a_brisk_player_can_make_move_after_move_with_enter_alone():
+    table = shown(Practice(deal("pokeruno")))
+    for _ in range(3):
+        table.receive("\r", 1.3)
+        table.receive("\r", 0.3)
+        table.wait(0.5)
+        table.others_play()
+        table.draw()
+    assert len(table.played) == 3
 
 
 @pytest.mark.parametrize(

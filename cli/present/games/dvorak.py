@@ -5,7 +5,7 @@ from cli.present.cards import labels, named
 from cli.present.games.dvorak_cautions import caution
 from cli.present.games.text import GameText
 from cli.present.scene import Scene, seat_in_words
-from cli.present.text import Span, Text, cut
+from cli.present.text import Span, Text, cut, hanging
 from engine.cards import FOUR, RANKS, is_joker, rank
 from engine.dvorak.notation import hand_words
 from engine.dvorak.scoring import best_hand, standings
@@ -16,7 +16,7 @@ from engine.hands import HANDS, hand_name, strength
 from engine.phrases import count_of, spoken
 
 PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
-PRIMER = (
+PRIMER: tuple[Text, ...] = (
     "Build the best poker hand from your Bank (your five face-up cards) and the River (shared by all). "
     "Each turn you draw one; then you may bank one card, and play one for its Action.",
     "",
@@ -24,7 +24,7 @@ PRIMER = (
     "Everyone gets one last play, you first, and the best hand wins.",
     "",
     *(
-        f"  {rank:5}  {action_text(4 * at).replace('any of the clubs', 'a card of its suit')}"
+        hanging(f"  {rank:5}  ", action_text(4 * at).replace("any of the clubs", "a card of its suit"))
         for at, rank in enumerate((*RANKS[:8], "10", *RANKS[9:], "joker"))
     ),
 )

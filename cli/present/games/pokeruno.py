@@ -4,7 +4,7 @@ from cli.present import hands
 from cli.present.cards import named
 from cli.present.games.text import GameText
 from cli.present.scene import Scene, seat_in_words
-from cli.present.text import Span, Text
+from cli.present.text import Span, Text, hanging
 from engine.cards import is_joker
 from engine.game import Move
 from engine.hands import HANDS, hand_name, strength
@@ -17,14 +17,14 @@ from engine.pokeruno.state import State
 from engine.view import View
 
 PITCH = "Get rid of your cards by matching rank or suit, and make poker hands to slow the others. For 2 to 4."
-PRIMER = (
+PRIMER: tuple[Text, ...] = (
     "Be the first with no cards. On your turn, put one card or two on the five piles: each must match "
     "the rank or suit of the card that it covers. If you play two, you draw one. A joker goes on anything.",
     "If the deck runs out, the fewest cards win.",
     "",
     "The five piles are the board. If your card helps the board to make a poker hand, something happens:",
     *(
-        f"  {spoken(hand).removeprefix('a '):17}{effect_words(effect)}"
+        hanging(f"  {spoken(hand).removeprefix('a '):17}", str(effect_words(effect)))
         for hand, effect in worth_listing(STANDARD.effects()).items()
     ),
 )

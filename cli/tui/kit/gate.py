@@ -5,6 +5,7 @@
   long enough to be read.
 - A held key counts once, except for moving and typing. A terminal reports no release, and a hold's first
   repeat looks like a second press. So a second press waits a moment, and is dropped if a third follows.
+- A key that repeats too slowly for that still does only one final thing, as `Streak` explains.
 - The second half of a double click does nothing if the first half changed what is offered.
 - When a dialog goes away by itself, the keys that were on their way to it are dropped.
 
@@ -19,6 +20,7 @@ from cli.tui.kit.canvas import Action, Canvas
 from cli.tui.kit.decoder import ESCAPE_WAIT_S, Click, Decoder, InputEvent, Motion, Paste, Press
 from cli.tui.kit.keys import Final, key_cap
 from cli.tui.kit.screen import KEY_ROWS, Screen, is_big_enough
+from cli.tui.kit.streak import Streak
 
 REPEAT_S = 0.15
 """The same key within this time is a repeat. Keyboards repeat every 0.03 to 0.09 s by default."""
@@ -65,13 +67,15 @@ class InputGate:
         self._clicked: _Offer | None = None
         self._waiting: str | None = None
         """A second press, which may yet turn out to be a hold."""
+        self._wait_s = REPEAT_S
+        self._streak = Streak()
 
     @property
     def due_s(self) -> float | None:
         """When `wake` has something to do."""
         times = (
             (self._decoder.holds_escape, self._input_s + ESCAPE_WAIT_S),
-            (self._waiting, self._last[1] + REPEAT_S),
+            (self._waiting, self._last[1] + self._wait_s),
             (self._notice, self._notice_until_s),
         )
         return min((time_s for applies, time_s in times if applies), default=None)
@@ -100,7 +104,7 @@ class InputGate:
     def wake(self, now_s: float) -> None:
         if now_s >= self._notice_until_s:
             self._notice = ""
-        if now_s >= self._last[1] + REPEAT_S:
+        if now_s >= self._last[1] + self._wait_s:
             self._release(now_s)
         if now_s >= self._input_s + ESCAPE_WAIT_S:
             for event in self._decoder.flush():
@@ -116,15 +120,15 @@ class InputGate:
         last, last_s = self._last
         gap_s, self._last = now_s - last_s, (event, now_s)
         again = isinstance(event, Press) and isinstance(last, Press) and event == last
-        may_be_held = again and (
-            gap_s < FIRST_REPEAT_S or self._repeats > 0
-        )  # This process may have stalled.
+        # A long gap among repeats may mean that this process has stalled.
+        may_be_held = again and (gap_s < FIRST_REPEAT_S or self._repeats > 0)
         self._repeats = (
             self._repeats + 1 if again and gap_s < (HELD_REPEAT_S if self._repeats > 2 else REPEAT_S) else 0
         )
-        if self._repeats:
+        if (again and gap_s < self._wait_s) or self._repeats:
             self._waiting = None
         self._release(now_s)
+        self._streak.follow(event.name if isinstance(event, Press) else None, gap_s)
         self._detect_changes(now_s)
         if self._canvas is None:
             return False
@@ -142,7 +146,8 @@ class InputGate:
             case Press(name) if self._repeats:
                 self._say(f"{key_cap(name)} counts once while it is held. Let go, and press it again.", now_s)
             case Press(name) if may_be_held:
-                self._waiting = name
+                final = isinstance(self.screen.action_for(name), Final)
+                self._waiting, self._wait_s = name, max(REPEAT_S, final * self._streak.patience_s)
             case Press(name):
                 self._press(name, now_s)
         self._expect()
@@ -186,7 +191,10 @@ class InputGate:
                 self._deaf_until_s = now_s + TYPING_PAUSE_S * (name not in ("enter", "escape"))
             self._say(_CHANGED, now_s)
         elif action := self.screen.action_for(name):
-            self._run(action, now_s)
+            if isinstance(action, Final) and self._streak.may_be_held:
+                self._say(f"{key_cap(name)} may be held down. Wait a moment, and press it again.", now_s)
+            elif self._run(action, now_s) and isinstance(action, Final):
+                self._streak.begin(name)
         elif not name.startswith("wheel"):
             foreign = name.isalpha() and not name.isascii()
             why = (
@@ -205,12 +213,14 @@ class InputGate:
         elif action:
             self._run(action, now_s)
 
-    def _run(self, action: Action, now_s: float) -> None:
+    def _run(self, action: Action, now_s: float) -> bool:
+        """Returns whether it was run."""
         if isinstance(action, Final) and (action.subject not in self._seen or now_s < self._unready_until_s):
             self._say(_CHANGED, now_s)
-        else:
-            self.screen.on_input()
-            action()
+            return False
+        self.screen.on_input()
+        action()
+        return True
 
     def _say(self, notice: str, now_s: float) -> None:
         self._notice, self._notice_until_s = notice, now_s + NOTICE_S

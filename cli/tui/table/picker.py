@@ -202,28 +202,16 @@ class CardsPicker(Picker):
         self.stage(move)
 
     def step(self, by: int) -> None:
-        stops = [*self.cards(), *([None] if self.move() and self.picked else [])]
-        if stops:
-            self.cursor = stops[(stops.index(self.cursor) + by) % len(stops) if self.cursor in stops else 0]
+        if cards := self.cards():
+            start = self.cursor if self.cursor is not None else next(reversed(self.picked), None)
+            self.cursor = cards[(cards.index(start) + by) % len(cards) if start in cards else 0]
 
     def toggle(self, card: Card) -> None:
+        """The cursor never moves to another card by itself. The move is staged once no card can be added."""
         if card in self.picked:
             self.picked.remove(card)
             self.cursor = card
             return
         self.picked = self._with(card)
-        self.cursor = self._next_after(card)
-
-    def _next_after(self, card: Card) -> Card | None:
-        """A card that would make a legal move; else the confirmation; else any card that may help."""
-        cards = self.cards()
-        at = cards.index(card)
-        onward = [
-            other for other in cards[at:] + cards[:at] if other not in self.picked and self._may_add(other)
-        ]
-        completing = [other for other in onward if frozenset({*self.picked, other}) in self.moves]
-        return next(iter(completing if completing or self.move() else onward), None)
-
-    def _may_add(self, card: Card) -> bool:
-        wanted = {*self.picked, card}
-        return any(wanted <= cards for cards in self.moves)
+        more = any(set(self.picked) < cards for cards in self.moves)
+        self.cursor = card if more else None

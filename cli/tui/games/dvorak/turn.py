@@ -6,7 +6,7 @@ from functools import partial
 from cli.present.cards import labels, named
 from cli.present.games.dvorak import outlook
 from cli.present.scene import Scene
-from cli.present.text import Span, Spans, Text
+from cli.present.text import Span, Spans, Text, hanging
 from cli.tui.games.dvorak.table_cards import TablePicker
 from cli.tui.kit.cards import Mark
 from cli.tui.kit.dialogs import Pager, Question
@@ -41,7 +41,7 @@ class DeclarePicker(Picker):
     def _warn(self) -> None:
         scene, state = self.scene, self.scene.view.state
         hand = best_hand(state.banks[state.seat], state.river)
-        risks = [scene.words(from_old(f"- {risk}")) for risk in showdown_risks(scene.view, STAND_INS)]
+        risks = [hanging("- ", scene.words(from_old(risk))) for risk in showdown_risks(scene.view, STAND_INS)]
         text: list[Text] = [SHOWDOWN, *risks]
         items = [
             Item("y", "Confirm: declare it", self.confirmation(Move("showdown"))),
