@@ -37,12 +37,15 @@ class DealtHand(NamedTuple):
     game: str
     player: str
     hand: Cards
-    """HIDDEN cards if it is not known."""
+    """HIDDEN cards if it is not known, and none if the game stopped before the deal."""
     face_up: Cards
     """The cards that could not be dealt."""
-    first: bool
+    first: bool | None
+    """None if the game was broken off when someone may have known."""
     flipped_among: int | None
     """How many players the coin chose the first from; None if they had agreed on one."""
+    standard: bool = True
+    """If the cards do other things than usual, nothing says which are strong, so only jokers are counted."""
 
 
 class Sample(NamedTuple):
@@ -123,22 +126,25 @@ def openings(view: View, names: Sequence[str], *, flipped: bool) -> list[DealtHa
     begins = next(at for at, event in enumerate(view.history) if event.kind == "turn")
     hands = {e.seat: e.cards for e in view.history[:begins] if e.kind == "drew" and e.seat is not None}
     face_up, first = view.game.face_up(view.state), view.history[begins].seat
+    among, standard = len(hands) if flipped else None, not view.variant.changes_play
     return [
-        DealtHand(view.game.name, names[seat], hand, face_up, seat == first, len(hands) if flipped else None)
+        DealtHand(view.game.name, names[seat], hand, face_up, seat == first, among, standard)
         for seat, hand in hands.items()
     ]
 
 
 def _findings(game: str, player: str, dealt: Sequence[DealtHand]) -> Iterator[Finding]:
-    for measure in (JOKERS, *GAMES[game].measures()):
-        samples = [_sample(measure, opening) for opening in dealt]
-        known = [sample for sample in samples if sample.value is not None]
-        yield Finding(game, player, measure, known, [sample for sample in samples if sample.value is None])
-    flips = [
-        Sample(int(it.first), Distribution(0, (1 - 1 / n, 1 / n))) for it in dealt if (n := it.flipped_among)
+    samples = {
+        measure: [_sample(measure, it) for it in dealt if it.hand and (it.standard or measure is JOKERS)]
+        for measure in (JOKERS, *GAMES[game].measures())
+    }
+    samples[GOING_FIRST] = [
+        Sample(it.first, Distribution(0, (1 - 1 / n, 1 / n))) for it in dealt if (n := it.flipped_among)
     ]
-    if flips:
-        yield Finding(game, player, GOING_FIRST, flips, [])
+    for measure, taken in samples.items():
+        if taken and samples[JOKERS]:
+            known = [sample for sample in taken if sample.value is not None]
+            yield Finding(game, player, measure, known, [sample for sample in taken if sample.value is None])
 
 
 def _sample(measure: Measure, opening: DealtHand) -> Sample:

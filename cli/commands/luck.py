@@ -5,12 +5,13 @@ import shutil
 
 from cli import arguments, look
 from cli.output import emit, say, tell
-from cli.present.luck import LuckText, own_logs
+from cli.present.luck import LuckText
 from cli.present.text import cells, in_ascii, unstyled, wrap_all
 from cli.progress import ProgressLine
 from engine.phrases import count_of
 from p2p.audit.source import logs_named
 from p2p.errors import UserError
+from p2p.store.games import Index
 from p2p.store.mend import mended_index
 
 MAX_WIDTH = 100
@@ -25,9 +26,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    paths = [path for given in args.logs for path in logs_named(given)] or _own_logs()
-    with ProgressLine(f"Checking {count_of(len(paths), 'log')}") as progress:
-        text = LuckText.of(paths, progress)
+    paths = [path for given in args.logs for path in logs_named(given)]
+    with ProgressLine(f"Checking {count_of(len(paths), 'log') if paths else 'your logs'}") as progress:
+        text = LuckText.of(paths, progress) if paths else LuckText.of_own_games(_own_games(), progress)
     if not text.deals.games:
         raise UserError("\n".join(map(unstyled, text.paragraphs(picture=False))))
     if args.json:
@@ -40,12 +41,12 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _own_logs() -> list[str]:
+def _own_games() -> Index:
     index = mended_index()
-    if not (logs := own_logs(index)):
+    if not index.played:
         index.raise_problems()
         raise UserError("You have played no games yet. Name some logs, or try `dealerless play pokeruno`.")
-    return logs
+    return index
 
 
 def _emit(text: LuckText) -> None:

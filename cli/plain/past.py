@@ -7,7 +7,7 @@ from typing import Any
 from cli.plain.console import Console
 from cli.plain.review import review_log
 from cli.present import past
-from cli.present.luck import LuckText, own_logs
+from cli.present.luck import LuckText
 from cli.present.preferences import Preferences
 from cli.present.scene import shown_names
 from cli.present.standings import recap, sheet, sheets
@@ -75,7 +75,7 @@ class PlainPast:
         )
 
     def _tell_luck(self) -> None:
-        self._write(LuckText.of(own_logs(self.index), self._progress()).paragraphs(picture=False))
+        self._write(LuckText.of_own_games(self.index, self._progress()).paragraphs(picture=False))
 
     def _progress(self) -> Progress:
         """A line now and then, since a screen reader cannot follow one that is redrawn."""

@@ -12,6 +12,7 @@ from engine.phrases import count_of, listed
 from p2p.audit.deals import Deals, read_deals
 from p2p.progress import Progress
 from p2p.store.games import Index
+from p2p.store.own_deals import own_deals
 from p2p.store.own_seats import own_seeds
 
 SENTENCE_COLUMNS = 48
@@ -19,11 +20,8 @@ HALF_SCALE = 10
 """Columns on each side of the picture's middle."""
 COLUMNS_PER_DEVIATION = 2.5
 USUAL = 0.95
+VARIANTS = "Under a variant, only jokers and first turns count, since other cards may be strong there."
 _NORMAL = NormalDist()
-
-
-def own_logs(index: Index) -> list[str]:
-    return list(dict.fromkeys(str(game.log) for game in index.played))
 
 
 @dataclass(frozen=True)
@@ -34,6 +32,11 @@ class LuckText:
     @classmethod
     def of(cls, logs: Sequence[str], progress: Progress) -> "LuckText":
         deals = read_deals(logs, own_seeds, progress)
+        return cls(deals, Luck.of(deals.openings))
+
+    @classmethod
+    def of_own_games(cls, index: Index, progress: Progress) -> "LuckText":
+        deals = own_deals(index, progress)
         return cls(deals, Luck.of(deals.openings))
 
     def paragraphs(self, *, picture: bool) -> list[Text]:
@@ -70,11 +73,11 @@ class LuckText:
             return [
                 Span("Inconclusive. ", "accent"),
                 Span(
-                    f"In the hands that were opened, chance hardly explains {_named(found)}. But other hands "
-                    "stayed secret, and opening only when it suits would look just like this."
+                    f"In the deals that are known, chance hardly explains {_named(found)}. But others were "
+                    "kept secret or broken off, and doing that only when it suits would look just like this."
                 ),
             ]
-        secret = any(finding.unknown for finding in self.luck.findings)
+        secret = any(it.unknown for it in self.luck.findings if it.measure is JOKERS)
         but = " Some hands stayed secret, and nothing can be said of those." * secret
         return [
             Span("Nothing suspicious. ", "good"),
@@ -98,8 +101,10 @@ class LuckText:
             if secret:
                 bias = " If they open only when it suits them, the rest are no fair sample." * bool(known)
                 yield [Span(f"  - Not opened, so not counted: {count_of(secret, 'hand')}.{bias}", "quiet")]
-        meanings = dict.fromkeys(finding.measure.meaning for finding in findings)
-        yield [Span(" ".join(filter(None, (*meanings, self._reach(findings)))), "quiet")]
+        notes = [*dict.fromkeys(finding.measure.meaning for finding in findings), self._reach(findings)]
+        if any(it.game == game and it.hand and not it.standard for it in self.deals.openings):
+            notes.append(VARIANTS)
+        yield [Span(" ".join(filter(None, notes)), "quiet")]
 
     def _row(self, finding: Finding, picture: bool) -> Spans:
         things = finding.measure.one if finding.observed == 1 else finding.measure.many

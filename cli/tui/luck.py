@@ -14,9 +14,9 @@ from p2p.store.games import Index
 
 def open_luck(stage: Stage, over: Screen, index: Index, back: Action) -> None:
     def count(progress: Progress) -> Sequence[Text]:
-        from cli.present.luck import LuckText, own_logs
+        from cli.present.luck import LuckText
 
-        return LuckText.of(own_logs(index), progress).paragraphs(picture=True)
+        return LuckText.of_own_games(index, progress).paragraphs(picture=True)
 
     waiting = Waiting(stage, over, "Luck", "Checking every log, and counting its cards")
     waiting.start(count, lambda paragraphs: stage.show(LuckPage(paragraphs, back)))

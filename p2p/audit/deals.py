@@ -1,15 +1,21 @@
-"""The opening deals of many logs, each game once."""
+"""The opening deals of many logs, each game once.
 
-from collections.abc import Callable, Mapping, Sequence
+A player who has the others' shares can read their hand before they give their own, and the last to reveal
+their coin knows who goes first. They can then resign, vanish or cheat. So whatever chance may already have
+decided in a game that was broken off counts as unknown, and is never simply left out.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from engine.cards import HIDDEN
-from engine.game import Seat
+from engine.game import Deal, Seat
 from engine.luck import DealtHand, openings
 from p2p.audit.batch import verify_each
 from p2p.audit.report import Report
+from p2p.log.machine import Machine
 from p2p.log.terms import Terms
 from p2p.log.viewer import Viewer
 from p2p.progress import Progress
@@ -17,6 +23,20 @@ from p2p.text import folded
 
 OwnSeeds = Callable[[Terms], Mapping[Seat, bytes]]
 """The seeds of a game that the user has, although their seats did not open."""
+
+
+class LoggedDeal(NamedTuple):
+    """What one log says of its game's opening."""
+
+    game_id: bytes
+    openings: Sequence[DealtHand]
+    left_out: str = ""
+    """Why it does not count as a game, if it does not. What it may have hidden is still allowed for."""
+
+    @property
+    def detail(self) -> tuple[bool, int, int]:
+        hands = [opening.hand for opening in self.openings if opening.hand]
+        return not self.left_out, sum(HIDDEN not in hand for hand in hands), len(hands)
 
 
 @dataclass(frozen=True)
@@ -28,43 +48,65 @@ class Deals:
     left_out: Sequence[tuple[str, str]]
     """Each log that does not count, and why."""
 
-
-class _Deal(NamedTuple):
-    game_id: bytes
-    openings: list[DealtHand]
-
-    @property
-    def known(self) -> int:
-        return sum(HIDDEN not in opening.hand for opening in self.openings)
+    @classmethod
+    def of(cls, logs: Iterable[tuple[str, LoggedDeal]]) -> "Deals":
+        """Of several logs of one game, the one that shows the most hands counts."""
+        games, left_out, spellings, counted = dict[bytes, LoggedDeal](), [], dict[str, str](), 0
+        for path, deal in logs:
+            if deal.left_out:
+                left_out.append((path, deal.left_out))
+            counted += not deal.left_out
+            games[deal.game_id] = max(games.get(deal.game_id, deal), deal, key=lambda it: it.detail)
+        dealt = [
+            opening._replace(player=spellings.setdefault(folded(opening.player), opening.player))
+            for deal in games.values()
+            for opening in deal.openings
+        ]
+        different = sum(not deal.left_out for deal in games.values())
+        return cls(different, dealt, counted - different, left_out)
 
 
 def read_deals(paths: Sequence[str], own_seeds: OwnSeeds, progress: Progress) -> Deals:
-    """Every log is verified. Of several logs of one game, the one that shows the most hands counts."""
-    games, left_out, spellings = dict[bytes, _Deal](), [], dict[str, str]()
-    for path, deal in zip(paths, verify_each(paths, partial(_deal, own_seeds), progress), strict=True):
-        if isinstance(deal, str):
-            left_out.append((path, deal))
-        elif deal.game_id not in games or deal.known > games[deal.game_id].known:
-            games[deal.game_id] = deal
-    dealt = [
-        opening._replace(player=spellings.setdefault(folded(opening.player), opening.player))
-        for deal in games.values()
-        for opening in deal.openings
-    ]
-    return Deals(len(games), dealt, len(paths) - len(left_out) - len(games), left_out)
+    return Deals.of(verified_deals(paths, own_seeds, progress))
 
 
-def _deal(own_seeds: OwnSeeds, report: Report) -> _Deal | str:
-    """An unfinished game counts, with its hands unknown, or quitting would hide a bad deal unnoticed."""
+def verified_deals(
+    paths: Sequence[str], own_seeds: OwnSeeds, progress: Progress
+) -> Iterator[tuple[str, LoggedDeal]]:
+    return zip(paths, verify_each(paths, partial(_deal, own_seeds), progress), strict=True)
+
+
+def _deal(own_seeds: OwnSeeds, report: Report) -> LoggedDeal:
     machine = report.machine
     if machine is None or report.status == "invalid":
-        return f"It is {report.status}. {report.reason}"
-    terms = machine.terms
-    first_turn = next((step for step in machine.line if terms.rules.turn(step.state.game_state)), None)
-    if first_turn is None:
-        return "The game stopped before the cards were dealt."
-    seeds = (
-        machine.seeds if len(machine.seeds) == len(terms.players) else {**own_seeds(terms), **machine.seeds}
+        why = f"It is {report.status}. {report.reason}"
+        if machine is None or report.culprit is None:
+            return LoggedDeal(b"", (), why)
+        return LoggedDeal(machine.terms.id, _openings(machine, {}), why)
+    terms, opened = machine.terms, machine.seeds
+    dealt = _openings(
+        machine, opened if len(opened) == len(terms.players) else {**own_seeds(terms), **opened}
     )
-    view = Viewer(seeds).view(first_turn, None)
-    return _Deal(terms.id, openings(view, terms.names, flipped=terms.first is None))
+    undealt = not any(opening.hand for opening in dealt)
+    return LoggedDeal(terms.id, dealt, "The game stopped before the cards were dealt." * undealt)
+
+
+def _openings(machine: Machine, seeds: Mapping[Seat, bytes]) -> list[DealtHand]:
+    """Only the first deal that was begun counts: after a drop, the next is a second try for someone."""
+    terms, rules, line = machine.terms, machine.terms.rules, machine.line
+    among, standard = len(terms.players) if terms.first is None else None, not terms.variant.changes_play
+    dealing = next((step for step in line if isinstance(rules.need(step.state.game_state), Deal)), None)
+    playing = next((step for step in line if rules.turn(step.state.game_state)), None)
+    found = [DealtHand(rules.name, name, (), (), None, among, standard) for name in terms.names]
+    if dealing is None:
+        return found
+    need, face_up = rules.need(dealing.state.game_state), rules.face_up(dealing.state.game_state)
+    assert isinstance(need, Deal)
+    found = [it._replace(hand=(HIDDEN,) * need.seats.count(n), face_up=face_up) for n, it in enumerate(found)]
+    if playing is None or playing.drops != dealing.drops:
+        return found
+    view = Viewer(seeds).view(playing, None)
+    seen = {it.player: it for it in openings(view, terms.names, flipped=among is not None)}
+    if not playing.drops:
+        return list(seen.values())
+    return [it._replace(hand=seen[it.player].hand) if it.player in seen else it for it in found]

@@ -12,9 +12,12 @@ from cli.plain.past import PlainPast
 from cli.present.luck import LuckText
 from cli.present.text import unstyled
 from cli.tui.past import PastGames
+from engine.cards import is_joker
 from engine.luck import Luck
 from p2p.api import read_events
-from p2p.audit.deals import Deals
+from p2p.audit import batch
+from p2p.audit.deals import Deals, read_deals
+from p2p.progress import unwatched
 from p2p.store import home
 from p2p.store.entries import entry_for
 from p2p.store.games import read_index
@@ -70,6 +73,67 @@ def test_nothing_to_count_is_an_error(capsys, tmp_path):
     assert "no games yet" in capsys.readouterr().err
     assert main(["luck", str(tmp_path / "gone.log")]) == 1
     assert "cannot be read" in capsys.readouterr().err
+
+
+def walk_away(table, how):
+    """North has the others' shares of the deal, and does not give their own."""
+    if how == "resigns":
+        table.resign(0).drop().until("move")
+    elif how == "cheats":
+        table.keep(table.entry(0, ()))
+
+
+@pytest.mark.parametrize("how", ["resigns", "vanishes", "cheats"])
+def test_a_player_who_walks_away_from_each_bad_deal_does_not_make_the_dealer_suspicious(toy, tmp_path, how):
+    stayed = []
+    for seed in range(16):
+        table = Sitting("pokeruno", 3, seed).until("deal")
+        table.write(1), table.write(2)
+        peek = table.fork()
+        peek.write(0)
+        if any(map(is_joker, peek.view(0).hand)):
+            stayed.append(table.until("move").resign(1).resign(2).drop().finish())
+        else:
+            walk_away(table, how)
+        (tmp_path / f"{seed}.log").write_bytes(table.log())
+    luck = Luck.of(read_deals(sorted(map(str, tmp_path.glob("*.log"))), lambda _: {}, unwatched).openings)
+    north = [finding for finding in luck.findings if finding.player == "North"]
+    assert {(len(it.known), len(it.unknown)) for it in north} == {(len(stayed), 16 - len(stayed))}
+    assert north[0].p < 0.05 and north[0].p_regardless > 0.5 and not luck.suspicious
+
+
+def test_own_games_are_verified_once_and_named_logs_every_time(toy, tmp_path, capsys, monkeypatch):
+    table, log, verified = Sitting(seed=5), tmp_path / "game.log", []
+    table.secretive = {0}
+    log.write_bytes(table.until("move").log())
+    entry = replace(entry_for(table.terms, table.seats[0].signer.key, log, "The den"), outcome="finished")
+    entry.save()
+    home.write(entry.seed, {"seed": table.seats[0].seed.hex()})
+    verify = batch.verify_stream
+    monkeypatch.setattr(batch, "verify_stream", lambda *args: verified.append(1) or verify(*args))
+
+    def run(*logs):
+        """How many logs were verified, and how many hands are known."""
+        verified.clear()
+        assert main(["luck", "--json", *logs]) == 0
+        lines = map(json.loads, capsys.readouterr().out.splitlines())
+        return len(verified), sum(it["games"] for it in lines if it.get("measure") == "opening-jokers")
+
+    assert [run(), run(), run(str(log))] == [(1, 1), (0, 1), (1, 1)]
+    log.write_bytes(table.finish().log())
+    assert [run(), run()] == [(1, 2), (0, 2)]
+    entry.seed.unlink()
+    assert run() == (1, 1)
+    cache = home.data_folder() / "deals.cache"
+    cache.write_bytes(cache.read_bytes()[:-1] + b"x")
+    assert [run(), run()] == [(1, 1), (0, 1)]
+
+
+def test_under_a_variant_only_jokers_and_first_turns_count_and_it_says_so():
+    dealt = [it._replace(standard=False) for it in deals("pokeruno", 2, 5, Random(1))]
+    text = LuckText(Deals(5, dealt, 0, ()), Luck.of(dealt))
+    assert {finding.measure.name for finding in text.luck.findings} == {"opening-jokers", "going-first"}
+    assert "Under a variant, only jokers" in "".join(map(unstyled, text.paragraphs(picture=False)))
 
 
 def test_the_three_verdicts():
