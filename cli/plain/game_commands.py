@@ -7,6 +7,7 @@ from cli.present.hint import hint_line
 from cli.present.score import match_state, score_line
 from engine.games import GAMES
 from engine.notation import rules_text
+from engine.variants.model import Variant
 
 
 def _table(visit: PlainVisit, _: str) -> None:
@@ -27,25 +28,25 @@ def _hint(visit: PlainVisit, _: str) -> None:
     visit.write(hint_line(visit.narrator.scene(choice(visit))))
 
 
+def _variant(visit: PlainVisit) -> Variant:
+    return visit.snapshot.game.view.variant if visit.snapshot.game else lobby_of(visit).settings.variant
+
+
 def _rules(visit: PlainVisit, which: str) -> None:
-    status = visit.snapshot.game
-    game = status.view.game if status else GAMES[lobby_of(visit).settings.game]
+    status, variant = visit.snapshot.game, _variant(visit)
     if which:
-        visit.write(rules_text(game))
+        visit.write(rules_text(GAMES[variant.game], variant))
         return
     now = visit.narrator.scene(status).rules_now() if status else []
-    for line in [
-        *primer(game.name, status.house_rules if status else lobby_of(visit).settings.house_rules),
-        *now,
-    ]:
+    for line in [*primer(variant), *now]:
         visit.write(line)
 
 
 def _hands(visit: PlainVisit, _: str) -> None:
     status = visit.snapshot.game
     scene = visit.narrator.scene(status) if status else None
-    game = status.view.game.name if status else lobby_of(visit).settings.game
-    for line in text_of(game).hands_chart(scene if scene and scene.turn else None):
+    variant = _variant(visit)
+    for line in text_of(variant.game).hands_chart(variant, scene if scene and scene.turn else None):
         visit.write(line)
 
 

@@ -14,12 +14,15 @@ from cli.plain.visit import LiveVisit
 from cli.present.lobby import table_summary
 from cli.present.preferences import Preferences
 from cli.present.score import farewell
+from cli.present.variants import players_in_words, suggested, suggestion
 from engine.bots import LEVELS
-from engine.games import GAMES
+from engine.games import GAMES, signed_form, too_small
 from engine.phrases import count_of
+from engine.variants.model import Variant
 from p2p.client.background import TableWatcher
 from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot, TableSettings
 from p2p.errors import UserError
+from p2p.store import variants
 from p2p.store.settings import default_name
 from p2p.text import as_typed, tidy
 
@@ -46,7 +49,7 @@ class PlainHome:
         )
         menu: dict[str, Callable[[], None]] = {
             "Play against bots": self._play_bots,
-            "Open a table for friends": lambda: self._sit(Host(TableSettings(self._ask_game()))),
+            "Open a table for friends": lambda: self._sit(Host(self._ask_rules())),
             "Join or watch a table": self._join,
             "Resume your game or match": lambda: self._sit(Resume()),
             "Past games and standings": self._past,
@@ -81,11 +84,26 @@ class PlainHome:
     def _ask_game(self) -> str:
         return self._choose("Which game?", [(game.title, name) for name, game in GAMES.items()])
 
+    def _ask_rules(self) -> TableSettings:
+        choices = [(game.title, Variant(name)) for name, game in GAMES.items()]
+        for name, variant, _ in variants.listed():
+            about = f"{GAMES[variant.game].title} for {players_in_words(variant)}"
+            choices.append((f"{variant.title or name}, a variant of {about}", variant))
+        chosen = self._choose("Which game?", choices)
+        return TableSettings(chosen.game, signed_form(chosen))
+
     def _play_bots(self) -> None:
-        game = self._ask_game()
-        bots = self._choose("How many?", [(count_of(n, "bot"), n) for n in range(1, GAMES[game].max_players)])
+        settings = self._ask_rules()
+        counts = [
+            n for n in range(1, GAMES[settings.game].max_players) if not too_small(settings.variant, n + 1)
+        ]
+        bots = self._choose("How many?", [(count_of(n, "bot"), n) for n in counts])
+        if advised := suggested(variants.listed(), settings.variant, bots + 1):
+            self.write(
+                suggestion(advised, bots + 1, f"To try it, type `variant {advised.name}` after a game.")
+            )
         level = self._choose("How good?", [(level, level) for level in LEVELS])
-        self._sit(Host(TableSettings(game), bots=bots, level=level, offline=True))
+        self._sit(Host(settings, bots=bots, level=level, offline=True))
 
     def _join(self) -> None:
         self.write("Looking for tables on this network...")

@@ -1,8 +1,8 @@
 """Sentences about finding a table and waiting at it, and the questions that front ends ask of a lobby."""
 
 from cli.present.text import Span, Spans, Text
+from engine.changes import full_title
 from engine.games import GAMES
-from engine.phrases import listed
 from p2p.client.model import FoundTable, Join, Line, Lobby, Member, Plan, Resume, Snapshot
 
 ASK_CODE = "Type the words that the table's lobby shows."
@@ -29,10 +29,9 @@ def search_status(plan: Plan, snapshot: Snapshot) -> str:
 
 
 def settings_summary(lobby: Lobby) -> str:
-    game, rules, first_to, clock_s = lobby.settings
+    first_to, clock_s = lobby.settings.first_to, lobby.settings.clock_s
     parts = {
-        game_title(game): True,
-        f"house rule{'s' * (len(rules) > 1)} {listed(rules)}": rules,
+        full_title(lobby.settings.variant): True,
         f"first to {first_to}": first_to,
         f"{clock_s} s a choice": clock_s,
         f"{lobby.first} starts": lobby.first,

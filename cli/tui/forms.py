@@ -7,16 +7,22 @@ from typing import Any, TypeVar
 
 from cli.present.games import GAME_TEXTS
 from cli.present.preferences import Preferences
+from cli.present.text import cut
+from cli.present.variants import gist, suggested
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Dial, Form
 from engine.bots import LEVELS
-from engine.games import GAMES
+from engine.games import GAMES, signed_form, too_small
+from engine.variants.model import Variant
 from p2p.client.model import Configure, Host, Lobby, TableSettings
+from p2p.store import variants
 
 T = TypeVar("T")
 
 MATCH_LENGTHS = (None, 2, 3, 5, 7, 10)
 CLOCKS_S = (None, 15, 30, 60, 120, 300)
+VALUE_COLUMNS = 30
+VARIANT_HELP = "A variant rewrites the cards. To write your own, quit and run `dealerless variant`."
 LEVEL_HELP = {
     "easy": "Plays any legal move.",
     "normal": "Takes the best immediate gain.",
@@ -28,25 +34,33 @@ LEVEL_HELP = {
 class HostDraft:
     """A plan to host, as it is being filled in."""
 
-    def __init__(self, plan: Host) -> None:
+    def __init__(self, plan: Host, seated: int = 0) -> None:
+        """`seated` is how many sit at the table, if it is open already."""
         self.plan = plan
+        self._seated = seated
+        self._known = variants.listed()
+        self._first = plan.settings.variant
         self._offered: dict[str, Sequence[object]] = {}
         """The values of each field that `_dial` has made a dial for."""
 
     def choices(self) -> dict[str, object]:
         """What to remember. A private table gets a new code each time, so the code is not among them."""
-        game, rules = self.plan.settings.game, self.plan.settings.house_rules
+        now = self.plan.settings.variant
+        name = next((it.name for it in self._known if _alike(it.variant, now)), None)
+        rules = {"game": now.game, "variant": name, "house_rules": now.house_rules}
         dialled = {field: self._get(field) for field in self._offered}
-        return {"game": game, "house_rules": rules, "private": self.plan.code is not None, **dialled}
+        return {**rules, "private": self.plan.code is not None, **dialled}
 
     def restore(self, choices: dict[str, Any], make_dials: Action) -> None:
         """Take those of the stored choices that the form offers today."""
         if choices.get("game") in list(GAMES):
             self.set(game=choices["game"])
+        game = GAMES[self.plan.settings.game]
+        named = (it.variant for it in self._known if it.name == choices.get("variant"))
+        variant = next((it for it in named if it.game == game.name), Variant(game.name))
         if isinstance(rules := choices.get("house_rules"), list):
-            self.set(
-                house_rules=tuple(sorted(r for r in GAMES[self.plan.settings.game].house_rules if r in rules))
-            )
+            variant = replace(variant, house_rules=tuple(sorted(r for r in game.house_rules if r in rules)))
+        self.set(house_rules=signed_form(variant))
         if choices.get("private") is True and not self.plan.offline:
             self.privacy().turn(1)
         make_dials()
@@ -64,7 +78,8 @@ class HostDraft:
         return Dial("Game", game.title, self._turn_game, GAME_TEXTS[game.name].pitch)
 
     def bots(self, least: int) -> Dial:
-        counts = range(least, GAMES[self.plan.settings.game].max_players)
+        most, variant = GAMES[self.plan.settings.game].max_players, self.plan.settings.variant
+        counts = [bots for bots in range(least, most) if not too_small(variant, bots + 1)]
         return self._dial("Bots", "bots", counts, str, "How many computer players sit at the table.")
 
     def level(self) -> Dial:
@@ -92,14 +107,43 @@ class HostDraft:
         value = "those with the code" if self.plan.code else "anyone nearby"
         return Dial("Who may join", value, turn, "A private table gives you a few words to read out.")
 
+    def variant(self) -> Dial:
+        """It offers those that the table is not too large for, and first any that was made for its size."""
+        now, players = self.plan.settings.variant, self._seated or self.plan.bots + 1
+        standard = Variant(now.game)
+        advised = suggested(self._known, standard, players)
+        others = [it.variant for it in ([advised] if advised else []) + self._known] + [self._first]
+        offered = [standard]
+        for other in others:
+            if other.game == now.game and not too_small(other, players):
+                offered += [other] * (not any(_alike(other, it) for it in offered))
+        chosen = next((it for it in offered if _alike(it, now)), now)
+
+        def turn(by: int) -> None:
+            new = _next(offered, chosen, by)
+            rules = {*now.house_rules} - {*chosen.house_rules} | {*new.house_rules}
+            self.set(house_rules=signed_form(replace(new, house_rules=tuple(sorted(rules)))))
+
+        if now.rewritten:
+            name = next((it.name for it in self._known if _alike(it.variant, now)), now.label or "")
+            return Dial("Variant", cut(now.title or name, VALUE_COLUMNS), turn, gist(now))
+        if advised:
+            help = f"{advised.variant.title} was made for a table of {players}. {gist(advised.variant)}"
+            return Dial("Variant", cut(f"none; try {advised.variant.title}", VALUE_COLUMNS), turn, help)
+        return Dial("Variant", "none", turn, VARIANT_HELP)
+
     def house_rules(self) -> list[Dial]:
+        now = self.plan.settings.variant
+
         def turn(rule: str, _: int) -> None:
-            self.set(house_rules=tuple(sorted(set(self.plan.settings.house_rules) ^ {rule})))
+            self.set(
+                house_rules=signed_form(replace(now, house_rules=tuple(sorted({*now.house_rules} ^ {rule}))))
+            )
 
         return [
             Dial(
                 "House rule",
-                f"{rule}: {'on' if rule in self.plan.settings.house_rules else 'off'}",
+                f"{rule}: {'on' if rule in now.house_rules else 'off'}",
                 partial(turn, rule),
                 text,
             )
@@ -130,6 +174,7 @@ def against_bots(start: Callable[[Host], object], close: Action) -> Form:
             draft.level(),
             draft.match(),
             draft.clock(),
+            draft.variant(),
             *draft.house_rules(),
         ]
 
@@ -140,17 +185,24 @@ def with_friends(start: Callable[[Host], object], close: Action) -> Form:
     draft = HostDraft(Host(TableSettings(next(iter(GAMES)))))
 
     def dials() -> list[Dial]:
-        return [draft.game(), draft.privacy(), draft.match(), draft.clock(), *draft.house_rules()]
+        return [
+            draft.game(),
+            draft.privacy(),
+            draft.match(),
+            draft.clock(),
+            draft.variant(),
+            *draft.house_rules(),
+        ]
 
     return Form("Open a table", dials, "open it", _remembering("friends", draft, dials, start), close)
 
 
 def next_game(lobby: Lobby, send: Callable[[Configure], object], close: Action) -> Form:
-    draft = HostDraft(Host(lobby.settings))
+    draft = HostDraft(Host(lobby.settings), len(lobby.members))
     warning = "Changing this starts a new match, with no wins for anyone."
     return Form(
         "The next game",
-        lambda: [draft.game(), draft.match(warning), draft.clock(), *draft.house_rules()],
+        lambda: [draft.game(), draft.match(warning), draft.clock(), draft.variant(), *draft.house_rules()],
         "done",
         lambda: send(Configure(draft.plan.settings)),
         close,
@@ -168,6 +220,11 @@ def _remembering(form: str, draft: HostDraft, dials: Action, start: Callable[[Ho
         start(draft.plan)
 
     return send
+
+
+def _alike(one: Variant, other: Variant) -> bool:
+    """House rules have dials of their own."""
+    return replace(one, house_rules=()) == replace(other, house_rules=())
 
 
 def _next(values: Sequence[T], now: T, by: int) -> T:

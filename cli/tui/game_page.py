@@ -224,7 +224,14 @@ class GamePage(Page):
 
     def _show_hands(self) -> None:
         self.open(
-            partial(Pager, {hands.TITLE: self.text.hands_chart(self.scene if self.scene.turn else None)})
+            partial(
+                Pager,
+                {
+                    hands.TITLE: self.text.hands_chart(
+                        self.scene.view.variant, self.scene if self.scene.turn else None
+                    )
+                },
+            )
         )
 
     def _show_rules(self) -> None:
@@ -235,8 +242,4 @@ class GamePage(Page):
             + ", ".join(f"{next(iter(k.actions))} {k.label}" for k in self.more_keys() if k.label)
             + "."
         )
-        self.open(
-            partial(
-                rulebook, view.game.name, self.status.house_rules, [*now, "", LEGEND, keys] if now else []
-            )
-        )
+        self.open(partial(rulebook, view.variant, [*now, "", LEGEND, keys] if now else []))

@@ -17,6 +17,7 @@ from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, Stage
 from engine.cards import parse_cards
 from engine.games import GAMES
+from engine.variants.model import Variant
 from p2p.client.background import SessionThread, TableWatcher
 from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
 from p2p.store.evenings import SavedEvening, unfinished_match
@@ -226,7 +227,7 @@ class Home(Screen):
         from cli.tui.rulebook import rulebook
 
         items = [
-            Item(str(number), game.title, partial(self.open, partial(rulebook, game.name, (), ())))
+            Item(str(number), game.title, partial(self.open, partial(rulebook, Variant(game.name), ())))
             for number, game in enumerate(GAMES.values(), 1)
         ]
         self.open(partial(Question, "How to play", [], items))

@@ -88,7 +88,7 @@ class LobbyPage(Page):
                 "how to play",
                 partial(
                     self.open,
-                    partial(rulebook, self.lobby.settings.game, self.lobby.settings.house_rules, ()),
+                    partial(rulebook, self.lobby.settings.variant, ()),
                 ),
             ),
             key("q", "leave", self.visit.leave),
@@ -119,7 +119,7 @@ class LobbyPage(Page):
 
     def _draw_primer(self, area: Area) -> None:
         inside = area.framed("How to play").inset(1)
-        lines = wrap_all(primer(self.lobby.settings.game, self.lobby.settings.house_rules), inside.width)
+        lines = wrap_all(primer(self.lobby.settings.variant), inside.width)
         inside.write(lines)
         if len(lines) > inside.height:
             area.inset(2).right(area.height - 1, [Span(" ?", "key"), Span(" reads on ")])

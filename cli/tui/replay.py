@@ -125,7 +125,7 @@ class ReplayPage(Screen):
             key("s", "seat", self._next_seat),
             key("p", "hands", self._show_hands),
             key("w", "web page", partial(ask_to_save_page, self.stage, self, self.replay, self.seat)),
-            key("?", "rules", partial(self.open, partial(rulebook, terms.game, terms.house_rules, ()))),
+            key("?", "rules", partial(self.open, partial(rulebook, terms.variant, ()))),
             key("q", "close", self._close),
             key("escape", "", self._close),
             *analyse,
@@ -163,7 +163,9 @@ class ReplayPage(Screen):
 
     def _show_hands(self) -> None:
         scene = self.scene()
-        chart = GAME_TEXTS[self.replay.terms.game].hands_chart(scene if scene.turn else None)
+        chart = GAME_TEXTS[self.replay.terms.game].hands_chart(
+            scene.view.variant, scene if scene.turn else None
+        )
         self.open(partial(Pager, {hands.TITLE: chart}))
 
     def _next_seat(self) -> None:

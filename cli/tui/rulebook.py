@@ -3,19 +3,23 @@
 import re
 from collections.abc import Sequence
 
-from cli.present.games import GAME_TEXTS, primer
+from cli.present.games import primer, text_of
 from cli.present.text import Span, Text, hanging
+from cli.present.variants import variant_page
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Pager
 from engine.games import GAMES
 from engine.notation import rules_text
+from engine.variants.model import Variant
 
 
-def rulebook(game: str, house_rules: Sequence[str], now: Sequence[Text], close: Action) -> Pager:
+def rulebook(variant: Variant, now: Sequence[Text], close: Action) -> Pager:
     pages: dict[str, Sequence[Text]] = {"Right now": now} if now else {}
-    pages["How to play"] = primer(game, house_rules)
-    pages["Poker hands"] = GAME_TEXTS[game].hands_chart(None)
-    pages["All the rules"] = _unwrapped(rules_text(GAMES[game]))
+    pages["How to play"] = primer(variant)
+    if variant.rewritten:
+        pages["The variant"] = variant_page(variant)
+    pages["Poker hands"] = text_of(variant.game).hands_chart(variant, None)
+    pages["All the rules"] = _unwrapped(rules_text(GAMES[variant.game], variant))
     return Pager(pages, close)
 
 

@@ -31,7 +31,7 @@ def content(replay: Replay, seat: Seat | None, progress: Progress) -> Data:
         "players": listed(terms.names),
         "names": terms.names,
         "date": terms.opened_at,
-        "rules": [unstyled(paragraph) for paragraph in primer(terms.game, terms.house_rules)],
+        "rules": [unstyled(paragraph) for paragraph in primer(terms.variant)],
         "verdict": verdict(report),
         "sound": report.status == "valid" and report.culprit is None,
         "view": seat,

@@ -20,7 +20,7 @@ def table(view: View, names: Sequence[str]) -> dict[str, object]:
         "covered": spelled(state.covered),
         "last_turn": state.ran_out,
         "house_rules": list(state.rules.variant.house_rules),
-        "reshuffles_left": state.rules.reshuffles - state.reshuffled,
+        "reshuffles_left": state.reshuffles_left,
     }
 
 

@@ -82,7 +82,7 @@ class PokerunoRules:
                 return _begin_turn(_draw(state, _first_hands(state)), state.playing[0], [])
             case "reshuffle":
                 state = state._replace(deck=len(state.covered), covered=(), reshuffled=state.reshuffled + 1)
-                remade = Event("reshuffled", number=state.rules.reshuffles - state.reshuffled)
+                remade = Event("reshuffled", number=state.reshuffles_left)
                 return _go_on(state._replace(steps=rest), [remade])
             case "draw":
                 if owed := step.seats[state.deck :]:

@@ -119,7 +119,7 @@ def rules_now(view: View) -> list[Phrase]:
 
 
 def _after_reshuffles(state: State) -> str:
-    times = state.rules.reshuffles - state.reshuffled
+    times = state.reshuffles_left
     return f" after {count_of(times, 'more reshuffle')} of the covered cards" if times else ""
 
 

@@ -51,9 +51,13 @@ class State(NamedTuple):
         return self.rules.effects(cards_played)
 
     @property
+    def reshuffles_left(self) -> int:
+        return self.rules.reshuffles - self.reshuffled
+
+    @property
     def last_deck(self) -> bool:
         """Whether the game ends when this deck runs out."""
-        return self.reshuffled == self.rules.reshuffles
+        return not self.reshuffles_left
 
     @property
     def at_once(self) -> int:

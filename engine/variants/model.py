@@ -62,6 +62,9 @@ class Variant:
     def best_for_in_words(self) -> str:
         return " to ".join(map(str, dict.fromkeys(self.best_for)))
 
+    def suits(self, players: int) -> bool:
+        return bool(self.best_for) and self.best_for[0] <= players <= self.best_for[1]
+
     @property
     def deck(self) -> Cards:
         return without(ALL_CARDS, self.left_out)

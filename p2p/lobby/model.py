@@ -2,6 +2,9 @@
 
 from typing import Literal, NamedTuple
 
+from engine.games import variant_of
+from engine.variants.model import Variant
+
 LineKind = Literal["chat", "nudge", "notice", "refused"]
 
 MIN_CLOCK_S, MAX_CLOCK_S = 1, 3600
@@ -18,6 +21,10 @@ class TableSettings(NamedTuple):
     """The wins that take a match. None just keeps score."""
     clock_s: int | None = None
     """The time for each choice, after which a player's own program moves for them."""
+
+    @property
+    def variant(self) -> Variant:
+        return variant_of(self.game, self.house_rules)
 
 
 class Member(NamedTuple):

@@ -18,10 +18,7 @@ from engine.variants import file
 from engine.variants.grammar import VariantError, quoted
 from engine.variants.model import Variant
 from p2p.audit import carrier
-from p2p.audit.source import STANDARD_INPUT, unwrapped
 from p2p.errors import ProtocolError, UserError, cause_of
-from p2p.log.framing import LOG_HEADING, read_frames, read_heading
-from p2p.log.terms import Terms
 from p2p.store import home
 from p2p.store.files import replace_file
 from p2p.text import folded, printable
@@ -54,7 +51,7 @@ def listed(complain: Callable[[str], object] = lambda problem: None) -> list[Nam
 
 def find(given: str) -> Variant:
     """The variant in a file or a log, or with this name; or a game's standard rules. Raises UserError."""
-    if given == STANDARD_INPUT:
+    if given == "-":
         return _read(None)
     path, name, known = Path(os.path.expanduser(given)), _as_name(given), _files()
     games = {_as_name(it): game.name for game in GAMES.values() for it in (game.name, game.title)}
@@ -120,7 +117,7 @@ def _read(path: Traversable | None) -> Variant:
     try:
         with path.open("rb") if path else nullcontext(sys.stdin.buffer) as stream:
             data = stream.read(carrier.MAX_PAGE_BYTES + 1)
-        if data.startswith(LOG_HEADING[:15]) or carrier.is_page(data):
+        if data.startswith(b"dealerless log") or carrier.is_page(data):
             return _in_log(data)
         return read_variant(data.decode("utf-8-sig"))
     except OSError as error:
@@ -137,6 +134,11 @@ def _read(path: Traversable | None) -> Variant:
 
 
 def _in_log(data: bytes) -> Variant:
+    # These are slow to import, and the home screen needs only the list.
+    from p2p.audit.source import unwrapped
+    from p2p.log.framing import read_frames, read_heading
+    from p2p.log.terms import Terms
+
     log = unwrapped(io.BytesIO(data))
     read_heading(log)
     return Terms.decode(next(read_frames(log), b"")).variant

@@ -297,7 +297,7 @@ def test_tables_nearby_update_live_and_an_empty_list_explains_itself():
 def test_bots_are_two_keys_away_and_the_form_changes_the_plan():
     stage = at_home()
     stage.press("p", "right", "down", "right", "down", "right", "down", "right", "down", "right")
-    stage.press("down", "right", "enter")
+    stage.press("down", "down", "right", "enter")
     rules = ("seven-matches-bank",)
     assert stage.home.session.plan == Host(
         TableSettings("dvorak", rules, 2, 15), None, 2, "hard", offline=True

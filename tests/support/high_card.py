@@ -61,7 +61,7 @@ class Parts:
     def moves(self, view, names):
         return [{"move": move.kind} for move in view.moves()]
 
-    def rulebook(self):
+    def rulebook(self, variant):
         return "# High Card\n\nThe highest card shown wins.\n"
 
     def prompt(self, view):

@@ -1,13 +1,14 @@
 """Each game's own sentences, by the game's name."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 from cli.present.games import dvorak, pokeruno
 from cli.present.games.text import GameText
 from cli.present.scene import Scene
 from cli.present.text import Span, Text
+from cli.present.variants import change_lines
 from engine.game import Move
-from engine.games import GAMES
+from engine.variants.model import Variant
 
 GAME_TEXTS = {"pokeruno": pokeruno.TEXT, "dvorak": dvorak.TEXT}
 
@@ -16,9 +17,10 @@ def text_of(game: str) -> GameText:
     return GAME_TEXTS.get(game) or GameText()
 
 
-def primer(game: str, house_rules: Sequence[str]) -> list[Text]:
-    rules = [f"House rule: {GAMES[game].house_rules[rule]}" for rule in house_rules]
-    return [*text_of(game).primer, *(["", *rules] if rules else [])]
+def primer(variant: Variant) -> list[Text]:
+    """How to play by these rules. It already tells what each card or hand does, so only the rest follows."""
+    rest = change_lines(replace(variant, sections=()))
+    return [*text_of(variant.game).primer(variant), *(["", "At this table:", *rest] if rest else [])]
 
 
 def describe_move(scene: Scene, move: Move) -> list[Text]:

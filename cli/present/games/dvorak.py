@@ -14,6 +14,7 @@ from engine.dvorak.titles import action_text, title
 from engine.game import Move, Seat
 from engine.hands import HANDS, hand_name, strength
 from engine.phrases import count_of, spoken
+from engine.variants.model import Variant
 
 PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
 PRIMER: tuple[Text, ...] = (
@@ -90,7 +91,7 @@ def outcome(scene: Scene, move: Move) -> str | None:
     return outlook(scene, move) if searching or move.kind == "thing" or move.args else None
 
 
-def hands_chart(scene: Scene | None) -> list[Text]:
+def hands_chart(variant: Variant, scene: Scene | None) -> list[Text]:
     holders: dict[str, list[str]] = {}
     for seat, hand in standings(scene.view.state) if scene else ():
         if hand and scene:
@@ -106,5 +107,12 @@ def hands_chart(scene: Scene | None) -> list[Text]:
 
 
 TEXT = GameText(
-    PITCH, PRIMER, TIPS, in_lines, gloss, hands_chart=hands_chart, outcome=outcome, caution=caution
+    PITCH,
+    lambda variant: PRIMER,
+    TIPS,
+    in_lines,
+    gloss,
+    hands_chart=hands_chart,
+    outcome=outcome,
+    caution=caution,
 )

@@ -8,6 +8,7 @@ from cli.present.scene import Scene, seat_in_words
 from cli.present.text import Text
 from engine.game import Move
 from engine.hands import HANDS
+from engine.variants.model import Variant
 from engine.view import View
 
 
@@ -21,7 +22,7 @@ class GameText:
 
     pitch: str = ""
     """The game in a sentence or two."""
-    primer: tuple[Text, ...] = ()
+    primer: Callable[[Variant], Sequence[Text]] = lambda variant: ()
     """All that a newcomer needs in order to start, in paragraphs."""
     tips: tuple[str, ...] = ()
     """One for each of a newcomer's first turns."""
@@ -31,7 +32,7 @@ class GameText:
     """What the latest play means, for someone who is waiting."""
     ordered_moves: Callable[[View], Sequence[Move]] = View.moves
     """Every legal move, with those that a player is likeliest to want first."""
-    hands_chart: Callable[[Scene | None], list[Text]] = lambda scene: chart(HANDS, {}, {})
+    hands_chart: Callable[[Variant, Scene | None], list[Text]] = lambda variant, scene: chart(HANDS, {}, {})
     """The poker hands that count in this game, with those on a table marked."""
     outcome: Callable[[Scene, Move], str | None] = lambda scene, move: None
     """What would come of a move, if its own words do not say."""

@@ -5,8 +5,8 @@ from functools import partial
 
 from cli.present.games.pokeruno import short_effect
 from cli.present.scene import Scene
-from cli.present.text import width
-from cli.tui.games.pokeruno.pickers import LOW_DECK, PlayPicker
+from cli.present.text import Span, Spans, width
+from cli.tui.games.pokeruno.pickers import PlayPicker, is_ending
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import HUGE, LARGE, Mark, Size, draw_card, draw_gap
 from cli.tui.table.picker import Picker
@@ -27,10 +27,12 @@ def felt_rows(players: int, most: int) -> int:
 
 def draw_felt(area: Area, scene: Scene, picker: Picker) -> None:
     play = picker if isinstance(picker, PlayPicker) else None
-    if area.height >= CRIB_ROWS + HUGE.rows + LABEL_ROWS + 3 and area.width >= 2 * CRIB_COLUMNS - 10:
-        top = area.part(height=CRIB_ROWS + 1)
+    crib = _crib(scene.view.state, play.claimed() if play else None)
+    rows = max(CRIB_ROWS, len(crib))
+    if area.height >= rows + HUGE.rows + LABEL_ROWS + 3 and area.width >= 2 * CRIB_COLUMNS - 10:
+        top = area.part(height=rows + 1)
         _draw_seats(top.part(width=area.width - CRIB_COLUMNS), scene, spacing=2)
-        _draw_crib(top.part(area.width - CRIB_COLUMNS, 1), scene.view.state, play.claimed() if play else None)
+        top.part(area.width - CRIB_COLUMNS, 1).write(crib)
         _draw_piles(area.part(y=top.height), scene, play)
     else:
         _draw_piles(_draw_seats(area, scene), scene, play)
@@ -58,15 +60,17 @@ def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
     return area.part(y=top + len(seats) * spacing)
 
 
-def _draw_crib(area: Area, state: State, claimed: str | None) -> None:
-    """What each hand does, where there is room for it."""
-    y = 0
+def _crib(state: State, claimed: str | None) -> list[Spans]:
+    """What each hand does, for where there is room for it."""
+    lines = []
     for hand, effect in worth_listing(state.effects()).items():
         mark, style = ("►", "accent") if hand == claimed else (" ", "quiet")
-        x = area.put(0, y, f"{mark} {hand.replace('-', ' '):16}", style)
-        for line in textwrap.wrap(short_effect(effect), CRIB_COLUMNS - x):
-            area.put(x, y, line, style)
-            y += 1
+        name = f"{mark} {hand.replace('-', ' '):16}"
+        rows = textwrap.wrap(
+            short_effect(effect), CRIB_COLUMNS, initial_indent=name, subsequent_indent=" " * len(name)
+        )
+        lines += [[Span(row, style)] for row in rows]
+    return lines
 
 
 def _draw_piles(area: Area, scene: Scene, play: PlayPicker | None) -> None:
@@ -75,7 +79,7 @@ def _draw_piles(area: Area, scene: Scene, play: PlayPicker | None) -> None:
     step = size.columns + (2 if size == HUGE else 1)
     top = (area.height - size.rows - LABEL_ROWS + 1) // 2
     row = area.part((area.width - 6 * step) // 2, top, height=size.rows + LABEL_ROWS)
-    _draw_deck(row.part(width=size.columns), size, state.deck)
+    _draw_deck(row.part(width=size.columns), size, state)
     board: Cards = play.board() if play else state.board
     marks: dict[int, Mark] = play.pile_marks() if play else {}
     for pile, card in enumerate(board):
@@ -93,10 +97,13 @@ def _draw_piles(area: Area, scene: Scene, play: PlayPicker | None) -> None:
             place.on_click(partial(play.click_pile, pile))
 
 
-def _draw_deck(area: Area, size: Size, cards: int) -> None:
-    if cards:
+def _draw_deck(area: Area, size: Size, state: State) -> None:
+    if state.deck:
         draw_card(area.part(height=size.rows), HIDDEN)
     else:
         draw_gap(area.part(height=size.rows))
-    area.centre(size.rows, f"deck {cards}", "accent" if cards <= LOW_DECK else "quiet")
-    area.centre(size.rows + 1, "ending" if 0 < cards <= LOW_DECK else "", "accent")
+    area.centre(size.rows, f"deck {state.deck}", "accent" if is_ending(state) else "quiet")
+    if not state.last_deck:
+        area.centre(size.rows + 1, f"{state.reshuffled + 1} of {state.rules.reshuffles + 1}", "quiet")
+    elif state.deck and is_ending(state):
+        area.centre(size.rows + 1, "ending", "accent")

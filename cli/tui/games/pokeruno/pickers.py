@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cli.present.games.pokeruno import scoring_plays
+from cli.present.games.pokeruno import scoring_plays, worth
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans, Text
 from cli.tui.kit.cards import Mark
@@ -10,7 +10,6 @@ from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.table.picker import CardsPicker, Controls, Picker
 from engine.cards import Card, Cards
 from engine.game import Move
-from engine.hands import HANDS
 from engine.pokeruno.board import PILES, Claims, Piles, claims, misfit, put
 from engine.pokeruno.game import piles_and_claim
 from engine.pokeruno.state import State
@@ -18,6 +17,10 @@ from engine.words import Phrase, Words
 
 LOW_DECK = 6
 LOW_DECK_WARNING = "When the deck runs out, the game ends and the fewest cards win."
+
+
+def is_ending(state: State) -> bool:
+    return state.last_deck and state.deck <= LOW_DECK
 
 
 def picker(scene: Scene, controls: Controls) -> Picker:
@@ -85,7 +88,7 @@ class PlayPicker(Picker):
 
     def preview(self) -> list[Text]:
         if move := self._tentative():
-            low = [[Span(LOW_DECK_WARNING, "accent")]] if self.state.deck <= LOW_DECK else []
+            low = [[Span(LOW_DECK_WARNING, "accent")]] if is_ending(self.state) else []
             return [self.scene.in_words(move), *low]
         assert self.cursor is not None
         return [self.scene.words(Words.card(self.cursor) + " matches no pile.")]
@@ -155,7 +158,14 @@ class PlayPicker(Picker):
         )
 
     def _claims(self) -> Claims:
-        return claims(self.state.board, self.cards, self.piles)
+        return self._claims_of(self.cards, self.piles)
+
+    def _claims_of(self, cards: Cards, piles: Piles) -> Claims:
+        """The best first."""
+        return tuple(sorted(claims(self.state.board, cards, piles), key=self._worth, reverse=True))
+
+    def _worth(self, claim: str) -> tuple[int, int]:
+        return worth(self.state.rules, claim)
 
     def _move(self) -> Move:
         return Move("play", self.cards, (*self.piles, self.claim or self._claims()[0]))
@@ -167,7 +177,7 @@ class PlayPicker(Picker):
         if self.pile is None:
             return None
         cards, piles = (*self.cards, self.cursor), (*self.piles, self.pile)
-        return Move("play", cards, (*piles, claims(self.state.board, cards, piles)[0]))
+        return Move("play", cards, (*piles, self._claims_of(cards, piles)[0]))
 
     def staged_options(self) -> list[Text]:
         if len(offered := self._claims()) < 2:
@@ -190,9 +200,9 @@ class PlayPicker(Picker):
         """Move the cursor, and aim at the pile where the card would do most."""
         self.cursor, self.pile, self.browsing = card, None, None
         if card is not None:
-            board, cards = self.state.board, (*self.cards, card)
+            cards = (*self.cards, card)
             best = {
-                pile: HANDS.index(claims(board, cards, (*self.piles, pile))[0]) for pile in self._fits(card)
+                pile: self._worth(self._claims_of(cards, (*self.piles, pile))[0]) for pile in self._fits(card)
             }
             self.pile = max(best, key=best.__getitem__, default=None)
 
