@@ -101,11 +101,12 @@ class GamePage(Page):
             self.ending.draw(layout, scene, status)
         else:
             self._draw_table(layout)
-            layout.message.write(wrap_all(self.message(), layout.message.width))
         side = layout.side
         for note in self.notes():
             side = draw_note(side, note)
         self.history.draw(side, scene)
+        if not status.result:
+            self._draw_message(body, layout.message)
 
     def heading(self) -> Spans:
         """The right of the title bar."""
@@ -162,6 +163,14 @@ class GamePage(Page):
             self.picker.draw_hand(layout.hand)
         else:
             layout.hand.centre(2, LATECOMER if own_member(self.visit.snapshot.lobby) else SPECTATOR, "quiet")
+
+    def _draw_message(self, body: Area, place: Area) -> None:
+        """A staged move is never cut short. If its words need more rows, they cover the foot of the table."""
+        lines = wrap_all(self.message(), place.width)
+        extra = len(lines) - place.height
+        if extra > 0 and self.picker.staged():
+            place = body.part(y=max(0, place.y - body.y - extra), height=len(lines)).filled().inset(1)
+        place.write(lines)
 
     def _switch(self, picker: Picker) -> None:
         self.picker = picker
