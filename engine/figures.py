@@ -24,6 +24,7 @@ Observed = dict[Figure, tuple[float, int]]
 
 TURNS = Figure("turns", "Turns in a game", is_share=False)
 TURNS_EACH = Figure("turns_each", "Turns each", 0.5, is_share=False)
+QUICK = Figure("quick", "Over within two rounds")
 SHARED = Figure("shared", "Shared wins", 0.03)
 UNFINISHED = Figure("unfinished", "Games that do not end")
 SEATS = (

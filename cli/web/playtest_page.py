@@ -83,7 +83,7 @@ def _cards(plan: Plan, cards: Sequence[list[Row]], found: Findings) -> Iterator[
     yield '<div class="row heads"><div></div>'
     for figure, (low, high) in zip(figures, scales, strict=True):
         meaning = playtest.MEANINGS[figure.name]
-        yield f"<div><h3>{figure.label}</h3><p>{meaning}; drawn from {low:.0%} to {high:.0%}</p></div>"
+        yield f"<div><h3>{figure.label}</h3><p>{meaning[0].upper()}{meaning[1:]}. Scale: {low:.0%} to {high:.0%}.</p></div>"
     yield "</div>"
     for rows in cards:
         name = rows[0].figure.card or ""
@@ -122,7 +122,7 @@ def _plot(plan: Plan, row: Row, scale: tuple[float, float], found: Findings) -> 
         marks += f'<circle cx="{at(it.value)}" cy="50%" r="4"/>'
         star = "*" * (side == "variant" and row.figure in found.differing)
         figures = (
-            f"<b>{escape(shown(it.value, it.is_share))}{star}</b> <small>{escape(interval_of(it))}</small>"
+            f"<b>{escape(shown(it.value, it.is_share))}{star}</b> <small>({escape(interval_of(it))})</small>"
         )
         return f'<div class="{side}" title="{side}"><svg>{marks}</svg><span>{figures}</span></div>'
 

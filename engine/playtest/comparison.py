@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from engine import simulation
 from engine.cards import Cards
-from engine.figures import SEATS, SHARED, TURNS, TURNS_EACH, UNFINISHED, Figure, Observed
+from engine.figures import QUICK, SEATS, SHARED, TURNS, TURNS_EACH, UNFINISHED, Figure, Observed
 from engine.game import Tally
 from engine.games import GAMES
 from engine.plain import PlainDealer
@@ -52,7 +52,7 @@ class Plan(NamedTuple):
     def figures(self) -> list[Figure]:
         seats = SEATS[: self.players if self.players > 2 else 1]
         of_cards = [figure.of(name) for name in self.cards() for figure in self.tally.SECTION_FIGURES]
-        return [TURNS_EACH, TURNS, *seats, SHARED, UNFINISHED, *self.tally.FIGURES, *of_cards]
+        return [TURNS_EACH, TURNS, QUICK, *seats, SHARED, UNFINISHED, *self.tally.FIGURES, *of_cards]
 
 
 class Row(NamedTuple):
@@ -124,7 +124,7 @@ def _deal_with(cards: Cards, series: Series, number: int) -> int:
 
 def _observe(dealer: PlainDealer, cards: dict[str, Cards]) -> Observed:
     turns, players, winners = dealer.game.turn(dealer.state), len(dealer.hands), dealer.events[-1].seats
-    seen: Observed = {TURNS: (turns, 1), TURNS_EACH: (turns / players, 1)}
+    seen: Observed = {TURNS: (turns, 1), TURNS_EACH: (turns / players, 1), QUICK: (turns <= 2 * players, 1)}
     seen |= {SHARED: (len(winners) > 1, 1), UNFINISHED: (not winners, 1)}
     if len(winners) == 1:
         seen |= {SEATS[seat]: (seat in winners, 1) for seat in range(players)}

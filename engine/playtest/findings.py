@@ -14,6 +14,7 @@ from engine.figures import (
     HOLDER_WINS,
     PLAYED,
     PLAYS,
+    QUICK,
     SEATS,
     SHARED,
     TURNS_EACH,
@@ -67,6 +68,7 @@ def faults(players: int) -> Iterator[Fault]:
     even = f"where an even share is {fair:.0%}"
     yield Fault("unfinished", UNFINISHED, ABOVE, 0, "Some games do not end: {value} reach the limit of turns")
     yield Fault("too-short", TURNS_EACH, BELOW, 4, "Games are too short: each player gets {value} turns")
+    yield Fault("too-short", QUICK, ABOVE, 0.2, "Many games end early: {value} are over within two rounds")
     yield Fault("too-long", TURNS_EACH, ABOVE, 20, "Games are very long: each player gets {value} turns")
     strong = "{card} is too strong: "
     yield Fault(
@@ -107,7 +109,8 @@ def findings(comparison: Comparison) -> Findings:
             and abs(new.value - old.value) >= figure.notable
         ):
             label = f"{card_name(plan, figure)}, {figure.label.lower()}" if figure.card else figure.label
-            found.own.append(_finding(plan, "difference", row, f"{label}: {in_full(new)}"))
+            way = "up" if new.value > old.value else "down"
+            found.own.append(_finding(plan, "difference", row, f"{label}: {way} to {in_full(new)}"))
     return found
 
 
