@@ -27,7 +27,9 @@ def caught(handle: Callable[[int], None]) -> Iterator[None]:
         yield
     finally:
         for number, handler in before.items():
-            signal.signal(number, handler)
+            # A closed terminal's SIGHUP may come late or twice, and must not cut the saving short.
+            late = number.name == "SIGHUP" and not _takes_writes(1)
+            signal.signal(number, signal.SIG_IGN if late else handler)
 
 
 def exit_code(signalled: int | None) -> int:
@@ -56,8 +58,12 @@ def quiet_on_hang_up(run: Callable[P, int]) -> Callable[P, int]:
 
 def _is_connected(terminal: int) -> bool:
     """After a hang-up, `isatty` stays true on macOS. A write fails everywhere, even an empty one."""
+    return _takes_writes(terminal) and os.isatty(terminal)
+
+
+def _takes_writes(descriptor: int) -> bool:
     try:
-        os.write(terminal, b"")
+        os.write(descriptor, b"")
     except OSError as error:
         return isinstance(error, BlockingIOError)
-    return os.isatty(terminal)
+    return True

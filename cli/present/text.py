@@ -6,8 +6,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from wcwidth import wcwidth
-
 from p2p.text import printable
 
 MAX_MARKS = 2
@@ -43,6 +41,8 @@ def unstyled(text: Text) -> str:
 @lru_cache(maxsize=4096)
 def cells(text: str) -> tuple[str, ...]:
     """What each column holds: a character with its accents, or nothing to the right of a wide one."""
+    from wcwidth import wcwidth  # Its tables are slow to load, and `verify` measures no text.
+
     found: list[str] = []
     for char in printable(text):
         columns = wcwidth(char)

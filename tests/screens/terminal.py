@@ -106,12 +106,15 @@ class Program:
         self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
     def hang_up(self):
-        """Close the window: the terminal goes, and the shell passes on SIGHUP."""
+        """Close the window: the terminal goes, and SIGHUP comes from the system and the shell, at any time."""
         import signal
 
         with open(os.devnull) as nothing:
             os.dup2(nothing.fileno(), self._master)
-        self.process.send_signal(signal.SIGHUP)
+        deadline = time.monotonic() + PATIENCE_S
+        while self.process.poll() is None and time.monotonic() < deadline:
+            self.process.send_signal(signal.SIGHUP)
+            time.sleep(0.02)
 
     def resize(self, columns, rows):
         import signal
