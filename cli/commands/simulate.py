@@ -12,17 +12,20 @@ from typing import Any
 
 from cli import arguments
 from cli.lineup import Bot, read_bots
+from cli.losses import Loss, LossFolder, loss
 from cli.output import emit, say, tell
 from cli.present.columns import columns
 from cli.progress import ProgressLine
 from engine import crosstable
 from engine.bots import LEVELS
 from engine.games import GAMES
+from engine.plain import PlainDealer
 from engine.simulation import Counts, Series, count, report
 from p2p import workers
 from p2p.client.bot_process import BotProcess
 from p2p.client.user_bot import UserBot
 from p2p.errors import UserError
+from p2p.store import home
 
 MAX_GAMES = 10_000_000
 MAX_JOBS = 256
@@ -32,6 +35,7 @@ GAMES_PER_BATCH = {"easy": 50, "normal": 50}
 
 Lineup = tuple[int, ...]
 """The bots of one series, by their places in --bots."""
+Played = tuple[Lineup, Counts, list[Loss]]
 _programs: dict[int, BotProcess] = {}
 """Users' bots, by their places. Each process starts a bot once, and keeps it for all its games."""
 
@@ -52,6 +56,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--games", metavar="N", type=int, default=1000, help="default: %(default)s")
     parser.add_argument("--seed", metavar="S", type=int, default=0, help="the same seed gives the same games")
+    parser.add_argument(
+        "--losses",
+        metavar="FOLDER",
+        type=home.full_path,
+        help="write the first bot's lost games there, as text",
+    )
     parser.add_argument("--jobs", metavar="N", type=int, help="processes to use (default: one for each core)")
     parser.add_argument("--json", action="store_true", help="write the figures as one line of JSON")
 
@@ -67,13 +77,18 @@ def run(args: argparse.Namespace) -> int:
     lineups: list[Lineup] = [*combinations(everyone, 2)] if series.paired else [everyone]
     counts: dict[Lineup, Counts] = {lineup: Counter() for lineup in lineups}
     total, done, began_s = games * len(lineups), 0, time.monotonic()
-    batches = _batches(series, bots, lineups, games, args.jobs or workers.cores())
+    folder = LossFolder(args.losses) if args.losses else None
+    batches = _batches(series, bots, lineups, games, args.jobs or workers.cores(), bool(folder))
     with ProgressLine(f"Playing {total:,} games", logged=True) as progress, closing(batches):
-        for lineup, batch in batches:
+        for lineup, batch, losses in batches:
+            if folder:
+                folder.add(losses, lineup[1] if series.paired else None)
             counts[lineup].update(batch)
             done += sum(times for (table, _), times in batch.items() if table == "results")
             progress(done / total)
     tell(f"{done:,} of {total:,} games in {time.monotonic() - began_s:.1f} s")
+    if folder:
+        tell(str(folder))
     figures = crosstable.report(series, counts) if series.paired else report(series, counts[everyone])
     if args.json:
         emit(figures)
@@ -98,14 +113,20 @@ def _series(args: argparse.Namespace, bots: Sequence[Bot]) -> Series:
     return Series(game.name, labels, args.seed, variant, args.cross_table)
 
 
-def _play(series: Series, bots: Sequence[Bot], batch: tuple[Lineup, range]) -> tuple[Lineup, Counts]:
+def _play(series: Series, bots: Sequence[Bot], with_losses: bool, batch: tuple[Lineup, range]) -> Played:
     lineup, numbers = batch
     for index in lineup:
         if isinstance(bot := bots[index], UserBot) and index not in _programs:
             _programs[index] = BotProcess(bot, at_table=False)
     series = series._replace(levels=tuple(series.levels[index] for index in lineup))
     outsiders = {at: _programs[index] for at, index in enumerate(lineup) if index in _programs}
-    return lineup, count(series, numbers, outsiders)
+    losses = []
+
+    def watch(number: int, dealer: PlainDealer) -> None:
+        if with_losses and lineup[0] == 0 and (lost := loss(series, number, dealer)):
+            losses.append(lost)
+
+    return lineup, count(series, numbers, outsiders, watch), losses
 
 
 @atexit.register
@@ -119,14 +140,16 @@ def _close_programs() -> None:
 
 
 def _batches(
-    series: Series, bots: Sequence[Bot], lineups: Sequence[Lineup], games: int, jobs: int
-) -> Generator[tuple[Lineup, Counts], None, None]:
+    series: Series, bots: Sequence[Bot], lineups: Sequence[Lineup], games: int, jobs: int, with_losses: bool
+) -> Generator[Played, None, None]:
     size = min(GAMES_PER_BATCH.get(level, 1 + series.paired) for level in series.levels)
     starts = range(0, games, size)
     batches = ((lineup, range(start, min(start + size, games))) for start in starts for lineup in lineups)
     supervising = any(isinstance(bot, UserBot) for bot in bots)
     try:
-        yield from workers.each(partial(_play, series, bots), batches, jobs, supervising=supervising)
+        yield from workers.each(
+            partial(_play, series, bots, with_losses), batches, jobs, supervising=supervising
+        )
     finally:
         _close_programs()
         _programs.clear()
