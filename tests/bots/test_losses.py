@@ -16,7 +16,7 @@ def simulate(capsys, folder, *args):
 def test_each_lost_game_is_a_file_and_an_earlier_runs_are_removed(capsys, tmp_path):
     folder = tmp_path / "new" / "losses"
     for games in "12", "3":
-        figures = simulate(capsys, folder, "--bots", "normal,normal,normal", "--games", games)
+        figures = simulate(capsys, folder, "--bots", "easy,normal,normal", "--games", games)
         texts = [file.read_text() for file in folder.glob("game-*.txt")]
         assert len(texts) == sum(figures["wins"][1:]) > 0
         for text in texts:

@@ -106,7 +106,7 @@ class Program:
         self.press(f"\x1b[<0;{x + 1};{y + 1}M\x1b[<0;{x + 1};{y + 1}m")
 
     def hang_up(self):
-        """Close the window: the terminal goes, and SIGHUP comes from the system and the shell, at any time."""
+        """Close the window: the terminal goes, and SIGHUP may come late, or more than once."""
         import signal
 
         with open(os.devnull) as nothing:
