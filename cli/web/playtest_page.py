@@ -83,7 +83,8 @@ def _cards(plan: Plan, cards: Sequence[list[Row]], found: Findings) -> Iterator[
     yield '<div class="row heads"><div></div>'
     for figure, (low, high) in zip(figures, scales, strict=True):
         meaning = playtest.MEANINGS[figure.name]
-        yield f"<div><h3>{figure.label}</h3><p>{meaning[0].upper()}{meaning[1:]}. Scale: {low:.0%} to {high:.0%}.</p></div>"
+        yield f"<div><h3>{figure.label}</h3>"
+        yield f"<p>{meaning[0].upper()}{meaning[1:]}. Scale: {low:.0%} to {high:.0%}.</p></div>"
     yield "</div>"
     for rows in cards:
         name = rows[0].figure.card or ""
