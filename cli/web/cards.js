@@ -51,7 +51,15 @@ function middle(rank, suit) {
   return [frame, ...bothWays(() => [svg("use", { href: `#figure-${rank}` })])];
 }
 
-function face(name) {
+// For a card that is small or far away: a large rank, and one large suit.
+function bold(rank, suit) {
+  const fit = rank === "T" ? { textLength: 62, lengthAdjust: "spacingAndGlyphs" } : {};
+  const index = svg("text", { class: "bold", x: 5, y: 52, ...fit }, rank === "T" ? "10" : rank);
+  const upright = (x, y, size) => svg("use", { href: `#suit-${suit}`, transform: `translate(${x} ${y}) scale(${size / 100})` });
+  return [index, upright(21, 76, 30), upright(63, 103, 60)];
+}
+
+function face(name, isBold) {
   if (name === BACK) {
     const lattice = svg("rect", { x: 6, y: 6, width: 88, height: 128, rx: 5, fill: "url(#lattice)" });
     return { label: "a hidden card", red: false, parts: [lattice] };
@@ -65,12 +73,12 @@ function face(name) {
     ];
     return { label: `${rank === "R" ? "red" : "black"} joker`, red: rank === "R", parts };
   }
-  const parts = [...bothWays(() => corner(rank, suit)), ...middle(rank, suit)];
+  const parts = isBold ? bold(rank, suit) : [...bothWays(() => corner(rank, suit)), ...middle(rank, suit)];
   return { label: `${RANK_NAMES[rank] ?? rank} of ${SUIT_NAMES[suit]}`, red: "dh".includes(suit), parts };
 }
 
-function drawCard(name) {
-  const { label, red, parts } = face(name);
+function drawCard(name, isBold = false) {
+  const { label, red, parts } = face(name, isBold);
   const blank = svg("rect", { class: "blank", x: 0.5, y: 0.5, width: 99, height: 139, rx: 8 });
   const about = { class: red ? "card red" : "card", role: "img", "aria-label": label, "data-card": name };
   return svg("svg", { viewBox: "0 0 100 140", ...about }, blank, ...parts);

@@ -1,44 +1,45 @@
-"""All that the page shows, as data for its script. It holds only what the log itself reveals."""
+"""All that a replay's page shows, as data for its script. It holds only what the log itself reveals."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
-from cli.present.cards import in_order
-from cli.present.games import GAME_TEXTS, primer
+from cli.present.games import primer
 from cli.present.receipt import verdict
 from cli.present.review import POINTS, ReviewText, review_of
 from cli.present.scene import Scene
 from cli.present.story import told
-from cli.present.text import Spans, Text, spans, unstyled
-from cli.web.tables import SPREADS, row
-from engine import cards
-from engine.game import Seat
+from cli.present.text import Span, Spans, unstyled
+from cli.web.position import CHEAT, WARNED, Data, marked, position, rules_in_force
+from engine.cards import HIDDEN
+from engine.game import DECK, Event, Pile, Seat
 from engine.phrases import listed, percent
+from engine.variants.model import Variant
+from p2p.audit.caveats import caveats
 from p2p.audit.replay import Replay
+from p2p.audit.report import Report
 from p2p.errors import UserError
 from p2p.progress import Progress
-
-Data = dict[str, object]
 
 
 def content(replay: Replay, seat: Seat | None, progress: Progress) -> Data:
     """The page opens on the view of `seat`, or on all the opened cards for None."""
-    terms, report = replay.terms, replay.report
-    history, positions = _history(replay, None), list(_positions(replay))
+    terms = replay.terms
+    lines, positions = history(replay, None), list(_positions(replay))
     return {
         "title": terms.rules.title,
         "players": listed(terms.names),
         "names": terms.names,
         "date": terms.opened_at,
-        "rules": [unstyled(paragraph) for paragraph in primer(terms.variant)],
-        "verdict": verdict(report),
-        "sound": report.status == "valid" and report.culprit is None,
+        "rules": rules_in_force(terms.variant),
+        "primer": [unstyled(paragraph) for paragraph in primer(Variant(terms.game))],
+        "findings": findings(replay.report),
+        "doubt": doubt(replay.report),
         "view": seat,
-        "history": [_marked(line) for line in history],
-        "turns": [at for at, event in enumerate(_last(replay, None).view.history) if event.kind == "turn"],
+        "history": [marked(line) for line in lines],
+        "kinds": [event.kind for event in scene_at(replay, -1, None).view.history],
         "asSeenBy": [
-            {at: _marked(line) for at, line in enumerate(_history(replay, own)) if line != history[at]}
+            {at: marked(line) for at, line in enumerate(history(replay, own)) if line != lines[at]}
             for own in range(len(terms.names))
         ],
         "positions": positions,
@@ -46,18 +47,44 @@ def content(replay: Replay, seat: Seat | None, progress: Progress) -> Data:
     }
 
 
-def _last(replay: Replay, seat: Seat | None) -> Scene:
-    return Scene(replay.view(len(replay) - 1, seat), replay.terms.names, live=False)
+def findings(report: Report) -> list[str]:
+    """The receipt's verdict, and then its warnings."""
+    return [verdict(report), *(f"WARNING: {caveat.text}" for caveat in caveats(report))]
 
 
-def _history(replay: Replay, seat: Seat | None) -> list[Spans]:
+def doubt(report: Report) -> str:
+    """A word or two to put wherever the result is shown; empty if `verify` finds nothing amiss."""
+    if report.status != "valid":
+        return f"{report.status} log"
+    if not report.final:
+        return "disputed" if report.disputed else "provisional"
+    return CHEAT if report.culprit is not None else WARNED * any(caveats(report))
+
+
+def scene_at(replay: Replay, index: int, seat: Seat | None) -> Scene:
+    """A hand that was kept secret stays so, even where a player who opened was shown it."""
+
+    def discreet(event: Event) -> Event:
+        hides = event.kind == "looked" and _is_secret(replay, event.other)
+        return event._replace(cards=(HIDDEN,) * len(event.cards)) if hides else event
+
+    view = replay.view(index, seat)
+    view = replace(view, history=tuple(map(discreet, view.history)))
+    return Scene(view, replay.terms.names, hands=replay.hands(index), live=False)
+
+
+def history(replay: Replay, seat: Seat | None) -> list[Spans]:
     """A line for each event, empty if it needs no telling."""
-    scene = _last(replay, seat)
-    return [told(scene, scene.view.history, at) or [] for at in range(len(scene.view.history))]
+    scene, word = scene_at(replay, -1, seat), doubt(replay.report)
+    events, qualifier = scene.view.history, [Span(f" ({word})", "bad")] if word else []
+    return [
+        (told(scene, events, at) or []) + (qualifier if event.kind == "over" else [])
+        for at, event in enumerate(events)
+    ]
 
 
-def _marked(text: Text) -> list[tuple[str, str]]:
-    return [(span.text, span.style) for span in spans(text) if span.text]
+def _is_secret(replay: Replay, pile: Pile | None) -> bool:
+    return pile != DECK and pile not in replay.seeds
 
 
 def _review(replay: Replay, indices: range, progress: Progress) -> Data:
@@ -68,19 +95,22 @@ def _review(replay: Replay, indices: range, progress: Progress) -> Data:
         return {"notes": [str(why)], "seats": []}
     text, reached = ReviewText(replay, review, ascii=False), [point.at for point in review.points]
     points = [review.points[max(0, bisect_right(reached, index) - 1)] for index in indices]
+    qualifier = [Span(f" ({word})", "bad")] if (word := doubt(replay.report)) else []
     return {
         "notes": [*text.caveats(), f"Each chance is from that player's own view. {POINTS}"],
         "seats": [
             {
                 "seat": seat,
                 "chances": [percent(point.chances[seat]) for point in points],
-                "account": _marked(text.account(seat)),
+                "account": marked([*text.account(seat), *qualifier]),
                 "mistakes": [
                     {
                         "position": choice.at - indices.start,
-                        "lines": [_marked(say(choice)) for say in (text.headline, text.played, text.better)],
+                        "lines": [marked(say(choice)) for say in (text.headline, text.played, text.better)],
                     }
                     for choice in review.worst(seat)
+                    # A better choice from a secret hand would name a card of it.
+                    if not (choice.view.choice and _is_secret(replay, choice.view.choice.source))
                 ],
             }
             for seat in review.accounts
@@ -90,46 +120,10 @@ def _review(replay: Replay, indices: range, progress: Progress) -> Data:
 
 def _positions(replay: Replay) -> Iterator[Data]:
     """From the first turn on. A log that stops before it has its last position alone."""
-    since = 0
+    since, word = 0, doubt(replay.report)
+    secret = {seat: "secret hand" for seat in range(len(replay.terms.names)) if seat not in replay.seeds}
     for index in range(len(replay)):
-        scene = Scene(replay.view(index, None), replay.terms.names, hands=replay.hands(index), live=False)
+        scene = scene_at(replay, index, None)
         if scene.turn or index == len(replay) - 1:
-            yield _position(replace(scene, since=since), replay.terms.game)
+            yield position(replace(scene, since=since, notes=secret), word)
             since = len(scene.view.history)
-
-
-def _position(scene: Scene, game: str) -> Data:
-    view, turn = scene.view, scene.turn
-    spread = SPREADS[game](view.state)
-    sizes = view.game.sizes(view.state)[1]
-    left = {event.seat for event in view.history if event.kind == "left"}
-    playing = scene.chooser if scene.chooser is not None else turn.seat if turn else None
-
-    def role(seat: Seat) -> str:
-        if seat in left:
-            return "left"
-        if scene.winners is not None:
-            return "won" if seat in scene.winners else ""
-        return "playing" if seat == playing else ""
-
-    return {
-        "events": len(view.history),
-        "turn": turn.number if turn else 0,
-        "banner": spread.banner,
-        "gloss": _marked(GAME_TEXTS[game].gloss(scene) if scene.fresh else ""),
-        "fresh": sorted(map(cards.name, scene.fresh - {cards.HIDDEN})),
-        "shared": spread.shared,
-        "seats": [
-            {
-                "seat": seat,
-                "role": role(seat),
-                "remark": place.remark,
-                "rows": place.rows,
-                "holds": sizes[seat],
-                "hand": row("", in_order(scene.hands[seat], "rank"))["cards"]
-                if seat in scene.hands
-                else None,
-            }
-            for seat, place in spread.places.items()
-        ],
-    }

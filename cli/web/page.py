@@ -1,16 +1,14 @@
-"""Puts the page's files, its data and the signed log together in one file."""
+"""A replay as one file, which also carries the signed log."""
 
-import base64
-import hashlib
-import html
-import json
 import os
 from contextlib import suppress
-from importlib.resources import files
 from pathlib import Path
-from string import Template
+from typing import TYPE_CHECKING
 
+from cli.web import link
 from cli.web.content import content
+from cli.web.document import document
+from cli.web.still import in_words
 from engine.game import Seat
 from engine.phrases import listed
 from p2p.audit import carrier
@@ -18,22 +16,20 @@ from p2p.audit.replay import Replay
 from p2p.audit.source import open_log
 from p2p.errors import Unreadable, UserError
 from p2p.progress import Progress, unwatched
+from p2p.store.files import replace_file
 
-SCRIPTS = ("cards.js", "review.js", "page.js")
+if TYPE_CHECKING:
+    from p2p.client.web_server import WebServer
 
 
-def render(replay: Replay, seat: Seat | None, progress: Progress) -> str:
-    style, script = _file("page.css"), "\n".join(map(_file, SCRIPTS))
-    return Template(_file("page.html")).substitute(
-        title=html.escape(f"{replay.terms.rules.title}: {listed(replay.terms.names)}"),
-        # The browser runs this script and nothing else, and fetches nothing, whatever a name may hold.
-        policy=f"default-src 'none'; style-src {_source(style)}; script-src {_source(script)}",
-        style=style,
-        script=script,
-        # Inside a script element, only "<" can begin markup.
-        game=json.dumps(content(replay, seat, progress), separators=(",", ":")).replace("<", "\\u003c"),
-        log=carrier.element(replay.log),
-    )
+def render(replay: Replay, seat: Seat | None, progress: Progress = unwatched) -> bytes:
+    """Cards that only this user's own keys can read are left out."""
+    public, terms = replay.public, replay.terms
+    title, log = f"{terms.rules.title}: {listed(terms.names)}", carrier.element(public.log)
+    page = document("replay", title, content(public, seat, progress), in_words(public, seat), log)
+    if len(page) > carrier.MAX_PAGE_BYTES:
+        raise UserError("This game is too long for a page. Send its log instead.")
+    return page
 
 
 def save(replay: Replay, seat: Seat | None, name: str, progress: Progress = unwatched) -> Path:
@@ -43,13 +39,15 @@ def save(replay: Replay, seat: Seat | None, name: str, progress: Progress = unwa
         path = path.absolute()
         if path.is_file() and path.stat().st_size and not _is_page_of(replay, path):
             raise UserError(f"{path} exists already, and is not a page of this game. Choose another name.")
-        page = render(replay.public, seat, progress).encode()
-        if len(page) > carrier.MAX_PAGE_BYTES:
-            raise UserError("This game is too long for a page. Send its log instead.")
-        path.write_bytes(page)
+        replace_file(path, render(replay, seat, progress))
     except OSError as error:
         raise UserError(f"Cannot write {path}: {error.strerror or error}.") from error
     return path
+
+
+def serve(replay: Replay, seat: Seat | None, interface: str | None, progress: Progress) -> "WebServer":
+    page = render(replay, seat, progress)
+    return link.serve(interface, lambda _: page)
 
 
 def saved(path: Path) -> list[str]:
@@ -63,12 +61,3 @@ def _is_page_of(replay: Replay, path: Path) -> bool:
     with suppress(Unreadable), open_log(path) as stream:
         return isinstance(stream, carrier.CarriedLog) and replay.log.startswith(stream.getvalue())
     return False
-
-
-def _file(name: str) -> str:
-    return (files("cli.web") / name).read_text(encoding="utf-8")
-
-
-def _source(text: str) -> str:
-    """How a Content Security Policy names an inline script or style sheet."""
-    return f"'sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"

@@ -1,8 +1,19 @@
-// The review's graph and mistakes. A player's view shows that player's alone, since chances hint at cards.
+// The review's graph and mistakes. A player's view shows that player's alone, since chances hint at cards, and only
+// as far as the present position.
 "use strict";
 
+const DOT_REACH_PX = 16;
+
+const horizon = () => (now.view === null ? last : now.index);
+
 function reviewed() {
-  return game.review.seats.filter(({ seat }) => now.view === null || now.view === seat);
+  return game.review.seats
+    .filter(({ seat }) => now.view === null || now.view === seat)
+    .map((review) => ({
+      ...review,
+      chances: review.chances.slice(0, horizon() + 1),
+      mistakes: review.mistakes.filter(({ position }) => position <= horizon()),
+    }));
 }
 
 // Places on the graph are percentages, so that it fits any width.
@@ -24,38 +35,50 @@ function drawGraph() {
     ),
   );
   const stretched = svg("svg", { viewBox: "0 0 100 100", preserveAspectRatio: "none", overflow: "visible" }, ...lines);
-  const cursor = svg("line", { id: "cursor", y2: "100%" });
+  const cursor = svg("line", { id: "cursor", x1: `${across(now.index)}%`, x2: `${across(now.index)}%`, y2: "100%" });
   byId("graph").replaceChildren(...(lines.length ? [...rules, stretched, ...dots, cursor] : []));
 }
 
-function drawMistake(seat, { position, lines }) {
-  const button = make("button", `seat-${seat}`, ...lines.map((spans) => make("span", "", ...marked(spans))));
-  button.onclick = () => {
-    go(position);
-    byId("table").scrollIntoView({ block: "nearest" });
-  };
+function showMistake(mistake) {
+  go(mistake.position, { mistake });
+  document.querySelector("main").scrollIntoView();
+}
+
+function drawMistake(seat, mistake) {
+  const button = make("button", `seat-${seat}`, ...mistake.lines.map((spans) => make("span", "", ...marked(spans))));
+  button.onclick = () => showMistake(mistake);
   return button;
+}
+
+function drawAccounts() {
+  const whole = horizon() === last;
+  const accounts = reviewed().flatMap(({ seat, account, mistakes }) => [
+    ...(whole ? [make("p", "", ...marked(account))] : []),
+    ...mistakes.map((mistake) => drawMistake(seat, mistake)),
+  ]);
+  const notes = whole ? game.review.notes : ["In one player's view, the review goes only as far as the game has."];
+  const fresh = make("div", "", ...accounts, ...notes.map((note) => make("p", "quiet", note)));
+  // Buttons that stay the same are kept, so that the focus stays on them.
+  if (fresh.textContent !== byId("accounts").textContent) byId("accounts").replaceChildren(...fresh.children);
+  if (!game.review.seats.length) byId("mistakes").open = true;
 }
 
 function drawReview() {
   drawGraph();
-  const accounts = reviewed().flatMap(({ seat, account, mistakes }) => [
-    make("p", "", ...marked(account)),
-    ...mistakes.map((mistake) => drawMistake(seat, mistake)),
-  ]);
-  byId("accounts").replaceChildren(...accounts, ...game.review.notes.map((note) => make("p", "quiet", note)));
-  if (!accounts.length) byId("mistakes").open = true;
-}
-
-function drawChances() {
-  for (const end of ["x1", "x2"]) byId("cursor")?.setAttribute(end, `${across(now.index)}%`);
+  drawAccounts();
   const keys = reviewed().map(({ seat, chances }) =>
     make("li", `seat-${seat}`, make("bdi", "", game.names[seat]), ` ${chances[now.index]}`),
   );
   byId("legend").replaceChildren(...keys);
 }
 
-function onGraphTap(event) {
-  const graph = byId("graph").getBoundingClientRect();
-  go(Math.round((last * (event.clientX - graph.x)) / graph.width));
+function onGraphTap({ clientX, clientY }) {
+  const mistakes = reviewed().flatMap((review) => review.mistakes);
+  const distances = [...byId("graph").querySelectorAll("circle")]
+    .map(boxOf)
+    .map(({ x, y, width, height }) => Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY));
+  const nearest = Math.min(...distances);
+  const graph = boxOf(byId("graph"));
+  if (nearest <= DOT_REACH_PX) showMistake(mistakes[distances.indexOf(nearest)]);
+  else go(Math.round((last * (clientX - graph.x)) / graph.width));
 }

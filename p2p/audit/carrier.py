@@ -12,6 +12,8 @@ MAX_PAGE_BYTES = 48 * 1024 * 1024
 _OPENING = '<script type="application/x-dealerless-log">'
 _ELEMENT = re.compile(re.escape(_OPENING.encode()) + rb"([^<]*)")
 _START = re.compile(rb"(?:\xef\xbb\xbf)?\s*<(?:!doctype|!--|html)", re.IGNORECASE)
+_ARCHIVE = re.compile(rb"From: [<\"]Saved by |MIME-Version: |bplist00")
+"""How an .mhtml file or Safari's .webarchive begins."""
 
 
 class CarriedLog(io.BytesIO):
@@ -23,7 +25,7 @@ def element(log: bytes) -> str:
 
 
 def is_page(start: bytes) -> bool:
-    return _START.match(start) is not None
+    return bool(_START.match(start) or _ARCHIVE.match(start))
 
 
 def carried_log(page: BinaryIO) -> CarriedLog:
@@ -39,6 +41,11 @@ def _only_element(text: bytes) -> bytes:
     if len(text) > MAX_PAGE_BYTES:
         raise Unreadable(f"The page is over the limit of {MAX_PAGE_BYTES} bytes.")
     found = _ELEMENT.search(text)
+    if found is None and _ARCHIVE.match(text):
+        raise Unreadable(
+            "The file is a browser's archive of a page, such as .mhtml, and no Dealerless log can be read "
+            "from it. Ask for the original .html file, or save the page again as HTML."
+        )
     if found is None or _ELEMENT.search(text, found.end()):
         raise Unreadable(
             f"The file is a web page with {'more than one' if found else 'no'} Dealerless log in it."

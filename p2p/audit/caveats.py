@@ -46,6 +46,15 @@ def caveats(report: Report) -> Iterator[Caveat]:
             f"{who(machine, report.unconfirmed)}. A loser who walks off has still lost, but a log that was "
             "cut short looks the same, and the whole may end differently. Ask for another player's log.",
         )
+    yield from _lasting(machine)
+
+
+def lasting_warnings(machine: Machine) -> tuple[str, ...]:
+    """Those that no further record could lift, for a table that has just seen the result."""
+    return tuple(caveat.text for caveat in _lasting(machine))
+
+
+def _lasting(machine: Machine) -> Iterator[Caveat]:
     for winners in facts.results_set_aside(machine):
         yield Caveat(
             "result-set-aside",

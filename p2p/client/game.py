@@ -3,6 +3,7 @@
 import io
 import logging
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ import trio
 
 from engine.game import Seat
 from engine.view import IllegalMove, View
+from p2p.audit.caveats import lasting_warnings
 from p2p.client.bots import BotDriver
 from p2p.client.model import Drop, GameCommand, Options, Play
 from p2p.client.publisher import Publisher
@@ -230,4 +232,6 @@ def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _W
     outbox, status = node.outbox(), stored.status()
     delivered = not busy and node.delivered()
     stored.index(status, venue, delivered=delivered and heard)
+    if status.result:
+        status = replace(status, warnings=lasting_warnings(node.machine))
     return _WorkDone(busy, outbox, status, node.choice(), delivered, failures)

@@ -90,6 +90,8 @@ class GameStatus:
     """If the game is disputed, who wins on the other branch. This branch need not have a result."""
     spent: frozenset[frozenset[Seat]] = frozenset()
     """Sets of seats whose drop has been refused so often that it cannot be proposed again."""
+    warnings: tuple[str, ...] = ()
+    """What `verify` would warn of, besides a result's being provisional or disputed. The client adds them."""
 
     def may_drop(self, leavers: Collection[Seat]) -> bool:
         """Would the seats that are heard be able to drop these, if all their players asked for it?"""

@@ -1,15 +1,37 @@
-"""Chromium without a window, driven over its DevTools pipe. It opens local files and looks up no host."""
+"""Chromium without a window, driven over its DevTools pipe.
+
+Browsers call their makers by themselves, so this one is only ever started on a host of a private LAN.
+"""
 
 import base64
+import contextlib
 import json
 import os
 import select
 import shutil
 import subprocess
+import time
+
+import pytest
 
 PROGRAM = shutil.which("chromium") or shutil.which("chromium-browser")
 PATIENCE_S = 60
-PHONE, LAPTOP = (390, 844), (1366, 768)
+PHONE, SMALL_PHONE, SIDEWAYS, LAPTOP, TELEVISION = (
+    (390, 720),
+    (360, 560),
+    (780, 340),
+    (1366, 768),
+    (1920, 1080),
+)
+KEY_CODES = {
+    " ": 32,
+    "End": 35,
+    "Home": 36,
+    "ArrowLeft": 37,
+    "ArrowUp": 38,
+    "ArrowRight": 39,
+    "ArrowDown": 40,
+}
 FLAGS = (
     "--headless",
     "--no-sandbox",  # The sandbox does not start as root, as in a container.
@@ -19,15 +41,35 @@ FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-features=MediaRouter,DialMediaRouteProvider",
-    "--host-resolver-rules=MAP * ~NOTFOUND",
     "--no-proxy-server",
 )
+_OUT_OF_SIGHT = """(selector, drawnOnly) => [...document.querySelectorAll(selector)].filter((node) => {
+  if (drawnOnly && !node.checkVisibility()) return false;
+  const box = node.getBoundingClientRect();
+  const fits = ({left, top, right, bottom}) =>
+    box.left >= left - 1 && box.top >= top - 1 && box.right <= right + 1 && box.bottom <= bottom + 1;
+  const clips = (it) => getComputedStyle(it).overflow != "visible";
+  for (let around = node.parentElement; around; around = around.parentElement) {
+    if (clips(around) && !fits(around.getBoundingClientRect())) return true;
+  }
+  const spills = node.scrollWidth > node.clientWidth + 1 || node.scrollHeight > node.clientHeight + 1;
+  const inWindow = fits({left: 0, top: 0, right: innerWidth, bottom: innerHeight});
+  return !box.width || !inWindow || (clips(node) && spills);
+}).map((node) => `${node.id || node.getAttribute("class")}: ${node.textContent}`)"""
+
+
+@contextlib.contextmanager
+def chromium(host, profile):
+    if PROGRAM is None:
+        pytest.skip("needs Chromium on the PATH")
+    with contextlib.closing(Browser(host.prefix, profile)) as browser:
+        yield browser
 
 
 class Browser:
-    def __init__(self, profile):
+    def __init__(self, prefix, profile):
         # Chromium reads commands from descriptor 3 and answers on 4.
-        command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null', "sh", PROGRAM, *FLAGS]
+        command = [*prefix, "sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null', "sh", PROGRAM, *FLAGS]
         self._process = subprocess.Popen(
             [*command, f"--user-data-dir={profile}", "about:blank"],
             stdin=subprocess.PIPE,
@@ -55,17 +97,43 @@ class Browser:
         assert "error" not in answer, answer
         return answer["result"]
 
-    def open(self, path, size=LAPTOP, scheme="light", scale=1):
-        width, height = size
-        metrics = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": size == PHONE}
-        self.call("Emulation.setDeviceMetricsOverride", **metrics)
-        self.call("Emulation.setTouchEmulationEnabled", enabled=size == PHONE)
-        media = {"prefers-color-scheme": scheme, "prefers-reduced-motion": "reduce"}
+    def open(self, address, size=LAPTOP, *, scheme="light", motion="reduce", scripts=True):
+        """`address` is a link or a path."""
+        self._load("Page.navigate", url="about:blank")
+        self.resize(size)
+        media = {"prefers-color-scheme": scheme, "prefers-reduced-motion": motion}
         self.call("Emulation.setEmulatedMedia", features=[{"name": n, "value": v} for n, v in media.items()])
+        self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
+        self._load("Page.navigate", url=address if isinstance(address, str) else address.as_uri())
+
+    def reload(self):
+        self._load("Page.reload")
+
+    def resize(self, size):
+        touch = min(size) < 500
+        metrics = {"width": size[0], "height": size[1], "deviceScaleFactor": 1, "mobile": touch}
+        self.call("Emulation.setDeviceMetricsOverride", **metrics)
+        self.call("Emulation.setTouchEmulationEnabled", enabled=touch)
+
+    def _load(self, method, **params):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
+        self.call(method, **params)
         while not self.seen("Page.loadEventFired"):
             self._next()
+
+    def until(self, expression):
+        deadline = time.monotonic() + PATIENCE_S
+        while not self.value(f"Boolean({expression})"):
+            assert time.monotonic() < deadline, expression
+            time.sleep(0.02)
+
+    def shows(self, selector, text):
+        found = f"document.querySelector({json.dumps(selector)})"
+        self.until(f"{found}?.checkVisibility() && {found}.innerText.includes({json.dumps(text)})")
+
+    def out_of_sight(self, selector, *, drawn_only=False):
+        """Those that the window or a box around them cuts off, or that cut off their own content."""
+        return self.value(f"({_OUT_OF_SIGHT})({json.dumps(selector)}, {int(drawn_only)})")
 
     def seen(self, method):
         return [event["params"] for event in self.events if event["method"] == method]
@@ -88,8 +156,10 @@ class Browser:
 
     def press(self, *keys):
         for key in keys:
-            for kind in ("keyDown", "keyUp"):
-                self.call("Input.dispatchKeyEvent", type=kind, key=key)
+            typed = {"text": key} if len(key) == 1 else {}
+            about = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
+            self.call("Input.dispatchKeyEvent", type="keyDown", **about, **typed)
+            self.call("Input.dispatchKeyEvent", type="keyUp", **about)
 
     def tap(self, selector, across=0.5):
         self.value(f"document.querySelector({json.dumps(selector)}).scrollIntoView({{block: 'nearest'}})")
