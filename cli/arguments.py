@@ -116,6 +116,7 @@ def add_bots(parser: argparse.ArgumentParser, **how: Any) -> None:
 def add_visitor(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--name", help="your name, which is remembered")
     parser.add_argument("--log", type=home.full_path, metavar="FILE", help="where the game's log goes")
+    parser.add_argument("--web", action="store_true", help="show the table to browsers on this network")
     add_interface(parser)
     add_json(parser)
     look.add_arguments(parser)

@@ -2,6 +2,7 @@
 
 import argparse
 import contextlib
+import time
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
@@ -9,7 +10,8 @@ from typing import TYPE_CHECKING
 from cli.look import Look
 from cli.output import emit, say, tell
 from cli.present.preferences import Preferences
-from cli.signals import exit_code, quiet_on_hang_up
+from cli.progress import ProgressLine
+from cli.signals import caught, exit_code, quiet_on_hang_up
 from p2p.client.background import SessionThread
 from p2p.client.model import Join, Options, Plan
 from p2p.errors import UserError
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 @quiet_on_hang_up
 def home(options: Options, look: Look) -> int:
     preferences, problem = Preferences(), settings.problem()
-    terminal = _terminal(look, preferences)
+    terminal = _terminal(look, preferences, options.interface)
     if terminal is None:
         from cli.plain.home import PlainHome
 
@@ -58,15 +60,19 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
 
     mended_index()  # Whatever the plan, keys that a kill left behind go now.
     plays = not (isinstance(plan, Join) and plan.watch)
+    look = Look.from_args(args)
     if options.unattended:
-        return UnattendedRun(plan, options, Events(emit if args.json else say_result, plays=plays)).run()
-    return _attend(plan, options, Look.from_args(args), Events(emit, plays=plays) if args.json else None)
+        run = UnattendedRun(plan, options, Events(emit if args.json else say_result, plays=plays))
+        if args.web:
+            run.session.announce(look)
+        return run.run()
+    return _attend(plan, options, look, Events(emit, plays=plays) if args.json else None, web=args.web)
 
 
 @quiet_on_hang_up
-def _attend(plan: Plan, options: Options, look: Look, events: "Events | None") -> int:
+def _attend(plan: Plan, options: Options, look: Look, events: "Events | None", *, web: bool) -> int:
     preferences = Preferences()
-    terminal = _terminal(look, preferences)
+    terminal = _terminal(look, preferences, options.interface)
     if terminal is None:
         from cli.plain.commands import TYPED_COMMANDS
         from cli.plain.console import Console
@@ -76,10 +82,12 @@ def _attend(plan: Plan, options: Options, look: Look, events: "Events | None") -
         console = Console(look)
         visit = LiveVisit(console, preferences, plan, options)
         session, run = visit.session, InputLoop(visit, TYPED_COMMANDS, events).run
+        if web:
+            session.announce(look)
     else:
         from cli.tui.router import visit_table
 
-        session = visit_table(terminal, preferences, plan, options, lambda _: terminal.exit())
+        session = visit_table(terminal, preferences, plan, options, lambda _: terminal.exit(), web=web)
         run = terminal.run
     try:
         run()
@@ -92,8 +100,8 @@ def _attend(plan: Plan, options: Options, look: Look, events: "Events | None") -
 
 
 @quiet_on_hang_up
-def step_through(replay: "Replay", seat: int | None, look: Look) -> int:
-    terminal = _terminal(look, Preferences())
+def step_through(replay: "Replay", seat: int | None, look: Look, interface: str | None = None) -> int:
+    terminal = _terminal(look, Preferences(), interface)
     if terminal is None:
         from cli.present.transcript import log_in_lines
 
@@ -104,6 +112,31 @@ def step_through(replay: "Replay", seat: int | None, look: Look) -> int:
     terminal.show(ReplayPage(terminal, replay, seat, terminal.exit))
     terminal.run()
     return exit_code(terminal.signalled)
+
+
+@quiet_on_hang_up
+def serve_replay(replay: "Replay", seat: int | None, look: Look, interface: str | None) -> int:
+    """Serve a game to browsers until the user stops that."""
+    from cli.web import link, page
+
+    with ProgressLine("Reviewing the game") as progress:
+        server = page.serve(replay, seat, interface, progress)
+    with contextlib.closing(server):
+        if terminal := _terminal(look, Preferences(), interface):
+            from cli.tui.replay import ReplayPage
+
+            screen = ReplayPage(terminal, replay, seat, terminal.exit)
+            screen.sharing.show_link(server)
+            terminal.show(screen)
+            terminal.run()
+            return exit_code(terminal.signalled)
+        signalled: list[int] = []
+        with caught(signalled.append):
+            link.announce(server, link.REPLAY, look)
+            tell("Press Ctrl-C to stop.")
+            while not signalled:
+                time.sleep(0.1)
+        return exit_code(signalled[0])
 
 
 @quiet_on_hang_up
@@ -123,13 +156,13 @@ def show_review(replay: "Replay", seat: int | None, look: Look) -> int:
     return exit_code(terminal.signalled)
 
 
-def _terminal(look: Look, preferences: Preferences) -> "Terminal | None":
+def _terminal(look: Look, preferences: Preferences, interface: str | None = None) -> "Terminal | None":
     if look.plain:
         return None
     from cli.tui.kit.terminal import NoConsole, Terminal
 
     try:
-        return Terminal(replace(look, ascii=look.ascii or preferences.now.ascii))
+        return Terminal(replace(look, ascii=look.ascii or preferences.now.ascii), interface)
     except NoConsole:
         tell("This console cannot show a full screen, so the game goes line by line.")
         return None

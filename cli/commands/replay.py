@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from cli import look
+from cli import arguments, look
 from cli.commands.verify import EXIT_CODES, latest_log
 from cli.output import emit, say, tell
 from cli.present.receipt import verdict
@@ -24,6 +24,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seat", metavar="NAME", help="show only what this player saw")
     parser.add_argument("--html", metavar="FILE", help="save the game as one web page instead")
+    parser.add_argument("--web", action="store_true", help="show the game to browsers on this network")
+    arguments.add_interface(parser)
     parser.add_argument("--json", action="store_true", help="print one object for each event")
     look.add_arguments(parser)
 
@@ -46,6 +48,12 @@ def run(args: argparse.Namespace) -> int:
         with ProgressLine("Reviewing the game") as progress:
             lines = page.saved(page.save(replay, seat, args.html, progress))
         (tell if args.json else say)("\n".join([f"Verified: {verdict(report)}", *lines]))
+    if args.web:
+        from cli.launch import serve_replay
+
+        tell(f"Verified: {verdict(report)}")
+        return serve_replay(replay, seat, look.Look.from_args(args), args.interface) or code
+    if args.html is not None:
         return code
 
     if (
@@ -55,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
     ):
         from cli.launch import step_through
 
-        return step_through(replay, seat, look.Look.from_args(args)) or code
+        return step_through(replay, seat, look.Look.from_args(args), args.interface) or code
 
     if args.json:
         tell("\n".join(log_heading(replay, seat, terms.names)))

@@ -5,7 +5,7 @@ from cli.headless.events import Events, JsonLine, in_words
 from cli.output import say, tell
 from cli.present.score import saved_match
 from cli.signals import caught, exit_code
-from p2p.client.background import SessionThread
+from cli.web.live import ShowableSession
 from p2p.client.changes import Changes
 from p2p.client.model import Leave, Options, Plan, Snapshot
 from p2p.errors import UserError
@@ -18,7 +18,7 @@ def say_result(line: JsonLine) -> None:
 
 class UnattendedRun:
     def __init__(self, plan: Plan, options: Options, events: Events) -> None:
-        self._session = SessionThread(plan, options, self._publish)
+        self.session = ShowableSession(plan, options, self._publish)
         self._listeners = (Commentary(tell, may_drop=options.drop_after_s is not None), events)
         self._last = Snapshot("ended")
         self._signalled = 0
@@ -26,7 +26,7 @@ class UnattendedRun:
 
     def run(self) -> int:
         with caught(self._stop):
-            self._session.run()
+            self.session.run()
         if self._broken_pipe:
             raise self._broken_pipe
         if self._last.error:
@@ -41,7 +41,7 @@ class UnattendedRun:
 
     def _stop(self, number: int) -> None:
         self._signalled = number
-        self._session.send(Leave())
+        self.session.send(Leave())
 
     def _publish(self, snapshot: Snapshot) -> None:
         changes, self._last = Changes(self._last, snapshot), snapshot
@@ -50,6 +50,6 @@ class UnattendedRun:
                 listener(changes)
             except BrokenPipeError as error:
                 self._broken_pipe = error
-                self._session.send(Leave())
+                self.session.send(Leave())
             except OSError:  # A terminal that has hung up, or a full disk, is no reason to leave the game.
                 pass

@@ -3,7 +3,7 @@
 from cli.plain.game_commands import GAME_COMMANDS, tell_seats
 from cli.plain.practice import play_guide
 from cli.plain.typed import NotNow, TypedCommand, by_name, choice, lobby_of, status_of
-from cli.plain.visit import PlainVisit
+from cli.plain.visit import LiveVisit, PlainVisit
 from cli.present import alerts, evening, fairness
 from cli.present.lessons import LESSONS
 from cli.present.lobby import may_start, own_member
@@ -46,6 +46,23 @@ def _fair(visit: PlainVisit, _: str) -> None:
     status = status_of(visit)
     for line in fairness.summary(status, visit.narrator.scene(status).names):
         visit.write(line)
+
+
+def _web(visit: PlainVisit, text: str) -> None:
+    assert isinstance(visit, LiveVisit)
+    word = as_typed(text)
+    if word not in ("", "link", "off"):
+        raise ValueError(
+            "Type `web` for the link and its QR code, `web link` for the link alone, or `web off`."
+        )
+    if word == "off":
+        visit.session.stop_showing()
+        visit.write("This computer does not show the table.")
+        return
+    try:
+        visit.session.announce(visit.console.look, with_code=not word)
+    except UserError as error:
+        raise ValueError(str(error)) from None
 
 
 def _say(visit: PlainVisit, text: str) -> None:
@@ -167,6 +184,7 @@ TYPED_COMMANDS = GAME_COMMANDS | by_name(
     TypedCommand("review", "find the mistakes and the luck in the game just played", _review),
     TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),
     TypedCommand("fair", "what has been proved", _fair),
+    TypedCommand("web [link|off]", "show the table to browsers on this network", _web),
     TypedCommand("say TEXT", "chat", _say),
     TypedCommand(
         "nudge",

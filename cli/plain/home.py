@@ -136,7 +136,12 @@ class PlainHome:
     def _past(self) -> None:
         from cli.plain.past import PlainPast
 
-        PlainPast(self.console, self._choose, lambda game: self._sit(Resume(game.log, game.key))).run()
+        PlainPast(
+            self.console,
+            self._choose,
+            lambda game: self._sit(Resume(game.log, game.key)),
+            self.options.interface,
+        ).run()
 
     def _sit(self, plan: Plan) -> None:
         if not self.preferences.now.name:

@@ -1,6 +1,7 @@
 """Past games and standings, line by line."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -13,6 +14,7 @@ from cli.present.scene import shown_names
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import Text
 from cli.present.transcript import log_in_lines
+from cli.web import link, page
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
@@ -30,10 +32,17 @@ Chooser = Callable[[str, Sequence[tuple[str, Any]]], Any]
 
 
 class PlainPast:
-    def __init__(self, console: Console, choose: Chooser, resume: Callable[[PastGame], object]) -> None:
+    def __init__(
+        self,
+        console: Console,
+        choose: Chooser,
+        resume: Callable[[PastGame], object],
+        interface: str | None = None,
+    ) -> None:
         self.console = console
         self.choose = choose
         self.resume = resume
+        self.interface = interface
         self.index = mended_index()
         self.record = AllStandings.of(self.index.games)
 
@@ -66,7 +75,15 @@ class PlainPast:
             ("Review it", lambda: review_log(game.log, self.console, Preferences())),
             ("Verify it", lambda: self._write(past.checked(game, self._progress()))),
             *([("Resume it", partial(self._resume, game))] if game.resumable else []),
+            ("Show it in browsers", partial(self._serve, game)),
         ]
+
+    def _serve(self, game: PastGame) -> None:
+        replay = Replay(read_log(game.log), self._progress())
+        reviewing = Meter("Reviewing the game", self.console.write, PROGRESS_EVERY_S)
+        with closing(page.serve(replay, None, self.interface, reviewing)) as server:
+            link.announce(server, link.REPLAY, self.console.look)
+            self.console.ask("Press Enter to stop.")
 
     def _replay(self, game: PastGame) -> None:
         replay = Replay(read_log(game.log), self._progress())

@@ -8,12 +8,12 @@ from cli.plain.narrator import Narrator
 from cli.present.evening import is_away
 from cli.present.practice import PracticeSession
 from cli.present.preferences import Preferences
-from p2p.client.background import SessionThread
+from cli.web.live import ShowableSession
 from p2p.client.model import Host, Leave, Options, Plan, Snapshot
 
 
 class PlainVisit(ABC):
-    session: SessionThread | PracticeSession
+    session: ShowableSession | PracticeSession
 
     def __init__(self, narrator: Narrator) -> None:
         self.console = narrator.console
@@ -45,11 +45,11 @@ class PlainVisit(ABC):
 
 
 class LiveVisit(PlainVisit):
-    session: SessionThread
+    session: ShowableSession
 
     def __init__(self, console: Console, preferences: Preferences, plan: Plan, options: Options) -> None:
         super().__init__(Narrator(console, preferences, plan))
-        self.session = SessionThread(plan, options, console.news.put)
+        self.session = ShowableSession(plan, options, console.news.put)
 
     def start(self) -> None:
         threading.Thread(target=self._run_session, daemon=True).start()

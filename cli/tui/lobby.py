@@ -83,6 +83,7 @@ class LobbyPage(Page):
         return [
             *back,
             *self.chat_keys(),
+            *self.web_keys(),
             key(
                 "?",
                 "how to play",

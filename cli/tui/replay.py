@@ -19,7 +19,7 @@ from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.screen import Screen, Stage, draw_title
 from cli.tui.kit.waiting import Waiting
 from cli.tui.rulebook import rulebook
-from cli.tui.share import ask_to_save_page
+from cli.tui.share import Sharing
 from cli.tui.table.hand import draw_opened
 from cli.tui.table.layout import Layout
 from cli.tui.table.picker import Picker
@@ -74,6 +74,7 @@ class ReplayPage(Screen):
         self.playing: object | None = None
         """Stands for one run of autoplay, so that the timer of an earlier run does nothing."""
         self.remark: Text = ""
+        self.sharing = Sharing(stage, self, replay)
 
     def scene(self) -> Scene:
         view = self.replay.view(self.index, self.seat)
@@ -124,7 +125,7 @@ class ReplayPage(Screen):
         return [
             key("s", "seat", self._next_seat),
             key("p", "hands", self._show_hands),
-            key("w", "web page", partial(ask_to_save_page, self.stage, self, self.replay, self.seat)),
+            key("w", "web page", partial(self.sharing.ask, self.seat)),
             key("?", "rules", partial(self.open, partial(rulebook, terms.variant, ()))),
             key("q", "close", self._close),
             key("escape", "", self._close),
@@ -193,6 +194,7 @@ class ReplayPage(Screen):
 
     def _close(self) -> None:
         self.playing = None
+        self.sharing.stop()
         self.back()
 
     def _choosing(self) -> View | None:
@@ -239,7 +241,8 @@ class ReplayPage(Screen):
 
     def _draw_moves(self, area: Area, scene: Scene) -> None:
         """What has happened, then what is still to come, around the present. A click goes there."""
-        history = self.replay.view(self.last, self.seat).history
+        # One player's view holds nothing from their future.
+        history = self.replay.view(self.last if self.seat is None else self.index, self.seat).history
         now = len(scene.view.history)
         rows: list[tuple[int, Spans]] = []
         for at in range(max(0, now - 3 * area.height), min(len(history), now + 3 * area.height)):

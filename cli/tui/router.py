@@ -8,14 +8,17 @@ from cli.present.preferences import Preferences
 from cli.present.text import Span
 from cli.tui.finding import FindingPage
 from cli.tui.kit.screen import Stage
+from cli.tui.link import LinkDialog
 from cli.tui.live import TablePage
 from cli.tui.lobby import LobbyPage
 from cli.tui.page import Page
 from cli.tui.practice import GuidePage
 from cli.tui.visit import Visit
-from p2p.client.background import SessionThread
+from cli.web.link import LIVE
+from cli.web.live import ShowableSession
 from p2p.client.changes import Changes
 from p2p.client.model import Command, Line, Options, Plan, Snapshot
+from p2p.errors import UserError
 
 MAX_LINES = 500
 
@@ -67,6 +70,9 @@ class Router:
         if self.page.chat:
             self.page.close_dialog()
             page.open_chat()
+        # `--web` shows its link before the table is found, and the user has yet to scan it.
+        if isinstance(self.page, FindingPage) and isinstance(dialog := self.page.dialog, LinkDialog):
+            page.open(dialog.moved)
         self.page = page
         self.visit.stage.show(page)
 
@@ -92,6 +98,12 @@ class Router:
         self.show(
             GuidePage(visit.stage, visit.preferences, visit.snapshot.game.view.game.name, self.show_table)
         )
+
+    def show_link(self, session: ShowableSession) -> None:
+        try:
+            self.page.open(partial(LinkDialog, self.visit.stage, session.show(), LIVE, session.stop_showing))
+        except UserError as error:
+            self.visit.flash = [Span(str(error), "bad")]
 
     def _turn_to_page(self, changes: Changes) -> None:
         status, lobby = self.visit.snapshot.game, self.visit.snapshot.lobby
@@ -120,11 +132,21 @@ class Router:
 
 
 def visit_table(
-    stage: Stage, preferences: Preferences, plan: Plan, options: Options, ended: Callable[[Snapshot], object]
-) -> SessionThread:
-    """Start a session, and show it."""
-    session = SessionThread(plan, options, lambda snapshot: stage.post(partial(router.update, snapshot)))
+    stage: Stage,
+    preferences: Preferences,
+    plan: Plan,
+    options: Options,
+    ended: Callable[[Snapshot], object],
+    *,
+    web: bool = False,
+) -> ShowableSession:
+    """Start a session, and show it. With `web`, browsers are shown it too."""
+    session = ShowableSession(plan, options, lambda snapshot: stage.post(partial(router.update, snapshot)))
     router: Router = Router(stage, preferences, plan, session.send, ended)
+    router.visit.show_link = partial(router.show_link, session)
+    if web:
+        session.show()  # A failure is the command's error, before any screen is drawn.
+        router.show_link(session)
     stage.show(router.page)
     stage.spawn(session.run)
     return session

@@ -27,6 +27,7 @@ class Visit:
     """Chat that has been typed and not sent. It is still there when the line is opened again."""
     show_guide: Action | None = None
     show_review: Action | None = None
+    show_link: Action | None = None
 
     @property
     def has_company(self) -> bool:

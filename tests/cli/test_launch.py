@@ -7,7 +7,7 @@ import pytest
 
 from tests.cli.processes import ROOT
 
-NEVER = {"trio", "zeroconf", "multiprocessing", "engine.network", "cli.web", "cli.headless"}
+NEVER = {"trio", "zeroconf", "multiprocessing", "engine.network", "cli.web", "h11", "segno", "cli.headless"}
 
 
 @pytest.mark.parametrize(

@@ -21,6 +21,8 @@ SMALLEST = 79, 24
 
 
 class Stage:
+    interface = None
+
     def __init__(self, size=SMALLEST, ascii=False):
         self.size = size
         self.ascii = ascii

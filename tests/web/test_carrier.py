@@ -1,19 +1,25 @@
 """Saving a page, and taking it as a log."""
 
+import errno
 import json
+import os
+from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from cli.main import main
+from cli.present.text import unstyled
 from cli.tui.replay import ReplayPage
+from cli.web.content import history
 from cli.web.page import save
+from engine import bots
+from engine.cards import HIDDEN, JACK, rank
 from p2p import api
 from p2p.audit import carrier
 from p2p.audit.replay import Replay
 from tests.screens.practice import Stage
 from tests.support.sitting import Sitting
-
-pytestmark = pytest.mark.usefixtures("toy")
 
 
 @pytest.fixture
@@ -82,13 +88,47 @@ def test_a_key_in_the_replay_saves_the_page(log, tmp_path, monkeypatch):
     stage = Stage((80, 24))
     stage.show(ReplayPage(stage, Replay(log.read_bytes()), None, stage.exit))
     assert "web page" in stage.text
-    stage.press("w", "c-u", *"ours", "enter")
+    stage.press("w", "s", "c-u", *"ours", "enter")
     stage.work()
     assert "Saved" in stage.text
     assert api.verify_log(tmp_path / "ours.html").status == "valid"
-    stage.press("escape", "w", "c-u", *"game.log", "enter")
+    stage.press("escape", "w", "s", "c-u", *"game.log", "enter")
     stage.work()
     assert "exists" in stage.text
+
+
+def test_a_page_of_release_2_still_verifies_and_replays(tmp_path):
+    sample = Path(__file__).parents[1] / "samples" / "page-2.html"
+    assert api.verify_log(sample).status == "valid"
+    assert main(["replay", "--json", str(sample)]) == 0
+
+
+def test_a_full_disk_leaves_the_earlier_page(log, page, monkeypatch, capsys):
+    before = page.read_bytes()
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", mock.Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
+        assert main(["replay", str(log), "--html", str(page), "--seat", "east"]) == 1
+    assert "No space left" in capsys.readouterr().err
+    assert page.read_bytes() == before
+    assert main(["replay", str(log), "--html", str(page), "--seat", "east"]) == 0
+
+
+def test_a_secret_hand_is_not_told_where_a_player_who_opened_looked_at_it(toy):
+    def looks(table):
+        return [it for it in table.view(0).history if (it.kind, it.seat, it.other) == ("looked", 0, 1)]
+
+    def jack_first(view):
+        jacks = (move for move in view.moves() if move.kind == "action" and rank(move.cards[0]) == JACK)
+        return next(jacks, None) or bots.choose("normal", view, table.rng)
+
+    tables = (Sitting("dvorak", seed=seed, first=0).until("move") for seed in range(20))
+    table = next(it for it in tables if JACK in map(rank, it.view(0).hand))
+    table.pick, table.secretive = jack_first, {1}
+    replay = Replay(table.finish().log())
+    at = table.view(0).history.index(looks(table)[0])
+    assert HIDDEN not in replay.view(-1, None).history[at].cards  # The log itself gives them away.
+    for seat in (None, 0, 1):
+        assert not set(unstyled(history(replay, seat)[at])) & set("♠♥♦♣")
 
 
 def test_a_hand_that_only_the_user_can_see_is_not_in_the_page(log, page, tmp_path):

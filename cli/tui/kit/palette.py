@@ -42,6 +42,8 @@ COLOUR = {
     "rim lit": "#ffffaf",
     "rim cursor": "#ffd75f",
     "rim idle": "#bcbcbc",
+    "code": "bg:#ffffff #000000",
+    "code dark": "bg:#000000 #ffffff",
     "badge": "bg:#ffd75f #000000 bold",
     "alarm": "bg:#af0000 #ffffff bold",
     "chosen": "bg:#005f5f #ffffff bold",

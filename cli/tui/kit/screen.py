@@ -19,6 +19,8 @@ class Stage(Protocol):
     """What a screen may ask of the terminal that shows it."""
 
     ascii: bool
+    interface: str | None
+    """The user's `--interface`, which any screen that starts a server keeps to."""
 
     def show(self, screen: "Screen") -> None: ...
 

@@ -80,8 +80,9 @@ class NoConsole(Exception):
 class Terminal(UIControl):
     """A `Stage`. `run` returns with the terminal as it was found, however the screens end."""
 
-    def __init__(self, look: Look) -> None:
+    def __init__(self, look: Look, interface: str | None = None) -> None:
         self.ascii = look.ascii
+        self.interface = interface
         self._colour = look.colour
         self.signalled: int | None = None
         commands: dict[str, Action] = {
