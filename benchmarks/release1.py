@@ -19,7 +19,7 @@ from unittest import mock
 
 from p2p import workers
 from p2p.store.logs import LogNames
-from p2p.store.stored_game import StoredGame, Venue
+from p2p.store.stored_game import StoredGame
 from tests.screens.terminal import ROOT, Program
 from tests.support.releases import unpack_release
 from tests.support.sitting import Sitting, log_of
@@ -97,7 +97,7 @@ class Rows:
         """A home folder in which the game of eight stopped just before its last move."""
         sitting, os.environ["DEALERLESS_HOME"] = self._sitting, str(self.scratch / "resumed")
         last = max(at for at, record in enumerate(sitting.machine.kept) if record.task == "move")
-        stored = StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), Venue("Benchmark"), 0)
+        stored = StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), "Benchmark", 0)
         stored.close()
         stored.log.write_bytes(log_of(sitting.terms, sitting.machine.kept[:last]))
         return shutil.copytree(self.scratch / "resumed", self.scratch / "saved")

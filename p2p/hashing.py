@@ -1,6 +1,7 @@
 """Labelled hashing and key derivation. Each use has a label of its own, listed in protocol.md."""
 
-from cryptography.hazmat.primitives import hashes, hmac
+import hashlib
+import hmac
 
 from p2p.wire import pack
 
@@ -13,22 +14,14 @@ def labelled(label: str, *parts: object) -> bytes:
 
 
 def digest(label: str, *parts: object) -> bytes:
-    return _hash(hashes.SHA256(), labelled(label, *parts))
+    return hashlib.sha256(labelled(label, *parts)).digest()
 
 
 def wide_digest(label: str, *parts: object) -> bytes:
     """64 bytes: enough to reduce to a scalar without bias."""
-    return _hash(hashes.SHA512(), labelled(label, *parts))
+    return hashlib.sha512(labelled(label, *parts)).digest()
 
 
 def derive(secret: bytes, label: str, *parts: object) -> bytes:
     """64 bytes that only the holder of a uniformly random secret can compute."""
-    mac = hmac.HMAC(secret, hashes.SHA512())
-    mac.update(labelled(label, *parts))
-    return mac.finalize()
-
-
-def _hash(algorithm: hashes.HashAlgorithm, data: bytes) -> bytes:
-    hasher = hashes.Hash(algorithm)
-    hasher.update(data)
-    return hasher.finalize()
+    return hmac.digest(secret, labelled(label, *parts), "sha512")

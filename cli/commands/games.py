@@ -13,9 +13,10 @@ from cli.present.past import outcome_in_full
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import unstyled
 from p2p.errors import UserError
-from p2p.store.games import Index, PastGame
+from p2p.store.games import PastGame
+from p2p.store.index import Index
 from p2p.store.mend import mended_index
-from p2p.store.standings import AllStandings, Totals, standings
+from p2p.store.standings import AllStandings, Totals, is_decided, standings
 
 SHOWN = 20
 SHOWN_OF_EACH_LIST = 10
@@ -51,7 +52,7 @@ def run(args: argparse.Namespace) -> int:
 def _say_games(games: Sequence[PastGame], *, everything: bool) -> None:
     for game in games if everything else games[:SHOWN]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.time))
-        title = game_title(game.game) + ("" if game.role == "played" else f" ({game.role})")
+        title = game_title(game.game) + ("" if game.presence == "played" else f" ({game.presence})")
         say(f"{when}  {title}: {', '.join(game.players)}. {outcome_in_full(game)}\n    {game.log}")
     if len(games) > SHOWN and not everything:
         say(f"And {len(games) - SHOWN} more: see --all.")
@@ -61,7 +62,7 @@ def _say_standings(record: AllStandings, *, everything: bool) -> None:
     columns, most = shutil.get_terminal_size().columns - 1, None if everything else SHOWN_OF_EACH_LIST
     for title, totals in sheets(record).items():
         # After a first evening, all time would say the same again.
-        if totals.games and not (totals is record.all_time and totals == record.evening):
+        if totals.games and not (totals is record.all_time and totals == record.night):
             say("\n".join(["", title, "=" * len(title), *map(unstyled, sheet(totals, columns, most))]))
 
 
@@ -69,27 +70,31 @@ def _emit_all(index: Index, record: AllStandings) -> None:
     for game in index.played:
         own = {"me": game.me, "resumable": game.resumable}
         emit({"event": "game", **_line(game), **own})
-    for standing in standings(index.played):
+    for standing in standings(index.played, record.all_time.names):
         emit({"event": "standing", **dataclasses.asdict(standing)})
     for game in index.games:
-        if game.role != "played":
-            emit({"event": game.role, **_line(game)})
-    for scope, totals in record._asdict().items():
+        if game.presence != "played":
+            emit({"event": game.presence, **_line(game)})
+    for scope, totals in zip(("evening", "all_time", "practice"), record, strict=True):
         if totals.games:
             emit({"event": "totals", "scope": scope, **_totals(totals)})
 
 
 def _line(game: PastGame) -> dict[str, object]:
-    fields = ("game", "table", "players", "outcome", "winners", "silent", "final", "disputed")
-    return {**{name: getattr(game, name) for name in fields}, "time": int(game.time), "log": str(game.log)}
+    fields = ("game", "table", "players", "outcome", "winners", "silent", "disputed")
+    sure = {"final": game.result.final, "counted": is_decided(game)}
+    return {
+        **{name: getattr(game, name) for name in fields},
+        **sure,
+        "time": int(game.time),
+        "log": str(game.log),
+    }
 
 
 def _totals(totals: Totals) -> dict[str, object]:
     return {
         "players": [
-            dataclasses.asdict(row)
-            | {"provisional": totals.provisional_wins(row.name), "matches": totals.matches_won(row.name)}
-            for row in totals.rows
+            dataclasses.asdict(row) | {"matches": totals.matches_won(row.name)} for row in totals.rows
         ],
         "by_game": {kind: list(map(dataclasses.asdict, rows)) for kind, rows in totals.by_game.items()},
         "head_to_head": [row._asdict() for row in totals.rivalries],

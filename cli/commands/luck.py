@@ -11,7 +11,7 @@ from cli.progress import ProgressLine
 from engine.phrases import count_of
 from p2p.audit.source import logs_named
 from p2p.errors import UserError
-from p2p.store.games import Index
+from p2p.store.index import Index
 from p2p.store.mend import mended_index
 
 MAX_WIDTH = 100

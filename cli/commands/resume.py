@@ -31,15 +31,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     options = arguments.player(args)
     log = args.saved or (args.log if args.log and args.log.exists() else None)
-    match_goes_on = any(seat.game is None for seat in saved.to_resume(log))
-    if match_goes_on and not log:
-        return sit_down(Resume(), options, args)
-    seats = saved.seats_of(log)
-    if log and all(seat.settled for seat in seats) and _report_result(log, as_json=args.json):
-        return sit_down(Resume(log), options, args) if match_goes_on else 0
-    if seats and args.log and args.log != log:
-        seat = next((seat for seat in seats if seat.me == options.name), seats[0])
-        return sit_down(Resume(_carry_on_in(args.log, seat.log), seat.key), options, args)
+    try:
+        seats = saved.to_resume(log)
+    except saved.NothingToResume:
+        if log and _report_result(log, as_json=args.json):
+            return 0
+        raise
+    seat = next((seat for seat in seats if seat.me == options.name), seats[0])
+    if log and not any(it.game and it.game.log.resolve() == log.resolve() for it in seats):
+        _report_result(log, as_json=args.json)
+    elif seat.game and args.log and args.log != log:
+        return sit_down(Resume(_carry_on_in(args.log, seat.game.log), seat.key), options, args)
     return sit_down(Resume(log), options, args)
 
 

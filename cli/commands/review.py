@@ -15,7 +15,7 @@ from engine.phrases import listed
 from engine.review import Review
 from p2p.audit.source import STANDARD_INPUT, read_log
 from p2p.errors import Unreadable, UserError
-from p2p.store.own_seats import latest_log
+from p2p.store.saved import latest_log
 
 DIGITS = 4
 

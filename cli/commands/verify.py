@@ -39,6 +39,8 @@ class _Checked:
     place: MatchGame | None
     path: str = ""
     disagrees_with: list[str] = field(default_factory=list)
+    whole_in: str | None = None
+    """Another log that has the end of this one's game."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -83,13 +85,15 @@ def run(args: argparse.Namespace) -> int:
         say(f"\n{len(checked)} logs: {', '.join(counts)}.")
     if any(item.disagrees_with for item in checked):
         return EXIT_CODES["invalid"]
-    return EXIT_CODES[min(statuses, key=WORST_FIRST.index)]
+    # A part that merely lies in a folder beside its whole game is no fault of that folder.
+    judged = (item.verdict.status for item in checked if not item.whole_in or item.path in args.logs)
+    return EXIT_CODES[min(judged, key=WORST_FIRST.index)]
 
 
 def latest_log() -> str:
-    from p2p.store import own_seats  # Checking a named log needs no home folder, and starts sooner without.
+    from p2p.store import saved  # Checking a named log needs no home folder, and starts sooner without.
 
-    return str(own_seats.latest_log())
+    return str(saved.latest_log())
 
 
 def _digest(report: Report, *, compare: bool, in_words: bool, explained: bool) -> _Checked:
@@ -112,6 +116,10 @@ def _compare(one: _Checked, other: _Checked) -> list[str]:
     if not (one.summary and other.summary) or one.summary.game != other.summary.game:
         return []
     if (blamed := disagreement(one.summary, other.summary)) is None:
+        for part, whole in ((one, other), (other, one)):
+            if (part.verdict.status, whole.verdict.status, part.whole_in) == ("unfinished", "valid", None):
+                part.whole_in = whole.path
+                return ["", f"{part.path} is only a part of the game in {whole.path}."]
         return []
     names = one.verdict.players
     proof = " ".join(f"{names[seat]} {did}." for seat, did in blamed.items())

@@ -11,7 +11,7 @@ from engine.luck import FALSE_ALARMS, JOKERS, Finding, Luck
 from engine.phrases import count_of, listed
 from p2p.audit.deals import Deals, read_deals
 from p2p.progress import Progress
-from p2p.store.games import Index
+from p2p.store.index import Index
 from p2p.store.own_deals import own_deals
 from p2p.store.own_seats import own_seeds
 

@@ -9,14 +9,16 @@ from p2p.errors import UserError
 from p2p.progress import Progress
 from p2p.store.games import PastGame
 
+_WHY_NOT = {"discarded": " The table went on without it.", "split": " Its match was split."}
+
 
 def opponents(game: PastGame) -> str:
     return listed([name for name in game.players if name != game.me])
 
 
 def title(game: PastGame) -> str:
-    if game.role != "played":
-        return f"{game_title(game.game)}, {game.role}: {opponents(game)}"
+    if game.presence != "played":
+        return f"{game_title(game.game)}, {game.presence}: {opponents(game)}"
     return f"{game_title(game.game)} with {opponents(game)}"
 
 
@@ -27,19 +29,21 @@ def outcome(game: PastGame) -> Span:
     if game.outcome == "finished":
         me = game.winners.index(game.me) if game.me in game.winners else None
         won = who_won(range(len(game.winners)), you=me, past=True).plain(game.winners)
+        if game.weight != "counted":
+            return Span(f"Not counted: {won}", "quiet")
         return Span("Provisional: " * game.provisional + won, "" if me is None else "good")
     if game.outcome != "unfinished":
         return Span("You resigned" if game.outcome == "resigned" else "You were dropped")
-    if game.role != "played":
+    if game.presence != "played":
         return Span("Not seen to its end", "quiet")
     return Span(f"Abandoned: {listed(game.silent)} went silent" if game.silent else "Unfinished", "accent")
 
 
 def outcome_in_full(game: PastGame) -> str:
-    told = game.outcome == "unfinished" and game.role == "played"
+    told = game.outcome == "unfinished" and game.presence == "played"
     silent = f" {listed(game.silent)} went silent." if game.silent and not told else ""
     advice = " See `dealerless verify`." if game.disputed else " It can be resumed." * game.resumable
-    return f"{outcome(game).text}.{silent}{advice}"
+    return f"{outcome(game).text}.{silent}{_WHY_NOT.get(game.weight, '')}{advice}"
 
 
 def summary(game: PastGame) -> str:
@@ -47,7 +51,7 @@ def summary(game: PastGame) -> str:
     place = (
         f" Game {game.stamp[2]} of a match, first to {game.stamp[3]}." if game.stamp and game.stamp[3] else ""
     )
-    table = "" if game.offline or not game.table else f", at {game.table}"
+    table = "" if game.is_practice or not game.table else f", at {game.table}"
     return f"{title(game)}{table}. {outcome_in_full(game)}{place}"
 
 

@@ -14,27 +14,27 @@ from p2p.store.standings import (
     Standing,
     Totals,
     is_decided,
-    latest_evening,
-    longest_streak,
-    matches,
+    latest_night,
     was_left,
 )
-from p2p.text import folded
 
 GAP = "  "
 
 
 def sheets(record: AllStandings) -> dict[str, Totals]:
     """By title."""
-    games = record.evening.games
+    games = record.night.games
     recent = not games or time.time() - games[0].time < BREAK_S
-    evening = "Tonight" if recent else f"Evening of {day(games[-1])}"
-    return {evening: record.evening, "All time": record.all_time, "Practice against bots": record.practice}
+    night = "Tonight" if recent else f"Evening of {day(games[-1])}"
+    return {night: record.night, "All time": record.all_time, "Practice against bots": record.practice}
 
 
 def sheet(totals: Totals, columns: int, most: int | None = None) -> list[Text]:
     """The tables fit in `columns`; the sentences are left to wrap. `most` shortens the longer lists."""
-    lines = [*_players(totals, columns), *([Span(note, "quiet")] for note in _notes(totals))]
+    lines = [
+        *_players(totals, columns) * bool(totals.rows),
+        *([Span(note, "quiet")] for note in _notes(totals)),
+    ]
     played = [
         " ".join([f"  {day(last):6} ", match_sentence(score), *match_doubts(score)])
         for score, last in totals.matches
@@ -48,15 +48,15 @@ def sheet(totals: Totals, columns: int, most: int | None = None) -> list[Text]:
 
 def recap(record: AllStandings) -> list[str]:
     """Nothing is lined up, since a chat's letters differ in width. Practice is the last resort."""
-    totals = record.evening
+    totals = record.night
     if not totals.games:
-        totals = Totals.of(latest_evening(record.practice.games), matches(record.practice.games))
+        totals = Totals.of(latest_night(record.practice.games), totals.names, record.practice.matches)
     if not (rows := [row for row in totals.rows if row.played]):
         return []
     counted = [game for game in totals.games if is_decided(game) or was_left(game)]
     date = time.strftime("%A ", time.localtime(totals.games[-1].time)) + day(totals.games[-1])
     kinds = listed([game_title(kind) for kind in totals.by_game])
-    practice = "" if record.evening.games else ", against bots"
+    practice = "" if record.night.games else ", against bots"
     lines = [f"Dealerless, {date}: {count_of(len(counted), 'game')} of {kinds}{practice}"]
     for row in rows:
         place = 1 + sum(other.wins > row.wins for other in rows)
@@ -66,7 +66,7 @@ def recap(record: AllStandings) -> list[str]:
             if winners := [f"{row.name} {row.wins}" for row in its if row.wins]:
                 lines.append(f"{game_title(kind)}: {', '.join(winners)}.")
     lines += [" ".join([match_sentence(score), *match_doubts(score)]) for score, _ in totals.matches[::-1]]
-    names, streak = longest_streak(totals.games)
+    names, streak = totals.longest_streak()
     if streak > 1:
         lines.append(f"Longest streak: {listed(names)}, {streak} in a row.")
     return lines + list(_notes(totals))
@@ -74,14 +74,14 @@ def recap(record: AllStandings) -> list[str]:
 
 def _players(totals: Totals, columns: int) -> list[Text]:
     kinds = {
-        game_title(kind): {folded(row.name): row for row in rows if row.played}
+        game_title(kind): {row.name: row for row in rows if row.played}
         for kind, rows in totals.by_game.items()
         if len(totals.by_game) > 1
     }
     table = [["Player", "Won", "Rate", *kinds, *["Matches"] * bool(totals.matches)]]
     for row in totals.rows:
         rate = f"{row.wins / row.played:.0%}" if row.played else "-"
-        parts = (rows.get(folded(row.name)) for rows in kinds.values())
+        parts = (rows.get(row.name) for rows in kinds.values())
         each = [f"{part.wins} of {part.played}" if part else "-" for part in parts]
         won = [str(totals.matches_won(row.name) or "-")] * bool(totals.matches)
         table.append([_name(totals, row), _won(totals, row), rate, *each, *won])
@@ -111,22 +111,28 @@ def _rivalries(totals: Totals, columns: int) -> list[str]:
 
 
 def _name(totals: Totals, row: Standing) -> str:
-    is_bot = all(row.name in game.bots for game in totals.games if row.name in game.players)
+    is_bot = row.name in totals.names.bots
     return f"{row.name} (bot)" if is_bot and "bot" not in row.name.lower() else row.name
 
 
 def _won(totals: Totals, row: Standing) -> str:
-    return f"{row.wins}{'*' * bool(totals.provisional_wins(row.name))} of {row.played}"
+    return f"{row.wins}{'*' * bool(row.provisional)} of {row.played}"
 
 
 def _notes(totals: Totals) -> Iterator[str]:
     games = totals.games
-    if count := sum(game.provisional and not game.disputed for game in games):
+    if count := sum(game.provisional and is_decided(game) for game in games):
         yield f"* {count_of(count, 'result')} {is_or_are(count)} provisional: not every player has confirmed."
     if count := sum(game.disputed for game in games):
         yield f"{count_of(count, 'disputed game')} {is_or_are(count)} left out."
+    if count := sum(game.weight == "discarded" for game in games):
+        yield f"{count_of(count, 'game')} that the table did not count {is_or_are(count)} left out."
+    if count := sum(game.weight == "split" for game in games):
+        yield f"{count_of(count, 'game')} of a split match {is_or_are(count)} left out."
     if count := sum(map(was_left, games)):
-        leavers = listed(sorted({game.me for game in games if was_left(game)}))
+        leavers = listed(
+            sorted({name for it in games if was_left(it) for name in totals.names.among(it, [it.me])})
+        )
         yield f"{leavers} left {count_of(count, 'game')} early: counted as lost, winner not known here."
     if silent := [f"{row.name} in {count_of(row.abandoned, 'game')}" for row in totals.rows if row.abandoned]:
         yield f"Went silent: {', '.join(silent)}."

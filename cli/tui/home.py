@@ -20,9 +20,9 @@ from engine.games import GAMES
 from engine.variants.model import Variant
 from p2p.client.background import SessionThread, TableWatcher
 from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
-from p2p.store.evenings import SavedEvening, unfinished_match
 from p2p.store.games import PastGame
 from p2p.store.mend import mended_index
+from p2p.store.tables import SavedTable
 from p2p.text import MAX_NAME_CHARS, tidy
 
 EMBLEM = parse_cards("Ac Ad Ah As")
@@ -48,8 +48,7 @@ class Home(Screen):
         self.address = Field()
         """The address that was typed last, to correct or to use again."""
         self.advice: str | None = None
-        self.games: list[PastGame] = []
-        self.match: SavedEvening | None = None
+        self.saved: SavedTable | None = None
         self.session: SessionThread | None = None
         """The latest session."""
         self._watcher: TableWatcher | None = None
@@ -57,7 +56,7 @@ class Home(Screen):
             self._ask_name()
 
     def arrive(self) -> None:
-        self.games, self.match = mended_index().played, unfinished_match()
+        self.saved = mended_index().to_resume
         self.stage.show(self)
         self._watcher = TableWatcher(
             self.options.interface, lambda it: self.stage.post(partial(self.see, it))
@@ -138,12 +137,13 @@ class Home(Screen):
             text.put(0, 4, cut(f"Hello, {name}.", text.width))
 
     def _unfinished(self) -> _Unfinished | None:
-        """Whichever was left last. A match that has a game under way goes on with that game."""
-        game, match = next((game for game in self.games if game.resumable), None), self.match
-        if match and not (game and game.time >= match.time):
-            where = "against bots" if match.offline else f"at {match.table}"
-            return _Unfinished("match", f"first to {match.first_to} {where}", Resume(None, match.key))
-        return _Unfinished("game", past.title(game), Resume(game.log, game.key)) if game else None
+        """A match that has a game under way goes on with that game."""
+        if (saved := self.saved) is None:
+            return None
+        if saved.game and saved.game.resumable:
+            return _Unfinished("game", past.title(saved.game), Resume(None, saved.key))
+        where = "against bots" if saved.offline else f"at {saved.name}"
+        return _Unfinished("match", f"first to {saved.first_to} {where}", Resume(None, saved.key))
 
     def _own_items(self) -> list[Item]:
         unfinished = self._unfinished()

@@ -9,7 +9,7 @@ from cli.tui.kit.screen import Screen, Stage, draw_title
 from cli.tui.kit.waiting import Waiting
 from cli.tui.sheet import Sheet
 from p2p.progress import Progress
-from p2p.store.games import Index
+from p2p.store.index import Index
 
 
 def open_luck(stage: Stage, over: Screen, index: Index, back: Action) -> None:

@@ -18,12 +18,13 @@ from cli.tui.replay import open_replay
 from cli.tui.review import ReviewPage
 from cli.tui.sheet import CopyPage, Sheet
 from engine.phrases import count_of
-from p2p.store.games import Index, PastGame
+from p2p.store.games import PastGame
+from p2p.store.index import Index
 from p2p.store.standings import AllStandings, Totals
 
 DETAIL_ROWS = 4
 NOTHING_YET = {
-    "evening": "Games with other people will be totalled here.",
+    "night": "Games with other people will be totalled here.",
     "all_time": "Games with other people will be totalled here.",
     "practice": "Games of one person against bots are totalled here, and nowhere else.",
 }

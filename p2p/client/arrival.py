@@ -10,7 +10,7 @@ from pathlib import Path
 import trio
 
 from p2p import wire
-from p2p.audit.match import EVENING_BYTES
+from p2p.audit.ledger import Ledger
 from p2p.client.finder import Contact
 from p2p.client.model import Host, Options, Resume, Snapshot
 from p2p.client.publisher import Publisher
@@ -25,11 +25,9 @@ from p2p.net.addresses import Address
 from p2p.net.channel import TableKeys
 from p2p.progress import Meter
 from p2p.store import identity, saved
-from p2p.store.entries import evening_games
-from p2p.store.evenings import SavedEvening
-from p2p.store.logs import LogNames
-from p2p.store.logs import folder as logs_folder
-from p2p.store.stored_game import StoredGame, Venue
+from p2p.store.logs import LogNames, read_terms
+from p2p.store.stored_game import StoredGame
+from p2p.store.tables import SavedTable
 from p2p.text import MAX_TABLE_CHARS, tidy
 from p2p.wordlist import normal_code
 
@@ -39,7 +37,7 @@ PROGRESS_EVERY_S = 0.5
 @dataclass
 class Arrival:
     peer: LobbyPeer
-    venue: Venue
+    saved: SavedTable
     keys: TableKeys
     logs: LogNames
     hints: tuple[Address, ...] = ()
@@ -78,9 +76,8 @@ class ArrivalBuilder:
         host.open_with(plan.bots, plan.level)
         peer = self._peer(signer, me.name, "open", host.table_id, Evening(host.table_id))
         peer.run_table(host)
-        return Arrival(
-            peer, Venue(name, plan.code, plan.port, offline=plan.offline), TableKeys(plan.code), logs
-        )
+        table = SavedTable(Ledger(peer.id), signer.key, me.name, peer.id, name, plan.code, plan.port)
+        return Arrival(peer, replace(table, offline=plan.offline), TableKeys(plan.code), logs)
 
     async def join(self, contact: Contact, logs: LogNames, *, watch: bool, taken: set[bytes]) -> Arrival:
         """`taken` are keys of this home folder's that a copy of it is using at the table."""
@@ -91,62 +88,57 @@ class ArrivalBuilder:
             self._cleanup.callback(lock.release)
             if seat.game:
                 self._tell("notice", "You have a seat in an unfinished game here, and return to it.", None)
-            seat = seat if seat.game else seat._replace(me=self._options.name)
-            arrival = await self._restore(seat, banner.table_id, contact.origin)
-            venue = replace(arrival.venue, code=contact.keys.code)
-            return replace(arrival, venue=venue, keys=contact.keys, hints=hints, logs=logs)
+            seat = seat if seat.game else replace(seat, me=self._options.name)
+            arrival = await self._restore(seat, banner.table_id)
+            table = replace(arrival.saved, code=contact.keys.code)
+            return replace(arrival, saved=table, keys=contact.keys, hints=hints, logs=logs)
         if watch:
             signer = Signer(secrets.token_bytes(32))
         else:
             signer, lock = identity.free_identity(contact.origin, taken)
             self._cleanup.callback(lock.release)
         role: Role = "watch" if watch else "sit"
-        evening, paths = _recall(contact.origin, [contact.key])
+        evening, paths = _recall(ledger := saved.ledger_of(contact.origin), [contact.key])
         peer = self._peer(signer, self._options.name, role, banner.table_id, evening)
-        return Arrival(peer, Venue(banner.table, contact.keys.code), contact.keys, logs, hints, None, paths)
+        key = b"" if watch else signer.key
+        table = SavedTable(ledger, key, self._options.name, peer.id, banner.table, contact.keys.code)
+        return Arrival(peer, table, contact.keys, logs, hints, None, paths)
 
     async def resume(self, plan: Resume) -> Arrival:
-        seats = [seat for seat in saved.to_resume(plan.log) if plan.key in (None, seat.key)]
-        if not seats and saved.seats_of(plan.log):
-            raise UserError("Your part in that game is over. `dealerless replay` shows it.")
-        if not seats:
-            raise UserError(
-                f"You have no seat in {plan.log}. Resume it on the machine that played it, as the same user."
-            )
+        seats = saved.to_resume(plan.log, plan.key)
         if (claimed := saved.claim(seats, self._options.name)) is None:
             raise UserError(f"Another process is playing {seats[0].me}'s seat in that game already.")
         seat, lock = claimed
         self._cleanup.callback(lock.release)
-        return await self._restore(
-            seat, seat.table_id, seat.evening.origin if seat.evening else seat.table_id
-        )
+        return await self._restore(seat, seat.table_id)
 
     def _show_progress(self, words: str) -> None:
         """From the thread that checks the log."""
         trio.from_thread.run_sync(self._show, Snapshot("connecting", advice=words))
 
-    async def _restore(self, seat: saved.SavedSeat, table_id: bytes, origin: bytes) -> Arrival:
-        game, kept, stored = seat.game, seat.evening, None
+    async def _restore(self, seat: SavedTable, table_id: bytes) -> Arrival:
+        game, stored = seat.game, None
         if game:
             progress = Meter("Checking the saved game", self._show_progress, PROGRESS_EVERY_S)
             stored = await trio.to_thread.run_sync(
                 StoredGame.resume, game, self._options.keep_secret, trio.current_time(), progress
             )
             self._cleanup.callback(stored.close)
-        terms, last = stored.node.terms if stored else None, kept or game
-        assert last
-        roster = _saved_roster(kept) or (Roster.of_game(terms, last.table) if terms else None)
+        terms = stored.node.terms if stored else None
+        roster = _saved_roster(seat)
+        if roster is None and seat.log:
+            roster = Roster.of_game(terms or read_terms(seat.log), seat.name)
         if roster is None:
             raise UserError(
                 "What was saved of that match is damaged. Join its table again, or open a new one."
             )
-        evening, paths = _recall(origin, kept.known if kept else ())
+        evening, paths = _recall(seat.ledger, (it.key for it in roster.people))
         signer = stored.own.signer if stored and stored.own else identity.identity_with(seat.key)
         peer = self._peer(signer, seat.me, "sit", table_id, evening)
-        if kept and kept.hosting and kept.table_id == table_id and _saved_roster(kept):
+        if seat.hosting and seat.table_id == table_id and _saved_roster(seat):
             bots = (local.signer for local in stored.node.seats) if stored else ()
             host = LobbyHost.carrying_on(
-                seat.key, roster, bots, starts_when_full=last.offline or self._options.unattended
+                seat.key, roster, bots, starts_when_full=seat.offline or self._options.unattended
             )
             if (
                 roster.playing
@@ -157,29 +149,24 @@ class ArrivalBuilder:
             expect_back(host, peer.player, trio.current_time())
             peer.run_table(host)
         peer.restore(roster, terms)
-        venue = Venue(last.table, last.code, last.port, last.addresses, last.offline)
-        latest_log = (
-            game.log if game else next((it for it in paths.values() if it.parent != logs_folder()), None)
-        )
+        latest_log = game.log if game else seat.log
         logs = LogNames.after(latest_log) if latest_log else LogNames(None)
-        return Arrival(peer, venue, TableKeys(last.code), logs, (), stored, paths)
+        return Arrival(peer, seat, TableKeys(seat.code), logs, (), stored, paths)
 
     def _peer(self, signer: Signer, name: str, role: Role, table_id: bytes, evening: Evening) -> LobbyPeer:
         player = LocalPlayer(signer, name, role, self._options.unattended, self._options.keep_secret)
         return LobbyPeer(player, table_id, evening, self._tell, time.time)
 
 
-def _recall(origin: bytes, known: Iterable[bytes]) -> tuple[Evening, dict[bytes, Path]]:
-    """An evening with the games of it that this home folder has, and where their logs are."""
-    past = evening_games(origin[:EVENING_BYTES])
-    paths = {short_id(game.result.game_id): game.log for game in past}
-    return Evening(origin, known, (game.result for game in past)), paths
+def _recall(ledger: Ledger, known: Iterable[bytes]) -> tuple[Evening, dict[bytes, Path]]:
+    """An evening with the games that count in it, and where their logs are."""
+    paths = {short_id(game): log for game, log in saved.logs_of(ledger).items()}
+    people = {*known, *(key for result in ledger.results.values() for key in result.people)}
+    return Evening(ledger.origin, people, ledger.results.values()), paths
 
 
-def _saved_roster(evening: SavedEvening | None) -> Roster | None:
+def _saved_roster(table: SavedTable) -> Roster | None:
     with contextlib.suppress(ProtocolError):
-        if evening:
-            roster = Roster.decode(wire.unpack(evening.roster))
-            settings = roster.settings._replace(first_to=evening.first_to, clock_s=evening.clock_s)
-            return replace(roster, settings=settings)
+        roster = Roster.decode(wire.unpack(table.roster))
+        return replace(roster, settings=roster.settings._replace(**table.settings))
     return None

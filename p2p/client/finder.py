@@ -3,7 +3,6 @@
 import secrets
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
 
 import trio
 
@@ -21,8 +20,7 @@ from p2p.net.discovery import Discovery
 from p2p.net.prober import Prober
 from p2p.net.reverse import ReverseDialer
 from p2p.net.tasks import Signal
-from p2p.store.evenings import saved_evenings
-from p2p.store.saved import unfinished_at
+from p2p.store import saved
 from p2p.wordlist import normal_code
 
 OTHER_TABLES_WAIT_S = 0.5
@@ -108,10 +106,7 @@ class TableFinder:
         """A handshake that is then dropped: it tests the code, and shows the listener's key but not ours."""
         channel, banner = await self._dialer.dial(address)
         async with channel.stream:
-            games = (game.code for game in unfinished_at(banner.table_id))
-            evenings = (it.code for it in saved_evenings() if it.table == banner.table and banner.private)
-            remembered = filter(None, chain(games, evenings))
-            code = self._code or next(remembered, None)
+            code = self._code or (saved.code_for(banner.table_id, banner.table) if banner.private else None)
             if banner.private and not normal_code(code or ""):
                 raise WrongCode(f"{banner.table} is private. Its opener can read out the code.")
             if code and not banner.private:
@@ -173,4 +168,4 @@ class TableFinder:
 
 
 def _has_seat(banner: Banner) -> bool:
-    return banner.seated < banner.seats or bool(unfinished_at(banner.table_id))
+    return banner.seated < banner.seats or saved.has_seat(banner.table_id)

@@ -25,7 +25,7 @@ from p2p.log.framing import LOG_HEADING, read_frames
 from p2p.log.terms import Terms
 from p2p.net.connection import Connection
 from p2p.net.tasks import Signal
-from p2p.store.stored_game import StoredGame, Venue
+from p2p.store.stored_game import StoredGame
 
 MAX_WAITING_JOBS = 64
 ABSORB_TIMEOUT_S = 30
@@ -56,7 +56,6 @@ class GameDriver:
         self,
         terms: Terms,
         options: Options,
-        venue: Callable[[], Venue],
         changed: Callable[[], None],
         publisher: Publisher,
         programs: SeatedPrograms,
@@ -64,7 +63,7 @@ class GameDriver:
         self.terms = terms
         self.status: GameStatus | None = None
         self.log: Path | None = None
-        self._options, self._venue, self._changed, self._publisher = options, venue, changed, publisher
+        self._options, self._changed, self._publisher = options, changed, publisher
         self._programs = programs
         self._connections: set[Connection] = set()
         self._jobs: list[_Job] = []
@@ -184,7 +183,7 @@ class GameDriver:
         jobs, self._jobs, self._wanted = self._jobs, [], False
         heard = any(self.terms.seat_of(peer.key) is not None for peer in self._connections)
         self._drained.fire()
-        done = await trio.to_thread.run_sync(_work, stored, jobs, self._venue(), heard)
+        done = await trio.to_thread.run_sync(_work, stored, jobs, heard)
         if self._scope.cancel_called:
             return
         for peer, message in done.outbox:
@@ -221,7 +220,7 @@ def _local_views(node: Node) -> list[View]:
     return [node.status(local.seat).view for local in node.seats]
 
 
-def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _WorkDone:
+def _work(stored: StoredGame, jobs: list[_Job], heard: bool) -> _WorkDone:
     node, failures = stored.node, list[tuple[_Job, Exception]]()
     for job in jobs:
         try:
@@ -231,7 +230,7 @@ def _work(stored: StoredGame, jobs: list[_Job], venue: Venue, heard: bool) -> _W
     busy = any(job.is_move for job in jobs) or node.advance()  # A move goes out before other work is begun.
     outbox, status = node.outbox(), stored.status()
     delivered = not busy and node.delivered()
-    stored.index(status, venue, delivered=delivered and heard)
+    stored.index(status, delivered=delivered and heard)
     if status.result:
         status = replace(status, warnings=lasting_warnings(node.machine))
     return _WorkDone(busy, outbox, status, node.choice(), delivered, failures)

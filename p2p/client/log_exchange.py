@@ -23,7 +23,7 @@ from p2p.lobby.notes import MAX_HELD, SHORT_ID_BYTES, Held
 from p2p.lobby.peer import LobbyPeer
 from p2p.net.connection import Connection
 from p2p.ratelimit import TokenBucket
-from p2p.store.entries import file_log
+from p2p.store.fetched import file_log
 
 PIECE_BYTES = 256 * 1024
 MAX_PIECES = 128

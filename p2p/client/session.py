@@ -93,13 +93,13 @@ class Session:
                 return await self._arrivals.resume(plan)
 
     async def _start(self, arrival: Arrival, nursery: trio.Nursery, outer: trio.Nursery) -> TableDriver:
-        peer, venue = arrival.peer, arrival.venue
+        peer, saved = arrival.peer, arrival.saved
         table = TableDriver(
-            nursery, peer, venue, self._options, arrival.logs, self._publisher, arrival.past_logs
+            nursery, peer, saved, self._options, arrival.logs, self._publisher, arrival.past_logs
         )
-        if not venue.offline:
+        if not saved.offline:
             discovery, watching = self._discover(outer), peer.player.role == "watch"
-            asked, liked = (venue.port, None) if isinstance(self._plan, Host) else (None, venue.port)
+            asked, liked = (saved.port, None) if isinstance(self._plan, Host) else (None, saved.port)
             listener = None if watching else await sockets.listen(discovery.interface, asked, liked)
             dial = partial(sockets.dial, interface=discovery.interface)
             mesh = Mesh(nursery, table, peer.player.signer, peer.id, arrival.keys, dial)

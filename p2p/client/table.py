@@ -11,7 +11,8 @@ from typing import Any
 import trio
 
 from p2p import wire
-from p2p.audit.match import GameResult
+from p2p.audit.ledger import Ledger
+from p2p.audit.match import GameResult, Stamp
 from p2p.client import model
 from p2p.client.bookmark import Bookmark
 from p2p.client.clock import TurnClock
@@ -39,7 +40,8 @@ from p2p.net.endpoint import Endpoint
 from p2p.net.tasks import Signal
 from p2p.store.logs import LogNames
 from p2p.store.people import People
-from p2p.store.stored_game import StoredGame, Venue
+from p2p.store.stored_game import StoredGame
+from p2p.store.tables import SavedTable
 
 TICK_S = 1
 TWIN = "Another process at this table has your identity. Was your home folder copied?"
@@ -52,7 +54,7 @@ class TableDriver:
         self,
         nursery: trio.Nursery,
         peer: LobbyPeer,
-        venue: Venue,
+        saved: SavedTable,
         options: Options,
         logs: LogNames,
         publisher: Publisher,
@@ -67,7 +69,7 @@ class TableDriver:
         self.settled = Signal()
         """Fired once each change has been acted on and shown."""
         self._options, self._logs, self._publisher = options, logs, publisher
-        self._bookmark, self._clock, self._people = Bookmark(peer, venue), TurnClock(), People()
+        self._bookmark, self._clock, self._people = Bookmark(saved), TurnClock(), People()
         self._hints: tuple[Address, ...] = ()
         self._opener: bytes | None = None
         self._shown: GameDriver | None = None
@@ -136,9 +138,9 @@ class TableDriver:
         return Banner(
             self.peer.id,
             station,
-            self._bookmark.venue.table,
+            self._bookmark.table.name,
             lobby.settings.game if lobby else "",
-            private=self._bookmark.venue.code is not None,
+            private=self._bookmark.table.code is not None,
             playing=self.peer.game.in_play,
             gathering=host is not None,
             seated=host.seated() if host else sum(it.connected for it in lobby.members) if lobby else 0,
@@ -179,7 +181,7 @@ class TableDriver:
             case ("game", terms):
                 self.router.take_offer(connection, wire.blob(terms, "a game's terms"))
                 with suppress(UserError):
-                    self.peer.offer(connection.key, Terms.decode(terms), self._bookmark.venue.table)
+                    self.peer.offer(connection.key, Terms.decode(terms), self._bookmark.table.name)
                 self.wake()
             case ("fetch" | "log", *_):
                 await self.exchange.receive(connection, message)
@@ -200,17 +202,35 @@ class TableDriver:
         )
         self._follow_move()
         self._send_notes()
-        self._bookmark.update(endpoint.port if endpoint else None, self._players_addresses())
+        self._bookmark.update(self._as_saved(), self._players_addresses())
         self._show(now_s)  # First, so that no game is replaced before its result has been shown.
         for order in orders:
             self._carry_out(order)
             self.wake()
         if endpoint:
-            stored = filter(None, map(literal_address, self._bookmark.venue.addresses))
+            stored = filter(None, map(literal_address, self._bookmark.table.addresses))
             endpoint.update(
                 (*self._hints, *stored), self.peer.evening.origin, missing=self.peer.misses_someone(now_s)
             )
         self.settled.fire()
+
+    def _as_saved(self) -> SavedTable:
+        peer, roster, saved = self.peer, self.peer.roster, self._bookmark.table
+        if roster is None:
+            return saved
+        ledger = Ledger.of(peer.evening.origin, filter(peer.evening.counts, peer.evening.results.values()))
+        if stamp := peer.game.terms and Stamp.of(peer.game.terms):
+            ledger = replace(ledger, begun=stamp, match=max(stamp.match, ledger.match))
+        return replace(
+            saved,
+            ledger=ledger,
+            me=peer.name_of(peer.key) if peer.is_player(peer.key) else peer.player.name,
+            table_id=peer.id,
+            hosting=peer.host is not None,
+            roster=wire.pack(roster.body()),
+            settings={"first_to": roster.settings.first_to, "clock_s": roster.settings.clock_s},
+            port=self.endpoint.port if self.endpoint else None,
+        )
 
     def _count_results(self) -> None:
         for game in self.router.games:
@@ -237,15 +257,15 @@ class TableDriver:
         return [*map(str, reached), *(address for here in heard for address in here.addresses)]
 
     def _carry_out(self, order: Order) -> None:
-        now_s, venue = trio.current_time(), self._bookmark.venue
+        now_s, name = trio.current_time(), self._bookmark.table.name
 
         def begin(terms: Terms, seats: tuple[LocalSeat, ...]) -> StoredGame:
             self._bookmark.flush()  # First, so that whatever is signed can be resumed with its match.
             if seats:
-                return StoredGame.begin(terms, seats, self._logs, venue, now_s)
+                return StoredGame.begin(terms, seats, self._logs, name, now_s)
             # A player's --log is for the games that they play.
             return StoredGame.watch(
-                terms, self._logs if self.peer.player.role == "watch" else LogNames(None), now_s
+                terms, self._logs if self.peer.player.role == "watch" else LogNames(None), name, now_s
             )
 
         match order:
@@ -257,9 +277,7 @@ class TableDriver:
 
     def _start_game(self, terms: Terms, open_game: Callable[[], StoredGame]) -> None:
         _log.debug("Following the game %s", terms.id[:4].hex())
-        game = GameDriver(
-            terms, self._options, lambda: self._bookmark.venue, self.wake, self._publisher, self.programs
-        )
+        game = GameDriver(terms, self._options, self.wake, self._publisher, self.programs)
         if self._options.auto_program and self.endpoint and terms.seat_of(self.peer.key) is not None:
             self.handle(model.Say("(A bot plays this seat.)"))  # Release 1 shows no other mark.
         self.router.start(game, open_game)
@@ -269,7 +287,7 @@ class TableDriver:
         if latest and latest.status and latest.terms == peer.game.terms:
             self._shown = latest
         if lobby := lobby_of(peer, self._people.has_new_key, now_s):
-            addresses, code = endpoint.addresses if endpoint else (), self._bookmark.venue.code
+            addresses, code = endpoint.addresses if endpoint else (), self._bookmark.table.code
             self._change_lobby(lobby._replace(addresses=addresses, code=code, offline=not endpoint))
         advice = TWIN if peer.has_twin else endpoint.discovery.trouble if endpoint else None
         if self._shown:

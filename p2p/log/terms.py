@@ -11,7 +11,6 @@ from engine.variants.model import Variant
 from p2p import wire
 from p2p.errors import ProtocolError, Unreadable
 from p2p.hashing import digest
-from p2p.log.signing import check_key
 from p2p.text import MAX_NAME_CHARS, distinct, tidy
 
 FORMAT_VERSION = 1
@@ -115,6 +114,8 @@ def _check_rules(game: AnyGame, signed: tuple[Any, ...], players: int) -> None:
 
 
 def _read_player(value: object) -> Player:
+    from p2p.log.signing import check_key  # The home screen lists games, and does not wait for the curve.
+
     key, name, nonce, bot = wire.array(value, "a player", 4)
     wire.string(name, "a name", MAX_NAME_CHARS)
     if not isinstance(bot, bool):

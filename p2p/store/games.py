@@ -1,79 +1,119 @@
-"""The index of the user's games: one small file for each seat played, so that no two processes share one.
+"""A past game: one small file for each seat played, so that no two processes share one.
 
-An entry only summarises a log and a key file, and `p2p.store.mend` can make it again from them. Games in
-which the user had no seat are kept in a folder of their own, which the first release does not read, since it
-would take them for the user's. The home screen waits for this module, so it imports no cryptography.
+The file only summarises a log and a key file, and `p2p.store.mend` can make it again from them. Games in
+which the user had no seat are kept in a folder of their own.
 """
 
-import dataclasses
-import os
-from dataclasses import dataclass
+import time
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
-from p2p.errors import UserError
+from p2p.audit.match import EVENING_BYTES, GameResult, Stamp
+from p2p.log.proposal import RESIGNED, SILENT
+from p2p.log.terms import Terms
 from p2p.store import home, logs
 from p2p.store.home import checked
 
 Outcome = Literal["unfinished", "finished", "resigned", "dropped"]
-Role = Literal["played", "watched", "missed"]
+Presence = Literal["played", "watched", "missed"]
+Weight = Literal["counted", "discarded", "split"]
 
-_PLAYED, _SEEN = "seats", "seen"
-_PLAIN_FIELDS: dict[str, Any] = {"code": str | None, "port": int | None}
-_PLAIN_FIELDS |= dict.fromkeys(("log", "game", "me", "table"), str)
-_PLAIN_FIELDS |= dict.fromkeys(("settled", "keep_secret", "offline", "final", "disputed"), bool)
+PLAYED, SEEN = "seats", "seen"
+_PLAIN: dict[str, Any] = {"game": str, "table": str, "time": float, "order": int | float}
+_PLAIN |= {"outcome": str, "presence": str, "settled": bool, "keep_secret": bool}
 
 
 @dataclass(frozen=True, slots=True)
 class PastGame:
-    game_id: bytes
+    result: GameResult
+    """It has no winners unless the outcome is `finished`."""
     key: bytes
-    """The key of the user's seat. It is empty, as `me` is, unless the game was played here."""
+    """That of the user's seat. It is empty unless the game was played here."""
     log: Path
     game: str
-    players: tuple[str, ...]
-    me: str
-    time: float
-    """When it was last played, in Unix seconds."""
     table_id: bytes
     table: str
+    time: float
+    """When it was last played, in Unix seconds. It is only shown, since a clock can be set back."""
+    order: float
+    """Rises with each game of this home folder. It is negative for those that older releases stored."""
     outcome: Outcome = "unfinished"
     """Resigned and dropped say that the user's seat left, and that no result was seen."""
-    winners: tuple[str, ...] = ()
+    presence: Presence = "played"
+    """A missed game was played at the user's table while they were away."""
     silent: tuple[str, ...] = ()
     """Who was dropped for silence, or was not heard when the user left an unfinished game."""
     settled: bool = False
     """This seat has nothing left to tell the others."""
     keep_secret: bool = False
-    offline: bool = False
-    code: str | None = None
-    port: int | None = None
-    addresses: tuple[str, ...] = ()
-    """Where the others were last reached."""
-    # The first release wrote none of the following.
-    role: Role = "played"
-    """A missed game was played at the user's table while they were away."""
-    player_keys: tuple[bytes, ...] = ()
-    bots: tuple[str, ...] = ()
-    stamp: tuple[bytes, int, int, int | None] | None = None
-    """The fields of its `p2p.audit.match.Stamp`."""
-    final: bool = False
-    disputed: bool = False
+    weight: Weight = "counted"
+    """What the ledgers of its evening make of its result. The index fills this in, and it is not stored."""
+
+    @classmethod
+    def of(cls, terms: Terms, key: bytes, log: Path, table: str, order: float) -> "PastGame":
+        """A game that is about to begin. Anyone who has no seat in it watches."""
+        result = GameResult.of(terms, (), final=False, disputed=False)
+        game = cls(result, key, log, terms.game, terms.table, table, time.time(), order)
+        return game if game.me else replace(game, key=b"", presence="watched", settled=True)
+
+    def as_logged(self, result: GameResult, *, finished: bool) -> "PastGame":
+        """This game, saying what a verified log of it says."""
+        gone = {result.players[seat].key: why for seat, why in result.gone}
+        left: Outcome = "resigned" if gone.get(self.key) == RESIGNED else "dropped"
+        return replace(
+            self,
+            result=result,
+            outcome="finished" if finished else left if self.key in gone else "unfinished",
+            silent=tuple(player.name for player in result.players if gone.get(player.key) == SILENT),
+            settled=self.settled or result.final or self.key in gone,
+        )
 
     @property
-    def resumable(self) -> bool:
-        return self.role == "played" and self.outcome == "unfinished"
+    def game_id(self) -> bytes:
+        return self.result.game_id
+
+    @property
+    def stamp(self) -> Stamp | None:
+        return self.result.stamp
+
+    @property
+    def evening(self) -> bytes:
+        return self.stamp.evening if self.stamp else self.table_id[:EVENING_BYTES]
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return tuple(player.name for player in self.result.players)
+
+    @property
+    def winners(self) -> tuple[str, ...]:
+        return tuple(self.players[seat] for seat in self.result.winners)
+
+    @property
+    def me(self) -> str:
+        return next((player.name for player in self.result.players if player.key == self.key != b""), "")
+
+    @property
+    def disputed(self) -> bool:
+        return self.result.disputed
 
     @property
     def provisional(self) -> bool:
-        return self.outcome == "finished" and not self.final
+        return self.outcome == "finished" and not self.result.final
+
+    @property
+    def is_practice(self) -> bool:
+        return sum(not player.bot for player in self.result.players) < 2
+
+    @property
+    def resumable(self) -> bool:
+        return self.presence == "played" and self.outcome == "unfinished"
 
     @property
     def path(self) -> Path:
-        """Where this entry is stored."""
-        if self.role != "played":
-            return home.data_folder() / _SEEN / f"{self.game_id[:12].hex()}.json"
-        return home.data_folder() / _PLAYED / f"{self.game_id[:12].hex()}-{self.key[:8].hex()}.json"
+        if self.presence != "played":
+            return home.data_folder() / SEEN / f"{self.game_id[:12].hex()}.json"
+        return home.data_folder() / PLAYED / f"{self.game_id[:12].hex()}-{self.key[:8].hex()}.json"
 
     @property
     def keys(self) -> Path:
@@ -86,96 +126,29 @@ class PastGame:
         return self.path.with_suffix(".seed")
 
     def save(self) -> None:
-        plain: dict[str, object] = {n: getattr(self, n).hex() for n in ("game_id", "key", "table_id")}
-        plain |= {"log": str(self.log), "log_in_home": logs.within_home(self.log)}
-        plain["player_keys"] = [key.hex() for key in self.player_keys]
-        plain["stamp"] = self.stamp and [self.stamp[0].hex(), *self.stamp[1:]]
-        home.write(self.path, dataclasses.asdict(self) | plain)
+        fields = {"format": 2, "log": str(self.log), "log_in_home": logs.within_home(self.log)}
+        fields |= {name: getattr(self, name) for name in (*_PLAIN, "silent")}
+        ids = {"key": self.key.hex(), "table_id": self.table_id.hex()}
+        home.write(self.path, {**fields, **ids, "result": self.result.plain()})
 
     def forget(self) -> None:
         with home.writing(self.path):
-            self.keys.unlink(missing_ok=True)  # First, or the entry would be rebuilt from them.
+            self.keys.unlink(missing_ok=True)  # First, or the game would be rebuilt from them.
             self.seed.unlink(missing_ok=True)
             self.path.unlink(missing_ok=True)
 
-
-class Index(NamedTuple):
-    games: list[PastGame]
-    """Newest first, with those that were watched or missed."""
-    problems: dict[Path, UserError]
-    """The folders and entries that cannot be read, and why. Each may hide games."""
-    key_files: list[Path]
-
-    @property
-    def played(self) -> list[PastGame]:
-        return [game for game in self.games if game.role == "played"]
-
-    def raise_problems(self) -> None:
-        """For a caller that found nothing, and is about to say that there is nothing."""
-        if self.problems:
-            raise UserError("\n".join(map(str, self.problems.values())))
-
-
-def read_index() -> Index:
-    """As it stands. An entry that cannot be read is left where it is."""
-    games, problems, files = [], dict[Path, UserError](), list[Path]()
-    for folder in (home.data_folder() / _PLAYED, home.data_folder() / _SEEN, logs.folder()):
-        try:
-            with os.scandir(folder) as found:
-                files += [] if folder == logs.folder() else [Path(entry) for entry in found]
-        except (FileNotFoundError, NotADirectoryError):
-            continue
-        except OSError as error:
-            problems[folder] = UserError(f"Cannot read {folder}: {(error.strerror or str(error)).lower()}.")
-    for path in sorted(file for file in files if file.suffix == ".json"):
-        try:
-            if game := read_entry(path):
-                games.append(game)
-        except UserError as error:
-            problems[path] = error
-    games.sort(key=lambda game: game.time, reverse=True)
-    return Index(games, problems, [file for file in files if file.suffix == ".keys"])
-
-
-def past_games() -> list[PastGame]:
-    """Those played here, newest first. Raises UserError if it cannot tell that there are none."""
-    index = read_index()
-    if not index.played:
-        index.raise_problems()
-    return index.played
-
-
-def read_entry(path: Path) -> PastGame | None:
-    try:
-        fields = home.read(path)
-        return None if fields is None else _decode(fields)
-    except (KeyError, ValueError) as error:
-        raise home.Damaged(f"{path} is damaged.") from error
-
-
-def _decode(stored: dict[str, Any]) -> PastGame:
-    fields = {"role": "played", "player_keys": [], "bots": [], "stamp": None, "disputed": False, **stored}
-    # A finished game is settled once everyone has acknowledged it, so older entries say this too.
-    fields.setdefault("final", fields["outcome"] == "finished" and fields["settled"])
-    known = fields["outcome"] in get_args(Outcome) and fields["role"] in get_args(Role)
-    if not known or not 0 <= checked(fields["time"], float) < 2**34:
-        raise ValueError("out of range")
-    for name in ("game_id", "key", "table_id"):
-        fields[name] = bytes.fromhex(checked(fields[name], str))
-    for name in ("players", "winners", "silent", "addresses", "bots", "player_keys"):
-        fields[name] = tuple(checked(item, str) for item in checked(fields[name], list))
-    for name, kind in _PLAIN_FIELDS.items():
-        checked(fields[name], kind)
-    fields["player_keys"] = tuple(map(bytes.fromhex, fields["player_keys"]))
-    if len(fields["player_keys"]) not in (0, len(fields["players"])):
-        raise ValueError("a player has no key")
-    match fields["stamp"]:
-        case None:
-            pass
-        case [str(evening), int(serial), int(number), int() | None as first_to] if 0 < number < 2**16:
-            fields["stamp"] = bytes.fromhex(evening), serial, number, first_to
-        case _:
-            raise ValueError("no stamp")
-    inside = fields.get("log_in_home")
-    fields["log"] = logs.locate(fields["log"], None if inside is None else checked(inside, str))
-    return PastGame(**{field.name: fields[field.name] for field in dataclasses.fields(PastGame)})
+    @classmethod
+    def from_plain(cls, fields: dict[str, Any]) -> "PastGame":
+        """Raises ValueError, KeyError or TypeError if the fields make no sense."""
+        game = cls(
+            GameResult.from_plain(fields["result"]),
+            bytes.fromhex(fields["key"]),
+            logs.locate(fields["log"], fields["log_in_home"]),
+            table_id=bytes.fromhex(fields["table_id"]),
+            silent=home.texts(fields["silent"]),
+            **{name: checked(fields[name], kind) for name, kind in _PLAIN.items()},
+        )
+        known = game.outcome in get_args(Outcome) and game.presence in get_args(Presence)
+        if not (known and 0 <= game.time < home.LATEST_TIME_S and abs(game.order) <= home.LATEST_TIME_S):
+            raise ValueError("out of range")
+        return game

@@ -6,9 +6,11 @@ import os
 import time
 from pathlib import Path, PureWindowsPath
 
-from p2p.errors import UserError
+from p2p.errors import ProtocolError, UserError, cause_of
+from p2p.hashing import digest
+from p2p.log.terms import Terms
 from p2p.store import home
-from p2p.store.files import new_draft
+from p2p.store.files import new_draft, replace_file
 
 SUFFIX = ".log"
 _FOLDER = "games"
@@ -46,6 +48,11 @@ class LogNames:
             names._asked = log.with_stem(stem) if numbered else log
         return names
 
+    @property
+    def named(self) -> bool:
+        """Did the user say where the logs go?"""
+        return self._asked is not None
+
     def take(self, game: str) -> Path:
         """Create an empty file for the next log: game.log, then game-2.log, and so on."""
         first = self._asked or folder() / f"{time.strftime('%Y-%m-%d-%H%M')}-{game}{SUFFIX}"
@@ -81,3 +88,26 @@ def locate(stored: str, inside: str | None) -> Path:
     then = PureWindowsPath(stored)  # This splits at either kind of slash.
     here = folder() / then.name
     return here if then.parent.name == _FOLDER and os.path.isfile(here) else Path(stored)
+
+
+def read_terms(log: Path) -> Terms:
+    from p2p.log.framing import read_frames, read_heading  # The home screen does not wait for the curve.
+
+    try:
+        with log.open("rb") as file:
+            read_heading(file)
+            return Terms.decode(next(read_frames(file), b""))
+    except OSError as error:
+        raise UserError(f"Cannot read {log}: {cause_of(error)}.") from error
+    except ProtocolError as error:
+        raise UserError(f"The beginning of {log} is damaged: {error}.") from error
+    except UserError as error:
+        raise UserError(f"{log}: {error}") from error
+
+
+def keep_evidence(log: bytes) -> Path:
+    """For a log that counts nowhere, but may prove something. It is kept apart from the games."""
+    path = home.data_folder() / "evidence" / f"{digest('evidence', log)[:8].hex()}{SUFFIX}"
+    with home.writing(path):
+        replace_file(path, log)
+    return path

@@ -3,18 +3,18 @@
 from pathlib import Path
 
 from p2p.store import home
-from p2p.store.games import Index, read_index
+from p2p.store.index import Index, read_index
 
 
 def mended_index(log: Path | None = None) -> Index:
-    """The index, once lost entries are rebuilt and spent keys deleted. `log` is one more place to look."""
+    """The index, once lost files are rebuilt and spent keys deleted. `log` is one more place to look."""
     index = read_index()
-    entries = {game.path: game for game in index.games}
+    games = {game.path: game for game in index.games}
     keyed = {keys.with_suffix(".json") for keys in index.key_files}
-    spent = [game for path, game in entries.items() if game.settled and path in keyed]
-    # An entry that is unreadable, or comes from a newer version, may be perfectly good.
+    spent = [game for path, game in games.items() if game.settled and path in keyed]
+    # A file that is unreadable, or comes from a newer version, may be perfectly good.
     damaged = {path for path, why in index.problems.items() if _is_damage(why)}
-    missing = keyed - entries.keys() - index.problems.keys()
+    missing = keyed - games.keys() - index.problems.keys()
     lost = damaged | {path for path in missing if not _is_empty(path.with_suffix(".keys"))}
     if not (spent or lost):
         return index
@@ -23,7 +23,8 @@ def mended_index(log: Path | None = None) -> Index:
 
     for game in spent:
         rebuild.delete_keys(game)
-    failures = {path: why for path in sorted(lost) if (why := rebuild.rebuild(path, index.games, log))}
+    # A table is made from its games, so it comes after them.
+    failures = {path: why for path in sorted(lost, reverse=True) if (why := rebuild.rebuild(path, log))}
     index = read_index()
     return index._replace(problems=index.problems | failures)
 

@@ -16,7 +16,8 @@ from p2p.audit.deals import Deals, LoggedDeal, verified_deals
 from p2p.progress import Progress
 from p2p.store import home
 from p2p.store.files import replace_file
-from p2p.store.games import Index, PastGame
+from p2p.store.games import PastGame
+from p2p.store.index import Index
 from p2p.store.own_seats import own_seeds
 
 _LAYOUT = b"deals 1"

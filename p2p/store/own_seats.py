@@ -2,20 +2,14 @@
 
 import os
 from contextlib import suppress
-from pathlib import Path
 
 from engine.game import Seat
 from p2p.errors import UserError
 from p2p.lockstep.keyring import read_secrets
 from p2p.log.terms import Terms
 from p2p.store import home
-from p2p.store.games import PastGame, past_games, read_index
-
-
-def latest_log() -> Path:
-    if games := past_games():
-        return games[0].log
-    raise UserError("You have played no games yet, so name a log.")
+from p2p.store.games import PastGame
+from p2p.store.index import read_index
 
 
 def own_seat(terms: Terms) -> Seat | None:
@@ -43,6 +37,6 @@ def _seed(game: PastGame) -> bytes | None:
     with suppress(OSError, UserError):
         seats = read_secrets(game.keys.read_bytes(), game.keys.name)[1]
         return next((local.seed for local in seats if local.signer.key == game.key), None)
-    with suppress(UserError, KeyError, ValueError):
-        return bytes.fromhex(home.checked((home.read(game.seed) or {})["seed"], str))
+    with suppress(UserError, KeyError, TypeError, ValueError):
+        return bytes.fromhex((home.read(game.seed) or {})["seed"])
     return None

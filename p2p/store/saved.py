@@ -1,132 +1,134 @@
-"""Finding a saved seat to return to: in an unfinished game, or between the games of a match."""
+"""Finding what to return to: a saved table with an unfinished game or match, or the latest log."""
 
-import dataclasses
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
 
 from filelock import BaseFileLock
 
+from p2p.audit.ledger import Ledger
+from p2p.audit.match import EVENING_BYTES
 from p2p.errors import UserError
-from p2p.store import home
-from p2p.store.entries import read_terms
-from p2p.store.evenings import SavedEvening, saved_evenings
-from p2p.store.games import PastGame
+from p2p.store import home, logs
+from p2p.store.games import PLAYED, PastGame
 from p2p.store.identity import lock_seat
+from p2p.store.index import Index, read_index
 from p2p.store.mend import mended_index
+from p2p.store.tables import SavedTable
 
 
-class SavedSeat(NamedTuple):
-    """One of `game` and `evening` is always there. Release 1 saved no evenings."""
-
-    key: bytes
-    me: str
-    game: PastGame | None
-    """Unless the seat is between games."""
-    evening: SavedEvening | None
-
-    @property
-    def table_id(self) -> bytes:
-        return self.evening.table_id if self.evening else self.game.table_id if self.game else b""
+class NothingToResume(UserError):
+    """The stored files were all read, and hold nothing unfinished of what was asked for."""
 
 
-def to_resume(log: Path | None) -> list[SavedSeat]:
+def to_resume(log: Path | None, key: bytes | None = None) -> list[SavedTable]:
     """The seats to go on with in a log's game or match; or with no log, in whichever was left last."""
-    evenings = saved_evenings()
-    matches = [evening for evening in evenings if evening.unfinished]
-    try:
-        games = seats_of(log)
-    except UserError:
-        if log or not matches:
-            raise
-        games = []
-    if log is None and matches and not (games and games[0].time >= matches[0].time):
-        return seats_at(matches[0].origin, matches[0].table_id)
-    seats = [
-        SavedSeat(game.key, game.me, game, _evening_of(game, evenings)) for game in games if not game.settled
-    ]
-    keys = {game.key for game in games} if log else {match.key for match in matches}
-    for match in matches:
-        if match.key in keys.difference(seat.key for seat in seats) and any(
-            _is_in(game, match.origin) for game in games
-        ):
-            seats += [seat for seat in seats_at(match.origin, match.table_id) if seat.key == match.key]
-    return seats
-
-
-def seats_at(origin: bytes, table_id: bytes) -> list[SavedSeat]:
-    """This home folder's seats at an evening, those with an unfinished game first."""
-    evenings = {evening.key: evening for evening in saved_evenings() if evening.origin == origin}
-    played = [game for game in mended_index().played if game.table_id == table_id or _is_in(game, origin)]
-    latest = {game.key: game for game in sorted(played, key=lambda game: (game.stamp or (b"", 0, 0))[1:3])}
-    games = {key: game for key, game in latest.items() if not game.settled}
-    return [
-        *(SavedSeat(key, game.me, game, evenings.get(key)) for key, game in games.items()),
-        *(SavedSeat(key, evening.me, None, evening) for key, evening in evenings.items() if key not in games),
-    ]
-
-
-def seats_of(log: Path | None) -> list[PastGame]:
-    """This home folder's seats in a log's game, wherever the log now is; or in the latest unfinished game."""
-    log = log and home.full_path(log)
-    index = mended_index(log)
-    games = index.played
-    if log is None:
-        # A seat that was killed at the very end may hold the last move, which the others still wait for.
-        latest = [game for game in games if game.resumable] or [
-            game for game in games[:1] if not game.settled
+    index = mended_index(log := log and home.full_path(log))
+    if log:
+        games = [game for game in _seats_in(log, index) if key in (None, game.key)]
+        if not games:
+            raise NothingToResume(
+                f"You have no seat in {log}. Resume it on the machine that played it, as the same user."
+            )
+        tables = {(table.evening, table.key): table for table in index.tables}
+        seats = [
+            tables[game.evening, game.key]
+            if game.settled
+            else replace(tables[game.evening, game.key], game=game)
+            for game in games
         ]
-        if not latest:
-            index.raise_problems()
-            raise UserError("There is no unfinished game to resume. `dealerless games` lists past ones.")
-        return [game for game in games if game.game_id == latest[0].game_id and not game.settled]
-
-    try:
-        game_id = read_terms(log).id
-    except UserError:
-        # A crash can leave a log without even its first record. The keys hold enough to start it again.
-        if torn := [game for game in games if game.resumable and _same_file(game.log, log)][:1]:
-            return torn
-        raise
-    seats = [game for game in games if game.game_id == game_id]
-    if not seats:
-        # Only a folder or an entry that may hold this game is in the way.
-        hiding = {path: why for path, why in index.problems.items() if _may_hold(path, game_id)}
-        index._replace(problems=hiding).raise_problems()
-    own = [game for game in seats if _same_file(game.log, log)]
-    return own or [dataclasses.replace(game, log=log) for game in seats]
+        seats = [seat for seat, game in zip(seats, games, strict=True) if seat.in_a_match or not game.settled]
+        if not seats:
+            raise NothingToResume("Your part in that game is over. `dealerless replay` shows it.")
+        return seats
+    own = [table for table in index.tables if table.key and key in (None, table.key)]
+    # A seat that was killed at the very end may hold the last move, which the others still wait for.
+    latest = [table for table in own if table.unfinished] or [table for table in own[:1] if table.game]
+    if not latest:
+        index.raise_problems()
+        raise NothingToResume("There is no unfinished game to resume. `dealerless games` lists past ones.")
+    return [table for table in own if table.evening == latest[0].evening and (table.game or table.in_a_match)]
 
 
-def claim(seats: Sequence[SavedSeat], name: str) -> tuple[SavedSeat, BaseFileLock] | None:
-    """A seat that no other process is playing, of this name if there is one, and its lock."""
+def seats_at(origin: bytes, table_id: bytes) -> list[SavedTable]:
+    """This home folder's seats at an evening that goes on at a table, those with a game to finish first."""
+    evening = origin[:EVENING_BYTES]
+    seats = [
+        it for it in mended_index().tables if it.key and (it.evening == evening or it.table_id == table_id)
+    ]
+    seats.sort(key=lambda seat: seat.game is None)
+    return [replace(seat, ledger=replace(seat.ledger, origin=origin)) for seat in seats]
+
+
+def claim(seats: Sequence[SavedTable], name: str) -> tuple[SavedTable, BaseFileLock] | None:
+    """A seat that no other process is playing, of this name if there is one, and its lock.
+
+    The table is stored as the latest. That also keeps its code, if an older release had it with the game.
+    """
     for seat in sorted(seats, key=lambda seat: seat.me != name):
         if lock := lock_seat(seat.game.table_id if seat.game else seat.table_id, seat.key):
+            seat = replace(seat, order=read_index().next_order)
+            try:
+                seat.save()
+            except UserError:
+                lock.release()
+                raise
             return seat, lock
     return None
 
 
-def unfinished_at(table_id: bytes) -> list[PastGame]:
-    return [game for game in mended_index().games if game.table_id == table_id and game.resumable]
+def ledger_of(origin: bytes) -> Ledger:
+    """What has counted at an evening, for a spectator or for a seat that is new to it."""
+    known = (table.ledger for table in read_index().tables if table.evening == origin[:EVENING_BYTES])
+    return replace(next(known, Ledger(origin)), origin=origin, begun=None)
+
+
+def logs_of(ledger: Ledger) -> dict[bytes, Path]:
+    """By game id. Of two logs of a game, it is one that has the result."""
+    games = sorted(read_index().games, key=lambda game: game.log.is_file() and game.log.stat().st_size)
+    return {game.game_id: game.log for game in games if game.game_id in ledger.results}
+
+
+def code_for(table_id: bytes, name: str) -> str | None:
+    """The code that this table had, or else one of its name with something unfinished: it may have moved."""
+    tables = sorted(read_index().tables, key=lambda table: table.table_id != table_id)
+    fits = (it for it in tables if it.table_id == table_id or (it.name == name and it.unfinished))
+    return next((table.code for table in fits if table.code), None)
+
+
+def has_seat(table_id: bytes) -> bool:
+    return any(table.table_id == table_id and table.unfinished for table in read_index().tables)
 
 
 def has_begun(game_id: bytes) -> bool:
     return any(game.game_id == game_id for game in mended_index().played)
 
 
-def _is_in(game: PastGame, origin: bytes) -> bool:
-    return game.stamp is not None and origin.startswith(game.stamp[0])
+def latest_log() -> Path:
+    index = mended_index()
+    if hiding := [why for path, why in index.problems.items() if PLAYED in path.parts[-2:]]:
+        raise UserError(f"{hiding[0]} So your latest game is not known: name a log.")
+    if index.played:
+        return index.played[0].log
+    index.raise_problems()
+    raise UserError("You have played no games yet, so name a log.")
 
 
-def _evening_of(game: PastGame, evenings: Sequence[SavedEvening]) -> SavedEvening | None:
-    return next((it for it in evenings if it.key == game.key and _is_in(game, it.origin)), None)
-
-
-def _may_hold(path: Path, game_id: bytes) -> bool:
-    return path.name == "seats" or path.name.startswith(game_id[:12].hex())
-
-
-def _same_file(one: Path, other: Path) -> bool:
+def _seats_in(log: Path, index: Index) -> list[PastGame]:
+    """This home folder's seats in a log's game, wherever the log now is."""
+    own = [game for game in index.played if os.path.realpath(game.log) == os.path.realpath(log)]
     try:
-        return one.resolve() == other.resolve()
-    except (OSError, RuntimeError):
-        return False
+        game_id = logs.read_terms(log).id
+    except UserError:
+        # A crash can leave a log without even its first record. The keys hold enough to start it again.
+        if torn := [game for game in own if game.resumable][:1]:
+            return torn
+        raise
+    seats = [game for game in index.played if game.game_id == game_id]
+    if not seats:
+        hiding = {
+            it: why for it, why in index.problems.items() if it.name.startswith((PLAYED, game_id[:12].hex()))
+        }
+        index._replace(problems=hiding).raise_problems()
+    return [game for game in seats if game in own] or [replace(game, log=log) for game in seats]

@@ -18,10 +18,10 @@ from p2p.audit.moments import moments
 from p2p.audit.replay import Replay
 from p2p.errors import UserError
 from p2p.progress import unwatched
-from p2p.store.games import past_games
+from p2p.store.index import past_games
 from p2p.store.logs import LogNames
 from p2p.store.mend import mended_index
-from p2p.store.stored_game import StoredGame, Venue
+from p2p.store.stored_game import StoredGame
 from tests.screens.practice import Stage
 from tests.support.sitting import Sitting
 
@@ -86,7 +86,7 @@ def test_a_seat_that_kept_its_cards_secret_can_review_them_here_but_never_passes
     with pytest.raises(UserError, match="Nobody opened"):
         review_of(own_replay(sitting.log()))
     seats = [replace(sitting.seats[0], keep_secret=True), replace(sitting.seats[1], bot="expert")]
-    StoredGame.begin(sitting.terms, seats, LogNames(None), Venue("Friday"), 0).close()
+    StoredGame.begin(sitting.terms, seats, LogNames(None), "Friday", 0).close()
     assert list(own_replay(sitting.log()).seeds) == [0]
     replace(entry := past_games()[0], settled=True, outcome="finished").save()
     mended_index()
@@ -143,7 +143,7 @@ def test_the_command_says_what_it_cannot_do(capsys, tmp_path):
 
 def test_by_default_the_command_tells_the_latest_game_in_words(toy, capsys):
     sitting = thrown("dvorak")[0]
-    StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), Venue("Friday"), 0).close()
+    StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), "Friday", 0).close()
     past_games()[0].log.write_bytes(sitting.log())
     code, out, _ = run(capsys)
     assert code == 0

@@ -19,8 +19,8 @@ from p2p.audit import batch
 from p2p.audit.deals import Deals, read_deals
 from p2p.progress import unwatched
 from p2p.store import home
-from p2p.store.entries import entry_for
-from p2p.store.games import read_index
+from p2p.store.games import PastGame
+from p2p.store.index import read_index
 from tests.screens.practice import Stage
 from tests.support.deals import Slipping, deals, has_joker, hiding
 from tests.support.sitting import Sitting
@@ -106,7 +106,9 @@ def test_own_games_are_verified_once_and_named_logs_every_time(toy, tmp_path, ca
     table, log, verified = Sitting(seed=5), tmp_path / "game.log", []
     table.secretive = {0}
     log.write_bytes(table.until("move").log())
-    entry = replace(entry_for(table.terms, table.seats[0].signer.key, log, "The den"), outcome="finished")
+    entry = replace(
+        PastGame.of(table.terms, table.seats[0].signer.key, log, "The den", 1), outcome="finished"
+    )
     entry.save()
     home.write(entry.seed, {"seed": table.seats[0].seed.hex()})
     verify = batch.verify_stream
@@ -155,7 +157,9 @@ def test_past_games_has_it_on_the_screen_and_line_by_line_with_the_users_own_sec
     table, log = Sitting(seed=5), tmp_path / "game.log"
     table.secretive = {0, 1}
     log.write_bytes(table.finish().log())
-    entry = replace(entry_for(table.terms, table.seats[0].signer.key, log, "The den"), outcome="finished")
+    entry = replace(
+        PastGame.of(table.terms, table.seats[0].signer.key, log, "The den", 1), outcome="finished"
+    )
     entry.save()
     home.write(entry.seed, {"seed": table.seats[0].seed.hex()})
 

@@ -31,7 +31,7 @@ from p2p.client.session import Session
 from p2p.net.tasks import Signal
 from p2p.store import people
 from p2p.store.files import AppendFile
-from p2p.store.games import past_games
+from p2p.store.index import past_games
 
 PATIENCE_S = 120
 
@@ -134,8 +134,7 @@ async def test_a_rematch_against_bots_needs_no_socket(sit, monkeypatch, tmp_path
 
 async def test_a_private_table_asks_for_its_code_of_players_and_spectators_alike(sit, monkeypatch):
     ann, bob = await dealt(sit, "Ann", "Bob", code="apple banjo")
-    for memory in ("unfinished_at", "saved_evenings"):  # Or Cy would share their memory of the code.
-        monkeypatch.setattr(finder, memory, lambda *_: [])
+    monkeypatch.setattr(finder.saved, "code_for", lambda *_: None)  # Or Cy would share their memory of it.
     cy = sit(Join(await bob.address(), watch=True), "Cy")
     await cy.until(lambda now: now.needs_code and "private" in now.advice)
     cy.send(Pick(code="apple bingo"))

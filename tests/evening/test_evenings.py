@@ -153,7 +153,7 @@ async def test_a_match_against_bots_is_resumed(room, in_a_game):
     await ann.leave()
     ann.start(Resume())
     await room.until(lambda: not ann.is_on)
-    assert "no unfinished game" in ann.now.error and not list(ann.home.glob("evenings/*"))
+    assert "no unfinished game" in ann.now.error
 
 
 @scene

@@ -1,7 +1,6 @@
 """The table around the pickers, the lobby and the home screen, with no terminal."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +15,9 @@ from p2p.lockstep.status import DropStatus
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
 from p2p.store import settings
-from p2p.store.games import PastGame
 from p2p.wordlist import fingerprint
 from tests.screens.practice import NAMES, Practice, Stage, asking, deal, finished, members
+from tests.support import past
 
 
 def prose(table):
@@ -305,14 +304,14 @@ def test_bots_are_two_keys_away_and_the_form_changes_the_plan():
 
 
 def test_an_abandoned_game_says_who_went_silent_and_can_be_resumed():
-    log = Path("game.log")
-    PastGame(b"g", b"k", log, "pokeruno", NAMES[:2], "Ann", 1e9, b"t", "Den", silent=("Bob",)).save()
+    left = past.game(0, players=NAMES[:2], outcome="unfinished", settled=False, silent=("Bob",))
+    left.save()
     stage = at_home()
     assert "Resume your game" in stage.text
     stage.press("g")
     assert "Abandoned: Bob went silent" in stage.text
     stage.press("r")
-    assert stage.home.session.plan == Resume(log, b"k")
+    assert stage.home.session.plan == Resume(left.log, left.key)
 
 
 def test_a_small_window_says_what_it_needs():

@@ -1,11 +1,11 @@
 """Past games and standings, on the full screen and line by line."""
 
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 from cli.present.standings import recap
-from p2p.store.entries import entry_for, read_terms
+from p2p.store.games import PastGame
+from p2p.store.logs import read_terms
 from p2p.store.standings import AllStandings
 from tests.screens.test_pages import at_home
 from tests.screens.test_plain import piped
@@ -24,7 +24,8 @@ def past_games_page(games):
 
 def real_game(tmp_path):
     log = Path(shutil.copy(SAMPLE, tmp_path))
-    return replace(entry_for(read_terms(log), b"", log, "The den"), outcome="finished", final=True)
+    watched = PastGame.of(read_terms(log), b"", log, "The den", 2000)
+    return watched.as_logged(watched.result._replace(final=True), finished=True)
 
 
 def test_the_tabs_show_the_games_and_each_sheet():
@@ -72,7 +73,7 @@ def test_a_game_is_verified_or_its_fault_is_named(tmp_path):
 
 def test_games_that_cannot_be_read_are_not_taken_for_none(home):
     (home / "seats").mkdir(parents=True)
-    (home / "seats" / "odd.json").write_text("{")
+    (home / "seats" / f"{'0' * 24}-{'0' * 16}.json").write_text("{")
     stage = past_games_page([])
     assert "Some games cannot be read" in stage.text
     stage.press("escape")

@@ -11,7 +11,7 @@ from cli.present.text import width
 from cli.tui.kit.gate import REPEAT_S
 from cli.tui.kit.terminal import CLICKS_ONLY
 from p2p.store import settings
-from p2p.store.games import past_games
+from p2p.store.index import past_games
 from tests.screens.terminal import KEYS, PATIENCE_S
 
 MAX_KEYS = 1500

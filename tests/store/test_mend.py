@@ -1,7 +1,6 @@
 """Stored state after a kill, a move or damage; and what the index says of games that the user left."""
 
 import errno
-import json
 import os
 import shutil
 from dataclasses import replace
@@ -9,22 +8,20 @@ from pathlib import Path
 
 import pytest
 
-from p2p.audit.match import Stamp
+from cli.main import main
 from p2p.audit.report import verify
 from p2p.errors import UserError
 from p2p.store import saved
-from p2p.store.entries import evening_games, file_log
-from p2p.store.games import past_games, read_index
+from p2p.store.fetched import file_log
 from p2p.store.identity import lock_seat
+from p2p.store.index import past_games, read_index
 from p2p.store.logs import LogNames
 from p2p.store.mend import mended_index
-from p2p.store.standings import standings
-from p2p.store.stored_game import StoredGame, Venue
+from p2p.store.standings import AllStandings
+from p2p.store.stored_game import StoredGame
 from tests.support.high_card import high_card
-from tests.support.sitting import Sitting, log_of
-
-VENUE = Venue("Friday", "apple-banjo")
-EVENING = b"friday"
+from tests.support.sitting import log_of
+from tests.support.stored import begin, catch_up, cut_to, saved_game, saved_table, sitting
 
 
 @pytest.fixture(autouse=True)
@@ -33,38 +30,8 @@ def _short_game():
         yield
 
 
-def sitting(players=3, number=1):
-    table = Sitting("high-card", players, seed=number)
-    stamp = Stamp(EVENING, 0, number, 2)
-    seated = tuple(player._replace(nonce=stamp.nonce()) for player in table.terms.players)
-    table.terms = replace(table.terms, players=seated)
-    table.machine = type(table.machine)(table.terms)
-    return table
-
-
-def begin(table, log=None):
-    return StoredGame.begin(table.terms, table.seats[:1], LogNames(log), VENUE, 0)
-
-
-def catch_up(stored, table, unheard=(), delivered=False):
-    """Give the stored node all that the table has signed, and index it."""
-    for record in table.machine.kept:
-        stored.node.machine.offer(record)
-    stored.node._storage.save()
-    status = stored.status()
-    seats = tuple(replace(s, silent_s=30 if n in unheard else None) for n, s in enumerate(status.seats))
-    stored.index(replace(status, seats=seats), VENUE, delivered=delivered)
-
-
-def saved_game(table, log=None):
-    stored = begin(table, log)
-    catch_up(stored, table)
-    stored.close()
-    return next(game for game in past_games() if game.game_id == table.terms.id)
-
-
-def cut_to(share):
-    return lambda path: path.write_bytes(path.read_bytes()[: int(path.stat().st_size * share)])
+def to_resume(log=None):
+    return saved.to_resume(log)[0].game
 
 
 DAMAGE = {
@@ -78,13 +45,13 @@ DAMAGE = {
 
 @pytest.mark.parametrize("damage", DAMAGE.values(), ids=DAMAGE)
 @pytest.mark.parametrize("named", [False, True])
-def test_a_lost_entry_is_rebuilt_for_resume(damage, named):
+def test_a_lost_listing_is_rebuilt_for_resume(damage, named):
     table = sitting().until("move")
     before = saved_game(table)
     keys = before.keys.read_bytes()
     damage(before.path)
-    [seat] = saved.seats_of(before.log if named else None)
-    assert seat == replace(before, time=seat.time, table=seat.table, code=seat.code)
+    seat = to_resume(before.log if named else None)
+    assert seat == replace(before, time=seat.time, order=seat.order, table=seat.table)
     assert before.keys.read_bytes() == keys and read_index().problems == {}
     resumed = StoredGame.resume(seat, False, 0)
     assert resumed.node.machine.tip.head == table.tip.head
@@ -94,56 +61,57 @@ def test_a_lost_entry_is_rebuilt_for_resume(damage, named):
 def test_a_log_outside_the_home_folder_is_found_by_what_is_left_or_by_its_name(tmp_path):
     before = saved_game(sitting().until("move"), tmp_path / "mine.log")
     cut_to(0.5)(before.path)
-    assert saved.seats_of(None)[0].log == before.log
+    assert to_resume().log == before.log
     assert before.path.with_suffix(".unreadable").exists()
     before.path.unlink()
-    assert saved.seats_of(before.log)[0].log == before.log
+    assert to_resume(before.log).log == before.log
 
 
-def test_with_neither_entry_nor_log_the_keys_are_enough():
+def test_with_neither_listing_nor_log_the_keys_are_enough():
     table = sitting().until("move")
     before = saved_game(table)
     before.path.unlink()
     before.log.unlink()
-    resumed = StoredGame.resume(saved.seats_of(None)[0], False, 0)
+    resumed = StoredGame.resume(to_resume(), False, 0)
     assert resumed.node.terms == table.terms and resumed.log.parent == before.log.parent
     resumed.close()
 
 
-def test_a_rebuilt_entry_takes_the_code_from_another_game_at_its_table():
-    saved_game(sitting().finish())
-    saved_game(sitting(number=2).until("move")).path.unlink()
-    assert [(seat.table, seat.code) for seat in saved.seats_of(None)] == [("Friday", "apple-banjo")]
+def test_a_rebuilt_game_keeps_its_table():
+    saved_table(game := saved_game(sitting().until("move")))
+    game.path.unlink()
+    assert [(seat.game.table, seat.code) for seat in saved.to_resume(None)] == [("Friday", "apple-banjo")]
 
 
-def test_a_finished_games_entry_is_rebuilt_from_its_log_alone():
+def test_a_finished_games_listing_is_rebuilt_from_its_log_alone():
     before = saved_game(sitting().finish())
     cut_to(0)(before.path)
     [after] = mended_index().games
-    assert after.winners and after == replace(before, time=after.time, table=after.table, code=None)
+    assert after.winners and after == replace(before, time=after.time, order=after.order, table=after.table)
 
 
-def test_an_entry_that_cannot_be_rebuilt_is_reported_and_kept():
+def test_an_listing_that_cannot_be_rebuilt_is_reported_and_kept():
     before = saved_game(sitting().finish())
     cut_to(0.5)(before.path)
     before.log.unlink()
     with pytest.raises(UserError, match=r"is damaged, and cannot be made again. No log"):
-        saved.seats_of(None)
+        to_resume()
     assert before.path.exists()
 
 
 def test_keys_that_were_never_written_are_no_game(home):
+    name = f"{'0' * 24}-{'1' * 16}.keys"
     (home / "seats").mkdir(parents=True)
-    (home / "seats" / "0123-4567.keys").touch()
-    assert mended_index()[:2] == ([], {})
-    (home / "seats" / "0123-4567.keys").write_text("junk")
-    assert "move 0123-4567.keys out" in str(*mended_index().problems.values())
+    (home / "seats" / name).touch()
+    assert mended_index()[:3] == ([], [], {})
+    (home / "seats" / name).write_text("junk")
+    assert f"move {name} out" in str(*mended_index().problems.values())
 
 
-def test_a_newer_versions_entry_and_a_seat_that_is_held_are_left_alone():
+def test_a_newer_versions_listing_and_a_seat_that_is_held_are_left_alone():
     game = saved_game(sitting().until("move"))
-    game.path.write_text('{"format": 2}')
-    assert "newer" in str(mended_index().problems[game.path]) and game.path.read_text() == '{"format": 2}'
+    game.path.write_text('{"format": 3}')
+    assert "newer" in str(mended_index().problems[game.path]) and game.path.read_text() == '{"format": 3}'
     game.path.unlink()
     held = lock_seat(game.table_id, game.key)
     assert mended_index().games == []
@@ -151,23 +119,14 @@ def test_a_newer_versions_entry_and_a_seat_that_is_held_are_left_alone():
     assert len(mended_index().games) == 1
 
 
-def as_release_1_wrote(game):
-    new = ("log_in_home", "role", "player_keys", "bots", "stamp", "final", "disputed")
-    game.path.write_text(
-        json.dumps({k: v for k, v in json.loads(game.path.read_text()).items() if k not in new})
-    )
-
-
 @pytest.mark.parametrize("carry", [shutil.move, shutil.copytree])
-@pytest.mark.parametrize("kind", ["new", "named", "release 1"])
+@pytest.mark.parametrize("kind", ["new", "named"])
 def test_a_home_folder_can_be_moved_or_copied(home, tmp_path, monkeypatch, carry, kind):
     table = sitting().until("move")
     before = saved_game(table, home / "mine" / "a.log" if kind == "named" else None)
-    if kind == "release 1":
-        as_release_1_wrote(before)
     carry(home, tmp_path / "new")
     monkeypatch.setenv("DEALERLESS_HOME", str(tmp_path / "new"))
-    resumed = StoredGame.resume(saved.seats_of(None)[0], False, 0)
+    resumed = StoredGame.resume(to_resume(), False, 0)
     resumed.close()
     assert resumed.log == tmp_path / "new" / before.log.relative_to(home)
     assert resumed.node.machine.tip.head == table.tip.head and past_games()[0].stamp == before.stamp
@@ -177,7 +136,7 @@ def test_a_home_folder_can_be_moved_or_copied(home, tmp_path, monkeypatch, carry
 def test_a_logs_folder_that_has_gone_is_not_made_again(home, tmp_path):
     saved_game(sitting().until("move"), tmp_path / "stick" / "a.log")
     shutil.rmtree(tmp_path / "stick")
-    StoredGame.resume(saved.seats_of(None)[0], False, 0).close()
+    StoredGame.resume(to_resume(), False, 0).close()
     assert not (tmp_path / "stick").exists() and past_games()[0].log.parent == home / "games"
 
 
@@ -198,7 +157,7 @@ def test_keys_go_as_soon_as_the_game_is_settled_and_are_closed_first(monkeypatch
     catch_up(stored, table.until("open"))
     assert not game.keys.exists()
     catch_up(stored, table.finish())
-    assert not game.keys.exists() and past_games()[0].final
+    assert not game.keys.exists() and past_games()[0].result.final
     stored.close()
 
 
@@ -211,15 +170,15 @@ def test_keys_that_a_kill_left_are_swept_unless_they_are_needed_or_held():
     assert mended_index().key_files == [going.keys]
 
 
-@pytest.mark.parametrize("folder", ["seats", "games", "seen"])
+@pytest.mark.parametrize("folder", ["seats", "games", "seen", "evenings"])
 def test_a_folder_that_cannot_be_read_is_never_taken_for_an_empty_one(home, monkeypatch, folder):
-    def refuse(path, scan=os.scandir):
+    def refuse(path, scan=os.listdir):
         if path == home / folder:
             raise PermissionError(errno.EACCES, "Permission denied")
         return scan(path)
 
-    monkeypatch.setattr(os, "scandir", refuse)
-    for attempt in (past_games, lambda: saved.seats_of(None)):
+    monkeypatch.setattr(os, "listdir", refuse)
+    for attempt in (past_games, to_resume):
         with pytest.raises(UserError, match=f"Cannot read .*{folder}: permission denied"):
             attempt()
 
@@ -243,50 +202,81 @@ def test_a_game_that_was_left_counts_as_on_the_other_laptops(how):
     catch_up(stored, table.resign(0).drop() if how == "resigned" else table.drop(0), unheard=[1])
     [left] = past_games()
     assert (left.outcome, left.silent) == (how, () if how == "resigned" else ("North",))
-    own = standings([left])[0]
+    own = AllStandings.of([left]).all_time.rows[0]
     assert (own.name, own.played, own.wins) == ("North", 1, 0)
 
-    kept, log = left.log.read_bytes(), table.finish().log()
+    log = table.finish().log()
     path = file_log(log, verify(log), "Friday")
-    stored.index(stored.status(), replace(VENUE, port=4000), delivered=True)  # It does not undo the filing.
+    stored.index(stored.status(), delivered=True)  # It does not undo the filing.
     stored.close()
     [done] = past_games()
-    assert (done.outcome, done.final, done.log, done.me) == ("finished", True, path, "North")
-    assert own in standings([done]) and sum(row.played for row in standings([done])) == 3
-    assert left.log.read_bytes() == kept and path.read_bytes() == log
+    assert (done.outcome, done.result.final, done.log, done.me) == ("finished", True, path, "North")
+    rows = AllStandings.of([done]).all_time.rows
+    assert own in rows and sum(row.played for row in rows) == 3
+    assert path == left.log and path.read_bytes() == log
 
 
 def test_a_missed_game_is_filed_once_and_a_final_log_replaces_a_provisional_one(home):
     table = sitting().until("acknowledge")
     early, whole = table.log(), table.finish().log()
     file_log(early, verify(early), "Friday")
-    assert [filed.result.final for filed in evening_games(EVENING)] == [False]
+    assert [game.provisional for game in read_index().games] == [True]
     paths = {file_log(log, verify(log), "Friday") for log in (whole, whole, early)}
-    [filed] = evening_games(EVENING)
-    assert paths == {filed.log} and filed.log.read_bytes() == whole and len(list(home.rglob("*.log"))) == 2
+    [filed] = read_index().games
+    assert paths == {filed.log} == set(home.rglob("*.log")) and filed.log.read_bytes() == whole
     assert filed.result.final and filed.result.winners == verify(whole).winners
-    assert [game.role for game in read_index().games] == ["missed"]
-    assert past_games() == evening_games(b"monday") == []
+    assert (filed.presence, past_games()) == ("missed", [])
 
 
-def test_a_rival_result_makes_a_game_disputed_and_keeps_the_users_log():
+def test_a_rival_log_never_replaces_a_final_one():
     table = sitting().until("move")
     rival = table.fork()
     mine = saved_game(table.finish())
-    log = rival.drop(table.tip.ending[0][0]).finish().log()
+    before, log = mine.log.read_bytes(), rival.drop(table.tip.ending[0][0]).finish().log()
     assert file_log(log, verify(log), "Friday") == mine.log
-    assert past_games() == [replace(mine, disputed=True)]
-    assert evening_games(EVENING)[0].result.disputed and not any(r.played for r in standings(past_games()))
+    assert past_games() == [mine] and mine.log.read_bytes() == before
+
+
+def test_a_provisional_log_that_gives_way_is_kept_as_evidence(home):
+    table = sitting().until("move")
+    rival = table.fork()
+    mine = saved_game(table.until("acknowledge"))
+    before, log = mine.log.read_bytes(), rival.drop(table.tip.ending[0][0]).finish().log()
+    assert file_log(log, verify(log), "Friday").read_bytes() == log
+    assert [path.read_bytes() for path in home.glob("evidence/*")] == [before]
+    assert past_games()[0].result.winners == verify(log).winners != mine.result.winners
+
+
+@pytest.mark.parametrize("rest", ["fetched", "watched"])
+def test_a_game_that_was_watched_in_part_ends_with_one_log(home, rest):
+    def watch():
+        stored = StoredGame.watch(table.terms, LogNames(None), "Friday", 0)
+        catch_up(stored, table)
+        stored.close()
+        return stored.log
+
+    table = sitting().until("move")
+    part, log = watch(), table.finish().log()
+    watch() if rest == "watched" else file_log(log, verify(log), "Friday")
+    assert list(home.rglob("*.log")) == [part] and main(["verify", str(home)]) == 0
+
+
+def test_two_spectators_of_one_home_folder_do_not_write_to_one_log():
+    table = sitting().until("move")
+    both = [StoredGame.watch(table.terms, LogNames(None), "Friday", 0) for _ in range(2)]
+    for stored in both:
+        stored.close()
+    assert both[0].log != both[1].log
 
 
 def test_a_watched_game_is_listed_but_is_not_the_users():
     table = sitting().until("move")
-    stored = StoredGame.watch(table.terms, LogNames(None), 0)
+    stored = StoredGame.watch(table.terms, LogNames(None), "Friday", 0)
     catch_up(stored, table, unheard=[1])
     assert [(game.resumable, game.silent) for game in read_index().games] == [(False, ())]
     catch_up(stored, table.finish())
     stored.close()
-    StoredGame.watch(table.terms, LogNames(None), 0).close()  # A second look takes nothing away.
+    StoredGame.watch(table.terms, LogNames(None), "Friday", 0).close()  # A second look takes nothing away.
     [game] = read_index().games
-    assert (game.role, game.table, game.final, past_games()) == ("watched", "Friday", True, [])
+    assert (game.presence, game.table, game.result.final, past_games()) == ("watched", "Friday", True, [])
     assert game.log.read_bytes() == log_of(table.terms, table.machine.kept)

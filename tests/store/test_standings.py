@@ -10,9 +10,8 @@ import pytest
 from cli.main import main
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import unstyled, width
-from p2p.store.standings import AllStandings, Rivalry, Standing, longest_streak
+from p2p.store.standings import AllStandings, Rivalry, Standing
 from tests.support.past import FRIDAY, HOUR, an_evening, game
-from tests.support.sitting import Sitting
 
 
 def text_of(totals, columns=76):
@@ -21,15 +20,15 @@ def text_of(totals, columns=76):
 
 def test_an_evening_runs_past_midnight_and_practice_is_kept_apart():
     record = AllStandings.of(an_evening())
-    assert record.evening.rows == [
-        Standing("Ann", 4, 3, 0),
+    assert record.night.rows == [
+        Standing("Ann", 4, 3, 0, 1),
         Standing("Bob", 5, 2, 0),
         Standing("Cat", 5, 0, 0),
     ]
-    assert record.all_time.rows[:2] == [Standing("Ann", 5, 3, 0), Standing("Bob", 6, 3, 0)]
+    assert record.all_time.rows[:2] == [Standing("Ann", 5, 3, 0, 1), Standing("Bob", 6, 3, 0)]
     assert record.practice.rows == [Standing("Bot", 1, 1, 0), Standing("Ann", 1, 0, 0)]
-    assert {kind: rows[0] for kind, rows in record.evening.by_game.items()} == {
-        "dvorak": Standing("Ann", 1, 1, 0),
+    assert {kind: rows[0] for kind, rows in record.night.by_game.items()} == {
+        "dvorak": Standing("Ann", 1, 1, 0, 1),
         "pokeruno": Standing("Ann", 3, 2, 0),
     }
     assert [record.all_time.matches_won(name) for name in ("Ann", "Bob")] == [1, 0]
@@ -39,7 +38,7 @@ def test_an_evening_runs_past_midnight_and_practice_is_kept_apart():
 
 def test_head_to_head_counts_shared_games_and_no_bot():
     games = [game(0, "Bob"), game(1, "Ann", "Bob"), game(2, "Cat"), game(3, "Bob", players=("Bob", "Cat"))]
-    games.append(game(4, "Bot", players=("ANN", "Bob", "Bot"), bots=("Bot",)))
+    games.append(game(4, "Bot", players=("ANN", "Bob", "Bot"), people=("Ann", "Bob", "Bot")))
     assert AllStandings.of(games[::-1]).all_time.rivalries == [
         Rivalry("Bob", "ANN", 1, 0, 4),
         Rivalry("Bob", "Cat", 3, 1, 4),
@@ -49,23 +48,39 @@ def test_head_to_head_counts_shared_games_and_no_bot():
 
 def test_a_streak_is_of_ones_own_games():
     games = [game(0, "Bob"), game(1, "Ann"), game(2, "Cat", players=("Bob", "Cat")), game(3, "Ann")]
-    assert longest_streak(games[::-1]) == (["Ann"], 2)
+    assert AllStandings.of(games[::-1]).all_time.longest_streak() == (["Ann"], 2)
 
 
 def test_a_match_that_ends_against_bots_is_scored_whole():
-    alone = game(1, "Ann", players=("Ann", "Bot"), bots=("Bot",), number=2)
-    record = AllStandings.of([alone, game(0, "Ann", players=("Ann", "Bob", "Bot"), bots=("Bot",), number=1)])
+    alone = game(1, "Ann", players=("Ann", "Bot"), number=2)
+    record = AllStandings.of([alone, game(0, "Ann", players=("Ann", "Bob", "Bot"), number=1)])
     assert record.practice.matches == [] and record.all_time.matches_won("Ann") == 1
 
 
-def test_the_log_tells_which_players_of_an_older_entry_were_bots(tmp_path):
-    table = Sitting()
-    players = (table.terms.players[0], table.terms.players[1]._replace(bot=True))
-    table.terms = replace(table.terms, players=players)
-    (tmp_path / "a.log").write_bytes(table.log())
-    old = replace(game(0, "North", players=("North", "East")), game_id=table.terms.id, player_keys=())
-    assert AllStandings.of([replace(old, log=tmp_path / "a.log")]).practice.games
-    assert AllStandings.of([old]).all_time.games
+def test_two_people_of_one_name_who_take_turns_to_host_keep_their_own_wins():
+    sams = {"players": ("Sam", "Sam 2")}
+    first = game(0, "Sam", people=("tall", "short"), number=1, **sams)
+    totals = AllStandings.of([game(1, "Sam 2", people=("short", "tall"), number=2, **sams), first]).all_time
+    assert totals.rows == [Standing("Sam 2", 2, 2, 0), Standing("Sam", 2, 0, 0)]
+    assert totals.rivalries == [Rivalry("Sam 2", "Sam", 2, 0, 2)]
+    assert totals.longest_streak() == (["Sam 2"], 2) and totals.matches_won("Sam 2") == 1
+
+
+def test_a_new_name_keeps_a_persons_record_and_a_namesake_gets_none_of_it():
+    match = [game(n, "Bob", players=("Ann", "Bob"), number=n) for n in (2, 1)]
+    renamed = game(3, "Rob", players=("Ann", "Rob"), people=("Ann", "Bob"))
+    stranger = game(4, "Ann", players=("Ann", "Bob"), people=("Ann", "stranger"))
+    totals = AllStandings.of([stranger, renamed, *match]).all_time
+    assert totals.rows == [Standing("Rob", 3, 3, 0), Standing("Ann", 4, 1, 0), Standing("Bob", 1, 0, 0)]
+    assert [totals.matches_won(name) for name in ("Rob", "Bob")] == [1, 0]
+    assert "Rob won the match" in text_of(totals)
+
+
+def test_each_game_counts_once_however_many_seats_it_had_here():
+    won, abandoned = game(0, "Bob"), game(1, outcome="unfinished", silent=("Ann",))
+    other_seat = replace(game(0, outcome="unfinished"), key=won.result.players[1].key)
+    rows = AllStandings.of([abandoned, other_seat, won]).all_time.rows
+    assert rows[:2] == [Standing("Bob", 1, 1, 0), Standing("Ann", 1, 0, 1)]
 
 
 def test_the_recap():
@@ -107,13 +122,13 @@ def test_long_names_give_way_to_the_figures():
 
 
 def test_json_lines_keep_their_meaning(capsys):
-    for entry in an_evening():
-        entry.save()
+    for past in an_evening():
+        past.save()
     assert main(["games", "--json"]) == 0
     lines = list(map(json.loads, capsys.readouterr().out.splitlines()))
     assert [line["event"] for line in lines] == ["game"] * 6 + ["standing"] * 4 + ["watched"] + ["totals"] * 3
     assert lines[1].keys() >= {"game", "table", "players", "me", "outcome", "winners", "silent", "resumable"}
-    assert lines[6] == {"event": "standing", "name": "Ann", "played": 6, "wins": 3, "abandoned": 0}
+    assert lines[6].items() >= {"name": "Ann", "played": 6, "wins": 3, "abandoned": 0}.items()
     assert lines[7]["name"] == "Bob" and lines[7]["played"] == 5  # The watched game is not among them.
     assert lines[-3]["matches"][0]["champion"] == "Ann" and lines[-3]["players"][0]["provisional"] == 1
 
@@ -121,8 +136,8 @@ def test_json_lines_keep_their_meaning(capsys):
 def test_games_prints_the_list_the_standings_and_the_recap(capsys):
     assert main(["games", "--recap"]) == 1
     assert "nothing to recap" in capsys.readouterr().err
-    for entry in an_evening():
-        entry.save()
+    for past in an_evening():
+        past.save()
     assert main(["games"]) == 0
     out = capsys.readouterr().out
     for expected in ("(watched): Bob, Cat", "is provisional", "All time", "Practice", "Ann  3 - 1  Bob"):
@@ -147,4 +162,4 @@ def test_games_lists_what_it_can_and_reports_the_rest(capsys):
     bad.path.write_text("{")
     assert main(["games"]) == 1
     out, err = capsys.readouterr()
-    assert "Ann won." in out and f"{bad.path} is damaged" in err
+    assert "You won." in out and f"{bad.path} is damaged" in err

@@ -1,40 +1,15 @@
 import errno
 import json
-import shutil
-from dataclasses import replace
-from pathlib import Path
+import os
 
 import pytest
 
 from p2p.errors import UserError
-from p2p.store import people, saved, settings
-from p2p.store.games import PastGame, past_games
+from p2p.store import people, settings
 from p2p.store.identity import identity
+from p2p.store.index import past_games
 from p2p.store.logs import LogNames
 from p2p.store.settings import Settings
-from p2p.store.standings import Standing, standings
-
-GAME = PastGame(
-    b"g" * 32, b"k" * 32, Path("a.log"), "pokeruno", ("Ann", "Bob"), "Ann", 1.0, b"t" * 16, "Friday"
-)
-
-
-def test_a_home_folder_of_format_1_opens(home):
-    shutil.copytree(Path(__file__).parent / "home-1", home)
-    assert identity().key.hex() == "03a107bff3ce10be1d70dd18e74bc09967e4d6309ba50d5f1ddc8664125531b8"
-    assert identity(1).key.hex() == "f2324bc3790a56ee11c2c152d9dbb8994864a6fb05456cfa1bcf9974e7aa05e3"
-    assert settings.load() == Settings("Zoë", ("dvorak",), "suit", bell=False, ascii=True)
-    assert people.People().has_new_key("Bob", b"x" * 32) and not people.People().has_new_key("Bob", b"b" * 32)
-    assert past_games() == [
-        replace(
-            GAME,
-            silent=("Bob",),
-            keep_secret=True,
-            code="apple-banjo",
-            port=4000,
-            addresses=("10.0.0.2:4000",),
-        )
-    ]
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff\x00", b"[]", b'{"format": 99, "name": "Ann"}'])
@@ -111,31 +86,34 @@ def test_an_empty_file_as_from_mktemp_is_used(tmp_path):
     assert [names.take("dvorak").name for _ in range(2)] == ["empty", "empty-2"]
 
 
-def test_a_damaged_entry_hides_no_other_game(home):
-    GAME.save()
-    [entry] = (home / "seats").iterdir()
-    fields = json.loads(entry.read_text())
-    for name in fields:
-        entry.with_stem(f"odd-{name}").write_text(json.dumps({**fields, name: {}}))
-    assert past_games() == [GAME]
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_settings_written_by_hand_need_no_format(home, encoding):
+    home.mkdir()
+    (home / "settings.json").write_text('{"name": "Zoë", "bell": false}', encoding)
+    assert (settings.load(), settings.problem()) == (Settings("Zoë", bell=False), None)
 
 
-def test_standings_count_each_game_once():
-    won = replace(GAME, outcome="finished", winners=("Bob",))
-    other_seat = replace(GAME, key=b"j" * 32, me="Bob")
-    abandoned = replace(GAME, game_id=b"h" * 32, silent=("Ann",))
-    assert standings([won, other_seat, abandoned]) == [Standing("Bob", 1, 1, 0), Standing("Ann", 1, 0, 1)]
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("[]", "does not hold a JSON object"),
+        ('{"format": "1"}', "not a whole number"),
+        ('{"format": 2}', "newer Dealerless"),
+        ('{\n"name": Ann}', "line 2"),
+    ],
+)
+def test_the_true_cause_is_given_for_settings_that_are_not_in_force(home, content, cause):
+    home.mkdir()
+    (home / "settings.json").write_text(content)
+    assert cause in settings.problem()
 
 
-def test_resume_takes_the_latest_unfinished_game_or_one_whose_end_is_still_untold():
-    untold = replace(GAME, game_id=b"u" * 32, time=3.0, outcome="finished")
-    untold.save()
-    assert saved.seats_of(None) == [untold]
-    later = replace(GAME, game_id=b"l" * 32, time=2.0)
-    for game in (GAME, later):
-        game.save()
-    assert saved.seats_of(None) == [later]
-    for game in (GAME, later, untold):
-        replace(game, outcome="finished", settled=True).save()
-    with pytest.raises(UserError, match="no unfinished game"):
-        saved.seats_of(None)
+@pytest.mark.skipif(os.name == "nt", reason="a link needs privileges")
+def test_linked_settings_stay_linked_even_if_they_were_damaged(home, tmp_path):
+    home.mkdir()
+    (home / "settings.json").symlink_to(target := tmp_path / "dotfile")
+    assert "which is not there" in settings.problem()
+    target.write_text("{")
+    settings.save(Settings(name="Bob"))
+    assert json.loads(target.read_text())["name"] == "Bob" and (home / "settings.json").is_symlink()

@@ -3,13 +3,13 @@ import pytest
 from p2p.errors import UserError
 from p2p.store.games import PastGame
 from p2p.store.logs import LogNames
-from p2p.store.stored_game import StoredGame, Venue
+from p2p.store.stored_game import StoredGame
 from tests.support.sitting import seats_and_terms
 
 
 def begin():
     seats, terms = seats_and_terms()
-    return StoredGame.begin(terms, seats[:1], LogNames(None), Venue("Friday"), 0)
+    return StoredGame.begin(terms, seats[:1], LogNames(None), "Friday", 0)
 
 
 def games_files(home):
