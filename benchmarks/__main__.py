@@ -1,4 +1,4 @@
-"""Measure speed: `python -m benchmarks [core] [tables] [program] [memory]`. Use an idle machine."""
+"""Measure speed: `python -m benchmarks [core] [tables] [program] [memory] [web]`, on an idle machine."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from statistics import median
 
 from benchmarks.unit import unit_s
 
-GROUPS = ("core", "tables", "program", "memory")
+GROUPS = ("core", "tables", "program", "memory", "web")
 
 
 def main(groups):

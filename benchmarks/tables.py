@@ -10,8 +10,8 @@ from statistics import quantiles
 from typing import NamedTuple
 
 from benchmarks.unit import Sample, unit_s
+from cli.web.live import ShowableSession
 from engine import bots
-from p2p.client.background import SessionThread
 from p2p.client.model import Host, Join, Leave, Options, Play, Rematch, Start, TableSettings
 
 THINK_S = 0.15
@@ -28,32 +28,38 @@ class Mark(NamedTuple):
     holds_cards: bool = False
     unit_s: float = 0
     """Taken just before a command is sent."""
+    events: int = 0
 
 
 def measure():
-    marks = _evening("pokeruno", 2, 11)
+    marks = evening("pokeruno", 2, 11)
     yield "last player ready to hands on screen, 2 players", list(_deals(marks))
-    yield "the same, 4 players on this one machine", list(_deals(_evening("pokeruno", 4, 5)))
-    time_s, units = (quantiles(column, n=20)[-1] for column in zip(*_moves(marks), strict=True))
+    yield "the same, 4 players on this one machine", list(_deals(evening("pokeruno", 4, 5)))
+    time_s, units = (quantiles(column, n=20)[-1] for column in zip(*moves(marks), strict=True))
     yield "a move to the other player, 95th percentile", f"{units:,.0f} u, {time_s * 1000:.0f} ms"
-    yield "a two-player search and its reshuffle", list(_searches(_evening("dvorak", 2, 6)))
+    yield "a two-player search and its reshuffle", list(_searches(evening("dvorak", 2, 6)))
 
 
-def _evening(game, players, games):
+def evening(game, players, games, links=None):
+    """With `links`, the opener serves the live page, and puts its link in that queue."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     plans = [Host(TableSettings(game), players, port=port), *[Join(f"127.0.0.1:{port}")] * (players - 1)]
     with multiprocessing.get_context("spawn").Pool(players) as pool:
-        played = pool.starmap(_player, [(index, plan, players, games) for index, plan in enumerate(plans)], 1)
+        played = pool.starmap(
+            _player, [(index, plan, players, games, links) for index, plan in enumerate(plans)], 1
+        )
     return sorted(mark for marks in played for mark in marks)
 
 
-def _player(index, plan, players, games):
+def _player(index, plan, players, games, links):
     time.sleep(PAUSE_S * (index > 0))
     snapshots, marks, done, game_ids = queue.Queue(), [], set(), []
-    session = SessionThread(
+    session = ShowableSession(
         plan, Options(f"Player {index}"), lambda it: snapshots.put((time.monotonic(), it))
     )
+    if links and index == 0:
+        links.put(session.show().link)
     thread = threading.Thread(target=session.run)
     thread.start()
 
@@ -75,7 +81,17 @@ def _player(index, plan, players, games):
                 continue
             game_ids += [game.game_id] * (game.game_id not in game_ids)
             step = game.position[1]
-            marks.append(Mark(at_s, index, len(game_ids), game.task, step, bool(game.view.hand)))
+            marks.append(
+                Mark(
+                    at_s,
+                    index,
+                    len(game_ids),
+                    game.task,
+                    step,
+                    bool(game.view.hand),
+                    events=len(game.view.history),
+                )
+            )
             if game.view.choice:
                 move = bots.choose("normal", game.view, random.Random(step))
                 once((game.game_id, step), THINK_S, "moved", Play(move, game.position), step)
@@ -105,7 +121,7 @@ def _deals(marks):
         yield Sample.of(_when_all(game, lambda m: m.holds_cards) - last.at_s, last.unit_s)
 
 
-def _moves(marks):
+def moves(marks):
     for game in _games(marks):
         for move in (mark for mark in game if mark.what == "moved"):
             seen_s = _when_all(game, lambda m, move=move: m.step > move.step)

@@ -67,6 +67,7 @@ class Site:
         self._closing = False
         # Callers without the link compete only with each other, and so cannot push a viewer out.
         self._callers, self._admitted = Acceptor(), Acceptor()
+        self._callers.in_play = True  # A page takes two connections, so the lower rate is always enough.
 
     def link(self, address: Address) -> str:
         return f"http://{address}/{self._secret}"
