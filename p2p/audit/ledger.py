@@ -9,8 +9,8 @@ seats, so a log does not count just by being valid. Four rules decide, and they 
 3. A match needs a majority (`allows`). Its next game must be signed by more than half of the people who
    stayed to the end of its last. Two halves of a split table cannot both have that, and an honest player
    signs one game for each number, so a match has one line of games and one champion. Someone who says
-   goodbye or sits out is `excused`: they are no longer needed for the next game, and no longer count towards
-   it, even if they come back. Otherwise one side could go on without them while the other went on with them.
+   goodbye or sits out signs an `Excuse`: they are no longer needed for the next game, and no longer count
+   towards it, even if they come back. Otherwise one side could go on without them and the other with them.
 4. The ledger is stored (`plain`), and never worked out again from whatever logs are at hand.
 """
 
@@ -50,6 +50,15 @@ class Held(NamedTuple):
         return self.short_id == other.short_id or (self.match, self.number) == (other.match, other.number)
 
 
+class Excuse(NamedTuple):
+    """Someone's word that the game after this one need not wait for them."""
+
+    key: bytes
+    game_id: bytes
+    signature: bytes = b""
+    """Empty for an older release, whose goodbye convinces only those who heard it."""
+
+
 @dataclass(frozen=True)
 class Ledger:
     origin: bytes
@@ -58,8 +67,7 @@ class Ledger:
     """By game id, for every match of the evening."""
     match: int = 0
     """The serial of the match that was played last."""
-    excused: Mapping[bytes, bytes] = field(default_factory=dict)
-    """For each key, the id of the game after which its owner last said goodbye or sat out."""
+    excuses: tuple[Excuse, ...] = ()
     begun: Stamp | None = None
     """That of the latest game in which this process was dealt cards."""
 
@@ -84,6 +92,10 @@ class Ledger:
         return tuple(Held.of(result) for serial in serials for result in self.matches[serial])
 
     @cached_property
+    def by_short_id(self) -> dict[bytes, Held]:
+        return {game.short_id: game for game in self.held}
+
+    @cached_property
     def _scores(self) -> dict[int, Score]:
         return {serial: Score.of(games) for serial, games in self.matches.items()}
 
@@ -93,9 +105,14 @@ class Ledger:
     def last(self, match: int) -> GameResult | None:
         return self.matches[match][-1] if match in self.matches else None
 
-    def people(self, match: int) -> Keys:
-        """All who have played in a match."""
-        return Keys().union(*(result.people for result in self.matches.get(match, ())))
+    def people(self, match: int) -> dict[bytes, GameResult]:
+        """All who have played in a match, each with their latest game."""
+        return {key: result for result in self.matches.get(match, ()) for key in result.people}
+
+    def stakeholders(self, match: int) -> Keys:
+        """Its people, less those who resigned their latest game or were excused after it."""
+        latest = self.people(match).items()
+        return Keys(key for key, it in latest if key in it.willing - self._excused(it))
 
     def next_stamp(self, match: int, first_to: int | None) -> Stamp | None:
         """None if that match has a champion, or another goal."""
@@ -119,33 +136,43 @@ class Ledger:
             it.number == result.number for it in self.matches.get(result.match, ())
         )
 
-    def with_excused(self, key: bytes, game_id: bytes) -> "Ledger":
-        news = self.excused.get(key) != game_id and game_id in self.results
-        return replace(self, excused={**self.excused, key: game_id}) if news else self
+    def with_excuse(self, excuse: Excuse) -> "Ledger":
+        """Its signature must have been checked."""
+        game = self.results.get(excuse.game_id)
+        is_news = game and excuse.key in game.people - self._excused(game)
+        return replace(self, excuses=(*self.excuses, excuse)) if is_news else self
+
+    def _excused(self, game: GameResult) -> Keys:
+        return Keys(it.key for it in self.excuses if it.game_id == game.game_id)
 
     def needed(self, last: GameResult) -> Keys:
         """The people of whom the game after this one needs more than half."""
-        return Keys(key for key in last.stayers if self.excused.get(key) != last.game_id)
+        return last.stayers - self._excused(last)
 
-    def allows(
-        self, last: GameResult | None, signers: Collection[bytes], among: Collection[bytes] = ()
+    def allows(self, last: GameResult | None, signers: Collection[bytes]) -> bool:
+        """May these people play the game that follows `last`? At exactly half, the excused decide."""
+        return last is None or (_lead(signers, self.needed(last)), _lead(signers, last.stayers)) > (0, 0)
+
+    def has_majority(self, present: Collection[bytes]) -> bool:
+        """Are these most of the people of every match, less those who have since gone for good?"""
+        latest = {key: result for result in self.results.values() for key in result.people}
+        staying = {key for key, result in latest.items() if key in self.needed(result)}
+        voters = [self.needed(games[-1]) & staying for games in self.matches.values()]
+        return bool(voters) and all(_lead(present, keys) > 0 for keys in voters if keys)
+
+    def accepts(
+        self,
+        result: GameResult,
+        accounts: Mapping[bytes, Sequence[Held]],
+        *,
+        invited: bool,
+        is_new: bool = False,
     ) -> bool:
-        """May these people play the game that follows `last`? At exactly half, the excused decide.
-
-        Someone who was away cannot know who was excused meanwhile. They name in `among` those who are
-        present, and it is then enough that the signers outnumber the rest of them.
-        """
-        if last is None:
-            return True
-        needed = self.needed(last)
-        lead = _lead(signers, needed), _lead(signers, last.stayers)
-        return lead > (0, 0) or (bool(among) and _lead(signers, needed & {*signers, *among}) > 0)
-
-    def accepts(self, result: GameResult, accounts: Mapping[bytes, Sequence[Held]], *, invited: bool) -> bool:
         """Should a verified game count, which this process did not play, or did not see to its end?
 
-        `accounts` has what each person present counts, this process included. `invited` says that the table's
-        opener counts it too. Without that, a new match must come from the people of the present one.
+        `accounts` has what each person present counts, this process included. `invited` says that the user
+        has joined its match. Without that, a new match must come from the people of the present one. Someone
+        who `is_new` to the match has only the word of those present, and so asks no proof about the absent.
         """
         stamp, said, held = result.stamp, Held.of(result), self.results.get(result.game_id)
         if held and Held.of(held).agrees_with(said):
@@ -158,11 +185,19 @@ class Ledger:
             return False
         last = earlier[-1] if earlier else None if invited else self.last(self.match)
         # A latecomer knows nobody yet, and so asks everyone who has a seat.
-        asked = accounts.keys() & (self.people(last.match) | result.people) if last else accounts.keys()
+        asked = accounts.keys() & {*self.people(last.match), *result.people} if last else set(accounts)
         agreed = {key for key in asked if any(map(said.agrees_with, accounts[key]))}
         # Someone who counts nothing in its place may just have missed it too.
         voters = {key for key in asked if any(map(said.shares_place_with, accounts[key]))}
-        return _lead(agreed, voters) > 0 and self.allows(last, result.people, accounts.keys())
+        if not (last or invited):
+            voters = asked
+        if last is None or _lead(agreed, voters) <= 0:
+            return _lead(agreed, voters) > 0
+        # An excuse that is signed after the game must not undo it.
+        needed = self.needed(last) | (last.stayers & result.people)
+        return (
+            self.allows(last, result.people) or _lead(result.people, needed & asked if is_new else needed) > 0
+        )
 
     def plain(self) -> dict[str, Any]:
         """As values that JSON can hold."""
@@ -170,7 +205,7 @@ class Ledger:
             "origin": self.origin.hex(),
             "results": [result.plain() for result in self.results.values()],
             "match": self.match,
-            "excused": {key.hex(): game_id.hex() for key, game_id in self.excused.items()},
+            "excuses": [[part.hex() for part in excuse] for excuse in self.excuses],
             "begun": self.begun and self.begun.plain(),
         }
 
@@ -182,7 +217,7 @@ class Ledger:
                 bytes.fromhex(values["origin"]),
                 {result.game_id: result for result in map(GameResult.from_plain, values["results"])},
                 range(MAX_SERIAL + 1).index(values["match"]),
-                {bytes.fromhex(key): bytes.fromhex(game) for key, game in dict(values["excused"]).items()},
+                tuple(Excuse(*map(bytes.fromhex, excuse)) for excuse in values["excuses"]),
                 Stamp.from_plain(values["begun"]),
             )
         except (KeyError, TypeError) as error:

@@ -118,11 +118,14 @@ class GameResult(NamedTuple):
         return frozenset(player.key for player in self.players if not player.bot)
 
     @property
+    def willing(self) -> frozenset[bytes]:
+        return self.people - {self.players[seat].key for seat, why in self.gone if why == RESIGNED}
+
+    @property
     def stayers(self) -> frozenset[bytes]:
-        """Its people, less those who resigned, and those who were dropped if most of the people remain."""
-        willing = self.people - {self.players[seat].key for seat, why in self.gone if why == RESIGNED}
-        left = willing - {self.players[seat].key for seat, _ in self.gone}
-        return left if 2 * len(left) > len(willing) else willing or self.people
+        """Its people, less those who resigned, and those who were dropped if most of the rest remain."""
+        left = self.people - {self.players[seat].key for seat, _ in self.gone}
+        return left if 2 * len(left) > len(self.willing) else self.willing or self.people
 
     def merged(self, later: "GameResult") -> "GameResult":
         """The one rule for two results of a game: a final one stands, and any other gives way."""

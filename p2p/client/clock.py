@@ -11,24 +11,32 @@ LONGEST_GAP_S = 2
 
 
 class TurnClock:
-    def __init__(self) -> None:
-        self._choice: object = None
-        self._taken_s = self._updated_at_s = 0.0
-        self._is_own = False
+    def __init__(self, saved: str = "") -> None:
+        self._choice, _, taken = saved.partition(" ")
+        self._taken_s = float(taken) if taken.isdecimal() else 0.0
+        self._updated_at_s, self._is_due = math.inf, False
+        self._is_own = bool(saved)
 
     def update(self, status: GameStatus | None, now_s: float, *, paused: bool) -> None:
-        due = status is not None and status.is_choosing and not (status.result or status.trouble)
+        self._is_due = status is not None and status.is_choosing and not (status.result or status.trouble)
         self._is_own = status is not None and status.view.seat in status.awaited
-        choice = (status.game_id, status.position) if status and due else None
-        if choice != self._choice:
-            self._choice, self._taken_s = choice, 0.0
-        elif status and choice and not paused and (status.view.choice or not self._is_own):
-            self._taken_s += min(now_s - self._updated_at_s, LONGEST_GAP_S)
+        if status and self._is_due:
+            if (choice := "{}-{}-{}".format(status.game_id[:8].hex(), *status.position)) != self._choice:
+                self._choice, self._taken_s = choice, 0.0
+            elif not paused and (status.view.choice or not self._is_own):
+                self._taken_s += min(max(0, now_s - self._updated_at_s), LONGEST_GAP_S)
         self._updated_at_s = now_s
 
     @property
+    def saved(self) -> str:
+        """So that a restart gives the user no more time."""
+        return f"{self._choice} {int(self._taken_s)}" if self._is_own else ""
+
+    @property
     def thinking_s(self) -> int:
-        return 0 if self._is_own else int(self._taken_s // THINKING_STEP_S) * THINKING_STEP_S
+        return (
+            0 if self._is_own or not self._is_due else int(self._taken_s // THINKING_STEP_S) * THINKING_STEP_S
+        )
 
     def left_s(self, clock_s: int | None) -> int | None:
-        return max(0, math.ceil(clock_s - self._taken_s)) if clock_s and self._choice else None
+        return max(0, math.ceil(clock_s - self._taken_s)) if clock_s and self._is_due else None

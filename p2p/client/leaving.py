@@ -20,7 +20,7 @@ async def leave(table: TableDriver, *, resign: bool) -> None:
                 await table.settled.until(lambda: game.is_closed or not _is_awaited_heard(table, game))
             if resign or game.has_result:
                 await game.deliver()
-            await table.settled.until(lambda: not table.exchange.are_others_behind())
+            await table.settled.until(lambda: not table.peer.keeper.are_others_behind())
     table.peer.leave()
     table.wake()
     await table.settled.wait()
@@ -41,6 +41,5 @@ async def _resign(table: TableDriver, game: GameDriver) -> None:
 def _is_awaited_heard(table: TableDriver, game: GameDriver) -> bool:
     """Is everyone whom the game waits for still there?"""
     assert game.status
-    present = table.peer.present(trio.current_time())
     awaited = (game.terms.players[seat] for seat in game.status.awaited)
-    return all(player.bot or player.key in present for player in awaited)
+    return all(player.bot or table.peer.is_present(player.key) for player in awaited)

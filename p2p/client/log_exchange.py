@@ -8,22 +8,25 @@ score rests on the same signatures as everyone else's.
 import logging
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import trio
 
 from p2p import wire
+from p2p.audit.ledger import SHORT_ID_BYTES, Held
 from p2p.audit.match import GameResult
+from p2p.audit.match_logs import result_in
 from p2p.audit.report import Report, verify
 from p2p.client.router import GameRouter
 from p2p.errors import UserError
-from p2p.lobby.evening import short_id
-from p2p.lobby.notes import MAX_HELD, SHORT_ID_BYTES, Held
 from p2p.lobby.peer import LobbyPeer
 from p2p.net.connection import Connection
 from p2p.ratelimit import TokenBucket
+from p2p.store import saved
 from p2p.store.fetched import file_log
+from p2p.store.logs import keep_evidence
 
 PIECE_BYTES = 256 * 1024
 MAX_PIECES = 128
@@ -33,6 +36,9 @@ LOOK_EVERY_S = 1
 OWN_SYNC_S = 1
 """A game that this process follows is left this long to reach its result by itself."""
 RETRY_S = 10
+MAX_REMEMBERED = 16_000
+MAX_EVIDENCE = 8
+"""Rival logs kept in one sitting, since a liar can make any number."""
 
 _log = logging.getLogger(__name__)
 
@@ -42,16 +48,16 @@ class LogExchange:
         self,
         peer: LobbyPeer,
         router: GameRouter,
-        paths: dict[bytes, Path],
+        table: str,
         changed: Callable[[], None],
         notice: Callable[[str], None],
     ) -> None:
-        self.paths = paths
-        """Where the log of each finished game is, by its short id."""
+        self._table, self._keeper = table, peer.keeper
+        self._paths = {game[:SHORT_ID_BYTES]: log for game, log in saved.logs_of(peer.keeper.ledger).items()}
         self._peer, self._router, self._changed, self._notice = peer, router, changed, notice
         self._has_explained = False
         self._not_before_s: dict[tuple[bytes, Held], float] = {}
-        self._uncounted: dict[Held, GameResult] = {}
+        self._evidence: set[Path] = set()
         self._liars: set[bytes] = set()
         self._asked: tuple[Connection, bytes, int] | None = None
         self._pieces = trio.open_memory_channel[bytes](1)
@@ -61,12 +67,8 @@ class LogExchange:
     def is_behind(self) -> bool:
         return bool(self._wanted())
 
-    def are_others_behind(self) -> bool:
-        """Does a neighbour lack a result of the latest match that this process could send?"""
-        ours, said = self._peer.evening.held, self._peer.gossip.attendances()
-        latest = {game.short_id for game in ours if game.match == ours[-1].match}
-        theirs = (said[it.key].held for it in self._router.peers if it.key in said)
-        return any(latest.difference(game.short_id for game in held) for held in theirs)
+    def keep_path(self, game_id: bytes, log: Path) -> None:
+        self._paths.setdefault(game_id[:SHORT_ID_BYTES], log)
 
     async def receive(self, sender: Connection, message: tuple[Any, ...]) -> None:
         kind, game, offset, piece = wire.array(message, "a message about a log", 4)
@@ -75,7 +77,7 @@ class LogExchange:
         if kind == "fetch":
             await trio.sleep(self._allowances[self._peer.is_player(sender.key)].delay_s(trio.current_time()))
             sender.send(
-                ("log", game, offset, await trio.to_thread.run_sync(_read, self.paths.get(game), offset))
+                ("log", game, offset, await trio.to_thread.run_sync(_read, self._paths.get(game), offset))
             )
         elif self._asked == (sender, game, offset):
             self._asked = None
@@ -83,36 +85,34 @@ class LogExchange:
 
     async def run(self) -> None:
         while True:
-            now_s, following = trio.current_time(), {short_id(it.terms.id) for it in self._router.games}
+            now_s, following = (
+                trio.current_time(),
+                {it.terms.id[:SHORT_ID_BYTES] for it in self._router.games},
+            )
             for holder, game in self._wanted():
                 wait_s = OWN_SYNC_S if game.short_id in following else 0
                 if self._not_before_s.setdefault((holder.key, game), now_s + wait_s) <= now_s:
-                    if game.short_id not in following and game.short_id not in self._peer.evening.results:
+                    if game.short_id not in following and game.short_id not in self._paths:
                         self._explain_the_wait()
                     self._not_before_s[holder.key, game] = await self._fetch(holder, game)
                     self._changed()
                     break
             else:
                 await trio.sleep(LOOK_EVERY_S)
-            if len(self._not_before_s) > wire.MAX_SEATS * MAX_HELD:
+            if len(self._not_before_s) > MAX_REMEMBERED:
                 self._not_before_s.clear()
 
     def _explain_the_wait(self) -> None:
-        """A returner's own game is fetched last, and until then looks as if its players had all gone."""
-        if self._peer.is_returning and not self._has_explained:
+        if self._peer.game.is_resumed and not self._has_explained:
             self._has_explained = True
             self._notice("The table has played on. Checking the games that you missed…")
 
     def _wanted(self) -> list[tuple[Connection, Held]]:
-        peer, said = self._peer, self._peer.gossip.attendances()
-        own_game = short_id(peer.game.terms.id) if peer.game.terms and peer.game.in_play else None
+        holders = {it.key: it for it in self._router.peers if it.key not in self._liars}
         return [
-            (holder, game)
-            for holder in self._router.peers
-            if holder.key in said and holder.key in peer.evening.known and holder.key not in self._liars
-            for game in peer.evening.lacks(said[holder.key].held, own_game)
-            if self._not_before_s.get((holder.key, game)) != math.inf
-            and (game not in self._uncounted or peer.evening.counts(self._uncounted[game]))
+            (holders[key], game)
+            for key, game in self._keeper.wanted()
+            if key in holders and self._not_before_s.get((key, game)) != math.inf
         ]
 
     async def _fetch(self, holder: Connection, game: Held) -> float:
@@ -122,29 +122,32 @@ class LogExchange:
         except trio.TooSlowError:
             return trio.current_time() + RETRY_S
         report = await trio.to_thread.run_sync(verify, log, abandon_on_cancel=True)
-        if report.status != "valid" or not report.terms or short_id(report.terms.id) != game.short_id:
+        result = result_in(report) if report.status == "valid" else None
+        if result is None or not result.game_id.startswith(game.short_id):
             _log.debug("A log from %s is %s: %s", holder.key[:4].hex(), report.status, report.reason)
             if report.status == "invalid":
                 self._liars.add(holder.key)
             return trio.current_time() + RETRY_S if report.status == "unfinished" else math.inf
-        result = GameResult.of(report.terms, report.winners, report.final, report.disputed)
-        if not self._peer.evening.counts(result):
-            _log.debug("Not counting a game from %s that this table did not witness", holder.key[:4].hex())
-            self._uncounted[game] = result
-            return 0
-        await self._keep(log, report, result)
-        return trio.current_time() + RETRY_S if game in self._peer.evening.held else math.inf
+        if self._keeper.accepts(result):
+            await self._keep(log, report, result)
+        if not self._keeper.is_answered(game):
+            _log.debug("Not counting a game from %s", holder.key[:4].hex())
+            evidence = None
+            with suppress(UserError):
+                if self._keeper.ledger.has_rival(result) and len(self._evidence) < MAX_EVIDENCE:
+                    self._evidence.add(evidence := await trio.to_thread.run_sync(keep_evidence, log))
+            self._keeper.refuse(game, result, evidence)
+        return trio.current_time() + OWN_SYNC_S
 
     async def _keep(self, log: bytes, report: Report, result: GameResult) -> None:
         for game in [game for game in self._router.games if game.terms.id == result.game_id]:
             await game.absorb(log)
-        table = self._peer.roster.table if self._peer.roster else ""
         try:
-            path = await trio.to_thread.run_sync(file_log, log, report, table, self._peer.key)
-            self.paths[short_id(result.game_id)] = path
+            path = await trio.to_thread.run_sync(file_log, log, report, self._table, self._peer.key)
+            self._paths[result.game_id[:SHORT_ID_BYTES]] = path
         except UserError as error:
             _log.debug("A fetched log counts, but was not kept: %s", error)
-        self._peer.evening.add(result)
+        self._keeper.count(result)
 
     async def _download(self, holder: Connection, game: bytes) -> bytes:
         log, self._pieces = b"", trio.open_memory_channel[bytes](1)

@@ -9,12 +9,28 @@ from typing import Literal
 
 from engine.game import Move, Seat
 from p2p.client.user_bot import UserBot
+from p2p.lobby.commands import AddBot as AddBot
+from p2p.lobby.commands import Configure as Configure
+from p2p.lobby.commands import Declare as Declare
+from p2p.lobby.commands import NewMatch as NewMatch
+from p2p.lobby.commands import Nudge as Nudge
+from p2p.lobby.commands import Pause as Pause
+from p2p.lobby.commands import Rematch as Rematch
+from p2p.lobby.commands import Say as Say
+from p2p.lobby.commands import SitOut as SitOut
+from p2p.lobby.commands import StandIn as StandIn
+from p2p.lobby.commands import Start as Start
+from p2p.lobby.commands import TableCommand as TableCommand
+from p2p.lobby.commands import TurnAway as TurnAway
 from p2p.lobby.model import CUSTOM as CUSTOM
 from p2p.lobby.model import MAX_CLOCK_S as MAX_CLOCK_S
+from p2p.lobby.model import Difference as Difference
+from p2p.lobby.model import Facts as Facts
 from p2p.lobby.model import LineKind
 from p2p.lobby.model import Lobby as Lobby
 from p2p.lobby.model import Member as Member
 from p2p.lobby.model import TableSettings as TableSettings
+from p2p.lobby.model import Wait as Wait
 from p2p.lockstep.status import DropStatus as DropStatus
 from p2p.lockstep.status import GameStatus as GameStatus
 from p2p.lockstep.status import Result as Result
@@ -121,66 +137,6 @@ class Pick:
 
 
 @dataclass(frozen=True, slots=True)
-class Start:
-    """The opener starts a game with those who are ready."""
-
-
-@dataclass(frozen=True, slots=True)
-class AddBot:
-    level: str
-
-
-@dataclass(frozen=True, slots=True)
-class TurnAway:
-    """The opener removes a member or a bot, between games."""
-
-    key: bytes
-
-
-@dataclass(frozen=True, slots=True)
-class Configure:
-    """The opener sets the terms of the next game."""
-
-    settings: TableSettings
-
-
-@dataclass(frozen=True, slots=True)
-class Rematch:
-    """Be ready for the next game, which starts by itself once all who are connected are."""
-
-
-@dataclass(frozen=True, slots=True)
-class SitOut:
-    """Miss the next game without holding it up, or take that back."""
-
-    wanted: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class StandIn:
-    """Let a bot on this computer play the user's seat, or take the seat back."""
-
-    wanted: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Pause:
-    """Stop the table's clock for a break, or start it again. Any player may do either."""
-
-    wanted: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Say:
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Nudge:
-    """Ring the bell of whoever is being waited for."""
-
-
-@dataclass(frozen=True, slots=True)
 class Play:
     move: Move
     position: tuple[int, int]
@@ -202,6 +158,4 @@ class Leave:
 
 GameCommand = Play | Drop
 """These go to `GameDriver.handle`, for the game that is shown."""
-TableCommand = Start | AddBot | TurnAway | Configure | Rematch | SitOut | StandIn | Pause | Say | Nudge
-"""These go to `TableDriver.handle`."""
 Command = GameCommand | TableCommand | Pick | Leave

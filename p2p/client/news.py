@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from engine.games import GAMES
+from engine.changes import full_title
+from engine.phrases import listed
 from p2p.client.changes import Changes
 from p2p.client.model import Snapshot
 from p2p.lobby.model import Lobby, TableSettings
@@ -37,8 +38,12 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
         # Sitting out also ends by itself, when the game that is sat out begins.
         if old.sitting_out and not member.sitting_out and (member.key in after.playing or not after.playing):
             yield f"{member.name} plays the next game after all."
-    if after.paused != before.paused:
-        yield "The clock is stopped for a break." if after.paused else "The clock runs again."
+    if after.paused_by != before.paused_by:
+        yield (
+            f"{listed(after.paused_by)} stopped the clock for a break."
+            if after.paused
+            else "The clock runs again."
+        )
     if after.settings != before.settings:
         yield f"From the next game: {_in_words(after.settings)}."
 
@@ -46,4 +51,4 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
 def _in_words(settings: TableSettings) -> str:
     goal = [f"first to {settings.first_to}"] * bool(settings.first_to)
     clock = [f"{settings.clock_s} s for each choice"] * bool(settings.clock_s)
-    return ", ".join([GAMES[settings.game].title, *settings.house_rules, *goal, *clock])
+    return ", ".join([full_title(settings.variant), *goal, *clock])

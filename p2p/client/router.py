@@ -12,7 +12,7 @@ from p2p.store.stored_game import StoredGame
 
 MAX_GAMES = 3
 """Finished games stay a while, for openings and for anyone who comes back late."""
-MAX_OFFER_BYTES = 4096
+MAX_OFFER_BYTES = 64 * 1024
 
 
 class GameRouter:

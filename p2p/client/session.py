@@ -93,12 +93,10 @@ class Session:
                 return await self._arrivals.resume(plan)
 
     async def _start(self, arrival: Arrival, nursery: trio.Nursery, outer: trio.Nursery) -> TableDriver:
-        peer, saved = arrival.peer, arrival.saved
-        table = TableDriver(
-            nursery, peer, saved, self._options, arrival.logs, self._publisher, arrival.past_logs
-        )
+        peer, saved = arrival.peer, arrival.table
+        table = TableDriver(nursery, peer, saved, self._options, arrival.logs, self._publisher)
         if not saved.offline:
-            discovery, watching = self._discover(outer), peer.player.role == "watch"
+            discovery, watching = self._discover(outer), peer.player.watches
             asked, liked = (saved.port, None) if isinstance(self._plan, Host) else (None, saved.port)
             listener = None if watching else await sockets.listen(discovery.interface, asked, liked)
             dial = partial(sockets.dial, interface=discovery.interface)
@@ -115,8 +113,8 @@ class Session:
     async def _hold_seat(self, table: TableDriver) -> None:
         """The seat's lock follows the evening from table to table."""
         peer = table.peer
-        if peer.player.role != "watch":
-            self._arrivals.hold(peer.evening.origin, peer.key)
+        if not peer.player.watches:
+            self._arrivals.hold(peer.keeper.ledger.origin, peer.key)
             while True:
                 self._arrivals.hold(held := peer.id, peer.key)
                 await table.settled.until(lambda: peer.id != held)

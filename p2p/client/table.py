@@ -1,18 +1,16 @@
 """A stay at one table: it joins the lobby, the games, the network and the front end."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import trio
 
 from p2p import wire
-from p2p.audit.ledger import Ledger
-from p2p.audit.match import GameResult, Stamp
+from p2p.audit.match import GameResult
 from p2p.client import model
 from p2p.client.bookmark import Bookmark
 from p2p.client.clock import TurnClock
@@ -24,13 +22,9 @@ from p2p.client.publisher import Publisher
 from p2p.client.router import GameRouter
 from p2p.client.seated_programs import SeatedPrograms
 from p2p.errors import ProtocolError, UserError
-from p2p.lobby.evening import short_id
 from p2p.lobby.following import Begin, CallOff, Order
 from p2p.lobby.model import Lobby
-from p2p.lobby.notes import Note
 from p2p.lobby.peer import LobbyPeer
-from p2p.lobby.succession import Claim
-from p2p.lobby.view import lobby_of
 from p2p.lockstep.keyring import LocalSeat
 from p2p.log.terms import Terms
 from p2p.net.addresses import Address, literal_address
@@ -38,6 +32,7 @@ from p2p.net.banner import Banner
 from p2p.net.connection import Connection
 from p2p.net.endpoint import Endpoint
 from p2p.net.tasks import Signal
+from p2p.store import saved
 from p2p.store.logs import LogNames
 from p2p.store.people import People
 from p2p.store.stored_game import StoredGame
@@ -54,22 +49,21 @@ class TableDriver:
         self,
         nursery: trio.Nursery,
         peer: LobbyPeer,
-        saved: SavedTable,
+        table: SavedTable,
         options: Options,
         logs: LogNames,
         publisher: Publisher,
-        past_logs: dict[bytes, Path],
     ) -> None:
         self.peer = peer
         self.router = GameRouter(nursery)
-        self.exchange = LogExchange(peer, self.router, past_logs, self.wake, self.notice)
+        self.exchange = LogExchange(peer, self.router, table.name, self.wake, self.notice)
         self.programs = SeatedPrograms(options, self.notice)
         self.lobby: Lobby | None = None
         self.endpoint: Endpoint | None = None
         self.settled = Signal()
         """Fired once each change has been acted on and shown."""
         self._options, self._logs, self._publisher = options, logs, publisher
-        self._bookmark, self._clock, self._people = Bookmark(saved), TurnClock(), People()
+        self._bookmark, self._clock, self._people = Bookmark(table), TurnClock(table.clock), People()
         self._hints: tuple[Address, ...] = ()
         self._opener: bytes | None = None
         self._shown: GameDriver | None = None
@@ -84,33 +78,11 @@ class TableDriver:
         self._start_game(stored.node.terms, lambda: stored)
 
     def handle(self, command: model.Command) -> None:
-        peer, now_s = self.peer, trio.current_time()
         try:
-            match command:
-                case _ if isinstance(command, model.GameCommand) and self._shown:
-                    self._shown.handle(command)
-                case model.Say(text):
-                    peer.chat.say(peer.name_of(peer.key), text, now_s)
-                case model.Nudge():
-                    peer.chat.nudge(peer.game.status if peer.game.is_busy else None, now_s)
-                case model.Rematch():
-                    peer.get_ready()
-                case model.SitOut(wanted):
-                    peer.sit_out(wanted)
-                case model.StandIn(wanted):
-                    peer.stand_in(wanted)
-                case model.Pause(wanted):
-                    peer.pause(wanted)
-                case model.Start():
-                    peer.as_host().ask_to_start()
-                    if not peer.attendance.sitting_out:
-                        peer.get_ready()
-                case model.AddBot(level):
-                    peer.as_host().add_bot(level)
-                case model.TurnAway(key):
-                    peer.as_host().turn_away(key)
-                case model.Configure(settings):
-                    peer.configure(settings, now_s)
+            if isinstance(command, model.GameCommand) and self._shown:
+                self._shown.handle(command)
+            elif isinstance(command, model.TableCommand):
+                self.peer.handle(command, trio.current_time())
         except UserError as error:
             self._publisher.refuse(command, error)
         self.wake()
@@ -133,49 +105,47 @@ class TableDriver:
     # What the mesh asks of its owner.
 
     def banner(self, station: bytes) -> Banner:
-        lobby, host = self.lobby, self.peer.host
-        seats = lobby.seats if lobby else 0
+        lobby, table = self.lobby, self._bookmark.table
         return Banner(
             self.peer.id,
             station,
-            self._bookmark.table.name,
+            table.name,
             lobby.settings.game if lobby else "",
-            private=self._bookmark.table.code is not None,
+            private=table.code is not None,
             playing=self.peer.game.in_play,
-            gathering=host is not None,
-            seated=host.seated() if host else sum(it.connected for it in lobby.members) if lobby else 0,
-            seats=seats,
+            gathering=self.peer.is_opener,
+            seated=self.peer.seated,
+            seats=lobby.seats if lobby else 0,
         )
 
     def is_player(self, key: bytes) -> bool:
         return self.peer.is_player(key) or any(it.terms.seat_of(key) is not None for it in self.router.games)
 
     def is_spectator(self, key: bytes) -> bool:
-        here = self.peer.gossip.heard().get(key)
-        return here is not None and here.role == "watch"
+        return self.peer.is_spectator(key)
 
-    def claim(self) -> Claim:
-        return self.peer.claim(trio.current_time())
+    def claim(self) -> object:
+        return self.peer.claim()
 
     def meet(self, key: bytes, claim: object) -> None:
-        self.peer.meet(key, Claim.read(claim), trio.current_time())
-        self._follow_move()
+        self.peer.meet(key, claim, trio.current_time())
+        self.wake()
 
     def connected(self, connection: Connection) -> None:
-        self.peer.gossip.connect(connection.key, trio.current_time())
+        self.peer.connect(connection.key, trio.current_time())
         self._send_notes()
         self.router.connect(connection)
         self.wake()
 
     def disconnected(self, connection: Connection) -> None:
-        self.peer.gossip.disconnect(connection.key, trio.current_time())
+        self.peer.disconnect(connection.key, trio.current_time())
         self.router.disconnect(connection)
         self.wake()
 
     async def receive(self, connection: Connection, message: tuple[Any, ...]) -> None:
         match message:
             case ("note", note):
-                if self.peer.receive(connection.key, Note.read(note), trio.current_time()):
+                if self.peer.receive(connection.key, note, trio.current_time()):
                     self.wake()
                 self._send_notes()
             case ("game", terms):
@@ -196,65 +166,57 @@ class TableDriver:
 
     def _settle(self) -> None:
         now_s, latest, endpoint = trio.current_time(), self.router.latest, self.endpoint
-        self._count_results()
-        orders = self.peer.update(
-            now_s, latest.status if latest else None, endpoint.addresses if endpoint else ()
-        )
-        self._follow_move()
+        status, addresses = latest.status if latest else None, endpoint.addresses if endpoint else ()
+        orders = self.peer.update(now_s, status, self._results(), addresses)
+        if endpoint and endpoint.mesh.table_id != self.peer.id:
+            _log.debug("Moving to the table %s", self.peer.id[:4].hex())
+            endpoint.mesh.move(self.peer.id)
+            self.wake()
         self._send_notes()
-        self._bookmark.update(self._as_saved(), self._players_addresses())
         self._show(now_s)  # First, so that no game is replaced before its result has been shown.
+        self._save()
         for order in orders:
             self._carry_out(order)
             self.wake()
         if endpoint:
-            stored = filter(None, map(literal_address, self._bookmark.table.addresses))
-            endpoint.update(
-                (*self._hints, *stored), self.peer.evening.origin, missing=self.peer.misses_someone(now_s)
-            )
+            known = (*self._hints, *filter(None, map(literal_address, self._bookmark.table.addresses)))
+            endpoint.update(known, self.peer.keeper.ledger.origin, missing=self.peer.misses_someone)
         self.settled.fire()
 
-    def _as_saved(self) -> SavedTable:
-        peer, roster, saved = self.peer, self.peer.roster, self._bookmark.table
-        if roster is None:
-            return saved
-        ledger = Ledger.of(peer.evening.origin, filter(peer.evening.counts, peer.evening.results.values()))
-        if stamp := peer.game.terms and Stamp.of(peer.game.terms):
-            ledger = replace(ledger, begun=stamp, match=max(stamp.match, ledger.match))
-        return replace(
-            saved,
-            ledger=ledger,
-            me=peer.name_of(peer.key) if peer.is_player(peer.key) else peer.player.name,
-            table_id=peer.id,
-            hosting=peer.host is not None,
-            roster=wire.pack(roster.body()),
-            settings={"first_to": roster.settings.first_to, "clock_s": roster.settings.clock_s},
-            port=self.endpoint.port if self.endpoint else None,
-        )
-
-    def _count_results(self) -> None:
+    def _results(self) -> Iterator[GameResult]:
         for game in self.router.games:
-            if game.status and (result := game.status.result):
-                counted = GameResult.of(game.terms, result.winners, result.final, result.disputed)
-                self.peer.evening.add(counted, vouched=game.terms.table == self.peer.id)
+            if game.status and (end := game.status.result):
                 if game.log:
-                    self.exchange.paths.setdefault(short_id(game.terms.id), game.log)
+                    self.exchange.keep_path(game.terms.id, game.log)
+                gone = tuple((number, seat.out) for number, seat in enumerate(game.status.seats) if seat.out)
+                yield GameResult.of(game.terms, end.winners, end.final, end.disputed, gone)
 
-    def _follow_move(self) -> None:
-        if self.endpoint and self.endpoint.mesh.table_id != self.peer.id:
-            _log.debug("Moving to the table %s", self.peer.id[:4].hex())
-            self.endpoint.mesh.move(self.peer.id)
-            self.wake()
+    def _save(self) -> None:
+        peer, table, endpoint, latest = self.peer, self._bookmark.table, self.endpoint, self.router.latest
+        origin, (roster, settings) = peer.keeper.ledger.origin, peer.to_save()
+        if origin != table.ledger.origin and saved.seats_at(origin, b""):
+            raise UserError(
+                "This table goes on with an evening that you have saved. Use `dealerless resume`."
+            )
+        table = replace(
+            table,
+            ledger=peer.keeper.ledger,
+            me=peer.name_of(peer.key) if peer.is_player(peer.key) else table.me,
+            table_id=peer.id,
+            port=endpoint.port if endpoint else None,
+            hosting=peer.is_opener,
+            roster=roster or table.roster,
+            settings=settings or table.settings,
+            clock=self._clock.saved if peer.game.clock_s else "",
+            log=latest.log if latest and latest.log else table.log,
+        )
+        reached = endpoint.mesh.reached.values() if endpoint else ()
+        self._bookmark.update(table, [*map(str, reached), *peer.addresses])
 
     def _send_notes(self) -> None:
-        for key, note in self.peer.gossip.outbox():
+        for key, note in self.peer.outbox():
             if self.endpoint and (connection := self.endpoint.mesh.connections.get(key)):
                 connection.send(("note", note))
-
-    def _players_addresses(self) -> list[str]:
-        reached = self.endpoint.mesh.reached.values() if self.endpoint else ()
-        heard = (here for key, here in self.peer.gossip.heard().items() if self.is_player(key))
-        return [*map(str, reached), *(address for here in heard for address in here.addresses)]
 
     def _carry_out(self, order: Order) -> None:
         now_s, name = trio.current_time(), self._bookmark.table.name
@@ -265,7 +227,7 @@ class TableDriver:
                 return StoredGame.begin(terms, seats, self._logs, name, now_s)
             # A player's --log is for the games that they play.
             return StoredGame.watch(
-                terms, self._logs if self.peer.player.role == "watch" else LogNames(None), name, now_s
+                terms, self._logs if self.peer.player.watches else LogNames(None), name, now_s
             )
 
         match order:
@@ -286,19 +248,21 @@ class TableDriver:
         peer, latest, endpoint = self.peer, self.router.latest, self.endpoint
         if latest and latest.status and latest.terms == peer.game.terms:
             self._shown = latest
-        if lobby := lobby_of(peer, self._people.has_new_key, now_s):
+        if lobby := peer.view():
+            members = tuple(
+                it._replace(new_key=not (it.bot or it.me) and self._people.has_new_key(it.name, it.key))
+                for it in lobby.members
+            )
             addresses, code = endpoint.addresses if endpoint else (), self._bookmark.table.code
-            self._change_lobby(lobby._replace(addresses=addresses, code=code, offline=not endpoint))
+            self._change_lobby(lobby._replace(members=members, addresses=addresses, code=code))
         advice = TWIN if peer.has_twin else endpoint.discovery.trouble if endpoint else None
         if self._shown:
             snapshot = self._keep_time(self._shown, now_s)
-        elif (
-            self.lobby and not peer.is_returning and (peer.player.role == "watch" or peer.is_player(peer.key))
-        ):
+        elif self.lobby and not peer.game.is_resumed and (peer.player.watches or peer.is_player(peer.key)):
             snapshot = Snapshot("lobby", lobby=self.lobby)
         else:
             snapshot = Snapshot("connecting")
-        if endpoint and (snapshot.phase == "connecting" or peer.player.role == "watch"):
+        if endpoint and (snapshot.phase == "connecting" or peer.player.watches):
             advice = endpoint.why_unreached() or advice
         self._publisher.show(replace(snapshot, advice=advice))
 
@@ -308,7 +272,7 @@ class TableDriver:
         self._clock.update(status, now_s, paused=bool(lobby and lobby.paused))
         left_s = self._clock.left_s(self.peer.game.clock_s)
         due = status.position if status and status.view.choice else None
-        game.stand_in(due if self.peer.attendance.stand_in or left_s == 0 else None)
+        game.stand_in(due if self.peer.facts.stand_in or left_s == 0 else None)
         thinking_s = self._clock.thinking_s
         return Snapshot(
             "game", lobby=lobby, game=status, log=game.log, thinking_s=thinking_s, clock_left_s=left_s

@@ -19,7 +19,7 @@ async def play_through(table: TableDriver, *, in_a_match: bool) -> None:
     """Stay for one game, or for a whole match if the table has set a goal."""
     await _play(table, in_a_match=in_a_match)
     with trio.move_on_after(CATCHING_UP_TIMEOUT_S):
-        await table.settled.until(lambda: not table.exchange.are_others_behind())
+        await table.settled.until(lambda: not table.peer.keeper.are_others_behind())
 
 
 async def _play(table: TableDriver, *, in_a_match: bool) -> None:
@@ -27,7 +27,7 @@ async def _play(table: TableDriver, *, in_a_match: bool) -> None:
 
     def next_game() -> GameDriver | None:
         """A latecomer's part begins with its first seat."""
-        counts = in_a_match or peer.player.role == "watch"
+        counts = in_a_match or peer.player.watches
         games = (game for game in table.router.games if game.terms.id not in seen)
         return next((game for game in games if counts or game.terms.seat_of(peer.key) is not None), None)
 
@@ -52,7 +52,7 @@ async def _play(table: TableDriver, *, in_a_match: bool) -> None:
         await table.settled.until(lambda: not table.exchange.is_behind)
         if is_over():
             return
-        if peer.player.role != "watch" and not peer.game.is_busy:
+        if not (peer.player.watches or peer.game.is_busy):
             table.handle(Rematch())
 
 
@@ -61,9 +61,7 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
     peer = table.peer
     with trio.move_on_after(NO_SEAT_TIMEOUT_S) as waiting:
         await table.settled.until(
-            lambda: (
-                peer.game.terms or peer.is_player(peer.key) or (peer.roster and peer.player.role == "watch")
-            )
+            lambda: peer.game.terms or peer.is_player(peer.key) or (table.lobby and peer.player.watches)
         )
     if waiting.cancelled_caught:
         unreached = table.endpoint.why_unreached() if table.endpoint else None
@@ -72,16 +70,16 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
         )
 
     def alone() -> bool:
-        has_bots = peer.host and peer.host.bots and peer.evening.results
-        return not (
-            patient or has_bots or any(map(peer.is_player, peer.gossip.connected)) or peer.game.is_busy
-        )
+        lobby = table.lobby
+        has_bots = peer.is_opener and lobby and lobby.games_played and any(it.bot for it in lobby.members)
+        waits = lobby and lobby.wait and not peer.player.watches
+        return not (patient or (has_bots and not waits) or peer.has_company or peer.game.is_busy)
 
     while True:
         await table.settled.until(alone)
         with trio.move_on_after(ALONE_TIMEOUT_S) as waiting:
             await table.settled.until(lambda: not alone())
-        if waiting.cancelled_caught and peer.evening.results and not peer.game.in_play:
+        if waiting.cancelled_caught and peer.keeper.ledger.results and not peer.game.in_play:
             table.notice("The others have gone. `dealerless resume` returns to the match.")
             return
         if waiting.cancelled_caught:

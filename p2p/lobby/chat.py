@@ -3,9 +3,9 @@
 from collections.abc import Callable
 
 from p2p.errors import UserError
+from p2p.lobby.formats import MAX_CHAT_CHARS
 from p2p.lobby.gossip import RATES
 from p2p.lobby.model import LineKind
-from p2p.lobby.notes import MAX_CHAT_CHARS
 from p2p.lockstep.status import GameStatus
 from p2p.ratelimit import TokenBucket
 from p2p.text import tidy_chat
@@ -25,10 +25,6 @@ class Chat:
             if not self._buckets["chat"].allows(now_s):
                 raise UserError("That was not sent: too many lines at once. Wait a moment.")
             self._post("chat", text)
-            self.heard(name, text)
-
-    def heard(self, name: str, text: str) -> None:
-        if text:
             self._tell("chat", text, name)
 
     def nudge(self, status: GameStatus | None, now_s: float) -> None:
@@ -41,6 +37,3 @@ class Chat:
             raise UserError("You have only just nudged. Give them a moment.")
         self._post("nudge", tuple(seat.key for seat in slow))
         self._tell("notice", f"You nudged {', '.join(seat.name for seat in slow)}.", None)
-
-    def nudged(self, name: str) -> None:
-        self._tell("nudge", f"{name} is waiting for you.", name)

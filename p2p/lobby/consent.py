@@ -1,7 +1,6 @@
 """A player signs only terms that hold a fresh nonce of theirs, and that their screen has had time to show."""
 
 import re
-from collections import deque
 from dataclasses import replace
 
 from p2p.audit.match import Stamp
@@ -14,43 +13,37 @@ from p2p.wordlist import normal_code
 SEATS_SHOWN_S = 1
 RULES_SHOWN_S = 4
 """Long enough to read that the game or its rules have changed, and to sit out."""
-MAX_NONCES = 4
 
 
 class Consent:
     def __init__(self, key: bytes, name: str, *, has_screen: bool) -> None:
         self._key, self._name, self._has_screen = key, name, has_screen
-        self._nonces: deque[bytes] = deque(maxlen=MAX_NONCES)
-        """Unused. There are several, since a proposal may cross with a result that changes the stamp."""
+        self._nonce = b""
         self._made_for: object = None
         self._shown: Roster | None = None
         self.signs_from_s = 0.0
 
     def nonce(self, stamp: Stamp, attempt: object) -> bytes:
         """The nonce to offer. It is a new one whenever either argument changes, or the last was spent."""
-        if not self._nonces or self._made_for != (stamp, attempt):
-            self._made_for = stamp, attempt
-            self._nonces.append(stamp.nonce())
-        return self._nonces[-1]
+        if not self._nonce or self._made_for != (stamp, attempt):
+            self._made_for, self._nonce = (stamp, attempt), stamp.nonce()
+        return self._nonce
 
     def is_asked(self, terms: Terms) -> bool:
         seat = terms.seat_of(self._key)
-        return seat is not None and terms.players[seat].nonce in self._nonces
+        return seat is not None and terms.players[seat].nonce == self._nonce
 
     def spend(self) -> None:
         """A nonce serves once, whatever comes of it. Changing it without signing declines the terms."""
-        self._nonces.clear()
+        self._nonce = b""
 
     def show(self, roster: Roster, due_first: str | None, now_s: float) -> None:
         """This roster is going on the screen. That `due_first` goes first in its turn is no news."""
         before, self._shown = self._shown, roster
-        if before is roster or not self._has_screen:
+        usual = TableSettings(roster.settings.game, first_to=roster.settings.first_to)
+        if not self._has_screen or before is roster:
             return
-        if roster.settings != (
-            before.settings
-            if before
-            else TableSettings(roster.settings.game, first_to=roster.settings.first_to)
-        ):
+        if roster.settings != (before.settings if before else usual):
             self.signs_from_s = now_s + RULES_SHOWN_S
         elif before is None or roster.outline() not in (
             before.outline(),

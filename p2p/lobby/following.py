@@ -1,11 +1,9 @@
 """The one game that a process follows, as far as the lobby needs to know it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from engine.phrases import listed
-from p2p.lobby.host import has_backed_out
-from p2p.lobby.notes import Here, Roster
+from p2p.lobby.notes import Present, Roster
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.status import GameStatus, SeatStatus
 from p2p.log.proposal import SILENT
@@ -36,6 +34,8 @@ class FollowedGame:
     clock_s: int | None = None
     """As it stood when the game began, so that no opener can hurry a player's program into a move."""
     status: GameStatus | None = None
+    is_resumed: bool = False
+    """This process has come back to its seat in it, and has yet to see that seat's part end."""
 
     @property
     def in_play(self) -> bool:
@@ -56,25 +56,36 @@ class FollowedGame:
         seat = self.seat_of(key)
         return self.in_play and seat is not None and not (seat.out or seat.resigned)
 
-    def players_present(self, present: Mapping[bytes, Here]) -> list[bool]:
-        """For each person who is still in the game: are they at this table, and in this game?"""
-        if self.terms is None:
-            return []
-        people = (it.key for it in self.terms.players if not it.bot and self.can_be_resumed_by(it.key))
-        return [key in present and present[key].game == self.terms.id for key in people]
+    def has_most_players(self, present: Present) -> bool:
+        """Is it under way, with most of its people at this table, whatever they say that they play?"""
+        people = (
+            [it.key for it in self.status.seats if not it.bot and self.can_be_resumed_by(it.key)]
+            if self.status
+            else []
+        )
+        return 2 * sum(key in present for key in people) > len(people)
 
-    def goes_on(self, present: Mapping[bytes, Here]) -> bool:
+    def goes_on(self, present: Present) -> bool:
         """Is anyone here playing it? Terms that not everyone has signed are not yet a game."""
         begun = self.status is None or not self.status.is_agreeing or bool(self.status.trouble)
-        return begun and (self.is_busy or any(self.players_present(present)))
+        playing = (key for key, here in present.items() if self.terms and here.game == self.terms.id)
+        return begun and (self.is_busy or any(map(self.can_be_resumed_by, playing)))
 
-    def is_called_off(self, roster: Roster, present: Mapping[bytes, Here]) -> bool:
+    def is_called_off(self, roster: Roster, present: Present) -> bool:
         """Never once a coin may be out, or the opener could ask for a new deal until it liked one."""
         terms, status = self.terms, self.status
         if terms is None or status is None or status.coin_may_be_out or status.trouble:
             return False
-        hopeless = status.is_agreeing or has_backed_out(terms, status, present)
+        hopeless = status.is_agreeing or self.has_backed_out(present)
         return terms.id in roster.called_off or (roster.playing != terms and hopeless)
+
+    def has_backed_out(self, present: Present) -> bool:
+        """Is someone whom the game waits for at the table, with a new nonce, and not in this game?"""
+        assert self.terms and self.status
+        awaited = (
+            (it, present.get(it.key)) for it in map(self.terms.players.__getitem__, self.status.awaited)
+        )
+        return any(here and here.nonce != it.nonce and here.game != self.terms.id for it, here in awaited)
 
     def next_first(self, roster: Roster) -> str | None:
         """Whose turn it is to go first after this game."""

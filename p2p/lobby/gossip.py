@@ -5,12 +5,13 @@ import math
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any, TypeVar
 
-from p2p import wire
-from p2p.lobby.notes import MAX_CHAT_CHARS, MAX_SERIAL, Attendance, Here, Note, Roster, read_keys
+from p2p.lobby import formats
+from p2p.lobby.formats import MAX_SERIAL, Content, Note
+from p2p.lobby.notes import Here, Present
 from p2p.log.signing import Signer
 from p2p.ratelimit import TokenBucket
-from p2p.text import tidy_chat
 
 REFRESH_S = 5
 ABSENT_AFTER_S = 16
@@ -25,9 +26,8 @@ GUEST_CHAT_RATE = (0.5, 8)
 LASTING = ("attendance", "roster", "here")
 """In the order in which they are sent, so that a `here` with no attendance before it means release 1."""
 
+T = TypeVar("T")
 _log = logging.getLogger(__name__)
-
-Content = Here | Attendance | Roster | str | tuple[bytes, ...]
 
 
 @dataclass
@@ -36,8 +36,8 @@ class _Author:
     buckets: dict[str, TokenBucket] = field(
         default_factory=lambda: {k: TokenBucket(*r) for k, r in RATES.items()}
     )
+    said: dict[str, Any] = field(default_factory=lambda: dict(formats.UNSAID))
     here: Here | None = None
-    attendance: Attendance | None = None
     present_until_s: float = -math.inf
 
 
@@ -49,7 +49,7 @@ class LobbyGossip:
         """The latest `here` notes with this key that this process did not write."""
         self._signer, self._table, self._is_player, self._serial = signer, table, is_player, serial
         self._authors = {signer.key: _Author()}
-        self._posted_at_s: dict[str, float] = {}
+        self._posted: dict[str, tuple[object, object, float]] = {}
         self._guest_chat = TokenBucket(*GUEST_CHAT_RATE)
         self._outbox: list[tuple[bytes, Note]] = []
 
@@ -70,14 +70,11 @@ class LobbyGossip:
         if key in self._authors:
             self._authors[key].present_until_s = now_s + RECONNECT_GRACE_S
 
-    def heard(self) -> dict[bytes, Here]:
+    def heard(self) -> Present:
         """The last word from everyone else, there or not."""
         return {key: author.here for key, author in self._authors.items() if author.here}
 
-    def attendances(self) -> dict[bytes, Attendance]:
-        return {key: author.attendance for key, author in self._authors.items() if author.attendance}
-
-    def present(self, now_s: float) -> dict[bytes, Here]:
+    def present(self, now_s: float) -> Present:
         return {
             key: here
             for key, here in self.heard().items()
@@ -90,12 +87,16 @@ class LobbyGossip:
         self._authors[note.author].notes[kind] = note
         self._outbox += ((key, note) for key in self.connected)
 
-    def keep_posted(self, kind: str, body: object, now_s: float) -> None:
+    def keep_posted(self, kind: str, value: T, write: Callable[[T], object], now_s: float) -> None:
         """Post a lasting note if it has changed, or is due to be repeated."""
-        last = self._authors[self._signer.key].notes.get(kind)
-        if not last or last.body != wire.pack(body) or now_s - self._posted_at_s[kind] >= REFRESH_S:
-            self._posted_at_s[kind] = now_s
-            self.post(kind, body)
+        last, body, at_s = self._posted.get(kind, (None, None, now_s))
+        written = body if value == last else write(value)
+        is_due = (
+            written != body or now_s - at_s >= REFRESH_S or kind not in self._authors[self._signer.key].notes
+        )
+        self._posted[kind] = value, written, now_s if is_due else at_s
+        if is_due:
+            self.post(kind, written)
 
     def receive(self, sender: bytes, note: Note, now_s: float) -> Content | None:
         """What the note says, if it is news. Raises ProtocolError if no honest peer would send it."""
@@ -110,21 +111,21 @@ class LobbyGossip:
             or not self._accepts(sender, note, now_s)
         ):
             return None
-        note.check(self._table)
-        content = self._read(note)
+        content = note.open(self._table)
         self._authors[note.author] = author
         guest_chat = note.kind not in LASTING and not self._is_player(note.author)
         if not author.buckets[note.kind].allows(now_s) or (guest_chat and not self._guest_chat.allows(now_s)):
             _log.debug("Ignoring a %s note of %s: it is over the rate", note.kind, note.author[:4].hex())
             return None
         author.notes[note.kind] = note
-        if isinstance(content, Here):
-            author.here, author.present_until_s = content, now_s + ABSENT_AFTER_S
-        elif isinstance(content, Attendance):
-            author.attendance = content
+        if isinstance(content, dict):
+            author.said |= content
+            author.here = Here(**author.said) if "here" in author.notes else None
+        if note.kind == "here":
+            author.present_until_s = now_s + ABSENT_AFTER_S
         served = author.here.linked if author.here and note.kind in LASTING else ()
         self._outbox += ((key, note) for key in self.connected.difference(served, (sender, note.author)))
-        return content
+        return content if note.kind not in LASTING or not last or last.body != note.body else None
 
     def _accepts(self, sender: bytes, note: Note, now_s: float) -> bool:
         """A stranger may speak for itself, but cannot bring in a crowd."""
@@ -148,17 +149,3 @@ class LobbyGossip:
             self._serial = max(self._serial, note.serial + 10_000)
             if own.pop(note.kind, None) and note.kind == "here":
                 self.overtaken_by.append(note.body)
-
-    def _read(self, note: Note) -> Content:
-        body = wire.unpack(note.body)
-        match note.kind:
-            case "here":
-                return Here.read(body)
-            case "attendance":
-                return Attendance.read(body)
-            case "roster":
-                return Roster.read(body, note.author, self._table)
-            case "chat":
-                return tidy_chat(wire.string(body, "a line of chat", MAX_CHAT_CHARS), MAX_CHAT_CHARS)
-            case _:
-                return read_keys(body)

@@ -1,5 +1,6 @@
 """The lobby as values: what is played, who sits here, and all that a screen shows of it."""
 
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from engine.games import variant_of
@@ -7,16 +8,19 @@ from engine.variants.model import Variant
 
 LineKind = Literal["chat", "nudge", "notice", "refused"]
 
-MIN_CLOCK_S, MAX_CLOCK_S = 1, 3600
+RELEASE = 3
+"""This program's. Release N knows the rules up to version N."""
+MIN_CLOCK_S, MAX_CLOCK_S, MAX_FIRST_TO = 1, 3600, 99
 CUSTOM = "custom"
 """The level of every user's bot. Which program it is never leaves the computer that runs it."""
 
 
 class TableSettings(NamedTuple):
-    """What is played at a table, from its next game on."""
+    """What is played at a table, from its next game on. To add a setting, add a field as for `Facts`."""
 
     game: str
     house_rules: tuple[str, ...] = ()
+    """As the terms hold them: names, or the text of a variant."""
     first_to: int | None = None
     """The wins that take a match. None just keeps score."""
     clock_s: int | None = None
@@ -25,6 +29,27 @@ class TableSettings(NamedTuple):
     @property
     def variant(self) -> Variant:
         return variant_of(self.game, self.house_rules)
+
+
+class Facts(NamedTuple):
+    """What each person tells everyone at the table.
+
+    To add a fact, add a field here, with a default of its type: a bool, int, str, bytes or tuple. Set it with
+    the command `Declare`, and read it from `Member.facts` or `Lobby.facts`. It is sent by name, and a program
+    that does not know it has the default. Only its type is checked, so tidy any text before showing it.
+    """
+
+    release: int = RELEASE
+    stand_in: bool = False
+    """A bot on their own computer plays for them."""
+    sitting_out: bool = False
+    pausing: bool = False
+    """They have stopped the clock for a break."""
+    unattended: bool = False
+    """Nobody is at their keyboard."""
+    waiting: bool = False
+    """As they see it, the match cannot go on."""
+    wants_new_match: bool = False
 
 
 class Member(NamedTuple):
@@ -42,11 +67,43 @@ class Member(NamedTuple):
     """Runs the table now: the one who opened it, or whoever has taken over."""
     new_key: bool = False
     """This name was met before, with another key."""
-    stand_in: bool = False
-    """A bot on their own computer plays for them."""
-    sitting_out: bool = False
-    outdated: bool = False
-    """Their program is release 1, which knows no clock and cannot follow a table that moves."""
+    has_left: bool = False
+    """Is not connected because they left, and not because they were cut off."""
+    facts: Facts = Facts()
+
+    @property
+    def stand_in(self) -> bool:
+        return self.facts.stand_in
+
+    @property
+    def sitting_out(self) -> bool:
+        return self.facts.sitting_out
+
+    @property
+    def outdated(self) -> bool:
+        """Has release 1, which has no clock, and cannot follow the table if it changes hands."""
+        return self.facts.release == 1
+
+
+class Wait(NamedTuple):
+    """Why a match cannot go on with those who are here."""
+
+    game: int
+    """The number of the game that waits."""
+    names: tuple[str, ...]
+    """Who is away, of the people whom it needs."""
+    needed: int
+    """How many of them must come back. With 0, the game has begun, and only its result is awaited."""
+
+
+class Difference(NamedTuple):
+    """Some who are present count a game of this match that does not count here."""
+
+    game: int
+    names: tuple[str, ...]
+    rival: bool
+    """Their log contradicts one that counts here."""
+    evidence: Path | None
 
 
 class Lobby(NamedTuple):
@@ -72,7 +129,17 @@ class Lobby(NamedTuple):
     """Who has won the match. Only a table that release 1 runs can have several."""
     playing: frozenset[bytes] = frozenset()
     """The keys of those in the game that is being signed or played. Empty between games."""
-    paused: bool = False
-    """The clock is stopped for a break."""
+    paused_by: tuple[str, ...] = ()
+    """Who has stopped the clock. It runs again when each of them has ended their break, or left."""
+    wait: Wait | None = None
+    other_match: bool = False
+    """The opener has turned to another match. The user keeps their score until they are ready again."""
+    differences: tuple[Difference, ...] = ()
+    facts: tuple[tuple[str, Facts], ...] = ()
+    """The name and facts of everyone present, spectators included."""
     offline: bool = False
     """Against bots alone, with no network."""
+
+    @property
+    def paused(self) -> bool:
+        return bool(self.paused_by)

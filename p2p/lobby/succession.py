@@ -8,8 +8,11 @@ Nobody is told to move. A process that calls an address and finds another table 
 exchanges claims with it, and whoever has the weaker claim moves to the other's table. A table with an opener
 is stronger than one without, so the successor's draws the rest. The same rule brings back someone who was
 away, and joins the halves of a split table: each move makes the stronger side stronger still, and the id
-breaks a tie, so they cannot pass each other. A mistaken takeover therefore costs only a few seconds. Nobody
-moves out of a game that has all its players, and only the word of someone who has had a seat here counts.
+breaks a tie, so they cannot pass each other. A mistaken takeover therefore costs only a few seconds.
+
+A claim cannot be checked, so nobody heeds one while their own table is `settled`: while it has most of the
+players of a game under way, or its opener and most of the match's people. Only one table can have those, so
+a liar cannot lure a rival away or seize a working table. Nor does the claim of a stranger count.
 """
 
 from collections.abc import Container, Iterable
@@ -20,6 +23,8 @@ from p2p import wire
 OPENER_LEFT_S = 1
 OPENER_LOST_S = 3
 NEXT_IN_LINE_S = 4
+CLAIM_LASTS_S = 5
+"""A table that is playing hears a claim again and again, and heeds the latest when its game ends."""
 NOBODY_LEFT_S = 30
 """After this long with no opener, someone who cannot take over gives up."""
 
@@ -28,8 +33,7 @@ class Claim(NamedTuple):
     """How a table stands, as one process sees it."""
 
     origin: bytes
-    playing: bool
-    """A game is under way, and all its players are there."""
+    settled: bool
     has_opener: bool
     people: int
     games: int
@@ -37,10 +41,10 @@ class Claim(NamedTuple):
 
     @classmethod
     def read(cls, value: object) -> "Claim":
-        origin, playing, has_opener, people, games, table_id = wire.array(value, "a claim", 6)
+        origin, settled, has_opener, people, games, table_id = wire.array(value, "a claim", 6)
         return cls(
             wire.blob(origin, "a table id", wire.TABLE_ID_BYTES),
-            wire.flag(playing, "playing"),
+            wire.flag(settled, "settled"),
             wire.flag(has_opener, "has_opener"),
             wire.integer(people, "the people"),
             wire.integer(games, "the games"),
@@ -49,12 +53,12 @@ class Claim(NamedTuple):
 
     def yields_to(self, other: "Claim") -> bool:
         elsewhere = other.origin == self.origin and other.table_id != self.table_id
-        return elsewhere and other._strength > self._strength and not self.playing
+        return elsewhere and other._strength > self._strength and not self.settled
 
     @property
     def _strength(self) -> tuple[object, ...]:
         """One person's game against bots draws nobody."""
-        return self.playing and self.people > 1, *self[2:]
+        return self.settled and self.people > 1, *self[2:]
 
 
 class Vacancy:

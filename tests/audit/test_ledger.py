@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from p2p.audit.ledger import Held, Ledger
+from p2p.audit.ledger import Excuse, Held, Ledger
 from p2p.audit.match import GameResult, Stamp
 from p2p.log.terms import Player
 
@@ -65,7 +65,8 @@ def test_two_groups_never_both_go_on_whichever_goodbyes_each_has_heard():
     def may_go_on(group, excused):
         views = (heard | (excused & group) for heard in subsets(excused - group))
         return any(
-            replace(ledger, excused=dict.fromkeys(view, last.game_id)).allows(last, group) for view in views
+            replace(ledger, excuses=[Excuse(key, last.game_id) for key in view]).allows(last, group)
+            for view in views
         )
 
     for excused in subsets(last.people):
@@ -87,7 +88,18 @@ def test_a_missed_game_must_have_been_played_by_most_of_the_match():
     first, forged = game(1, "ABC"), game(2, "CZ")
     ledger, said = Ledger.of(ORIGIN, [first]), accounts(B=[first], C=[first, forged], Z=[first, forged])
     assert not ledger.accepts(forged, said, invited=True)
-    assert ledger.with_excused(b"B", first.game_id).accepts(forged, said, invited=True)
+    assert not ledger.accepts(forged, accounts(C=[first, forged]), invited=True)
+    for key in keys("AB"):
+        ledger = ledger.with_excuse(Excuse(key, first.game_id))
+    assert ledger.accepts(forged, said, invited=True)
+
+
+def test_an_excuse_that_comes_after_a_game_does_not_undo_it():
+    first, second = game(1, "ABC"), game(2, "AC")
+    ledger = Ledger.of(ORIGIN, [first])
+    for key in keys("AC"):
+        ledger = ledger.with_excuse(Excuse(key, first.game_id))
+    assert ledger.accepts(second, accounts(A=[first, second]), invited=True)
 
 
 def test_a_strangers_match_counts_only_at_a_table_whose_opener_counts_it():
@@ -105,7 +117,7 @@ def test_no_game_follows_a_champion():
 
 def test_a_ledger_is_stored_as_plain_values_and_nonsense_is_refused():
     first = game(1, "AB1", gone=((1, "silent"),))
-    ledger = Ledger.of(ORIGIN, [first, game(1, "AB", match=4)]).with_excused(b"A", first.game_id)
+    ledger = Ledger.of(ORIGIN, [first, game(1, "AB", match=4)]).with_excuse(Excuse(b"A", first.game_id))
     ledger = replace(ledger, begun=first.stamp)
     plain = json.loads(json.dumps(ledger.plain()))
     assert Ledger.from_plain(plain) == ledger

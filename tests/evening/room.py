@@ -18,7 +18,7 @@ import trio.testing
 from p2p.client import bots, log_exchange, session
 from p2p.client.mailbox import Mailbox
 from p2p.client.model import Leave, Options, Play, Rematch, Snapshot
-from p2p.lobby import notes
+from p2p.lobby import formats
 from p2p.lockstep import heartbeats
 from p2p.log import records, signing
 from p2p.net import channel, sockets
@@ -236,7 +236,7 @@ def run_in_room(scene, seed=0, drop_after_s=8):
     # Every laptop checks the same signatures, so the answers are shared.
     checked = functools.cache(signing.check_signature)
     replacements = [
-        *((module, "check_signature", checked) for module in (notes, heartbeats, records)),
+        *((module, "check_signature", checked) for module in (formats, heartbeats, records)),
         (bots.random, "Random", lambda: rng),
         (channel, "stretch", lambda code, table_id: (code.encode() + table_id).ljust(32)[:32]),
         (home, "_chosen_home", lambda: _laptop.get().home),

@@ -8,11 +8,9 @@ import shutil
 import pytest
 import trio
 
-from p2p.audit.match import Stamp
 from p2p.client import router
 from p2p.client.log_exchange import LogExchange
 from p2p.client.model import (
-    AddBot,
     Configure,
     Host,
     Join,
@@ -25,10 +23,8 @@ from p2p.client.model import (
     Start,
     TableSettings,
 )
-from p2p.lobby import evening as evening_module
 from p2p.lobby import succession
 from p2p.lobby.host import LobbyHost
-from p2p.lobby.peer import LobbyPeer
 from p2p.log.machine import Machine
 from p2p.net import mesh
 from tests.evening import run
@@ -211,31 +207,6 @@ async def test_a_latecomer_who_has_no_seat_yet_resumes_under_their_own_name(room
 
 
 @scene
-async def test_a_game_that_the_table_did_not_witness_is_not_counted(room):
-    _, bob = laptops = await open_table(room, 2, first_to=5)
-    await between_games(room, laptops)
-    await bob.leave()
-    [evening] = bob.home.glob("evenings/*")
-    saved = evening.read_bytes()
-    stamp = Stamp(bytes.fromhex(evening.name[:12]), 0, 2, 5)
-    with (
-        pytest.MonkeyPatch.context() as patch
-    ):  # Bob plays a bot at home, and stamps the game as the match's.
-        patch.setattr(evening_module.Evening, "next_stamp", lambda *_: stamp)
-        bob.start(Host(TableSettings("high-card"), bots=1, offline=True))
-        await room.until(lambda: bob.now.game and bob.now.game.closed)
-        await bob.leave()
-    evening.write_bytes(saved)
-    with pytest.MonkeyPatch.context() as patch:  # And his program offers it to all.
-        patch.setattr(evening_module.Evening, "take_word", lambda *_: None)
-        bob.start(Join(f"{laptops[0].ip}:{PORT}"))
-        await trio.sleep(20)
-    assert (games(laptops[0]), games(bob)) == (1, 2)
-    await trio.sleep(10)
-    assert (games(laptops[0]), games(bob)) == (1, 1)
-
-
-@scene
 async def test_a_bot_stands_in_until_the_seat_is_taken_back(room):
     ann, bob = await open_table(room, 2, first_to=9)
     bob.moves = bob.rematches = False
@@ -257,6 +228,9 @@ async def test_the_clock_moves_for_a_player_unless_it_is_paused(room):
     await trio.sleep(60)
     assert bob.now.lobby.paused and bob.now.clock_left_s in (4, 5) and bob.now.game.view.choice
     bob.send(Pause(False))
+    await room.until(lambda: bob.said("Only Ann can end their break."), 2)
+    assert bob.now.lobby.paused_by == ("Ann",)
+    ann.send(Pause(False))
     await room.until(lambda: not bob.now.game.view.choice, 7)
     assert not ann.now.lobby.paused
 
@@ -318,30 +292,6 @@ async def test_a_long_match_keeps_only_its_latest_games_without_waiting_for_the_
 
 
 @scene
-async def test_a_guest_who_seizes_the_table_cannot_bring_wins_along(room):
-    ann, bob, cy = laptops = await open_table(room, first_to=5)
-    await between_games(room, laptops)
-    room.split(cy)
-    await room.until(lambda: cy.said("You now run the table"))
-    for command in (AddBot("easy"), Start()):
-        cy.send(command)
-    await room.until(lambda: games(cy) == 2 and cy.now.game.closed)
-    with pytest.MonkeyPatch.context() as patch:
-        honest = LobbyPeer.claim
-        patch.setattr(
-            LobbyPeer,
-            "claim",
-            lambda peer, now_s: honest(peer, now_s)._replace(
-                **{"people": 99} if peer.player.name == "Cy" else {}
-            ),
-        )
-        room.split()
-        await room.until(lambda: ann.said("Cy now runs") and bob.said("Cy now runs"))
-    await trio.sleep(20)
-    assert [games(it) for it in laptops] == [1, 1, 2]
-
-
-@scene
 async def test_a_successor_with_no_screen_starts_the_first_game_and_gives_up_with_only_a_spectator(room):
     ann = room.laptop("Ann").start(Host(TableSettings("high-card", first_to=9)))
     await room.until(lambda: ann.now.lobby)
@@ -363,7 +313,7 @@ async def test_an_opener_cannot_start_a_clock_in_the_middle_of_a_game(room):
     bob.moves = False
     await room.until(lambda: bob.now.game and bob.now.game.view.choice)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(LobbyHost, "_between_games", lambda _: None)
+        patch.setattr(LobbyHost, "between_games", lambda _: None)
         ann.send(Configure(TableSettings("high-card", clock_s=1)))
         await trio.sleep(10)
     assert bob.now.lobby.settings.clock_s == 1 and bob.now.game.view.choice

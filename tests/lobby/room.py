@@ -5,27 +5,23 @@ from types import SimpleNamespace
 
 from engine.game import Event
 from p2p import wire
+from p2p.audit.ledger import Ledger
 from p2p.audit.match import GameResult
 from p2p.errors import UserError
-from p2p.lobby.evening import Evening
+from p2p.lobby.commands import Nudge, Rematch, Say, Start
 from p2p.lobby.following import Begin
-from p2p.lobby.host import LobbyHost
-from p2p.lobby.model import Member, TableSettings
-from p2p.lobby.notes import Note, Roster
+from p2p.lobby.model import TableSettings
 from p2p.lobby.peer import LobbyPeer, LocalPlayer
-from p2p.lobby.view import lobby_of
 from p2p.lockstep.status import Result, SeatStatus
 from p2p.log.signing import Signer
 
 
 class Person:
-    def __init__(self, room, name, role, signer, host=None, screen=False):
+    def __init__(self, room, name, signer, watches=False, screen=False):
         self.room, self.key = room, signer.key
-        self.lines, self.orders = [], []
-        player, evening = LocalPlayer(signer, name, role, unattended=not screen), Evening(room.table_id)
-        self.table = LobbyPeer(player, room.table_id, evening, self._tell, lambda: room.unix_s)
-        if host:
-            self.table.run_table(host)
+        self.lines, self.orders, self.results = [], [], []
+        player = LocalPlayer(signer, name, watches, unattended=not screen)
+        self.table = LobbyPeer(player, room.table_id, Ledger(room.table_id), self._tell, lambda: room.unix_s)
 
     def _tell(self, kind, text, name):
         self.lines.append((kind, text, name))
@@ -33,30 +29,31 @@ class Person:
     def said(self, kind):
         return [text for said, text, _ in self.lines if said == kind]
 
+    def do(self, command):
+        self.table.handle(command, self.room.now_s)
+        self.room.settle()
+
     def ready(self):
-        self.table.get_ready()
-        self.room.settle()
-
-    def say(self, text):
-        self._chat(lambda chat: chat.say(self.table.name_of(self.key), text, self.room.now_s))
-
-    def nudge(self):
-        self._chat(lambda chat: chat.nudge(self.table.game.status, self.room.now_s))
-
-    def _chat(self, act):
-        try:
-            act(self.table.chat)
-        except UserError as error:
-            self._tell("refused", str(error), None)
-        self.room.settle()
+        self.do(Rematch())
 
     def start(self):
-        self.table.as_host().ask_to_start()
-        self.ready()
+        self.do(Start())
+
+    def say(self, text):
+        self._chat(Say(text))
+
+    def nudge(self):
+        self._chat(Nudge())
+
+    def _chat(self, command):
+        try:
+            self.do(command)
+        except UserError as error:
+            self._tell("refused", str(error), None)
 
     @property
     def lobby(self):
-        return lobby_of(self.table, lambda *_: False, self.room.now_s)
+        return self.table.view()
 
     @property
     def signed(self):
@@ -65,33 +62,28 @@ class Person:
 
 class Room:
     def __init__(self, eager=False, game="pokeruno", players=None, bots=0, first=None, **settings):
-        self.now_s, self.unix_s = 0.0, 1_800_000_000
-        signer = Signer(os.urandom(32))
-        members = (Member(signer.key, "Ann"),)
-        roster = Roster(os.urandom(16), "Friday", TableSettings(game, **settings), 0, members, first)
-        self.host = LobbyHost(signer.key, roster, players, starts_when_full=eager)
-        self.host.open_with(bots, "normal")
-        self.table_id = self.host.table_id
-        self.opener = Person(self, "Ann", "open", signer, self.host)
-        self.people = {signer.key: self.opener}
+        self.now_s, self.unix_s, self.table_id = 0.0, 1_800_000_000, b""
+        self.opener = ann = Person(self, "Ann", Signer(os.urandom(32)), screen=not eager)
+        ann.table.open_table("Friday", TableSettings(game, **settings), first, players, bots, "normal")
+        self.host, self.table_id, self.people = ann.table._host, ann.table.id, {ann.key: ann}
         self.settle()
 
-    def enter(self, name, role="sit", through=None, signer=None, screen=False):
-        person = Person(self, name, role, signer or Signer(os.urandom(32)), screen=screen)
+    def enter(self, name, watches=False, through=None, signer=None, screen=False):
+        person = Person(self, name, signer or Signer(os.urandom(32)), watches, screen)
         self.people[person.key] = person
         self.link(person, through or self.opener)
         return person
 
     def link(self, one, other):
-        one.table.gossip.connect(other.key, self.now_s)
-        other.table.gossip.connect(one.key, self.now_s)
+        one.table.connect(other.key, self.now_s)
+        other.table.connect(one.key, self.now_s)
         self.settle()
 
     def vanish(self, person):
         del self.people[person.key]
         for other in self.people.values():
-            if person.key in other.table.gossip.connected:
-                other.table.gossip.disconnect(person.key, self.now_s)
+            if person.key in other.table._gossip.connected:
+                other.table.disconnect(person.key, self.now_s)
         self.settle()
 
     def wait(self, seconds):
@@ -103,13 +95,11 @@ class Room:
         for _ in range(50):
             quiet = True
             for person in self.people.values():
-                person.orders += person.table.update(self.now_s, None, ())
-                for to, note in person.table.gossip.outbox():
+                person.orders += person.table.update(self.now_s, None, person.results, ())
+                for to, note in person.table.outbox():
                     quiet = False
                     if to in self.people and self.people[to].table.id == person.table.id:
-                        self.people[to].table.receive(
-                            person.key, Note.read(wire.unpack(wire.pack(note))), self.now_s
-                        )
+                        self.people[to].table.receive(person.key, wire.unpack(wire.pack(note)), self.now_s)
             if quiet:
                 return
         raise AssertionError("the notes never stop")
@@ -119,11 +109,13 @@ class Room:
         for person in self.people.values():
             if terms := person.table.game.terms:
                 seats = [
-                    SeatStatus(it.name, it.key, it.key == person.key, None, None, False, None, False, None)
+                    SeatStatus(
+                        it.name, it.key, it.key == person.key, None, None, False, None, False, None, it.bot
+                    )
                     for it in terms.players
                 ]
                 if winners is not None:
-                    person.table.evening.add(GameResult.of(terms, winners, True, False), vouched=True)
+                    person.results = [GameResult.of(terms, winners, True, False)]
                 person.table.game.status = SimpleNamespace(
                     game_id=terms.id,
                     is_agreeing=task == "agree",

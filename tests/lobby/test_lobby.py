@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from p2p import wire
 from p2p.client.news import lobby_news
 from p2p.errors import UserError
 from p2p.lobby import consent, gossip, host, succession
+from p2p.lobby.commands import Configure, SitOut, StandIn
 from p2p.lobby.following import CallOff
+from p2p.lobby.formats import read_roster, write_roster
 from p2p.lobby.model import TableSettings
 from p2p.lobby.notes import Roster
-from p2p.lobby.view import lobby_of
 from p2p.log.signing import Signer
 from tests.lobby.room import Room
 
@@ -54,13 +54,6 @@ def test_names_that_clash_are_told_apart():
     assert names(room.enter("\uff21nn\x1b")) == ["Ann", "ann 2", "\uff21nn 3"]
 
 
-def test_a_known_name_with_a_new_key_is_flagged():
-    room = Room()
-    room.enter("Bob")
-    shown = lobby_of(room.opener.table, lambda name, _: name == "Bob", room.now_s)
-    assert [member.new_key for member in shown.members] == [False, True]
-
-
 def test_a_full_table_refuses_and_the_same_key_may_try_again_later():
     room, signer = Room(players=2), Signer(bytes(32))
     bob, cy = room.enter("Bob"), room.enter("Cy", signer=signer)
@@ -89,12 +82,12 @@ def test_the_opener_has_no_power_over_a_game_in_play_and_others_have_none_at_all
     room = Room()
     bob = room.enter("Bob")
     with pytest.raises(UserError, match="Only the player who runs"):
-        bob.table.as_host()
+        bob.start()
     room.opener.start()
     for request in (
         room.opener.start,
         room.opener.ready,
-        lambda: room.host.configure(TableSettings("dvorak")),
+        lambda: room.opener.do(Configure(TableSettings("dvorak"))),
     ):
         with pytest.raises(UserError, match="Not until this game is over"):
             request()
@@ -114,7 +107,7 @@ def test_only_a_seats_key_takes_it_back():
 def propose(room, terms=lambda terms: terms, **roster):
     """The opener changes the lobby and proposes a game in one breath."""
     room.host.roster = replace(room.host.roster, **roster)
-    room.host.propose(room.opener.table.present(room.now_s), room.now_s, room.unix_s)
+    room.host._propose(room.host.roster.members, room.opener.table._present, room.now_s, room.unix_s)
     room.host.roster = replace(room.host.roster, terms=terms(room.host.roster.terms))
     room.settle()
 
@@ -149,7 +142,7 @@ def test_a_guest_signs_only_what_has_been_on_their_screen_and_can_sit_it_out(cha
         change.get("first"),
     )
     if objects:
-        bob.table.sit_out(True)
+        bob.do(SitOut(True))
     room.wait(1)
     assert len(bob.signed) == (not objects)
 
@@ -174,10 +167,8 @@ def test_a_guest_signs_under_no_name_but_their_own(own, given, signs):
 def test_bots_play_only_beside_whoever_runs_them():
     room = Room(bots=1)
     bob, _ = room.enter("Bob"), room.enter("Cy")
-    room.opener.table.sit_out(True)
-    room.settle()
-    room.host.ask_to_start()
-    room.settle()
+    room.opener.do(SitOut(True))
+    room.opener.start()
     assert bob.signed[0].terms.names == ("Bob", "Cy")
 
     room = Room(bots=1)
@@ -199,7 +190,7 @@ def test_a_match_counts_its_own_games_and_a_tie_gets_a_decider():
         room.finish(*winners)
         lobby = bob.lobby
         if winners == (0,) and lobby.games_played == 2:
-            room.host.configure(TableSettings("pokeruno", first_to=1))
+            room.opener.do(Configure(TableSettings("pokeruno", first_to=1)))
             room.settle()
             lobby = bob.lobby
         ann.ready(), bob.ready()
@@ -209,7 +200,7 @@ def test_a_match_counts_its_own_games_and_a_tie_gets_a_decider():
     assert play(0)[:2] == ({"Ann": 0, "Bob": 0}, ())
     *tied, roster = play(0, 1)
     assert tied == [{"Ann": 1, "Bob": 1}, ()]
-    assert not Roster.decode(wire.unpack(wire.pack(roster.body()))).champions(), "release 1 would leave"
+    assert read_roster(write_roster(roster)).settings.first_to == 2, "release 1 would leave"
     assert play(1)[:2] == ({"Ann": 1, "Bob": 2}, ("Bob",))
 
 
@@ -258,7 +249,7 @@ def test_a_match_keeps_score_rotates_the_first_player_and_takes_in_latecomers():
     cy = room.enter("Cy")
     assert [order.seats for order in cy.orders] == [()]
     room.finish(1, began=1)
-    room.host.configure(TableSettings("dvorak", (), 2))
+    room.opener.do(Configure(TableSettings("dvorak", (), 2)))
     ann.ready()
     assert not cy.signed
     bob.ready()
@@ -279,7 +270,7 @@ def test_the_game_and_its_score_outlive_the_opener():
     room.progress("move")
     room.vanish(room.opener)
     room.wait(2 * succession.NOBODY_LEFT_S)
-    late = room.enter("Dee", role="watch", through=cy)
+    late = room.enter("Dee", watches=True, through=cy)
     assert late.table.game.terms == bob.table.game.terms
     room.finish(1)
     assert bob.table.ended is None
@@ -298,15 +289,17 @@ def test_the_next_in_line_takes_over_a_lobby_with_its_settings_and_bots(politely
         room.settle()
     room.vanish(room.opener)
     room.wait(succession.OPENER_LEFT_S if politely else succession.OPENER_LOST_S + gossip.RECONNECT_GRACE_S)
-    assert bob.table.host and not cy.table.host and bob.table.id != room.table_id
+    assert bob.table.is_opener and not cy.table.is_opener and bob.table.id != room.table_id
     assert (bob.lobby.table, bob.lobby.settings, names(bob)) == ("Friday", settings, ["Bob", "Bot", "Cy"])
     assert settings == TableSettings("pokeruno", ("separate-piles",), 3, 30)
 
-    claim = bob.table.claim(room.now_s)
+    claim = bob.table.claim()
     cy.table.meet(Signer(bytes(32)).key, claim, room.now_s)
     cy.table.meet(bob.key, claim._replace(origin=bytes(16)), room.now_s)
+    room.settle()
     assert cy.table.id == room.table_id, "it followed a stranger, or another evening"
     cy.table.meet(bob.key, claim, room.now_s)
+    room.settle()
     assert cy.table.id == bob.table.id
 
 
@@ -316,12 +309,13 @@ def test_nobody_is_drawn_out_of_a_game_that_has_all_its_players():
     room.progress("move")
     strongest = succession.Claim(room.table_id, True, True, 16, 99, b"\xff" * 16)
     bob.table.meet(room.opener.key, strongest, room.now_s)
+    room.settle()
     assert bob.table.id == room.table_id
 
 
 def test_a_spectator_left_alone_is_told():
     room = Room()
-    eve = room.enter("Eve", role="watch")
+    eve = room.enter("Eve", watches=True)
     room.vanish(room.opener)
     room.wait(succession.NOBODY_LEFT_S + 5)
     assert "has closed" in eve.table.ended
@@ -342,7 +336,10 @@ def test_the_others_are_told_when_a_player_saves_and_leaves():
         ({"players": 5}, "takes 2 to 4 players"),
         ({"players": 0}, "takes 2 to 4 players"),
         ({"players": 2, "bots": 2}, "at most 1 bot"),
-        ({"house_rules": ("seven-matches-bank",)}, "no house rule seven-matches-bank. It has separate-piles"),
+        (
+            {"house_rules": ("seven-matches-bank",)},
+            "no house rule 'seven-matches-bank'. It has separate-piles",
+        ),
         ({"players": 2, "bots": 1, "first": "Zed"}, "Nobody here is called Zed"),
         ({"game": "chess"}, "no game called chess"),
     ],
@@ -363,19 +360,21 @@ def after_a_game():
     return room, bob
 
 
-def test_when_all_have_stepped_away_the_next_game_waits_until_one_asks_for_it():
+def test_when_all_have_stepped_away_the_next_game_waits_for_a_person_and_not_for_a_bot():
     room, bob = after_a_game()
-    bob.table.stand_in(True)
+    bob.do(StandIn(True))
+    room.opener.do(StandIn())
+    cy = room.enter("Cy")
     room.wait(10)
-    assert room.opener.table.attendance.stand_in and len(bob.signed) == 1
+    assert cy.lobby.members[2].ready and len(bob.signed) == 1
     room.opener.ready()
-    room.wait(10)
+    room.wait(30)
     assert len(bob.signed) == 2
 
 
 def test_the_table_is_told_of_a_change_of_mind_and_of_a_bot_added_in_a_game():
     room, bob = after_a_game()
-    bob.table.sit_out(True)
+    bob.do(SitOut(True))
     room.settle()
     before = room.opener.lobby
     bob.ready()

@@ -1,15 +1,14 @@
 import contextlib
 import os
 import random
-from dataclasses import replace
 
 import pytest
 
 from p2p import wire, wordlist
 from p2p.errors import ProtocolError
 from p2p.lobby import gossip
-from p2p.lobby.model import TableSettings
-from p2p.lobby.notes import Here, Note
+from p2p.lobby.formats import Note, write_attendance, write_here, write_roster
+from p2p.lobby.notes import Here
 from p2p.log.signing import Signer
 from tests.lobby.room import Room
 
@@ -22,7 +21,7 @@ def test_chat_is_relayed_once_and_stays_text():
     room = Room()
     bob, cy = room.enter("Bob"), room.enter("Cy")
     room.link(bob, cy)
-    dee = room.enter("Ann", role="watch", through=cy)
+    dee = room.enter("Ann", watches=True, through=cy)
     bob.say(" good \x1b]0;x\x07luck\u202e\n")
     dee.say("hello")
     for person in room.people.values():
@@ -36,7 +35,7 @@ def test_chat_is_rationed_by_its_author_and_by_its_hearers():
         bob.say("spam")
     assert len(room.opener.said("chat")) == len(bob.said("chat")) == 50 - len(bob.said("refused")) < burst
     for _ in range(50):
-        bob.table.gossip.post("chat", "from a changed program")
+        bob.table._gossip.post("chat", "from a changed program")
     room.settle()
     assert len(room.opener.said("chat")) == burst
 
@@ -44,7 +43,7 @@ def test_chat_is_rationed_by_its_author_and_by_its_hearers():
 def test_spectators_with_ever_new_keys_share_one_ration():
     room = Room()
     for _ in range(20):
-        room.enter("Eve", role="watch").say("spam")
+        room.enter("Eve", watches=True).say("spam")
     assert len(room.opener.said("chat")) == gossip.GUEST_CHAT_RATE[1]
 
 
@@ -74,23 +73,23 @@ def test_only_the_opener_can_write_the_roster():
     room = Room()
     bob, cy = room.enter("Bob"), room.enter("Cy")
     with pytest.raises(ProtocolError, match="not from the table's opener"):
-        cy.table.receive(bob.key, note_of(bob, "roster", room.host.roster.body()), 0)
+        cy.table.receive(bob.key, note_of(bob, "roster", write_roster(room.host.roster)), 0)
 
 
 def test_a_table_with_newer_rules_says_who_must_update():
     room = Room()
     bob = room.enter("Bob")
-    newer = replace(room.host.roster, settings=TableSettings("bridge"))
-    bob.table.receive(room.opener.key, note_of(room.opener, "roster", newer.body()), 0)
+    salt, name, _, *rest = write_roster(room.host.roster)
+    bob.table.receive(room.opener.key, note_of(room.opener, "roster", (salt, name, "bridge", *rest)), 0)
     assert "You need to update" in bob.table.ended
 
 
 def test_a_stranger_cannot_bring_in_a_crowd():
     room = Room()
-    eve = room.enter("Eve", role="watch")
+    eve = room.enter("Eve", watches=True)
     for _ in range(10):
         sham = Note.sign(
-            Signer(os.urandom(32)), room.table_id, "here", 1, Here("Sham", "sit", True, bytes(32))
+            Signer(os.urandom(32)), room.table_id, "here", 1, write_here(Here("Sham", "sit", True))
         )
         room.opener.table.receive(eve.key, sham, 0)
     room.settle()
@@ -122,13 +121,15 @@ def test_no_signed_note_however_odd_does_worse_than_close_its_link():
         room.progress("move")
         for serial in range(2**50, 2**50 + 30):
             for author, hearer, kind, body in [
-                (ann, bob, "roster", room.host.roster.body()),
-                (bob, ann, "here", tuple(bob.table.present(0)[bob.key])),
+                (ann, bob, "roster", write_roster(room.host.roster)),
+                (bob, ann, "here", write_here(bob.table._here)),
+                (bob, ann, "attendance", write_attendance(bob.table._here)),
+                (ann, bob, "attendance", write_attendance(ann.table._here)),
                 (bob, ann, rng.choice(["chat", "nudge", "other"]), (ann.key,)),
             ]:
                 with contextlib.suppress(ProtocolError):
                     hearer.table.receive(author.key, note_of(author, kind, mangled(body, rng), serial), 0)
-                hearer.table.update(0, None, ())
+                hearer.table.update(0, None, (), ())
                 assert hearer.lobby and hearer.table.game.is_busy
 
 

@@ -18,7 +18,7 @@ from cli.plain.visit import LiveVisit
 from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
-from p2p.client.model import Drop, Join, Leave, Lobby, Options, Rematch, Say, Snapshot, TableSettings
+from p2p.client.model import Drop, Facts, Join, Leave, Lobby, Options, Rematch, Say, Snapshot, TableSettings
 from p2p.store.index import past_games
 from tests.screens.practice import Practice, asking, deal, members
 from tests.screens.terminal import PATIENCE_S, ROOT
@@ -95,7 +95,9 @@ def typed_by_a_person(monkeypatch, *news):
 
 def test_sitting_out_the_first_game_can_be_undone_as_the_advice_says(monkeypatch, capsys):
     ann, bob = members(["Ann", "Bob"])
-    lobby = Lobby("Den", TableSettings("pokeruno"), 4, (ann._replace(sitting_out=True, ready=False), bob))
+    lobby = Lobby(
+        "Den", TableSettings("pokeruno"), 4, (ann._replace(facts=Facts(sitting_out=True), ready=False), bob)
+    )
     sent = typed_by_a_person(monkeypatch, Snapshot("lobby", lobby=lobby), "say", "kick", "rematch")
     out = capsys.readouterr().out
     assert "Type `rematch` to be dealt in" in out and "Say what?" in out and "a seat: Bob." in out

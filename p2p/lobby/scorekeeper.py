@@ -1,0 +1,246 @@
+"""The ledger's rules at a live table: which game is next, whether it may be played, and what to fetch."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from p2p.audit.ledger import Excuse, Held, Ledger
+from p2p.audit.match import MAX_SERIAL, GameResult, Score, Stamp
+from p2p.lobby import older
+from p2p.lobby.model import Difference, Wait
+from p2p.lobby.notes import Here, Present
+from p2p.log.signing import Signer
+from p2p.log.terms import Terms
+
+SERIALS_APART = 4000
+DIFFERS_AFTER_S = 8
+"""A game that is refused for a moment, while the others fetch it too, is no cause for alarm."""
+MAX_REFUSED = 8
+"""Nothing more is fetched from someone who lists this many games that do not count here."""
+
+
+class _Refused(NamedTuple):
+    result: GameResult
+    at_s: float
+    evidence: Path | None
+
+
+class Scorekeeper:
+    def __init__(self, signer: Signer, ledger: Ledger) -> None:
+        self.ledger = ledger
+        self.stamp = Stamp(b"", 0, 1, None)
+        """That of the game in play, or else of the next."""
+        self.wait: Wait | None = None
+        self.saw_all = False
+        """This process has run the table, with a majority, since before any game that it lacks."""
+        self._signer, self._key, self._table_id, self._now_s = signer, signer.key, b"", 0.0
+        self._people: Present = {}
+        self._opener: Here | None = None
+        self._followed: set[bytes] = set()
+        self._refused: dict[Held, _Refused] = {}
+        self._turn: tuple[int, bool] | None = None
+        """The match that the opener has turned to, if the user must be asked, and whether it has begun."""
+        self._agreed: tuple[int, bool] | None = None
+
+    # What happens.
+
+    def hear(self, table_id: bytes, people: Present, opener: bytes | None, now_s: float) -> None:
+        """`people` are the others who are present, and have a seat or have played."""
+        self._table_id, self._people, self._now_s = table_id, people, now_s
+        self._opener = people.get(opener or b"")
+
+    def follow(self, results: Iterable[GameResult]) -> None:
+        """Take the results of the games that this process plays or looks on at."""
+        self._followed = set()
+        for result in results:
+            self._followed.add(result.game_id)
+            if self._key in result.people or result.game_id in self.ledger.results or self.accepts(result):
+                self.count(result)
+
+    def count(self, result: GameResult) -> None:
+        opens_a_match = result.match not in self.ledger.matches
+        self.ledger = self.ledger.with_result(result)
+        if opens_a_match:
+            self.ledger = replace(self.ledger, match=result.match)
+
+    def refuse(self, offered: Held, result: GameResult, evidence: Path | None) -> None:
+        """Remember a log that does not count, or that was not as it was offered."""
+        listed = {game for here in self._people.values() for game in here.held}
+        self._refused = {game: it for game, it in self._refused.items() if game in listed}
+        self._refused[offered] = _Refused(result, self._now_s, evidence)
+
+    def note_deal(self, stamp: Stamp | None) -> None:
+        if stamp and stamp != self.ledger.begun:
+            self.ledger = replace(self.ledger, begun=stamp, match=stamp.match)
+
+    def note_excuses(self, heard: Present) -> None:
+        last = self.ledger.last(self.ledger.match)
+        for key, here in heard.items():
+            for excuse in [Excuse(key, last.game_id)] if last and older.is_excused(here) else here.excuses:
+                self.ledger = self.ledger.with_excuse(excuse)
+
+    def excuse_self(self) -> None:
+        """The last to go keeps their say, or nobody could take the match up again without the others."""
+        last = self.ledger.last(self.ledger.match)
+        if last and self.ledger.begun != self.stamp and self.ledger.needed(last) > {self._key}:
+            signature = self._signer.sign("excuse", last.game_id)
+            self.ledger = self.ledger.with_excuse(Excuse(self._key, last.game_id, signature))
+
+    # The next game.
+
+    def look_ahead(self, first_to: int | None) -> None:
+        """Settle the next stamp. The opener chooses its match, and this ledger gives its number."""
+        ledger, theirs = self.ledger, Stamp.read(self._opener.nonce) if self._opener else None
+        chosen = [theirs.match] if theirs else [ledger.match] * bool(ledger.results or ledger.begun)
+        stamps = (ledger.next_stamp(match, first_to) for match in (*chosen, self._new_serial()))
+        self.stamp, self._turn = next(filter(None, stamps)), None
+        if theirs and ledger.results and self.stamp.match != ledger.match:
+            has_begun = theirs.number > 1 and theirs.match == self.stamp.match
+            self._turn = (self.stamp.match, has_begun) if has_begun or self._has_stake else None
+        if self.stamp.match != ledger.match and self.stamp.match in ledger.matches and not self.asks_consent:
+            self.ledger = replace(ledger, match=self.stamp.match)
+        self.wait = self._wait()
+        self.saw_all &= not (self.wait and self.wait.needed)
+
+    @property
+    def asks_consent(self) -> bool:
+        """Would the next game leave the user's match unfinished, or be in one that began without them?"""
+        return self._turn not in (None, self._agreed)
+
+    def consent(self, *, by_a_person: bool) -> None:
+        """Only a person can give up a match for one that has begun elsewhere, whose games may be made up."""
+        if self._turn and (by_a_person or not (self._turn[1] and self._has_stake)):
+            self._agreed = self._turn
+
+    def start_new_match(self) -> None:
+        self.ledger = replace(self.ledger, match=self._new_serial())
+        self.look_ahead(self.stamp.first_to)
+
+    def allows(self, signers: Iterable[bytes]) -> bool:
+        """May these play the next game? Nobody is dealt into two games with one stamp."""
+        last = self.ledger.last(self.stamp.match)
+        return self.ledger.begun != self.stamp and (last is None or self._has_quorum(last, set(signers)))
+
+    def objection(self, terms: Terms) -> str | None:
+        if Stamp.of(terms) != self.stamp:
+            return "The proposed game was stamped as another than the next of this match"
+        signers = (player.key for player in terms.players if not player.bot)
+        return None if self.allows(signers) else "The proposed game lacked most of this match's people"
+
+    # How things stand.
+
+    def has(self, game_id: bytes) -> bool:
+        """Is this game known to be over?"""
+        return game_id in self._followed or game_id in self.ledger.results
+
+    @property
+    def has_majority(self) -> bool:
+        """Is it certain that no other table has most of this evening's people?"""
+        return bool(self._people) and self.ledger.has_majority({self._key, *self._people})
+
+    @property
+    def stakeholders(self) -> frozenset[bytes]:
+        """Those for whom a seat is kept."""
+        return self.ledger.stakeholders(self.stamp.match) if self.stamp.first_to else frozenset()
+
+    def score(self, *, playing: bool) -> Score:
+        """A champion stays on the screen until the next match's first game, or a new goal."""
+        latest = self.ledger.score(self.ledger.match)
+        stays = latest.champion and latest.first_to == self.stamp.first_to and not playing
+        return latest if stays or self.asks_consent else self.ledger.score(self.stamp.match)
+
+    def differences(self) -> Iterator[Difference]:
+        for game, (result, at_s, evidence) in self._refused.items():
+            rival = self.ledger.has_rival(result)
+            names = tuple(here.name for here in self._people.values() if game in here.held)
+            lasts = self._now_s - at_s > DIFFERS_AFTER_S and not any(map(game.agrees_with, self.ledger.held))
+            if names and result.match == self.ledger.match and (rival or lasts):
+                yield Difference(result.number, names, rival, evidence)
+
+    # Games that were missed.
+
+    def wanted(self) -> Iterator[tuple[bytes, Held]]:
+        """Who has which log that is worth fetching: it may count here, or it contradicts one that does."""
+        matches = {self.ledger.match, self.stamp.match, *self.ledger.matches}
+        for key, here in self._people.items():
+            patient = sum(game in self._refused for game in here.held) < MAX_REFUSED
+            for game in itertools.filterfalse(self.is_answered, here.held):
+                if game in self._refused:
+                    yield from [(key, game)] * self.accepts(self._refused[game].result)
+                elif (patient or here is self._opener) and game.match in {*matches, here.held[-1].match}:
+                    yield key, game
+
+    def is_answered(self, offered: Held) -> bool:
+        """Does this game count here as it is offered, or more surely?"""
+        own = self.ledger.by_short_id.get(offered.short_id)
+        return own is not None and own.agrees_with(offered) and own.final >= offered.final
+
+    def are_others_behind(self) -> bool:
+        """Does someone lack a result of the latest match that this process could send?"""
+        latest = {game.short_id for game in self.ledger.held if game.match == self.ledger.match}
+        speakers = (here for here in self._people.values() if here.facts.release > 1)
+        return any(latest.difference(game.short_id for game in here.held) for here in speakers)
+
+    def accepts(self, result: GameResult) -> bool:
+        """Would counting this verified result be right, and change anything?"""
+        ledger, opener, said = self.ledger, self._opener, Held.of(result)
+        accounts = {key: here.held for key, here in self._people.items() if here.facts.release > 1}
+        accounts |= {self._key: ledger.held} if ledger.results else {}
+        if held := ledger.results.get(result.game_id):
+            settled_here = result.game_id in self._followed or Held.of(held).agrees_with(said)
+            if held.final or (settled_here and not result.final):
+                return False
+        elif result.game_id in self._followed and (opener or self.saw_all):
+            accounts |= dict.fromkeys(result.people, (said,))
+        elif opener and opener.facts.release > 1:
+            if not any(map(said.agrees_with, opener.held)):
+                return False
+        elif self.saw_all and result.number not in ledger.score(result.match).missing:
+            return False
+        if ledger.results:
+            invited = result.match == self.stamp.match and self._agreed == (result.match, True)
+        else:
+            invited = opener is not None and result.match in (
+                self.stamp.match,
+                *(it.match for it in opener.held[-1:]),
+            )
+        invited |= result.game_id in self._followed and not self.asks_consent
+        return ledger.accepts(
+            result, accounts, invited=invited, is_new=self._key not in ledger.people(result.match)
+        )
+
+    @property
+    def _has_stake(self) -> bool:
+        """Has the user played in the latest match, which has a goal and no champion?"""
+        score = self.ledger.score(self.ledger.match)
+        return bool(score.first_to and not score.champion) and self._key in self.ledger.people(
+            self.ledger.match
+        )
+
+    def _has_quorum(self, last: GameResult, keys: set[bytes]) -> bool:
+        """A guest who is new to the match missed any older release's goodbye, and trusts the opener."""
+        is_new = self._key not in self.ledger.people(last.match)
+        trusts = is_new and self._opener is not None and not self._opener.facts.waiting
+        return (trusts and bool(keys & last.people)) or self.ledger.allows(last, keys)
+
+    def _new_serial(self) -> int:
+        """Both halves of a split table may start a match, so each table but the first skips ahead by its id.
+
+        Release 2 always takes the next serial, and must be agreed with.
+        """
+        ledger, releases = self.ledger, [here.facts.release for here in self._people.values()]
+        follows_on = self._table_id == ledger.origin or 2 in releases
+        skip = 0 if follows_on else 1 + int.from_bytes(self._table_id) % SERIALS_APART
+        first = max(ledger.match, *ledger.matches, 0) + bool(ledger.results or ledger.begun) + skip
+        serials = (it % (MAX_SERIAL + 1) for it in itertools.count(first))
+        return next(serial for serial in serials if serial not in ledger.matches)
+
+    def _wait(self) -> Wait | None:
+        ledger, last, here = self.ledger, self.ledger.last(self.stamp.match), {self._key, *self._people}
+        if last and not self._has_quorum(last, here):
+            away = sorted((ledger.needed(last) or last.stayers) - here)
+            short = next((n for n in range(len(away)) if ledger.allows(last, {*here, *away[:n]})), len(away))
+            return Wait(self.stamp.number, tuple(it.name for it in last.players if it.key in away), short)
+        return Wait(self.stamp.number, (), 0) if ledger.begun == self.stamp else None
