@@ -68,6 +68,8 @@ class Event(NamedTuple):
     """Face-up places that `cards` went to."""
     audience: tuple[Seat, ...] | None = None
     """The seats that may see `cards`; None for everyone."""
+    title: str = ""
+    """What these rules call the card that is played."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from engine.cards import HIDDEN, plain_spelling
 from engine.changes import changes, summary
 from engine.game import DECK, AnyGame, Choose, Event, Move
-from engine.old_words import from_old
 from engine.phrases import cards_in_words, count_of, listed, rules_page
 from engine.variants.model import Variant
 from engine.variants.sentence import bullet
@@ -54,7 +53,7 @@ def describe(game: AnyGame, event: Event) -> Words | None:
             return Words("{} {}.", who, _DROPPED.get(str(event.word), "left"))
         case Event("opened"):
             return Words("{} opens their cards, and ended holding {}.", who, cards)
-    return from_old(game.describe(event) or "") or None
+    return Words.of(game.describe(event) or "") or None
 
 
 def rules_text(game: AnyGame, variant: Variant | None = None) -> str:
@@ -71,12 +70,12 @@ def rules_text(game: AnyGame, variant: Variant | None = None) -> str:
 def prompt(view: View) -> Words:
     """What the pending choice asks, in a line addressed to its chooser; empty if there is none."""
     choosing = isinstance(view.game.need(view.state), Choose)
-    return from_old(view.game.notation().prompt(view)) if choosing else Words()
+    return Words.of(view.game.notation().prompt(view)) if choosing else Words()
 
 
 def rules_now(view: View) -> list[Words]:
     """The rules that bear on the pending choice or an ordinary turn, as paragraphs."""
-    return [from_old(line) for line in view.game.notation().rules_now(view)]
+    return [Words.of(line) for line in view.game.notation().rules_now(view)]
 
 
 def examples(view: View) -> str:
@@ -86,7 +85,7 @@ def examples(view: View) -> str:
 
 def move_words(view: View, move: Move) -> Words:
     """A legal move as a menu would offer it. Its detail, if it has one, is what would follow."""
-    return from_old(view.game.notation().move_words(view, move))
+    return Words.of(view.game.notation().move_words(view, move))
 
 
 def typed(view: View, move: Move, names: Names) -> str:

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 from engine.cards import HIDDEN, Card, Cards
 from engine.game import DECK, Analyst, AnyGame, Choose, Event, Move, Seat, Seating
-from engine.old_words import from_old
 from engine.variants.model import Variant
 from engine.words import Phrase, Words
 
@@ -55,7 +54,7 @@ class View:
                 return Words("There is only one {}.", Words.card(card, bare=True))
         public = in_public(self.choice, move)
         if reason := self.game.refusal(self.state, public):
-            return from_old(reason)
+            return Words.of(reason)
         if held := sorted(self.game.denies(self.state, public).intersection(self.hand)):
             return Words("Not while you hold {}, which you can play.", Words.card(held[0]))
         return None

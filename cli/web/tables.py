@@ -9,7 +9,6 @@ from engine import cards
 from engine.cards import HIDDEN, Card, Cards
 from engine.dvorak.state import BANK_SIZE, RIVER_SIZE
 from engine.dvorak.state import State as DvorakState
-from engine.dvorak.titles import action_text, title
 from engine.game import Seat
 from engine.phrases import spoken
 from engine.pokeruno.board import PILES
@@ -109,7 +108,8 @@ def _dvorak(view: View) -> Spread:
     played, banner, hands, best = None, None, dict[Seat | None, Cards](), Cards()
     for at, event in enumerate(view.history):
         if event.kind == "action" or (event.kind, event.word) == ("found", "action"):
-            played = Played(at, event.cards, title(event.cards[0]), action_text(event.cards[0]))
+            action = state.rules.actions[event.cards[0]]
+            played = Played(at, event.cards, action.title, action.text)
         elif event.kind == "declared" and event.seat is not None:
             banner = Banner("Showdown", event.seat, at)
         elif event.kind == "hand":

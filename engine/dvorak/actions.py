@@ -1,147 +1,187 @@
-"""The cards' Actions, as steps of the same sort as those in turns.py."""
+"""What the steps of the cards' sentences do. They are of the same sort as those in turns.py."""
 
-from engine.cards import (
-    ACE,
-    EIGHT,
-    FIVE,
-    FOUR,
-    JACK,
-    JOKER,
-    KING,
-    NINE,
-    QUEEN,
-    SEVEN,
-    SIX,
-    TEN,
-    THREE,
-    TWO,
-    Card,
-    Cards,
-    colour,
-    rank,
-    without,
-)
-from engine.dvorak.state import RIVER_SIZE, DvorakStep, State
+from engine.cards import Card, Cards, rank, without
+from engine.dvorak.kinds import HIGHEST, KINDS, of_kind
+from engine.dvorak.picks import pick, swap_limit
+from engine.dvorak.reach import group, targets, within_reach
+from engine.dvorak.state import MAX_ACTIONS
+from engine.dvorak.steps import ASIDE, DISCARDS, EVERYONE, IN_PLAY, TARGET, DvorakStep
 from engine.dvorak.working import WorkingState
 from engine.game import DECK, Choose, Deal, Event, Need, Seat, Shed, Show, Shuffle, Take, TurnUp
-from engine.seating import Seats
 
-_ACTIONS = {
-    TWO: [DvorakStep("rabbit")],
-    THREE: [DvorakStep("draw", number=3)],
-    FOUR: [DvorakStep("search")],
-    FIVE: [DvorakStep("fifty"), DvorakStep("turn-up", number=1), DvorakStep("bank-turned")],
-    SIX: [DvorakStep("turn-up", number=1), DvorakStep("to-river"), DvorakStep("river-limit")],
-    SEVEN: [DvorakStep("turn-up", number=3), DvorakStep("bank-matches")],
-    EIGHT: [DvorakStep("search")],
-    NINE: [DvorakStep("target")],
-    TEN: [DvorakStep("target")],
-    JACK: [DvorakStep("target")],
-    QUEEN: [DvorakStep("target")],
-    KING: [DvorakStep("king")],
-    JOKER: [DvorakStep("search")],
-}
-_ON_TARGET = {NINE: ["swap"], TEN: ["show"], JACK: ["steal"], QUEEN: ["show", "behead-bank"]}
+_ASKS = {"hand-limit": "discard", "river-limit": "river"}
+"""For the steps whose choice is not called as they are."""
+_OWNED = ("hand", "bank")
 
 
-def carry_out(table: WorkingState, card: Card) -> None:
-    table.acting += (card,)
-    table.then(*[DvorakStep(step.name, table.seat, (), step.number) for step in _ACTIONS[rank(card)]])
+def play(table: WorkingState, card: Card) -> None:
+    action = table.rules.actions[card]
+    table.events.append(Event("action", table.seat, (card,), title="" if action.plain_ace else action.title))
+    table.acting = (card,)
+    table.then(*action.steps, DvorakStep("finish", table.seat))
 
 
 def finish(table: WorkingState, step: DvorakStep) -> Need | None:
-    """Shuffle back a fetched card, or shuffle after a search; only then is the played card discarded."""
-    if fetched := table.acting[1:]:
-        return Shuffle(fetched)
+    """Shuffle after a search; only then is the played card put away."""
     if table.searched:
         return Shuffle()
-    table.discards += table.acting
-    table.acting = ()
+    if step.to == ASIDE:
+        table.aces[step.seat] += table.acting
+        if not table.rules.actions[table.acting[0]].plain_ace:
+            table.tell("aside", step.seat, table.acting)
+    else:
+        table.discards += table.acting
+    table.acting, table.target = (), None
     return None
+
+
+def address(table: WorkingState, step: DvorakStep) -> None:
+    """Queue a step once for each player whom its sentence names. The first to need a target has it chosen."""
+    if step.seat != TARGET:
+        table.then(*[DvorakStep(step.name, seat, *step[2:]) for seat in group(table, step.seat)])
+    elif table.target is None:
+        if targets(table, table.acting[-1]):
+            table.then(DvorakStep("target", table.seat), step)
+    elif table.target not in table.left:
+        table.then(DvorakStep(step.name, table.target, *step[2:]))
+
+
+def target(table: WorkingState, step: DvorakStep) -> Need | None:
+    """A target step that has others waiting on it also names a colour for them."""
+    seats = targets(table, table.acting[-1])
+    if len(seats) > 1 or (seats and step.then):
+        return Choose(step.seat, "target", step.seat)
+    if seats:
+        aim(table, step, seats[0])
+    return None
+
+
+def aim(table: WorkingState, step: DvorakStep, seat: Seat, colour: str = "") -> None:
+    table.target = seat
+    table.events.append(Event("targeted", table.seat, table.acting[-1:], seat, word=colour or None))
+    for show in step.then:
+        table.then(show._replace(then=(show.then[0]._replace(kind=colour),)))
+
+
+def choose_cards(table: WorkingState, step: DvorakStep) -> Need | None:
+    """Any step of picks.py. Face-up cards that must all go need no choice."""
+    cards = pick(table, step)
+    if not cards.due:
+        return None
+    if not cards.hidden and cards.among and len(cards.among) == cards.due:
+        picked(table, step, cards.among)
+        return None
+    match step.name:
+        case "steal":
+            return Choose(table.seat, "steal", step.seat, table.seat)
+        case "give":
+            return Choose(table.seat, "give", table.seat, step.seat)
+        case "move":
+            return Choose(table.seat, "move", table.seat)
+    return Choose(step.seat, _ASKS.get(step.name, step.name), step.seat)
+
+
+def picked(table: WorkingState, step: DvorakStep, cards: Cards) -> None:
+    match step.name:
+        case "hand-limit" | "discard" | "behead-hand":
+            table.discard_from_hand(step.seat, cards)
+        case "trim" | "fifty" | "behead-bank":
+            table.discard_from_bank(step.seat, cards)
+        case "river-limit":
+            table.discard_from_river(step.seat, cards)
+        case "steal" | "give":
+            gained = len(cards) if step.name == "steal" else -len(cards)
+            table.hands[table.seat] += gained
+            table.hands[step.seat] -= gained
+        case "move":
+            _move(table, step, cards)
 
 
 def draw(table: WorkingState, step: DvorakStep) -> Need | None:
     """Both `draw` and `turn-up`. What the deck cannot give is asked for again, after a reshuffle."""
-    if not table.deck:
-        return Shuffle(tuple(sorted(table.discards))) if table.discards else None
-    if table.searched:
-        return Shuffle()
-    count = min(step.number, table.deck)
-    return Deal((step.seat,) * count) if step.name == "draw" else TurnUp(count)
-
-
-def search(table: WorkingState, step: DvorakStep) -> Need | None:
-    if not table.deck:
-        table.tell("found", step.seat)
-        return None
-    return Shuffle() if table.searched else Choose(step.seat, "search", DECK)
-
-
-def take(table: WorkingState, step: DvorakStep) -> Need:
-    return Take(step.seat, table.loose)
-
-
-def rabbit(table: WorkingState, step: DvorakStep) -> None:
-    table.twos = True
-    table.tell("rabbit", step.seat)
-
-
-def fifty(table: WorkingState, step: DvorakStep) -> Need | None:
-    return _discard_one_of(table, step.seat, table.banks[step.seat], "fifty")
-
-
-def bank_turned(table: WorkingState, step: DvorakStep) -> None:
-    _bank_loose(table, step.seat, table.loose)
-
-
-def to_river(table: WorkingState, step: DvorakStep) -> None:
-    if table.loose:
-        table.tell("river", step.seat, table.loose)
-        table.river, table.loose = table.river + table.loose, ()
-
-
-def river_limit(table: WorkingState, step: DvorakStep) -> Need | None:
-    return Choose(step.seat, "river", step.seat) if len(table.river) > RIVER_SIZE else None
-
-
-def bank_matches(table: WorkingState, step: DvorakStep) -> None:
-    ranks = [
-        rank(card) for card in table.loose + (table.banks[step.seat] if table.seven_matches_bank else ())
-    ]
-    _bank_loose(table, step.seat, tuple(card for card in table.loose if ranks.count(rank(card)) > 1))
-    if table.loose:
-        table.discard(step.seat, table.loose, "turned")
-        table.loose = ()
-
-
-def targets(position: State | WorkingState, card: Card) -> Seats:
-    """Whom the one now playing may target with a card."""
-    seats = position.playing if position.declarer is None else position.to_play
-    return without(seats, (position.seat,)) if rank(card) == JACK else seats
-
-
-def target(table: WorkingState, step: DvorakStep) -> Need | None:
-    card = table.acting[-1]
-    seats = targets(table, card)
-    if len(seats) > 1 or rank(card) == TEN:
-        return Choose(step.seat, "target", step.seat)
-    if seats:
-        aim(table, seats[0])
+    if table.deck:
+        if table.searched:
+            return Shuffle()
+        count = min(step.number, table.deck)
+        return Deal((step.seat,) * count) if step.name == "draw" else TurnUp(count)
+    if table.discards:
+        return Shuffle(tuple(sorted(table.discards)))
+    _pass_on(table, step, step.cards)
     return None
 
 
-def aim(table: WorkingState, seat: Seat, named: str = "") -> None:
-    card = table.acting[-1]
-    table.events.append(Event("targeted", table.seat, (card,), seat, word=named or None))
-    table.then(*[DvorakStep(name, seat, colour=named) for name in _ON_TARGET[rank(card)]])
+def drawn(table: WorkingState, step: DvorakStep, count: int, turned: Cards = ()) -> None:
+    table.deck -= count
+    if count < step.number:
+        table.then(step._replace(number=step.number - count, cards=step.cards + turned))
+    else:
+        _pass_on(table, step, step.cards + turned)
 
 
-def swap(table: WorkingState, step: DvorakStep) -> Need | None:
-    return Choose(step.seat, "swap", step.seat) if table.hands[step.seat] and table.banks[step.seat] else None
+def put(table: WorkingState, step: DvorakStep) -> None:
+    """Turned-up cards go to their place."""
+    pile, owner = step.to.pile, table.whose(step, step.to)
+    table.loose = without(table.loose, step.cards)
+    if pile in ("bank", "river"):
+        table.tell("banked" if pile == "bank" else "river", owner, step.cards)
+    else:
+        _tell_put(table, step, step.cards, "turned", None)
+    table.lay(step.cards, pile, owner)
 
 
-def steal(table: WorkingState, step: DvorakStep) -> Need | None:
-    return Choose(table.seat, "steal", step.seat, table.seat) if table.hands[step.seat] else None
+def bank_matches(table: WorkingState, step: DvorakStep) -> None:
+    beside = table.banks[step.seat] if table.rules.seven_matches_bank else ()
+    ranks = [rank(card) for card in step.cards + beside]
+    table.loose = without(table.loose, step.cards)
+    if matching := tuple(card for card in step.cards if ranks.count(rank(card)) > 1):
+        table.tell("banked", step.seat, matching)
+        table.bank(step.seat, matching)
+    if rest := without(step.cards, matching):
+        table.discard(step.seat, rest, "turned")
+
+
+def test(table: WorkingState, step: DvorakStep) -> None:
+    holds = step.cards[0] in KINDS[step.kind]
+    table.tell("hit" if holds else "missed", step.seat, step.cards, step.kind)
+    table.then(*step.then * holds, DvorakStep("put", step.seat, cards=step.cards, to=DISCARDS))
+
+
+def search(table: WorkingState, step: DvorakStep) -> Need | None:
+    if step.to == IN_PLAY and table.acting[1:]:
+        return None
+    if not table.deck:
+        table.tell("found", table.seat)
+        return None
+    return Shuffle() if table.searched else Choose(table.seat, "search", DECK)
+
+
+def found(table: WorkingState, step: DvorakStep, cards: Cards) -> None:
+    table.searched = True
+    table.deck -= len(cards)
+    if not cards:
+        table.tell("found", table.seat)
+    elif step.to == IN_PLAY:
+        action = table.rules.actions[cards[0]]
+        table.events.append(Event("found", table.seat, cards, word=step.to.pile, title=action.title))
+        aimed = TARGET if table.target is None else table.target
+        table.then(*action.steps, DvorakStep("shuffle-back", table.seat, aimed))
+        table.acting, table.target = table.acting + cards, None
+    else:
+        other = None if step.seat == table.seat else step.seat
+        table.events.append(Event("found", table.seat, cards, other, word=step.to.pile))
+        table.lay(cards, step.to.pile, step.seat)
+
+
+def shuffle_back(table: WorkingState, step: DvorakStep) -> Need | None:
+    """The fetched card has done. The step's number is the target of the card that fetched it."""
+    if fetched := table.acting[1:]:
+        return Shuffle(fetched)
+    table.target = None if step.number == TARGET else step.number
+    return None
+
+
+def take(table: WorkingState, step: DvorakStep) -> Need:
+    return Take(step.seat, step.cards)
 
 
 def show(table: WorkingState, step: DvorakStep) -> Need | None:
@@ -152,51 +192,47 @@ def show(table: WorkingState, step: DvorakStep) -> Need | None:
 
 
 def shown(table: WorkingState, step: DvorakStep, hand: Cards) -> None:
-    """A 10 takes a colour from the hand, and a Queen its highest card."""
     table.tell("showed", step.seat, hand)
-    doomed = tuple(card for card in hand if colour(card) == step.colour) if step.colour else highest(hand)
-    if doomed:
-        table.then(
-            step._replace(name="shed" if step.colour or len(doomed) == 1 else "behead-hand", cards=doomed)
-        )
+    for loss in step.then:
+        if doomed := of_kind(loss.kind, hand):
+            name = "behead-hand" if loss.kind == HIGHEST and doomed[1:] else "shed"
+            table.then(DvorakStep(name, step.seat, cards=doomed, kind=loss.kind))
 
 
 def shed(table: WorkingState, step: DvorakStep) -> Need:
     return Shed(step.seat, step.cards)
 
 
-def behead_hand(table: WorkingState, step: DvorakStep) -> Need:
-    return Choose(step.seat, "behead-hand", step.seat)
+def swap(table: WorkingState, step: DvorakStep) -> Need | None:
+    return Choose(step.seat, "swap", step.seat) if table.hands[step.seat] and table.banks[step.seat] else None
 
 
-def behead_bank(table: WorkingState, step: DvorakStep) -> Need | None:
-    return _discard_one_of(table, step.seat, highest(table.banks[step.seat]), "behead-bank")
-
-
-def highest(cards: Cards) -> Cards:
-    """Those of the highest rank. Jokers are lowest."""
-    top = max((rank(card) for card in cards if rank(card) <= ACE), default=JOKER)
-    return tuple(card for card in cards if rank(card) == top)
-
-
-def within_reach(position: State | WorkingState) -> Cards:
-    """The banked cards that a King may take, or an ace replace."""
-    if position.locked_banks and position.declarer is not None:
-        return sum([position.banks[seat] for seat in sorted(position.to_play)], ())
-    return sum(position.banks, ())
+def swapped(table: WorkingState, step: DvorakStep, laid: Cards, lifted: Cards) -> None:
+    bank, most = swap_limit(table, step)
+    if most == 1 and (rest := without(bank, lifted)):
+        table.then(step._replace(cards=rest))
+    table.hands[step.seat] -= len(laid)
+    table.banks[step.seat] = without(table.banks[step.seat], lifted) + laid
+    table.events.append(Event("swapped", step.seat, laid, replaced=lifted))
+    table.lay(lifted, "hand", step.seat)
 
 
 def king(table: WorkingState, step: DvorakStep) -> Need | None:
     return Choose(step.seat, "king", step.seat) if within_reach(table) else None
 
 
-def move_to_bank(table: WorkingState, seat: Seat, cards: Cards) -> None:
+def rob(table: WorkingState, seat: Seat, cards: Cards) -> None:
     moving = without(cards, table.banks[seat])
     owners = tuple(owner for card in moving if (owner := table.owner(card)) is not None)
     for owner in owners:
         table.banks[owner] = without(table.banks[owner], moving)
     table.events.append(Event("moved", seat, moving, seats=owners))
     table.bank(seat, moving)
+
+
+def set_aside(table: WorkingState, step: DvorakStep) -> None:
+    if not table.acting[1:]:
+        table.steps = tuple([it._replace(to=ASIDE) if it.name == "finish" else it for it in table.steps])
 
 
 def use_ace(table: WorkingState, ace: Card, card: Card) -> None:
@@ -213,16 +249,57 @@ def use_ace(table: WorkingState, ace: Card, card: Card) -> None:
     table.events.append(Event("replaced", table.seat, (ace,), owner, replaced=(card,)))
 
 
-def _bank_loose(table: WorkingState, seat: Seat, cards: Cards) -> None:
-    if cards:
-        table.loose = without(table.loose, cards)
-        table.tell("banked", seat, cards)
-        table.bank(seat, cards)
+def rabbit(table: WorkingState, step: DvorakStep) -> None:
+    table.twos = True
+    table.tell("rabbit", step.seat, word="next" if table.declarer is None else None)
 
 
-def _discard_one_of(table: WorkingState, seat: Seat, cards: Cards, ask: str) -> Need | None:
-    if len(cards) > 1:
-        return Choose(seat, ask, seat)
-    if cards:
-        table.discard_from_bank(seat, cards)
-    return None
+def stall(table: WorkingState, step: DvorakStep) -> None:
+    table.misses = tuple(sorted((*table.misses, step.seat)))
+    table.tell("stalled", step.seat)
+
+
+def reverse(table: WorkingState, step: DvorakStep) -> None:
+    table.order = table.order[:1] + table.order[:0:-1]
+    table.to_play = table.to_play[:1] + table.to_play[:0:-1]
+    table.events.append(Event("reversed", step.seat, seats=group(table, EVERYONE)))
+
+
+def another_action(table: WorkingState, step: DvorakStep) -> None:
+    allowed = table.acted + table.may_act < MAX_ACTIONS
+    table.may_act += allowed
+    table.tell("extra", step.seat, word="action" if allowed else "limit")
+
+
+def another_thing(table: WorkingState, step: DvorakStep) -> None:
+    table.may_bank += 1
+    table.tell("extra", step.seat, word="thing")
+
+
+def _pass_on(table: WorkingState, step: DvorakStep, turned: Cards) -> None:
+    if turned:
+        table.then(step.then[0]._replace(seat=step.seat, cards=turned))
+
+
+def _move(table: WorkingState, step: DvorakStep, cards: Cards) -> None:
+    source, owner = step.source.pile, table.whose(step, step.to)
+    moving = without(cards, table.banks[owner]) if step.to.pile == "bank" else cards
+    if not moving:
+        table.tell("put", table.seat)
+        return
+    if source == "bank":
+        for seat, bank in enumerate(table.banks):
+            if taken := tuple(card for card in moving if card in bank):
+                table.banks[seat] = without(bank, taken)
+                _tell_put(table, step, taken, source, seat)
+    else:
+        table.hands[table.seat] -= len(moving) * (source == "hand")
+        table.river, table.discards = without(table.river, moving), without(table.discards, moving)
+        _tell_put(table, step, moving, source, table.seat if source == "hand" else None)
+    table.lay(moving, step.to.pile, owner)
+
+
+def _tell_put(table: WorkingState, step: DvorakStep, cards: Cards, source: str, loser: Seat | None) -> None:
+    gainer = table.whose(step, step.to) if step.to.pile in _OWNED else None
+    losers = () if loser is None else (loser,)
+    table.events.append(Event("put", table.seat, cards, gainer, None, f"{source}-{step.to.pile}", losers))

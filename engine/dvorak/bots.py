@@ -4,10 +4,11 @@ from math import exp
 from random import Random
 
 from engine.belief import Belief, Worlds
-from engine.cards import Card, rank
+from engine.cards import Card
 from engine.dvorak.choices import moves
+from engine.dvorak.judgement import Judgement
 from engine.dvorak.state import State
-from engine.dvorak.tactics import KEEP, PATIENCE_TURNS, Judgement
+from engine.dvorak.tactics import PATIENCE_TURNS, rate
 from engine.game import DECK, Choose, Event, Move, Seat
 from engine.lookahead import Playout, best_move
 from engine.view import View
@@ -38,6 +39,8 @@ def note(belief: Belief, event: Event) -> None:
     match event:
         case Event("thing" | "action" | "swapped", int(seat)) | Event("discarded", int(seat), word="hand"):
             belief.exit(seat, event.cards)
+        case Event("put", int(seat), word=str(way)) if way.startswith("hand"):
+            belief.exit(seat, event.cards)
         case Event("took", int(seat)):
             belief.enter(seat, event.cards)
         case Event("showed", int(seat)):
@@ -49,9 +52,8 @@ def note(belief: Belief, event: Event) -> None:
 
 
 def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
-    assert view.seat is not None
     options = view.moves()
-    rated = list(zip(options, Judgement(view.state, view.seat, view.hand).rate(options), strict=True))
+    rated = list(zip(options, rate(view.state, view.hand, options), strict=True))
     rng.shuffle(rated)
     return sorted(rated, key=lambda entry: -entry[1])
 
@@ -59,7 +61,7 @@ def _ranked(view: View, rng: Random) -> list[tuple[Move, float]]:
 def quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
     """What `normal` would do, though of Cloud Nine's hundreds of swaps it weighs only the smallest."""
     options = moves(state, tuple(source))[:_QUICK_MOVES]
-    ratings = Judgement(state, choice.seat, tuple(hand)).rate(options)
+    ratings = rate(state, tuple(hand), options)
     return options[ratings.index(max(ratings))]
 
 
@@ -67,6 +69,6 @@ def _chance_of_winning(state: State, seat: Seat, hand: list[Card]) -> float:
     """The lead in Bank points, with something for the Actions in hand and for having the move."""
     judgement = Judgement(state, seat, tuple(hand))
     rivals_hold = sum([state.hands[rival] for rival in judgement.rivals]) / len(judgement.rivals)
-    actions = 0.7 * sum([KEEP[rank(card)] for card in hand]) - 1.4 * rivals_hold
+    actions = 0.7 * sum([state.rules.actions[card].keep for card in hand]) - 1.4 * rivals_hold
     edge = judgement.mine - judgement.best_rival + actions + (4 if state.seat == seat else -4)
     return 1 / (1 + exp(-edge / 14))

@@ -1,138 +1,114 @@
 """What a player may choose in Dvorak Poker, and why not."""
 
-from collections.abc import Iterable
 from itertools import combinations
 
-from engine.cards import (
-    ACE,
-    ALL_CARDS,
-    COLOURS,
-    EIGHT,
-    FOUR,
-    JACK,
-    QUEEN,
-    SUIT_NAMES,
-    TEN,
-    TWO,
-    Card,
-    Cards,
-    name,
-    rank,
-    suit,
-    without,
-)
-from engine.dvorak.actions import highest, targets, within_reach
-from engine.dvorak.scoring import completers
-from engine.dvorak.state import BANK_SIZE, HAND_SIZE, State
+from engine.cards import ALL_CARDS, COLOURS, QUEEN, SUIT_NAMES, Card, Cards, is_joker, rank, without
+from engine.dvorak import kinds
+from engine.dvorak.picks import pick, swap_limit
+from engine.dvorak.reach import targets, wanted, within_reach
+from engine.dvorak.state import State
+from engine.dvorak.steps import ANY_BANK, IN_PLAY
 from engine.game import Choose, Move
-from engine.phrases import count_of, either
+from engine.phrases import count_of, listed
+from engine.words import Phrase, Words
 
 Args = tuple[int | str, ...]
+PASS = Move("pass")
 
 
 def moves(state: State, source: Cards) -> list[Move]:
     assert isinstance(state.need, Choose)
-    seat = state.need.seat
+    step = state.steps[0]
     match state.need.ask:
         case "declare":
             return [Move("draw"), Move("showdown")]
         case "play":
             return _plays(state, source)
-        case "discard":
-            return [Move("discard", cards) for cards in combinations(source, len(source) - HAND_SIZE)]
         case "search":
-            return [Move("take", (card,)) for card in source if not _unfindable(state, card)] + [Move("pass")]
-        case "steal":
-            return [Move("take", (card,)) for card in source]
+            sought = wanted(state, step.kind, state.action)
+            cards = [card for card in source if card in sought and not _unfetchable(state, card)]
+            return [*[Move("take", (card,)) for card in cards], PASS]
         case "target":
-            colours = [(colour,) for colour in COLOURS] if rank(state.action) == TEN else [()]
+            colours = [(colour,) for colour in COLOURS] if step.then else [()]
             return [
                 Move("target", (), (to, *named)) for to in targets(state, state.action) for named in colours
             ]
         case "swap":
+            bank, most = swap_limit(state, step)
             return [
                 Move("swap", cards, banked)
-                for count in range(1, BANK_SIZE + 1)
-                for banked in combinations(state.banks[seat], count)
+                for count in range(1, most + 1)
+                for banked in combinations(bank, count)
                 for cards in combinations(source, count)
-            ]
-        case "behead-hand":
-            return [Move("discard", (card,)) for card in state.steps[0].cards]
+            ] + [PASS] * bool(step.cards)
         case "king":
             banked = within_reach(state)
             queens = combinations([card for card in banked if rank(card) == QUEEN], 2)
             return [Move("move", (), cards) for cards in (*combinations(banked, 1), *queens)]
-    cards, count = removable(state)
-    return [Move("remove", (), chosen) for chosen in combinations(cards, count)]
+    asked = pick(state, step)
+    offered, least = asked.offered(source), 1 if asked.optional else asked.now
+    return [
+        Move(asked.kind, chosen) if asked.hidden else Move(asked.kind, (), chosen)
+        for count in range(least, asked.now + 1)
+        for chosen in combinations(offered, count)
+    ] + [PASS] * asked.optional
 
 
-def refusal(state: State, move: Move) -> str | None:
+def refusal(state: State, move: Move) -> Phrase | None:
     if not isinstance(state.need, Choose):
         return "There is nothing to choose now."
-    seat, ask = state.need.seat, state.need.ask
-    if ask != "steal" and not _are_among(move.cards, ALL_CARDS):
+    step = state.steps[0]
+    if state.need.unseen_to is None and not _are_among(move.cards, ALL_CARDS):
         return "Those cards must be laid face up."
-    match ask, move:
+    match state.need.ask, move:
         case "declare", Move("draw" | "showdown", (), ()):
             return None
         case "declare", _:
             return "First declare a Showdown, or draw."
         case "play", _:
             return _play_refusal(state, move)
-        case "discard", _:
-            extra = state.hands[seat] - HAND_SIZE
-            fine = move.kind == "discard" and len(move.cards) == extra and not move.args
-            return None if fine else f"Discard {count_of(extra)}, down to five."
         case "search", Move("take", (card,), ()):
-            return _unfindable(state, card)
+            if card not in wanted(state, step.kind, state.action):
+                return f"{state.printed.title} finds only {sought(state)}."
+            return _unfetchable(state, card)
         case "search", _:
-            return None if move == Move("pass") else "Take one card, or pass."
-        case "steal", Move("take", (_,), ()):
-            return None
-        case "steal", _:
-            return "Take one card from their hand."
+            return None if move == PASS else "Take one card, or pass."
         case "target", _:
             return _target_refusal(state, move)
         case "swap", _:
-            fine = move.kind == "swap" and 0 < len(move.cards) == len(move.args)
-            fine = fine and _are_among(move.args, state.banks[seat])
-            return None if fine else "Swap one or more cards of your Bank for as many from your hand."
-        case "behead-hand", _:
-            tied = state.steps[0].cards
-            fine = move in [Move("discard", (card,)) for card in tied]
-            return None if fine else f"Discard one of your highest cards: {_any_of(tied)}."
+            bank, most = swap_limit(state, step)
+            fine = move.kind == "swap" and 0 < len(move.cards) == len(move.args) <= most
+            if (fine and _are_among(move.args, bank)) or (step.cards and move == PASS):
+                return None
+            if most == 1:
+                return Words("Swap one card of your hand for {}.", _any_of(bank))
+            return "Swap one or more cards of your Bank for as many from your hand."
         case "king", _:
             fine = move.kind == "move" and not move.cards and _are_among(move.args, within_reach(state))
             fine = fine and (len(move.args) == 1 or [rank(int(card)) for card in move.args] == [QUEEN] * 2)
             return None if fine else _locked(state, move) or "Choose one card, or two Queens, from the Banks."
-    cards, count = removable(state)
-    fine = (
-        move.kind == "remove" and not move.cards and len(move.args) == count and _are_among(move.args, cards)
-    )
-    return None if fine else f"Discard {count} of {_any_of(cards)}."
-
-
-def removable(state: State) -> tuple[Cards, int]:
-    """When face-up cards must be discarded: those to choose from, and how many."""
-    assert isinstance(state.need, Choose)
-    bank = state.banks[state.need.seat]
-    match state.need.ask:
-        case "trim":
-            return bank, len(bank) - BANK_SIZE
-        case "fifty":
-            return bank, 1
-        case "river":
-            return state.river, 1
-    return highest(bank), 1
+    return _pick_refusal(state, move)
 
 
 def unplayable(state: State, card: Card) -> str | None:
     """Why a card's Action may not be carried out now, if it may not."""
-    if rank(card) == TWO and state.declarer is None:
-        return "A 2 is an Action only in a Showdown."
-    if rank(card) == JACK and not targets(state, card):
-        return "A Jack needs another player who is still to play."
+    action = state.rules.actions[card]
+    if action.showdown_only and state.declarer is None:
+        return f"{action.title} is an Action only in a Showdown."
+    if action.needs_another and not targets(state, card):
+        return f"{action.title} needs another player who is still to play."
     return None
+
+
+def sought(state: State) -> str:
+    """What the search under way may find."""
+    kind, card = state.steps[0].kind, state.action
+    if kind == kinds.COMPLETING:
+        return "a card that completes a hand"
+    if kind == kinds.AKIN:
+        same_rank = kinds.one(kinds.RANK_WORDS[rank(card)])
+        return same_rank if is_joker(card) else f"{same_rank} or one of the {SUIT_NAMES[card & 3]}"
+    return kinds.one(kind) + " whose Action you want" * (state.steps[0].to == IN_PLAY)
 
 
 def _plays(state: State, hand: Cards) -> list[Move]:
@@ -141,13 +117,15 @@ def _plays(state: State, hand: Cards) -> list[Move]:
         found += [Move("action", (card,)) for card in hand if not unplayable(state, card)]
         for ace in state.aces[state.seat]:
             found += [Move("ace", (), (ace, card)) for card in within_reach(state) + state.river]
-    return [*found, Move("pass")]
+    return [*found, PASS]
 
 
 def _play_refusal(state: State, move: Move) -> str | None:
     match move:
         case Move("pass", (), ()):
             return None
+        case Move("thing", (_,), ()) if not state.may_bank and state.declarer is not None:
+            return "You have had your play. Your card allows only another Action."
         case Move("thing", (_,), ()):
             return None if state.may_bank else "You have already banked a card this turn."
         case Move("action" | "ace") if not state.may_act:
@@ -156,13 +134,39 @@ def _play_refusal(state: State, move: Move) -> str | None:
             return unplayable(state, card)
         case Move("ace", (), (ace, replaced)):
             if not _are_among((ace,), state.aces[state.seat]):
-                return "That is not an ace that you have set aside."
+                return "That is not a card that you have set aside."
             if _are_among((replaced,), within_reach(state) + state.river):
                 return None
-            return _locked(state, move) or "An ace takes the place of a card in a Bank or the River."
+            return _locked(state, move) or "It takes the place of a card in a Bank or the River."
         case Move("showdown"):
             return "A Showdown is declared before drawing, with five cards in your Bank and the River."
     return "Bank a card, play one for its Action, use a set-aside ace, or pass."
+
+
+def _pick_refusal(state: State, move: Move) -> Phrase | None:
+    step = state.steps[0]
+    asked = pick(state, step)
+    chosen, other = (move.cards, move.args) if asked.hidden else (move.args, move.cards)
+    enough = 0 < len(chosen) <= asked.now if asked.optional else len(chosen) == asked.now
+    fine = move.kind == asked.kind and enough and not other
+    if (fine and (asked.among is None or _are_among(chosen, asked.among))) or (
+        asked.optional and move == PASS
+    ):
+        return None
+    if step.source == ANY_BANK and (locked := _locked(state, move)):
+        return locked
+    verb, cards = "Discard" if asked.kind == "remove" else asked.kind.title(), count_of(asked.now)
+    if asked.now < asked.due:
+        cards = "one card at a time"
+    if step.name == "behead-hand":
+        return Words("Discard one of your highest cards").detailed(_any_of(step.cards)) + "."
+    if asked.optional:
+        return f"Move {'up to ' * (asked.now > 1)}{kinds.several(step.kind, asked.now)}, or pass."
+    if asked.among is not None:
+        return Words("{} {}", verb, cards).detailed(_any_of(asked.among)) + "."
+    if step.name == "hand-limit":
+        return f"Discard {cards}, down to {kinds.number_word(state.rules.hand_limit)}."
+    return f"{verb} {cards} from {'their' if step.name == 'steal' else 'your'} hand."
 
 
 def _locked(state: State, move: Move) -> str | None:
@@ -171,30 +175,29 @@ def _locked(state: State, move: Move) -> str | None:
     return None
 
 
-def _unfindable(state: State, card: Card) -> str | None:
-    searcher = state.action
-    if rank(searcher) == FOUR:
-        fine = card in completers(state.banks[state.seat], state.river)
-        return None if fine else "Four Score takes only a card that completes a hand of five cards."
-    if rank(searcher) == EIGHT:
-        fine = rank(card) == EIGHT or suit(card) == suit(searcher)
-        return None if fine else f"This eight finds only eights and {SUIT_NAMES[searcher & 3]}."
-    return "A joker cannot fetch an ace or a joker." if rank(card) >= ACE else unplayable(state, card)
+def _unfetchable(state: State, card: Card) -> str | None:
+    if state.steps[0].to != IN_PLAY:
+        return None
+    if not state.rules.actions[card].fetchable:
+        return "That would do nothing: a fetched card can neither fetch another nor be set aside."
+    return unplayable(state, card)
 
 
 def _target_refusal(state: State, move: Move) -> str | None:
-    ten = rank(state.action) == TEN
+    coloured = bool(state.steps[0].then)
     if (
         move.kind != "target"
         or move.cards
-        or len(move.args) != 1 + ten
-        or (ten and move.args[1] not in COLOURS)
+        or len(move.args) != 1 + coloured
+        or (coloured and move.args[1] not in COLOURS)
     ):
-        return "Name a player, and black or red." if ten else "Name a player."
+        return "Name a player, and black or red." if coloured else "Name a player."
     if _are_among(move.args[:1], targets(state, state.action)):
         return None
+    if state.target is not None:
+        return "This card has its target already."
     if move.args[0] == state.seat:
-        return "A Jack must target another player."
+        return f"{state.printed.title} must target another player."
     return "That player is not at the table." if state.declarer is None else "Target a player still to play."
 
 
@@ -203,5 +206,5 @@ def _are_among(args: Args, allowed: tuple[int, ...]) -> bool:
     return all(type(arg) is int and arg in allowed for arg in args) and len(set(args)) == len(args)
 
 
-def _any_of(cards: Iterable[Card]) -> str:
-    return either([name(card) for card in cards])
+def _any_of(cards: Cards) -> Words:
+    return listed([Words.card(card) for card in cards], "or")

@@ -6,6 +6,7 @@ from functools import lru_cache
 from engine.cards import (
     ALL_CARDS,
     BLACK_JOKER,
+    COLOURS,
     EIGHT,
     FOUR,
     JOKER,
@@ -17,12 +18,12 @@ from engine.cards import (
     colour,
     without,
 )
-from engine.dvorak.actions import highest
 from engine.dvorak.bots import note
 from engine.dvorak.choices import moves
+from engine.dvorak.kinds import highest
 from engine.dvorak.scoring import completers
 from engine.dvorak.state import State
-from engine.dvorak.tactics import Judgement
+from engine.dvorak.tactics import rate
 from engine.evaluation import EVERY_CARD, JOKERS, ODDS_STEPS, RANK_MASKS, SUIT_MASKS, Evaluator, Odds, mask
 from engine.game import DECK, Choose, Move, Seat
 from engine.hands import ALL_RANKS, strength
@@ -229,12 +230,14 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
     seats = round_from(state.seat, state.order, state.left)
     cards = list(state.banks)
     for step in state.steps[:2]:
-        if step.name == "behead-bank":  # It is as good as done.
-            cards[step.seat] = without(cards[step.seat], highest(cards[step.seat])[:1])
+        if step.name == "behead-bank" and (victim := state.target) is not None:  # It is as good as done.
+            cards[victim] = without(cards[victim], highest(cards[victim])[:1])
     banks = {each: _bank(cards[each], state.river, state.twos) for each in seats}
     rival, *others = sorted(without(seats, (seat,)), key=lambda other: -banks[other].threat)
     mine, theirs = banks[seat], banks[rival]
-    within_reach = [each for each in seats if each in state.to_play or not (showdown and state.locked_banks)]
+    within_reach = [
+        each for each in seats if each in state.to_play or not (showdown and state.rules.locked_banks)
+    ]
     reach = mask(sum([cards[each] for each in within_reach], ()))
 
     def side(who: Seat, other: Seat, known: int) -> tuple[int, ...]:
@@ -244,8 +247,8 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
         robbery = list(zip(against.cards, against.less, strict=True)) if other in within_reach else []
         due, playing = step.seat == who, state.seat == who
         doomed = 0.0
-        if due and step.name == "show" and step.colour:
-            named = _RED if step.colour == "red" else ~_RED
+        if due and step.name == "show" and step.then[0].kind in COLOURS:
+            named = _RED if step.then[0].kind == "red" else ~_RED
             doomed = (known & named).bit_count() if who == seat else odds.expects(who, unseen & named)
         to_play = who in state.to_play
         return (
@@ -297,8 +300,8 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
     second = banks[others[0]] if others else None
     return (
         len(others),
-        state.seven_matches_bank,
-        state.locked_banks,
+        state.rules.seven_matches_bank,
+        state.rules.locked_banks,
         showdown,
         state.twos,
         len(state.river),
@@ -379,8 +382,7 @@ def _distinct(state: State, options: Sequence[Move]) -> Sequence[Move]:
 def _likeliest(state: State, hand: Cards, options: Sequence[Move], count: int) -> Sequence[Move]:
     if len(options) <= count:
         return options
-    assert isinstance(state.need, Choose)
-    ratings = Judgement(state, state.need.seat, hand).rate(options)
+    ratings = rate(state, hand, options)
     return [options[index] for index in sorted(range(len(options)), key=lambda i: -ratings[i])[:count]]
 
 

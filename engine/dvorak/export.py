@@ -13,7 +13,6 @@ from engine.view import View, in_public
 
 def table(view: View, names: Sequence[str]) -> dict[str, object]:
     state: State = view.state
-    rules = {"locked-banks": state.locked_banks, "seven-matches-bank": state.seven_matches_bank}
     showdown = None
     if state.declarer is not None:
         to_play = [names[seat] for seat in state.to_play]
@@ -33,7 +32,8 @@ def table(view: View, names: Sequence[str]) -> dict[str, object]:
         "discards": spelled(state.discards),
         "acting": spelled(state.acting),
         "showdown": showdown,
-        "house_rules": [rule for rule, chosen in rules.items() if chosen],
+        "house_rules": list(state.rules.variant.house_rules),
+        **({} if state.rules.standard_play else _of_variants(state, names)),
     }
 
 
@@ -47,9 +47,18 @@ def moves(view: View, names: Sequence[str]) -> Iterator[dict[str, object]]:
             "kind": move.kind,
             "cards": spelled(move.cards if aims else [*move.cards, *numbers]),
             **_hand(view.game.play(view.state, in_public(view.choice, move))[0], view.choice.seat),
-            "effect": move_words(view, move, names),
+            "effect": move_words(view, move).plain(names),
             **({"target": names[numbers[0]]} if aims else {}),
         }
+
+
+def _of_variants(state: State, names: Sequence[str]) -> dict[str, object]:
+    return {
+        "may_bank": state.may_bank,
+        "may_act": state.may_act,
+        "target": None if state.target is None else names[state.target],
+        "misses": [names[seat] for seat in state.misses],
+    }
 
 
 def _hand(state: State, seat: Seat) -> dict[str, object]:

@@ -1,10 +1,17 @@
-"""Dvorak Poker as a game: a queue of steps, run until one needs the dealer or a player."""
+"""Dvorak Poker as a game: a queue of steps, run until one needs the dealer or a player.
+
+A card's sentences (sentences.py) give the steps of its Action, once, when the rules are made (rules.py).
+Playing the card puts those at the head of the queue. Nothing here knows which card says what.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 
-from engine.cards import ACE, EIGHT, FOUR, Card, Cards, rank, without
+from engine.cards import Card, Cards, without
 from engine.dvorak import actions, choices, story, turns
-from engine.dvorak.state import DvorakStep, State
+from engine.dvorak.picks import pick
+from engine.dvorak.rules import Rules
+from engine.dvorak.state import State
+from engine.dvorak.steps import DvorakStep
 from engine.dvorak.working import WorkingState
 from engine.game import (
     Choose,
@@ -13,7 +20,6 @@ from engine.game import (
     Flip,
     Move,
     Need,
-    Seat,
     Setup,
     Shed,
     Show,
@@ -23,6 +29,7 @@ from engine.game import (
     TurnUp,
 )
 from engine.seating import Seats, named_order, round_from
+from engine.variants.model import Variant
 
 Result = tuple[State, Sequence[Event]]
 
@@ -39,36 +46,40 @@ STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
     "trim": turns.trim,
     "showdown": turns.showdown,
     "has-played": turns.has_played,
+    "play-on": turns.play_on,
     "finish": actions.finish,
+    "target": actions.target,
     "draw": actions.draw,
     "turn-up": actions.draw,
-    "search": actions.search,
-    "take": actions.take,
-    "rabbit": actions.rabbit,
-    "fifty": actions.fifty,
-    "bank-turned": actions.bank_turned,
-    "to-river": actions.to_river,
-    "river-limit": actions.river_limit,
+    "put": actions.put,
     "bank-matches": actions.bank_matches,
-    "target": actions.target,
-    "swap": actions.swap,
-    "steal": actions.steal,
+    "test": actions.test,
+    "search": actions.search,
+    "shuffle-back": actions.shuffle_back,
+    "take": actions.take,
     "show": actions.show,
     "shed": actions.shed,
-    "behead-hand": actions.behead_hand,
-    "behead-bank": actions.behead_bank,
+    "swap": actions.swap,
     "king": actions.king,
+    "set-aside": actions.set_aside,
+    "rabbit": actions.rabbit,
+    "stall": actions.stall,
+    "reverse": actions.reverse,
+    "another-action": actions.another_action,
+    "another-thing": actions.another_thing,
+    **dict.fromkeys(
+        ("discard", "behead-hand", "steal", "give", "move", "fifty", "behead-bank", "river-limit"),
+        actions.choose_cards,
+    ),
 }
 
 
 class DvorakRules:
     def start(self, setup: Setup) -> State:
-        empty = ((),) * setup.players
-        steps = tuple(map(DvorakStep, ("order", "first-shuffle", "deal", "first-turn")))
-        house_rules = setup.variant.house_rules if setup.variant else ()
-        house_rule = "seven-matches-bank" in house_rules
-        state = State((0,) * setup.players, empty, empty, named_order(setup), house_rule, steps)
-        return run(WorkingState(state._replace(locked_banks="locked-banks" in house_rules)))[0]
+        empty, rules = ((),) * setup.players, Rules.of(setup.variant or Variant("dvorak"))
+        steps = tuple(DvorakStep(name, 0) for name in ("order", "first-shuffle", "deal", "first-turn"))
+        state = State((0,) * setup.players, empty, empty, named_order(setup), rules, steps, rules.deck)
+        return run(WorkingState(state))[0]
 
     def turn(self, state: State) -> int:
         return state.turn
@@ -82,11 +93,11 @@ class DvorakRules:
             case Deal(seats):
                 for seat in seats:
                     table.hands[seat] += 1
-                _drawn(table, step, len(seats))
+                actions.drawn(table, step, len(seats))
             case TurnUp(count):
                 table.loose += outcome
-                table.tell("turned", step.seat, outcome)
-                _drawn(table, step, count)
+                table.tell("turned", table.seat, outcome)
+                actions.drawn(table, step, count, outcome)
             case Shuffle(cards):
                 table.deck += len(cards)
                 table.searched = False
@@ -99,7 +110,7 @@ class DvorakRules:
                 table.discard_from_hand(seat, cards)
             case Take(seat, cards):
                 table.hands[seat] += len(cards)
-                table.loose = ()
+                table.loose = without(table.loose, cards)
                 table.tell("took", seat, cards)
             case Flip():
                 table.order = outcome
@@ -124,34 +135,28 @@ class DvorakRules:
             case "declare":
                 table.declarer, table.to_play = seat, round_from(seat, table.order, table.left)
                 table.tell("declared", seat)
-                table.then(DvorakStep("showdown"))
-            case "discard" | "behead-hand":
-                table.discard_from_hand(seat, move.cards)
-            case "trim" | "fifty" | "behead-bank":
-                table.discard_from_bank(seat, named)
-            case "river":
-                table.discard_from_river(seat, named)
+                table.then(DvorakStep("showdown", 0))
             case "search":
-                _found(table, seat, move.cards)
+                actions.found(table, step, move.cards)
             case "target":
-                actions.aim(table, named[0], *map(str, move.args[1:]))
-            case "steal":
-                table.hands[step.seat] -= 1
-                table.hands[seat] += 1
+                actions.aim(table, step, named[0], *map(str, move.args[1:]))
             case "swap":
-                table.hands[seat] -= len(move.cards)
-                table.banks[seat], table.loose = without(table.banks[seat], named) + move.cards, named
-                table.events.append(Event("swapped", seat, move.cards, replaced=named))
-                table.then(DvorakStep("take", seat))
+                if named:
+                    actions.swapped(table, step, move.cards, named)
             case "king":
-                actions.move_to_bank(table, seat, named)
+                actions.rob(table, seat, named)
+            case _:
+                cards, asked = move.cards + named, pick(state, step)
+                actions.picked(table, step, cards)
+                if cards and asked.now < asked.due:
+                    table.then(step._replace(number=asked.due - 1, cards=step.cards + cards))
         return run(table)
 
     def leave(self, state: State, seats: Seats) -> Result:
         table = WorkingState(state)
         head = state.steps[0]
         if head.name == "shed":  # Only a hand that has just been shown can shed cards.
-            table.steps = (DvorakStep("show", head.seat, colour=head.colour), *state.steps[1:])
+            table.steps = (DvorakStep("show", head.seat, then=(head,)), *state.steps[1:])
         if head.name == "search" and isinstance(state.need, Choose):
             table.searched = True
         turns.leave(table, seats)
@@ -165,13 +170,15 @@ class DvorakRules:
         return state.deck, state.hands
 
     def face_up(self, state: State) -> Cards:
-        return sum(state.banks + state.aces, state.river + state.discards + state.acting + state.loose)
+        shared = state.river + state.discards + state.acting + state.loose + state.rules.variant.left_out
+        return sum(state.banks + state.aces, shared)
 
     def summary(self, state: State) -> Summary:
         seat = state.seat if state.turn else None
         banks, aces = (tuple(map(_rising, piles)) for piles in (state.banks, state.aces))
         cards = state.deck, state.hands, banks, aces, _rising(state.river), _rising(state.discards)
-        return state.turn, seat, state.order, state.left, *cards, state.declarer, state.twos
+        more = () if state.rules.standard_play else (state.misses,)
+        return state.turn, seat, state.order, state.left, *cards, state.declarer, state.twos, *more
 
     describe = staticmethod(story.describe)
 
@@ -180,8 +187,10 @@ def run(table: WorkingState) -> Result:
     """Do steps until one needs something. That one stays at the head of the queue."""
     while True:
         steps = table.steps
-        table.steps = steps[1:]
-        if need := STEPS[steps[0].name](table, steps[0]):
+        step, table.steps = steps[0], steps[1:]
+        if step.seat < 0:
+            actions.address(table, step)
+        elif need := STEPS[step.name](table, step):
             table.steps = steps
             return table.state(need), table.events
 
@@ -196,50 +205,25 @@ def _past_step(state: State) -> tuple[WorkingState, DvorakStep]:
     return table, state.steps[0]
 
 
-def _drawn(table: WorkingState, step: DvorakStep, count: int) -> None:
-    table.deck -= count
-    if count < step.number:
-        table.then(step._replace(number=step.number - count))
-
-
 def _play_card(table: WorkingState, step: DvorakStep, move: Move, named: Cards) -> None:
     seat = step.seat
     if move.kind == "pass":
         if table.declarer is not None:
             table.tell("stood", seat)
         return
-    if table.declarer is None:
+    if table.declarer is None or table.acted:
         table.then(step)
+    elif move.kind != "thing":
+        table.then(DvorakStep("play-on", seat))
     table.hands[seat] -= len(move.cards)
     if move.kind == "thing":
-        table.may_bank = False
+        table.may_bank -= 1
         table.tell("thing", seat, move.cards)
         table.bank(seat, move.cards)
         return
-    table.may_act = False
+    table.may_act -= 1
+    table.acted += 1
     if move.kind == "ace":
         actions.use_ace(table, *named)
-        return
-    table.tell("action", seat, move.cards)
-    if rank(move.cards[0]) == ACE:
-        table.aces[seat] += move.cards
     else:
-        table.then(DvorakStep("finish", seat))
-        actions.carry_out(table, move.cards[0])
-
-
-def _found(table: WorkingState, seat: Seat, cards: Cards) -> None:
-    table.searched = True
-    table.deck -= len(cards)
-    searcher = rank(table.acting[-1])
-    purpose = {FOUR: "bank", EIGHT: "hand"}.get(searcher, "action")
-    table.tell("found", seat, cards, purpose if cards else None)
-    if not cards:
-        return
-    if searcher == FOUR:
-        table.bank(seat, cards)
-    elif searcher == EIGHT:
-        table.loose = cards
-        table.then(DvorakStep("take", seat))
-    else:
-        actions.carry_out(table, cards[0])
+        actions.play(table, move.cards[0])

@@ -2,30 +2,20 @@
 
 from collections.abc import Sequence
 
-from engine.cards import (
-    ACE,
-    COLOURS,
-    EIGHT,
-    FOUR,
-    SUIT_NAMES,
-    TEN,
-    TWO,
-    Cards,
-    name,
-    parse_cards,
-    plain_spelling,
-    rank,
-)
-from engine.dvorak.actions import targets
-from engine.dvorak.choices import removable
-from engine.dvorak.scoring import Hand, best_hand
-from engine.dvorak.state import HAND_SIZE, State
-from engine.dvorak.titles import action_text, title
+from engine.cards import COLOURS, Card, Cards, name, parse_cards, plain_spelling
+from engine.dvorak import kinds
+from engine.dvorak.choices import sought
+from engine.dvorak.picks import pick, swap_limit
+from engine.dvorak.reach import targets
+from engine.dvorak.rulebook import rulebook as rulebook
+from engine.dvorak.rulebook import rules_now as rules_now
+from engine.dvorak.scoring import best_hand, hand_words
+from engine.dvorak.state import State
+from engine.dvorak.steps import ANY_BANK, IN_PLAY, PILE_NAMES, TARGET, Place
 from engine.game import Choose, Move, Seat
-from engine.old_words import STAND_INS
-from engine.phrases import cards_in_words, count_of, listed, rules_page, spoken
-from engine.variants.model import Variant
+from engine.phrases import cards_in_words, count_of, listed
 from engine.view import View
+from engine.words import Phrase, Words
 
 _VERBS = {
     "thing": ("thing", "t", "bank", "b"),
@@ -34,163 +24,134 @@ _VERBS = {
     "draw": ("draw", "d"),
     "showdown": ("showdown", "s", "declare"),
     "ace": ("ace",),
-    "other": ("discard", "remove", "take", "swap", "move"),
+    "other": ("discard", "remove", "take", "swap", "move", "give"),
 }
 _FILLERS = ("for", "with", "and", "on", "in", "place", "of", "@")
 _EXAMPLES = {
     "declare": "Type showdown, or draw.",
     "play": "Type a move like bank 5h, action 5h, ace As 5h for a set-aside ace, or pass.",
     "search": "Type the card to take, like 5h, or pass.",
-    "target": "Type a player's name; for a 10, also black or red.",
+    "target": "Type a player's name.",
     "swap": "Type the cards to swap, from your hand and from your Bank, like 5h for 9c.",
 }
-_TURN = (
-    "On your turn, draw a card. You may bank one and play one for its Action. Discard down to five.",
-    "A banked card goes into your Bank, which holds five. An Action does what the card says.",
-    "Your poker hand is the best five cards of your Bank and the River. A joker is wild in a Bank.",
-)
-_SHOWDOWN = (
-    "With five cards in your Bank and the River, you may declare a Showdown instead of drawing.",
-    "Then each player, the declarer first, banks a card, plays an Action or passes. The best hand wins.",
-)
-_REACH = "Only those still to play can be targeted, but Kings and set-aside aces reach every Bank."
-_LOCKED_REACH = (
-    "Only those still to play can be targeted. At this table, Kings and aces reach only their Banks."
-)
 
 
-def hand_words(hand: Hand | None) -> str:
-    if hand is None:
-        return "no hand"
-    return "a lone pair of twos" if hand.rabbit else spoken(hand.name)
-
-
-def showdown_risks(view: View, names: Sequence[str]) -> list[str]:
-    """What can still go wrong if this seat declares, a sentence each, from what it can see."""
-    state: State = view.state
-    assert view.seat is not None
-    mine = best_hand(state.banks[view.seat], state.river)
-    rivals = [seat for seat in state.playing if seat != view.seat]
-    risks = []
-    for seat in rivals:
-        theirs = best_hand(state.banks[seat], state.river)
-        if theirs and mine and theirs.strength >= mine.strength:
-            how = "ties with" if theirs.strength == mine.strength else "beats"
-            risks.append(f"{names[seat]} already has {hand_words(theirs)}, which {how} you.")
-        elif state.hands[seat] and len(state.banks[seat]) + len(state.river) >= 4:
-            risks.append(f"{names[seat]} plays after you, and may bank a card that beats you.")
-    armed = [names[seat] for seat in rivals if state.aces[seat]]
-    if armed and (state.river or not state.locked_banks):
-        exposed = "a card of the River" if state.locked_banks else "one of your cards"
-        risks.append(f"{listed(armed)} can put a set-aside ace in place of {exposed}.")
-    seen = {*view.game.face_up(state), *view.hand}
-    if any(state.hands[seat] for seat in rivals):
-        short = len(state.banks[view.seat]) + len(state.river) == 5
-        loss = "may leave you with no hand" if short else "may spoil your hand"
-        if not state.locked_banks and (kings := len(set(parse_cards("Kc Kd Kh Ks")) - seen)):
-            unseen = f"You have not seen {kings} of them."
-            risks.append(f"A King takes a card from your Bank, which {loss}. {unseen}")
-        if any(rank(card) == TWO for seat in rivals for card in state.banks[seat] + state.river):
-            risks.append("After a 2's Action, a lone pair of twos would beat you.")
-    return risks
-
-
-def rulebook(variant: Variant) -> str:
-    return rules_page("engine.dvorak")
-
-
-def prompt(view: View, names: Sequence[str] = STAND_INS) -> str:
+def prompt(view: View) -> Words:
     state: State = view.state
     choice = _choice(state)
     match choice.ask:
         case "declare":
-            hand = best_hand(state.banks[choice.seat], state.river)
-            return f"You have {hand_words(hand)}. Declare a Showdown, or draw?"
-        case "play" if state.declarer is not None:
-            return "Showdown: bank a card, or play one for its Action, or pass."
+            hand = best_hand(state.banks[choice.seat], state.river, state.twos)
+            return Words("You have {}. Declare a Showdown, or draw?", hand_words(hand))
+        case "play" if state.declarer is not None and not state.acted:
+            return Words("Showdown").detailed("bank a card, or play one for its Action, or pass.")
         case "play":
-            left = ["bank a card"] * state.may_bank + ["play an Action"] * state.may_act
-            return f"You may {' and '.join(left)}, or end your turn."
-        case "discard":
-            return f"Discard {count_of(state.hands[choice.seat] - HAND_SIZE)}, down to five."
+            return Words("You may {}.", plays_left(state))
+        case "discard" if not state.acting:
+            due, limit = pick(state, state.steps[0]).due, kinds.number_word(state.rules.hand_limit)
+            return Words("Discard {}, down to {}{}.", count_of(due), limit, _pace(state))
         case "trim":
-            return f"Your Bank holds only five: discard {removable(state)[1]}."
+            due = pick(state, state.steps[0]).due
+            return Words("Your Bank holds only five").detailed(f"discard {due}{_pace(state)}.")
+    return Words.of(state.printed.title).detailed(_asked(state, choice)) + "."
+
+
+def plays_left(state: State) -> str:
+    things = "bank a card" if state.may_bank == 1 else f"bank {state.may_bank} cards"
+    actions = "play an Action" if state.may_act == 1 else f"play {state.may_act} Actions"
+    plays = " and ".join([things] * bool(state.may_bank) + [actions] * bool(state.may_act))
+    return f"{plays}, or {'end your turn' if state.declarer is None else 'pass'}"
+
+
+def _asked(state: State, choice: Choose) -> Phrase:
+    """For a choice in the middle of an Action."""
+    step = state.steps[0]
+    match choice.ask:
         case "search":
-            wanted = {
-                FOUR: "a card that completes a hand",
-                EIGHT: f"an eight or one of the {SUIT_NAMES[state.action & 3]}",
-            }
-            ask = f"take {wanted.get(rank(state.action), 'a card whose Action you want')}, or nothing"
+            usual = step.to == IN_PLAY or (step.seat == state.seat and step.to.pile in ("hand", "bank"))
+            where = "" if usual else Words(" for {}", _named_place(state, step.to))
+            return Words("take {}{}, or nothing", sought(state), where)
+        case "target" if step.then:
+            return "choose a player and a colour" if state.target is None else "choose a colour"
         case "target":
-            ask = "choose a player and a colour" if rank(state.action) == TEN else "choose a player"
-        case "steal":
-            ask = f"take a card from {names[choice.source]}"
-        case _:
-            ask = {
-                "fifty": "discard a card from your Bank",
-                "river": "discard one card from the River",
-                "swap": "swap one or more cards of your Bank for as many from your hand",
-                "behead-hand": "discard one of the highest cards in your hand",
-                "behead-bank": "discard one of the highest cards in your Bank",
-                "king": "move one card, or two Queens, into your Bank",
-            }[choice.ask]
-    return f"{title(state.action)}: {ask}."
+            return "choose a player"
+        case "king":
+            return "move one card, or two Queens, into your Bank"
+        case "swap" if step.cards:
+            return "swap another card of your Bank for one from your hand, or stop"
+        case "swap":
+            pace = ", one at a time" * (swap_limit(state, step)[1] == 1)
+            return f"swap one or more cards of your Bank for as many from your hand{pace}"
+        case "behead-hand" | "behead-bank":
+            return f"discard one of the highest cards in your {'hand' if 'hand' in choice.ask else 'Bank'}"
+    asked, whom = pick(state, step), Words.seat(step.seat)
+    cards = kinds.several(step.kind, asked.due)
+    templates = {
+        "steal": "take {cards} from {whom}",
+        "give": "give {whom} {cards}",
+        "discard": "discard {cards} from your hand",
+        "fifty": "discard {cards} from your Bank",
+        "river": f"discard {'one card' if asked.due == 1 else '{cards}'} from the River",
+    }
+    if choice.ask != "move":
+        return Words(templates[choice.ask], cards=cards, whom=whom) + _pace(state)
+    places = (_named_place(state, place) for place in (step.source, step.to))
+    most = "up to " * (asked.optional and asked.due > 1)
+    return (
+        Words("move {}{} from {} to {}", most, cards, *places) + _pace(state) + ", or none" * asked.optional
+    )
 
 
-def rules_now(view: View) -> list[str]:
-    state: State = view.state
-    ask = state.need.ask if isinstance(state.need, Choose) else ""
-    lines = [f"{name(card)}, {title(card)}: {action_text(card)}" for card in state.acting]
-    if ask == "search":
-        lines.append("Only you see the deck, and it is shuffled afterwards. You may take nothing.")
-    if ask == "declare" or state.declarer is not None:
-        lines += [*_SHOWDOWN, _LOCKED_REACH if state.locked_banks else _REACH]
-    elif not lines:
-        lines += [*_TURN, _SHOWDOWN[0]]
-    if state.twos:
-        lines.append("A 2 has been played: a pair of twos and nothing better beats every other hand.")
-    if state.seven_matches_bank:
-        lines.append("At this table, Lucky Seven also banks cards that match a rank in your Bank.")
-    if view.choice and ask == "play":
-        one_of_each = {rank(card): card for card in view.hand + state.aces[state.seat]}
-        lines += [f"{name(card)}, {title(card)}: {action_text(card)}" for card in one_of_each.values()]
-    return lines
+def _pace(state: State) -> str:
+    asked = pick(state, state.steps[0])
+    return ", one at a time" * (asked.now < asked.due)
 
 
 def examples(view: View) -> str:
-    return _EXAMPLES.get(_choice(view.state).ask, "Type the card or cards, like 5h 9c.")
-
-
-def move_words(view: View, move: Move, names: Sequence[str] = STAND_INS) -> str:
     state: State = view.state
-    ask, cards, named = _choice(state).ask, cards_in_words(move.cards), _named(move)
+    if _choice(state).ask == "target" and state.steps[0].then:
+        return "Type a player's name, and black or red."
+    return _EXAMPLES.get(_choice(state).ask, "Type the card or cards, like 5h 9c.")
+
+
+def move_words(view: View, move: Move) -> Words:
+    state: State = view.state
+    ask, step, cards, named = _choice(state).ask, state.steps[0], cards_in_words(move.cards), _named(move)
+    action = state.rules.actions[move.cards[0]] if move.cards else None
     match move.kind:
         case "thing":
-            return f"Bank {cards}"
-        case "action" if rank(move.cards[0]) == ACE:
-            return f"Set {cards} aside"
-        case "action":
-            return f"Play {cards}: {title(move.cards[0])}"
+            return Words("Bank {}", cards)
+        case "action" if action:
+            return (
+                Words("Set {} aside", cards)
+                if action.plain_ace
+                else Words("Play {}", cards).detailed(action.title)
+            )
         case "ace":
-            return f"Put {name(named[0])} in place of {name(named[1])} in {_place(state, named[1], names)}"
-        case "pass" if ask == "search":
-            return "Take nothing"
+            ace, card = map(Words.card, named)
+            return Words("Put {} in place of {} in {}", ace, card, _place(state, named[1]))
+        case "pass" if ask != "play":
+            return Words({"search": "Take nothing", "move": "Move nothing", "swap": "Swap no more"}[ask])
         case "pass":
-            return "End your turn" if state.declarer is None else "Pass"
-        case "take" if ask == "search" and rank(state.action) > ACE:
-            return f"Fetch {cards}: {title(move.cards[0])}"
+            return Words("End your turn" if state.declarer is None else "Pass")
+        case "take" if action and step.to == IN_PLAY:
+            return Words("Fetch {}", cards).detailed(action.title)
         case "take":
-            return f"Take {cards}"
+            return Words("Take {}", cards)
+        case "give":
+            return Words("Give {} to {}", cards, Words.seat(step.seat))
         case "target":
-            whom = "yourself" if named[0] == state.seat else names[named[0]]
-            return f"Target {whom}" + "".join(f", naming {colour}" for colour in move.args[1:])
+            whom = "yourself" if named[0] == state.seat else Words.seat(named[0])
+            return Words("Target {}", whom) + "".join(f", naming {colour}" for colour in move.args[1:])
         case "swap":
-            return f"Bank {cards} and take back {cards_in_words(named)}"
+            return Words("Bank {} and take back {}", cards, cards_in_words(named))
+        case "move" if ask == "king":
+            return "Take " + listed([Words("{} from {}", Words.card(it), _place(state, it)) for it in named])
         case "move":
-            return "Take " + listed([f"{name(card)} from {_place(state, card, names)}" for card in named])
+            return Words("Move {} to {}", cards_in_words(move.cards + named), _named_place(state, step.to))
         case "discard" | "remove":
-            return f"Discard {cards_in_words(move.cards + named)}"
-    return "Draw, and play a turn" if move.kind == "draw" else "Declare a Showdown"
+            return Words("Discard {}", cards_in_words(move.cards + named))
+    return Words("Draw, and play a turn" if move.kind == "draw" else "Declare a Showdown")
 
 
 def typed(view: View, move: Move, names: Sequence[str]) -> str:
@@ -223,14 +184,15 @@ def parse(view: View, text: str, names: Sequence[str]) -> Move:
             return Move("thing" if state.may_bank else "action", cards)
         case "play":
             raise ValueError(examples(view))
-        case "search" | "steal":
+        case "search":
             return Move("take", cards)
-        case "discard" | "behead-hand":
-            return Move("discard", cards)
+        case "king":
+            return Move("move", (), cards)
         case "swap":
             held = tuple(card for card in cards if card in view.hand)
             return Move("swap", held, tuple(card for card in cards if card not in held))
-    return Move("move" if ask == "king" else "remove", (), cards)
+    asked = pick(state, state.steps[0])
+    return Move(asked.kind, cards) if asked.hidden else Move(asked.kind, (), cards)
 
 
 def _parse_target(state: State, text: str, names: Sequence[str]) -> Move:
@@ -238,7 +200,7 @@ def _parse_target(state: State, text: str, names: Sequence[str]) -> Move:
     if len(words) > 1 and words[0] == "target":
         del words[0]
     colours: tuple[str, ...] = ()
-    if rank(state.action) == TEN and words:
+    if state.steps[0].then and words:
         place = next((place for place in (-1, 0) if words[place] in COLOURS), None)
         if place is None:
             raise ValueError("Name a player, and black or red.")
@@ -268,8 +230,23 @@ def _named(move: Move) -> Cards:
     return tuple(arg for arg in move.args if isinstance(arg, int))
 
 
-def _place(state: State, card: int, names: Sequence[str]) -> str:
-    for seat, bank in enumerate(state.banks):
-        if card in bank:
-            return "your Bank" if seat == state.seat else f"{names[seat]}'s Bank"
-    return "the River"
+def _place(state: State, card: Card) -> Phrase:
+    """Where a card of a Bank or the River lies."""
+    owner = next((seat for seat, bank in enumerate(state.banks) if card in bank), None)
+    return PILE_NAMES["river"] if owner is None else _owned(state, "bank", owner)
+
+
+def _named_place(state: State, place: Place) -> Phrase:
+    if place == ANY_BANK:
+        return "any Bank"
+    if place.pile not in ("hand", "bank"):
+        return PILE_NAMES[place.pile]
+    return _owned(state, place.pile, state.steps[0].seat if place.whose == TARGET else state.seat)
+
+
+def _owned(state: State, pile: str, owner: Seat) -> Phrase:
+    return (
+        f"your {PILE_NAMES[pile]}"
+        if owner == state.seat
+        else Words("{}'s {}", Words.seat(owner), PILE_NAMES[pile])
+    )

@@ -21,8 +21,8 @@ from engine.cards import (
     name,
     rank,
 )
+from engine.dvorak.judgement import points
 from engine.dvorak.state import State
-from engine.dvorak.tactics import KEEP, points
 from engine.game import Move, Over, Seat
 from engine.hands import hand_name, kind, strength
 from engine.phrases import listed, percent, spoken
@@ -90,7 +90,7 @@ def _aim(case: Case, state: State, hand: Cards) -> str:
     ):
         return "raises your Bank's high cards"
     if hand and state.declarer is None:
-        return f"keeps {name(max(hand, key=lambda card: KEEP[rank(card)]))} for later"
+        return f"keeps {name(max(hand, key=lambda card: state.rules.actions[card].keep))} for later"
     return "gives the least away"
 
 

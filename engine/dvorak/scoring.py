@@ -8,6 +8,7 @@ from engine.cards import ALL_CARDS, BLACK_JOKER, JOKER, Card, Cards, is_joker, r
 from engine.dvorak.state import State
 from engine.game import Seat
 from engine.hands import NO_HAND, RABBIT, STRAIGHTS, hand_name, kind, strength
+from engine.phrases import spoken
 
 
 class Hand(NamedTuple):
@@ -42,6 +43,12 @@ def best_hand(bank: Cards, river: Cards, twos: bool = False) -> Hand | None:
     ranks = [rank(card) for card in five]
     cards = sorted(five, key=lambda card: (not is_joker(card), ranks.count(rank(card)), card), reverse=True)
     return Hand(hand_name(best), best, tuple(cards))
+
+
+def hand_words(hand: Hand | None) -> str:
+    if hand is None:
+        return "no hand"
+    return "a lone pair of twos" if hand.rabbit else spoken(hand.name)
 
 
 def standings(state: State) -> list[tuple[Seat, Hand | None]]:

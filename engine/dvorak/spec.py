@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from engine.dvorak.game import DvorakRules
+from engine.dvorak.schema import SCHEMA
 from engine.dvorak.state import State
 from engine.game import Analyst, Bots, Export, Judge, Notation, Seating, Tally
 from engine.measure import Measure
@@ -29,11 +30,10 @@ class Dvorak(DvorakRules):
         self.house_rules: Mapping[str, str] = _HOUSE_RULES[min(rules_version, 2)]
 
     def schema(self) -> Schema | None:
-        return None
+        return SCHEMA if self.rules_version >= 3 else None
 
     def variant(self, state: State) -> Variant:
-        chosen = {"locked-banks": state.locked_banks, "seven-matches-bank": state.seven_matches_bank}
-        return Variant(self.name, tuple(rule for rule in chosen if chosen[rule]))
+        return state.rules.variant
 
     def seating(self, state: State) -> Seating:
         return state

@@ -2,25 +2,17 @@
 
 from typing import NamedTuple
 
-from engine.cards import ALL_CARDS, Card, Cards
+from engine.cards import Card, Cards
+from engine.dvorak.rules import Action, Rules
+from engine.dvorak.steps import Steps
 from engine.game import Need, Over, Seat
 from engine.seating import Seats
 
-HAND_SIZE = 5
 BANK_SIZE = 5
 RIVER_SIZE = 5
 MAX_TURNS = 1000
-
-
-class DvorakStep(NamedTuple):
-    """Something still to do. Its name is a key of `game.STEPS`."""
-
-    name: str
-    seat: Seat = 0
-    """Whom it concerns. It lapses if they leave."""
-    cards: Cards = ()
-    number: int = 0
-    colour: str = ""
+MAX_ACTIONS = 5
+"""In one turn, or one player's part of a Showdown."""
 
 
 class State(NamedTuple):
@@ -28,35 +20,40 @@ class State(NamedTuple):
     """How many cards each seat holds."""
     banks: tuple[Cards, ...]
     aces: tuple[Cards, ...]
-    """Each seat's set-aside aces."""
+    """Each seat's set-aside cards. In the designer's deck they are aces."""
     order: Seats
     """The turn order, leavers included; empty until it is flipped for."""
-    seven_matches_bank: bool
-    steps: tuple[DvorakStep, ...]
+    rules: Rules
+    steps: Steps
+    discards: Cards
+    """Oldest first. Before the first shuffle, these are the deck to be."""
     need: Need = Over(())
     left: Seats = ()
     turn: int = 0
     seat: Seat = 0
     """Who is playing, once `turn` is above 0: in a Showdown, not always the one whose turn it is."""
-    may_bank: bool = False
-    may_act: bool = False
+    may_bank: int = 0
+    may_act: int = 0
+    """How many more cards they may bank, and how many more Actions they may play."""
+    acted: int = 0
     deck: int = 0
     searched: bool = False
     """Someone has seen the deck since it was last shuffled."""
     river: Cards = ()
-    discards: Cards = ALL_CARDS
-    """Oldest first. Before the first shuffle, these are the deck to be."""
     acting: Cards = ()
-    """The card whose Action is being carried out; after a joker, the card that it fetched."""
+    """The card whose Action is being carried out; then any card that it has fetched."""
+    target: Seat | None = None
+    """That of the last of those, once it is chosen."""
     loose: Cards = ()
     """Cards that have been turned up, or are on their way into a hand."""
+    misses: Seats = ()
+    """Each seat, once for each turn that it is to miss."""
     declarer: Seat | None = None
     """Who declared the Showdown, if one is on."""
     to_play: Seats = ()
     """Those still to play in the Showdown, the one now playing first."""
     twos: bool = False
-    """A 2 has been played in this Showdown."""
-    locked_banks: bool = False
+    """A lone pair of twos beats every other hand, until a Showdown ends."""
 
     @property
     def playing(self) -> Seats:
@@ -67,3 +64,8 @@ class State(NamedTuple):
     def action(self) -> Card:
         """The card whose text applies now."""
         return self.acting[-1]
+
+    @property
+    def printed(self) -> Action:
+        """What is printed on that card."""
+        return self.rules.actions[self.acting[-1]]

@@ -1,14 +1,12 @@
 """Dvorak Poker's events in plain words."""
 
-from collections.abc import Sequence
-
-from engine.cards import ACE, name, rank
-from engine.dvorak.state import MAX_TURNS
-from engine.dvorak.titles import title
-from engine.game import Event
+from engine.dvorak.kinds import predicate
+from engine.dvorak.state import MAX_ACTIONS, MAX_TURNS
+from engine.dvorak.steps import PILE_NAMES
+from engine.game import Event, Seat
 from engine.hands import RABBIT, kind
-from engine.old_words import STAND_INS
 from engine.phrases import cards_in_words, listed, spoken, who_won
+from engine.words import Phrase, Words
 
 ENDINGS = {
     "showdown": "the best hand in the Showdown",
@@ -21,52 +19,104 @@ _PLAIN = {
     "banked": "{who} banks {cards}.",
     "turned": "{who} turns up {cards}.",
     "river": "{cards} goes into the River.",
+    "aside": "{who} sets {cards} aside.",
     "declared": "{who} declares a Showdown!",
     "stood": "{who} passes.",
+    "stalled": "{who} will miss a turn.",
+    "skipped": "{who} misses a turn.",
     "rabbit": "In this Showdown, a lone pair of twos now beats everything.",
     "no-hands": "Nobody has five cards, so play goes on.",
 }
+_EXTRAS = {
+    "action": "{} may play another Action.",
+    "thing": "{} may bank another card.",
+    "limit": f"{{}} gets no further Action, since a turn has at most {MAX_ACTIONS}.",
+}
 
 
-def describe(event: Event, names: Sequence[str] = STAND_INS) -> str | None:
-    who = "" if event.seat is None else names[event.seat]
+def describe(event: Event) -> Words | None:
+    who = Words() if event.seat is None else Words.seat(event.seat)
     cards = cards_in_words(event.cards)
-    if event.kind in _PLAIN:
-        return _PLAIN[event.kind].format(who=who, cards=cards)
     match event:
-        case Event("action", cards=(card,)) if rank(card) == ACE:
-            return f"{who} sets {cards} aside."
-        case Event("action", cards=(card,)):
-            return f"{who} plays {cards}: {title(card)}."
+        case Event("river") if event.cards[1:]:
+            return Words("{} go into the River.", cards)
+        case Event("rabbit", word="next"):
+            return Words("In the next Showdown, a lone pair of twos will beat everything.")
+        case Event(plain) if plain in _PLAIN:
+            return Words(_PLAIN[plain], who=who, cards=cards)
+        case Event("action", title=""):
+            return Words(_PLAIN["aside"], who=who, cards=cards)
+        case Event("action"):
+            return Words("{} plays {}", who, cards).detailed(event.title) + "."
         case Event("discarded", word=str(source)):
-            return f"{who} discards {cards}{_SOURCES[source]}."
-        case Event("found", cards=(card,), word=purpose):
-            use = {"bank": "banks it", "hand": "keeps it"}.get(str(purpose), f"plays it: {title(card)}")
-            return f"{who} finds {cards} and {use}."
+            return Words("{} discards {}{}.", who, cards, _SOURCES[source])
+        case Event("found", word="action"):
+            return Words("{} finds {} and plays it", who, cards).detailed(event.title) + "."
+        case Event("found", word="bank" | "hand" as pile, other=None):
+            return Words("{} finds {} and {} it.", who, cards, "banks" if pile == "bank" else "keeps")
+        case Event("found", word=str(pile)):
+            return Words("{} finds {} and puts it in {}.", who, cards, _place(event, pile, event.other))
         case Event("found"):
-            return f"{who} takes nothing from the deck."
+            return Words("{} takes nothing from the deck.", who)
+        case Event("put"):
+            return _put(event, who, cards)
+        case Event("hit" | "missed", word=str(wanted)):
+            return Words("{} is {}{}.", cards, "not " * (event.kind == "missed"), predicate(wanted))
+        case Event("extra", word=str(what)):
+            return Words(_EXTRAS[what], who)
+        case Event("reversed"):
+            order = listed([*map(Words.seat, event.seats)], "then")
+            return Words("The turn order is reversed").detailed(order) + "."
         case Event("targeted", other=int(target), word=colour):
-            whom = "themselves" if target == event.seat else names[target]
-            return f"{who} targets {whom}{f' and names {colour}' if colour else ''}."
+            whom = "themselves" if target == event.seat else Words.seat(target)
+            return Words("{} targets {}{}.", who, whom, f" and names {colour}" if colour else "")
+        case Event("showed") if event.cards:
+            return Words("{} shows their hand", who).detailed(cards) + "."
         case Event("showed"):
-            return f"{who} shows their hand: {cards}." if event.cards else f"{who} has no cards to show."
+            return Words("{} has no cards to show.", who)
         case Event("swapped"):
-            return f"{who} swaps {cards_in_words(event.replaced)} out of their Bank for {cards}."
-        case Event("moved"):
+            return Words("{} swaps {} out of their Bank for {}.", who, cards_in_words(event.replaced), cards)
+        case Event("moved") if event.cards:
             takes = [
-                f"{name(card)} from {names[seat]}"
+                Words("{} from {}", Words.card(card), Words.seat(seat))
                 for card, seat in zip(event.cards, event.seats, strict=True)
             ]
-            return f"{who} takes {listed(takes)}." if takes else f"{who} leaves the Banks as they are."
+            return Words("{} takes {}.", who, listed(takes))
+        case Event("moved"):
+            return Words("{} leaves the Banks as they are.", who)
         case Event("replaced", other=owner):
-            place = "the River" if owner is None else f"{names[owner]}'s Bank"
-            place = "their Bank" if owner == event.seat else place
-            return f"{who} puts {cards} in place of {cards_in_words(event.replaced)} in {place}."
+            place = _place(event, "river" if owner is None else "bank", owner)
+            return Words(
+                "{} puts {} in place of {} in {}.", who, cards, cards_in_words(event.replaced), place
+            )
         case Event("hand", number=int(strength), word=str(hand)):
             made = "a lone pair of twos" if kind(strength) == RABBIT else spoken(hand)
-            return f"{who} has {made}: {cards}."
+            return Words("{} has {}", who, made).detailed(cards) + "."
         case Event("left") if event.cards:
-            return f"{who}'s face-up cards are discarded: {cards}."
+            return Words("{}'s face-up cards are discarded", who).detailed(cards) + "."
         case Event("over", word=str(how)):
-            return f"{who_won(event.seats).plain(names)}: {ENDINGS[how]}."
+            return who_won(event.seats).detailed(ENDINGS[how]) + "."
     return None
+
+
+def _put(event: Event, who: Words, cards: Words) -> Words:
+    if event.word is None:
+        return Words("{} moves nothing.", who)
+    source, pile = event.word.split("-")
+    to = _place(event, pile, event.other)
+    if source == "turned":
+        return Words(
+            "{} {} to {}.", cards, "go" if event.cards[1:] else "goes", _place(None, pile, event.other)
+        )
+    return Words(
+        "{} moves {} from {} to {}.", who, cards, _place(event, source, next(iter(event.seats), None)), to
+    )
+
+
+def _place(event: Event | None, pile: str, owner: Seat | None) -> Phrase:
+    """A pile, which is "their" own if the event's player owns it."""
+    if owner is None:
+        return PILE_NAMES[pile]
+    if event and owner == event.seat:
+        return f"their {PILE_NAMES[pile]}"
+    return Words("{}'s {}", Words.seat(owner), PILE_NAMES[pile])

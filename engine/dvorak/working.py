@@ -3,7 +3,8 @@
 from operator import attrgetter
 
 from engine.cards import Card, Cards, without
-from engine.dvorak.state import DvorakStep, State
+from engine.dvorak.state import State
+from engine.dvorak.steps import TARGET, DvorakStep, Place
 from engine.game import Event, Need, Over, Seat
 from engine.seating import Seats
 
@@ -14,27 +15,33 @@ class WorkingState:
     """It has the fields of a State, and gathers the events of one change."""
 
     def __init__(self, state: State) -> None:
-        self.hands = list(state.hands)
-        self.banks = list(state.banks)
-        self.aces = list(state.aces)
-        self.order = state.order
-        self.seven_matches_bank = state.seven_matches_bank
-        self.steps = state.steps
-        self.left = state.left
-        self.turn = state.turn
-        self.seat = state.seat
-        self.may_bank = state.may_bank
-        self.may_act = state.may_act
-        self.deck = state.deck
-        self.searched = state.searched
-        self.river = state.river
-        self.discards = state.discards
-        self.acting = state.acting
-        self.loose = state.loose
-        self.declarer = state.declarer
-        self.to_play = state.to_play
-        self.twos = state.twos
-        self.locked_banks = state.locked_banks
+        (
+            hands,
+            banks,
+            aces,
+            self.order,
+            self.rules,
+            self.steps,
+            self.discards,
+            self.need,
+            self.left,
+            self.turn,
+            self.seat,
+            self.may_bank,
+            self.may_act,
+            self.acted,
+            self.deck,
+            self.searched,
+            self.river,
+            self.acting,
+            self.target,
+            self.loose,
+            self.misses,
+            self.declarer,
+            self.to_play,
+            self.twos,
+        ) = state
+        self.hands, self.banks, self.aces = list(hands), list(banks), list(aces)
         self.events: list[Event] = []
 
     def state(self, need: Need) -> State:
@@ -56,9 +63,27 @@ class WorkingState:
         """Whose Bank holds a card, if anyone's."""
         return next((seat for seat, bank in enumerate(self.banks) if card in bank), None)
 
+    def whose(self, step: DvorakStep, place: Place) -> Seat:
+        """The owner of a hand or Bank that a step names."""
+        return step.seat if place.whose == TARGET else self.seat
+
     def bank(self, seat: Seat, cards: Cards) -> None:
         self.banks[seat] += cards
         self.then(DvorakStep("trim", seat))
+
+    def lay(self, cards: Cards, pile: str, seat: Seat) -> None:
+        """Put face-up cards that are in no pile into one. `seat` owns it, or trims it if it is the River."""
+        match pile:
+            case "bank":
+                self.bank(seat, cards)
+            case "hand":
+                self.loose += cards
+                self.then(DvorakStep("take", seat, cards=cards))
+            case "river":
+                self.river += cards
+                self.then(DvorakStep("river-limit", seat))
+            case _:
+                self.discards += cards
 
     def discard_from_hand(self, seat: Seat, cards: Cards) -> None:
         self.hands[seat] -= len(cards)
@@ -79,3 +104,6 @@ class WorkingState:
     def end(self, winners: Seats, how: str) -> Over:
         self.events.append(Event("over", seats=winners, word=how))
         return Over(winners)
+
+
+Position = State | WorkingState

@@ -28,7 +28,7 @@ _DIGITS = {"a": "1", "an": "1", **{word: str(number) for number, word in enumera
 
 def words(text: str) -> list[str]:
     """The words of a text, in lower case and without punctuation. A minus sign stays with its number."""
-    return re.findall(r"(?<!\w)-\d+|\w+", re.sub(r"['`\u2018\u2019]|\(s\)", "", plain_spelling(text)))
+    return re.findall(r"(?<!\w)-\d+|\w+", re.sub(r"['`\u2018\u2019]|\(e?s\)", "", plain_spelling(text)))
 
 
 def stem(word: str) -> str:
@@ -128,7 +128,7 @@ def render(pieces: Iterable[Piece], end: str = ".") -> str:
     for slot, value in pieces:
         if slot.counts:
             plural = "" if value == 1 else "s"
-        piece = slot.write(value).replace("(s)", plural)
+        piece = slot.write(value).replace("(s)", plural).replace("(es)", plural and "es")
         # A sentence that stands inside another follows a comma, and loses its capital.
         text += piece[:1].lower() + piece[1:] if inside else piece
         inside = text.endswith(", ")

@@ -6,6 +6,8 @@ from engine import notation
 from engine.cards import ALL_CARDS, names, parse_cards, without
 from engine.dvorak import state as dvorak
 from engine.dvorak.game import run
+from engine.dvorak.rules import Rules as DvorakRules
+from engine.dvorak.steps import DvorakStep
 from engine.dvorak.working import WorkingState
 from engine.games import GAMES
 from engine.pokeruno import state as pokeruno
@@ -75,15 +77,18 @@ def pokeruno_turn(board, *hands, deck="", rest=True, rules=(), variant=None, **f
     return Position(GAMES["pokeruno"], state._replace(**fields), pile, held, Random(0))
 
 
-def dvorak_turn(*hands, banks=(), river="", deck="", rest=True, aces="", start=False, **fields):
+def dvorak_turn(
+    *hands, banks=(), river="", deck="", rest=True, aces="", start=False, rules=(), variant=None, **fields
+):
     """Ann has drawn and is about to play; or with `start`, her turn begins. She has set `aces` aside.
 
     Without `rest`, the spare cards are discards; if it is None, they are in a last player's hand.
     """
+    variant = variant or Variant("dvorak", tuple(sorted(rules)))
     held = [list(parse_cards(hand)) for hand in hands] + [[]] * (rest is None)
     banked = tuple(parse_cards(bank) for bank in (*banks, *[""] * len(held))[: len(held)])
     aside = (parse_cards(aces), *[()] * (len(held) - 1))
-    used = [card for pile in (*held, *banked, *aside, parse_cards(river)) for card in pile]
+    used = [card for pile in (*held, *banked, *aside, parse_cards(river), variant.left_out) for card in pile]
     pile, spare = _deck(deck, used, rest)
     if rest is None:
         held[-1], spare = list(spare), ()
@@ -93,11 +98,11 @@ def dvorak_turn(*hands, banks=(), river="", deck="", rest=True, aces="", start=F
         banked,
         aside,
         tuple(range(len(held))),
-        False,
-        tuple(map(dvorak.DvorakStep, steps)),
+        DvorakRules.of(variant),
+        tuple(DvorakStep(name, 0) for name in steps),
         turn=1,
-        may_bank=not start,
-        may_act=not start,
+        may_bank=int(not start),
+        may_act=int(not start),
         deck=len(pile),
         river=parse_cards(river),
         discards=spare,

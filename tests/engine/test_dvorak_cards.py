@@ -185,7 +185,9 @@ def test_a_river_of_six_loses_any_one():
     ],
 )
 def test_lucky_seven(deck, house_rule, banked):
-    game = turn("7s 9d", "", banks=["Kc"], deck=deck, seven_matches_bank=house_rule).do("action 7s")
+    game = turn("7s 9d", "", banks=["Kc"], deck=deck, rules=["seven-matches-bank"] * house_rule).do(
+        "action 7s"
+    )
     assert game.bank(0) == {"Kc"} | cards(banked)
     assert discards(game) == {"7s"} | cards(deck) - cards(banked)
 

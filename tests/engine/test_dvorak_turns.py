@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 from engine.cards import names, parse_cards
-from engine.dvorak.notation import showdown_risks
+from engine.dvorak.risks import showdown_risks
 from engine.dvorak.scoring import standings
 from engine.game import Over, Setup, Shed, Show, Shuffle, Take, TurnUp
 from engine.games import GAMES
@@ -148,7 +148,8 @@ def test_a_showdown_goes_on_without_its_declarer():
 
 def test_risks_are_named_before_declaring():
     game = turn("Kc", "9c", banks=(FIVE, "3c 3d 5c 7d Td"), start=True)
-    assert showdown_risks(game.view(0), NAMES) == [
+    assert [risk.plain(NAMES) for risk in showdown_risks(game.view(0))] == [
         "Bob already has a pair, which beats you.",
-        "A King takes a card from your Bank, which may leave you with no hand. You have not seen 3 of them.",
+        "King Player takes a card from your Bank, which may leave you with no hand. "
+        "You have not seen 3 of them.",
     ]

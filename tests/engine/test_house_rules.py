@@ -8,7 +8,7 @@ import pytest
 
 from cli.main import main
 from engine import bots, notation
-from engine.dvorak.notation import showdown_risks
+from engine.dvorak.risks import showdown_risks
 from engine.game import Deal, Setup, TurnUp
 from engine.games import GAMES, rules_version_for
 from engine.variants.model import Variant
@@ -77,13 +77,13 @@ def test_a_stacked_full_house_with_no_draw_no_deck_or_no_victim():
 
 
 def showdown(locked, *hands, banks=("2c 3c 4c 5c 7d", "9s", "Td"), **options):
-    return dvorak_turn(*hands, banks=banks, start=True, locked_banks=locked, **options)
+    return dvorak_turn(*hands, banks=banks, start=True, rules=["locked-banks"] * locked, **options)
 
 
 @pytest.mark.parametrize("locked", [False, True])
 def test_a_king_reaches_only_open_banks(locked):
     game = showdown(locked, "8d", "Ks", "8h")
-    assert any("King" in risk for risk in showdown_risks(game.view(0), NAMES)) != locked
+    assert any("King" in str(risk) for risk in showdown_risks(game.view(0))) != locked
     game.do("showdown", "pass", "action Ks")
     assert ("move 2c" in game.offered()) != locked and {"move 9s", "move Td"} <= game.offered()
     if locked:
@@ -107,7 +107,9 @@ def test_a_king_with_nothing_in_reach_is_not_asked():
 
 
 def test_banks_are_open_outside_a_showdown():
-    assert dvorak_turn("Ks", "", banks=["", "2c"], locked_banks=True).do("action Ks", "2c").bank(0) == {"2c"}
+    assert dvorak_turn("Ks", "", banks=["", "2c"], rules=["locked-banks"]).do("action Ks", "2c").bank(0) == {
+        "2c"
+    }
 
 
 @pytest.mark.parametrize("level", ["normal", "hard"])

@@ -40,7 +40,8 @@ class Recorder(PlainDealer):
 
     def note(self, need):
         for event in self.events[self.told :]:
-            fields = (f"{key}={value}" for key, value in event._asdict().items() if value not in (None, ()))
+            told = event._replace(title=None)._asdict()  # The title is only for the event's text.
+            fields = (f"{key}={value}" for key, value in told.items() if value not in (None, ()))
             self.lines.append("  " + " ".join(fields))
         self.told = len(self.events)
         self.lines.append(repr(need))

@@ -8,7 +8,7 @@ from cli.present.cards import label
 from cli.present.text import wrap_all
 from engine import notation
 from engine.cards import parse_cards
-from engine.dvorak.notation import showdown_risks
+from engine.dvorak.risks import showdown_risks
 from engine.game import Choose, Move
 from engine.pokeruno.rules import Rules
 from engine.variants.model import Variant
@@ -125,7 +125,7 @@ def test_three_cards_are_picked_with_enter_and_right():
 
 def test_the_selected_cards_action_and_each_best_hand_are_in_words():
     table = dvorak("3c 7d", "3h 3d Ks", "2h 5h 9h Jh", river="Kh")
-    assert "Action, Draw 3 Again: Draw three cards." in table.text
+    assert "Action, Draw 3 Again: Draw 3 cards." in table.text
     assert "Bank: You would have a full house." in table.text
     assert "needs 1 more" in table.text
     assert "flush" in table.text
@@ -134,7 +134,7 @@ def test_the_selected_cards_action_and_each_best_hand_are_in_words():
 def test_a_two_outside_a_showdown_is_refused_with_the_reason():
     table = dvorak("2c 7d", "", "")
     table.press("a")
-    assert "A 2 is an Action only in a Showdown." in table.text
+    assert "Two-Eared Rabbit Poker is an Action only in a Showdown." in table.text
     assert not table.played
 
 
@@ -200,7 +200,7 @@ def test_declaring_warns_of_what_can_go_wrong():
     table = Practice(asking("dvorak", "declare", 3))
     table.press("s")
     assert "Declare a Showdown with" in table.text
-    risks = showdown_risks(table.status.view, table.names)
+    risks = [risk.plain(table.names) for risk in showdown_risks(table.status.view)]
     assert risks
     assert all(risk[:40] in table.text for risk in risks)
     table.press("n")

@@ -5,36 +5,49 @@ from cli.present.cards import labels, named
 from cli.present.games.dvorak_cautions import caution
 from cli.present.games.text import GameText
 from cli.present.scene import Scene, seat_in_words
-from cli.present.text import Span, Text, cut, hanging
-from engine.cards import FOUR, RANKS, is_joker, rank
-from engine.dvorak.notation import hand_words
-from engine.dvorak.scoring import best_hand, standings
+from cli.present.text import Span, Spans, Text, cut, hanging, unstyled
+from engine.cards import Card, is_joker
+from engine.dvorak import rulebook
+from engine.dvorak.rules import Rules
+from engine.dvorak.scoring import best_hand, hand_words, standings
 from engine.dvorak.state import State
-from engine.dvorak.titles import action_text, title
+from engine.dvorak.steps import HAND, IN_PLAY
 from engine.game import Move, Seat
 from engine.hands import HANDS, hand_name, strength
 from engine.phrases import count_of, spoken
 from engine.variants.model import Variant
 
 PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
-PRIMER: tuple[Text, ...] = (
-    "Build the best poker hand from your Bank (your five face-up cards) and the River (shared by all). "
-    "Each turn you draw one; then you may bank one card, and play one for its Action.",
-    "",
-    "Once your Bank and the River hold five cards, you may begin a turn by declaring a Showdown. "
-    "Everyone gets one last play, you first, and the best hand wins.",
-    "",
-    *(
-        hanging(f"  {rank:5}  ", action_text(4 * at).replace("any of the clubs", "a card of its suit"))
-        for at, rank in enumerate((*RANKS[:8], "10", *RANKS[9:], "joker"))
-    ),
-)
 TIPS = (
     "Your Bank is your poker hand. Each turn, bank one card (b) and play one for its Action (a).",
-    "The River counts with everyone's Bank, and a 6 adds to it. p lists the poker hands.",
+    "The River counts with everyone's Bank. p lists the poker hands.",
     "With five cards in Bank and River, you may declare a Showdown. The best hand wins the game.",
     "A Bank holds five: bank a sixth, and you choose which goes. h gives a hint.",
 )
+
+
+def primer(variant: Variant) -> list[Text]:
+    rules = Rules.of(variant)
+    return [
+        "Build the best poker hand from your Bank (your five face-up cards) and the River (shared by all). "
+        f"Each turn you {rulebook.drawing(rules)}; then you may bank one card, and play one for its Action.",
+        "",
+        "Once your Bank and the River hold five cards, you may begin a turn by declaring a Showdown. "
+        "Everyone gets one last play, you first, and the best hand wins.",
+        "",
+        *(
+            hanging(f"  {names:5}  ", rulebook.labelled(action) if variant.sections else action.text)
+            if len(names) <= 5
+            else hanging("  ", f"{names}, {rulebook.labelled(action)}")
+            for names, action in rulebook.cards(rules)
+        ),
+    ]
+
+
+def printed(state: State, card: Card, lead: str = "") -> Spans:
+    """A card's title and text."""
+    action = state.rules.actions[card]
+    return [Span(f"{lead}{action.title}: ", "strong"), Span(action.text)]
 
 
 def in_lines(scene: Scene) -> list[Text]:
@@ -43,7 +56,8 @@ def in_lines(scene: Scene) -> list[Text]:
     for seat in state.playing:
         aces = [Span("; set aside "), *labels(state.aces[seat])] if state.aces[seat] else []
         bank = [Span("; Bank "), *(labels(sorted(state.banks[seat]), named) or [Span("empty")])]
-        lines.append([Span(seat_in_words(scene, seat)), *bank, *aces, Span(f"; {standing(state, seat)}.")])
+        rest = "; ".join(filter(None, (standing(state, seat), missing(state, seat))))
+        lines.append([Span(seat_in_words(scene, seat)), *bank, *aces, Span(f"; {rest}.")])
     piles = f". Deck: {count_of(state.deck)}. Discards: {len(state.discards)}."
     showdown = " A Showdown is on." if state.declarer is not None else ""
     return [
@@ -55,7 +69,12 @@ def in_lines(scene: Scene) -> list[Text]:
 def gloss(scene: Scene) -> Text:
     news = scene.view.history[scene.since :]
     card = next((event.cards[0] for event in reversed(news) if event.kind == "action"), None)
-    return "" if card is None else f"{title(card)}: {action_text(card)}"
+    return "" if card is None else unstyled(printed(scene.view.state, card))
+
+
+def missing(state: State, seat: Seat) -> str:
+    turns = state.misses.count(seat)
+    return f"misses {count_of(turns, 'turn')}" if turns else ""
 
 
 def standing(state: State, seat: Seat) -> str:
@@ -84,11 +103,12 @@ def outlook(scene: Scene, move: Move) -> str:
 def outcome(scene: Scene, move: Move) -> str | None:
     state: State = scene.view.state
     if move.kind == "target":
-        return f"{title(state.action)}: {action_text(state.action)}"
-    searching = move.kind == "take" and scene.view.choice is not None and scene.view.choice.ask == "search"
-    if move.kind == "action" or (searching and rank(state.action) != FOUR):
-        return "Its Action: " * searching + action_text(move.cards[0])
-    return outlook(scene, move) if searching or move.kind == "thing" or move.args else None
+        return unstyled(printed(state, state.action))
+    step = state.steps[0]
+    found = move.kind == "take" and step.name == "search"
+    if move.kind == "action" or (found and step.to in (HAND, IN_PLAY)):
+        return "Its Action: " * found + state.rules.actions[move.cards[0]].text
+    return outlook(scene, move) if found or move.kind in ("thing", "move") or move.args else None
 
 
 def hands_chart(variant: Variant, scene: Scene | None) -> list[Text]:
@@ -108,7 +128,7 @@ def hands_chart(variant: Variant, scene: Scene | None) -> list[Text]:
 
 TEXT = GameText(
     PITCH,
-    lambda variant: PRIMER,
+    primer,
     TIPS,
     in_lines,
     gloss,

@@ -1,4 +1,4 @@
-"""Choosing from a pile that only the chooser is shown: a hand, or the deck."""
+"""Choosing from a pile that is shown in the place of one's hand: another hand, the deck or the discards."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -10,7 +10,8 @@ from cli.tui.kit.cards import CHIP, draw_card, draw_gap
 from cli.tui.kit.keys import Key, stepper
 from cli.tui.table.hand import GUTTER, draw_hand
 from cli.tui.table.picker import CardsPicker
-from engine.cards import BLACK_JOKER, Card
+from engine.cards import BLACK_JOKER, Card, Cards
+from engine.game import Move
 
 
 class StealPicker(CardsPicker):
@@ -30,6 +31,8 @@ class StealPicker(CardsPicker):
 class SearchPicker(StealPicker):
     """The deck, as a grid with a row for each suit."""
 
+    HEADING = "The deck, which only you see"
+
     def lying(self) -> Sequence[Card]:
         return in_order(self.scene.view.source, "suit")
 
@@ -38,8 +41,8 @@ class SearchPicker(StealPicker):
 
     def draw_hand(self, area: Area) -> None:
         grid = area.part(1 if area.width < 60 else GUTTER, area.height - 5)
-        grid.put(1, 0, "The deck, which only you see", "quiet")
-        marks, held = self.marks(), set(self.scene.view.source)
+        grid.put(1, 0, self.HEADING, "quiet")
+        marks, held = self.marks(), set(self.lying())
         for card in range(BLACK_JOKER + 2):
             column, row = (card // 4, 1 + card % 4) if card < BLACK_JOKER else (card - BLACK_JOKER + 11, 0)
             place = grid.part(column * CHIP.columns, row, *CHIP)
@@ -61,3 +64,13 @@ class SearchPicker(StealPicker):
         here = self.cursor
         others = [card for card in self.cards() if row(card) != row(here)]
         self.cursor = min(others, key=lambda c: ((row(c) - row(here)) * by % 5, abs(c - here)), default=here)
+
+
+class DiscardsPicker(SearchPicker):
+    HEADING = "The discards"
+
+    def cards_of(self, move: Move) -> Cards:
+        return tuple(map(int, move.args))
+
+    def lying(self) -> Sequence[Card]:
+        return in_order(self.scene.view.state.discards, "suit")

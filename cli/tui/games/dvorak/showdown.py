@@ -9,13 +9,12 @@ from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import CHIP, LARGE, SMALL, Mark, draw_row
 from cli.tui.table.seats import draw_name
 from engine.cards import Card
-from engine.dvorak.notation import hand_words
-from engine.dvorak.scoring import Hand, standings
+from engine.dvorak.scoring import Hand, hand_words, standings
 from engine.dvorak.state import State
 from engine.game import Seat
 from engine.notation import describe
-from engine.old_words import STAND_INS, from_old
 from engine.phrases import listed
+from engine.words import Words
 
 NAME_COLUMNS = 14
 HAND_COLUMNS = len("three of a kind")
@@ -25,11 +24,7 @@ def draw_ending(area: Area, scene: Scene) -> None:
     state: State = scene.view.state
     ranking = standings(state)
     over = next(event for event in reversed(scene.view.history) if event.kind == "over")
-    reason = (
-        from_old(_why(ranking, over.seats, STAND_INS))
-        if over.word == "showdown"
-        else describe(scene.view.game, over)
-    )
+    reason = _why(ranking, over.seats) if over.word == "showdown" else describe(scene.view.game, over)
     lines = wrap(scene.words(reason or ""), area.width - 4)
     room = area.height - len(lines) - 2
     if area.width > 80 and (LARGE.rows + 1) * len(ranking) <= room:
@@ -57,16 +52,19 @@ def draw_ending(area: Area, scene: Scene) -> None:
     area.part(1, 1 + len(ranking) * step + (spare >= 0)).write(lines)
 
 
-def _why(ranking: Sequence[tuple[Seat, Hand | None]], winners: Sequence[Seat], names: Sequence[str]) -> str:
-    (winner, best), (second, next_best) = ranking[:2]
+def _why(ranking: Sequence[tuple[Seat, Hand | None]], winners: Sequence[Seat]) -> Words:
+    (first, best), (second, next_best) = ranking[:2]
+    winner = Words.seat(first)
     assert best
     if len(winners) > 1:
-        return f"{listed([names[seat] for seat in winners])} have equal hands: suits never break a tie."
+        return Words("{} have equal hands: suits never break a tie.", listed([*map(Words.seat, winners)]))
     if next_best is None:
-        return f"Only {names[winner]} has the five cards for a hand."
+        return Words("Only {} has the five cards for a hand.", winner)
     if best.rabbit and not next_best.rabbit:
-        return f"A 2 was played, so {names[winner]}'s lone pair of twos beats every other hand."
+        return Words(
+            "After the Action that was played, {}'s lone pair of twos beats every other hand.", winner
+        )
     if best.name == next_best.name:
-        both = f"{names[winner]} and {names[second]} both have {hand_words(best)}"
-        return f"{both}, but {names[winner]}'s cards are higher."
-    return f"{names[winner]} wins: {hand_words(best)} beats {hand_words(next_best)}."
+        both = Words("{} and {} both have {}", winner, Words.seat(second), hand_words(best))
+        return Words("{}, but {}'s cards are higher.", both, winner)
+    return Words("{} wins: {} beats {}.", winner, hand_words(best), hand_words(next_best))

@@ -24,6 +24,8 @@ class TablePicker(CardsPicker):
         own = scene.view.state.banks[scene.view.seat] + scene.view.hand
         if not self.offered <= set(own):
             self.cursor = next(card for card in self.cards() if card not in own)
+        if len(self.moves) == 1 and len(self.offered) > 1:  # They must all go.
+            self.picked, self.cursor = self.cards(), None
 
     def cards_of(self, move: Move) -> Cards:
         return (*map(int, move.args), *move.cards)

@@ -1,12 +1,12 @@
-"""Choosing a player, and for a 10 a colour."""
+"""Choosing a player, and for some cards a colour."""
 
 from functools import partial
 
+from cli.present.games.dvorak import printed
 from cli.present.scene import Scene
 from cli.present.text import Span, Text, cut
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.table.picker import Controls, Picker
-from engine.dvorak.titles import action_text, title
 from engine.game import Move, Seat
 
 
@@ -31,8 +31,8 @@ class TargetPicker(Picker):
                 Span("  "),
                 Span(f"[{named[0]}]", "accent") if named == self.colour else Span(f" {named[0]} "),
             ]
-        card = self.scene.view.state.action
-        return [line, [Span(f"{title(card)}: ", "strong"), Span(action_text(card))]]
+        state = self.scene.view.state
+        return [line, printed(state, state.action)]
 
     def keys(self) -> list[Key]:
         sideways = ("black or red", self._next_colour) if self.colour else ("", self._next_seat)

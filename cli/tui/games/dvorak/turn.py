@@ -4,26 +4,27 @@ from collections.abc import Sequence
 from functools import partial
 
 from cli.present.cards import labels, named
-from cli.present.games.dvorak import outlook
+from cli.present.games.dvorak import outlook, printed
 from cli.present.scene import Scene
-from cli.present.text import Span, Spans, Text, hanging
+from cli.present.text import Span, Spans, Text, hanging, width
 from cli.tui.games.dvorak.table_cards import TablePicker
 from cli.tui.kit.cards import Mark
 from cli.tui.kit.dialogs import Pager, Question
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.menu import Item
 from cli.tui.table.picker import Controls, Picker
-from engine.cards import Card, Cards
-from engine.dvorak.notation import hand_words, showdown_risks
-from engine.dvorak.scoring import best_hand
+from engine.cards import ACE, Card, Cards, rank
+from engine.dvorak.notation import plays_left
+from engine.dvorak.risks import showdown_risks
+from engine.dvorak.scoring import best_hand, hand_words
 from engine.dvorak.state import State
-from engine.dvorak.titles import action_text, title
 from engine.game import Move
-from engine.old_words import STAND_INS, from_old
 from engine.words import Words
 
 PASS = Move("pass")
 SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
+_LONG_TEXT = 140
+"""A card's text that is longer comes first, since the end of a preview may not fit."""
 
 
 def discards_key(picker: Picker) -> Key:
@@ -40,8 +41,8 @@ class DeclarePicker(Picker):
 
     def _warn(self) -> None:
         scene, state = self.scene, self.scene.view.state
-        hand = best_hand(state.banks[state.seat], state.river)
-        risks = [hanging("- ", scene.words(from_old(risk))) for risk in showdown_risks(scene.view, STAND_INS)]
+        hand = best_hand(state.banks[state.seat], state.river, state.twos)
+        risks = [hanging("- ", scene.words(risk)) for risk in showdown_risks(scene.view)]
         text: list[Text] = [SHOWDOWN, *risks]
         items = [
             Item("y", "Confirm: declare it", self.confirmation(Move("showdown"))),
@@ -88,12 +89,12 @@ class TurnPicker(Picker):
         return marks | {self.cursor: "cursor"}
 
     def prompt(self) -> Spans:
-        uses = ["bank a card"] * self.state.may_bank + ["play one for its Action"] * self.state.may_act
-        if self.state.declarer is not None:
+        state = self.state
+        if state.declarer is not None and not state.acted:
             return [Span("One last play: bank a card, or play one for its Action, or pass.")]
-        if len(uses) == 2:
+        if (state.may_bank, state.may_act, state.acted) == (1, 1, 0):
             return [Span("Bank one card and play one for its Action, in any order.")]
-        return [Span(f"You may still {uses[0].replace('one', 'a card')}, or end your turn.")]
+        return [Span(f"You may still {plays_left(state)}.")]
 
     def preview(self) -> list[Text]:
         card, words = self.cursor, self.scene.words
@@ -106,12 +107,13 @@ class TurnPicker(Picker):
                     )
                 )
             ]
-        action = [Span(f"Action, {title(card)}: ", "strong"), Span(action_text(card))]
+        action = printed(self.state, card, "Action, ")
         bank = Move("thing", (card,))
         banking = (
             [Span("Bank: ", "strong"), Span(f"{outlook(self.scene, bank)}")] if self.state.may_bank else []
         )
-        return [line for line, due in ((banking, self.state.may_bank), (action, self.state.may_act)) if due]
+        lines = ((banking, self.state.may_bank), (action, self.state.may_act))
+        return [line for line, due in lines[:: -1 if width(action) > _LONG_TEXT else 1] if due]
 
     def keys(self) -> list[Key]:
         items = self._uses()
@@ -146,7 +148,7 @@ class TurnPicker(Picker):
             return [
                 Item(
                     "a",
-                    "Use the ace",
+                    "Use the ace" if rank(card) == ACE else "Use it",
                     lambda: self.controls.switch(AcePicker(self.scene, self.controls, card)),
                 )
             ]

@@ -1,0 +1,66 @@
+"""What a variant of Dvorak Poker may say, and the designer's cards as one would write them."""
+
+from collections.abc import Sequence
+
+from engine.dvorak import designers_sentences as own
+from engine.dvorak import sentences as say
+from engine.dvorak.kinds import ANY
+from engine.dvorak.steps import BANK, HAND, RIVER, TARGET
+from engine.variants.grammar import Grammar
+from engine.variants.model import Schema, Section, Setting, Variant
+from engine.variants.names import RANK_OF, RANKS_AND_CARDS
+from engine.variants.sentence import Sentence
+
+STARTING_HAND = Setting("starting hand", 5, 0, 26, "How many cards each player is dealt.")
+HAND_LIMIT = Setting("hand limit", 5, 0, 54, "How many cards a player may keep at the end of their turn.")
+REFILL_TO = Setting(
+    "refill to", 0, 0, 26, "The turn's draw brings the hand up to this many cards, and is at least one."
+)
+
+
+def _card(name: str, title: str, *sentences: say.CardSentence) -> Section:
+    return Section(name, title, sentences=sentences)
+
+
+ACE_UP_YOUR_SLEEVE = _card("A", "Ace up your sleeve", own.SetAside())
+
+
+class DvorakSchema(Schema):
+    grammar = Grammar(
+        *(say.Draw, say.Discard, say.PlayersDraw, say.PlayersDiscard, say.MoveCards, say.TurnUpInto),
+        *(say.Search, say.ShowHand, say.DiscardAll, say.Give, say.Steal, say.MissTurn, say.MissOwnTurn),
+        *(say.Reverse, say.AnotherAction, say.AnotherThing, say.Gamble, say.OnlyInShowdown, say.Nothing),
+        *(own.SetAside, own.Rabbit, own.SearchToComplete, own.SearchForKin, own.BankMatches, own.Swap),
+        *(own.DiscardColour, own.BeheadHand, own.BeheadBank, own.Rob, own.Fetch),
+    )
+    settings = (STARTING_HAND, HAND_LIMIT, REFILL_TO)
+    names = RANKS_AND_CARDS
+    parents = RANK_OF
+    standard = (
+        _card("2", "Two-Eared Rabbit Poker", say.OnlyInShowdown(), own.Rabbit()),
+        _card("3", "Draw 3 Again", say.Draw(3)),
+        _card("4", "Four Score", own.SearchToComplete(BANK)),
+        _card("5", "50/50", say.Discard(1, "bank"), say.TurnUpInto(1, BANK)),
+        _card("6", "Crossing the River Six", say.TurnUpInto(1, RIVER)),
+        _card("7", "Lucky Seven", own.BankMatches(3)),
+        _card("8", "Crazy Eights", own.SearchForKin(HAND)),
+        _card("9", "Cloud Nine", own.Swap(who=TARGET)),
+        _card("10", "10 Kinds of People", own.DiscardColour()),
+        _card("J", "Jack", say.Steal(1)),
+        _card("Q", "Heads Will Roll", own.BeheadHand(who=TARGET), own.BeheadBank(who=TARGET)),
+        _card("K", "King Player", own.Rob()),
+        ACE_UP_YOUR_SLEEVE,
+        _card("joker", "Wild Card", own.Fetch(ANY)),
+    )
+    key = "action"
+
+    def cards_needed(self, variant: Variant, players: int) -> int:
+        """The hands and a deck of one; and at least the five cards of a poker hand."""
+        return max(5, players * STARTING_HAND.of(variant) + 1)
+
+    def clash(self, sentences: Sequence[Sentence]) -> str | None:
+        twice = next((it for it in (say.OnlyInShowdown(), own.SetAside()) if sentences.count(it) > 1), None)
+        return f"'{twice}' can stand only once on a card." if twice else None
+
+
+SCHEMA = DvorakSchema()
