@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from engine.phrases import count_of, listed, who_won
 from p2p.audit.match import GameResult, Score
+from p2p.audit.match_logs import minority_games
 
 MAX_NUMBERS = 8
 
 
 def match_sentence(score: Score) -> str:
-    rows = ", ".join(f"{name} {wins}" for name, wins in score.rows) or "no game counts"
+    rows = _rows(score)
     if score.first_to is None:
         return f"After {count_of(score.games, 'game')}, with no goal: {rows}."
     if score.champion:
@@ -21,12 +22,8 @@ def match_sentence(score: Score) -> str:
 def match_doubts(score: Score) -> list[str]:
     """Why the score may not be the last word."""
     doubts = []
-    if missing := [str(number) for number in score.missing]:
-        if len(missing) > MAX_NUMBERS:
-            missing[MAX_NUMBERS - 1 :] = [f"{len(missing) - MAX_NUMBERS + 1} more"]
-        doubts.append(
-            f"Games {listed(missing)} are missing." if missing[1:] else f"Game {missing[0]} is missing."
-        )
+    if score.missing:
+        doubts.append(f"{_numbered(score.missing).capitalize()} {is_or_are(len(score.missing))} missing.")
     if score.split:
         doubts.append(
             f"The match is SPLIT: game {score.split[0]} has rival results, so none from there on counts."
@@ -40,6 +37,13 @@ def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
     """What `verify` says of the games of one match, which are in order."""
     score = Score.of(games)
     yield from ("", " ".join([match_sentence(score), *match_doubts(score)]))
+    if not score.split and (doubted := minority_games(games)):
+        rest = Score.of(game for game in games if game not in doubted)
+        which = _numbered([game.number for game in doubted])
+        yield (
+            f"  WARNING: most of the match's people had no part in {which}. Unless they had said goodbye, "
+            f"which logs cannot show, the table's score is {_rows(rest)}."
+        )
     people = {player.key for game in games for player in game.players if not player.bot}
     for game in games:
         names = [player.name for player in game.players]
@@ -57,6 +61,17 @@ def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
         yield "  What is missing may change this score."
     elif score.first_to and not score.champion:
         yield "  The match is not over, or its last games are missing."
+
+
+def _rows(score: Score) -> str:
+    return ", ".join(f"{name} {wins}" for name, wins in score.rows) or "no game counts"
+
+
+def _numbered(games: Sequence[int]) -> str:
+    numbers = list(map(str, games))
+    if len(numbers) > MAX_NUMBERS:
+        numbers[MAX_NUMBERS - 1 :] = [f"{len(numbers) - MAX_NUMBERS + 1} more"]
+    return f"{'games' if numbers[1:] else 'game'} {listed(numbers)}"
 
 
 def is_or_are(count: int) -> str:

@@ -21,8 +21,8 @@ from engine.variants.model import Variant
 from p2p.client.background import SessionThread, TableWatcher
 from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
 from p2p.store.games import PastGame
+from p2p.store.index import Index
 from p2p.store.mend import mended_index
-from p2p.store.tables import SavedTable
 from p2p.text import MAX_NAME_CHARS, tidy
 
 EMBLEM = parse_cards("Ac Ad Ah As")
@@ -48,7 +48,7 @@ class Home(Screen):
         self.address = Field()
         """The address that was typed last, to correct or to use again."""
         self.advice: str | None = None
-        self.saved: SavedTable | None = None
+        self.index = Index([], [], {}, [])
         self.session: SessionThread | None = None
         """The latest session."""
         self._watcher: TableWatcher | None = None
@@ -56,7 +56,7 @@ class Home(Screen):
             self._ask_name()
 
     def arrive(self) -> None:
-        self.saved = mended_index().to_resume
+        self.index = mended_index()
         self.stage.show(self)
         self._watcher = TableWatcher(
             self.options.interface, lambda it: self.stage.post(partial(self.see, it))
@@ -85,6 +85,10 @@ class Home(Screen):
         if unfinished := self._unfinished():
             text = wrap_all([f"Unfinished: {unfinished.title}"], left.width - 4)
             left.part(2, len(own)).write(text, "quiet")
+        elif self.index.problems:
+            left.part(2, len(own)).write(
+                wrap_all(["Some games cannot be read: g says why."], left.width - 4), "bad"
+            )
         right = panels.part(left.width + 3)
         nearby = right.framed("Tables nearby").inset(0, gap)
         self.menu.draw(nearby, items, slice(len(own), None))
@@ -138,7 +142,7 @@ class Home(Screen):
 
     def _unfinished(self) -> _Unfinished | None:
         """A match that has a game under way goes on with that game."""
-        if (saved := self.saved) is None:
+        if (saved := self.index.to_resume) is None:
             return None
         if saved.game and saved.game.resumable:
             return _Unfinished("game", past.title(saved.game), Resume(None, saved.key))

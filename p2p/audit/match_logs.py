@@ -1,9 +1,10 @@
 """Sorting verified logs into matches."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from p2p.audit.ledger import Ledger
 from p2p.audit.match import GameResult, Score, Stamp, in_order
 from p2p.audit.report import Report
 
@@ -14,6 +15,20 @@ def result_in(report: Report) -> GameResult | None:
         return None
     terms, gone = report.machine.terms, tuple(sorted(report.machine.tip.gone))
     return GameResult.of(terms, report.winners, report.final, report.disputed, gone)
+
+
+def minority_games(games: Sequence[GameResult]) -> list[GameResult]:
+    """Those games of a match, in order, that most of its people did not sign.
+
+    A table allows one only after enough of the others have said goodbye, which no log shows.
+    """
+    found, last = [], None
+    for game in games:
+        if game.stamp is None or Ledger(b"").allows(last, game.people):
+            last = game
+        else:
+            found.append(game)
+    return found
 
 
 class MatchId(NamedTuple):
@@ -56,4 +71,5 @@ class MatchLogs:
         if place is None:
             return None
         where = {"evening": place.match.evening.hex(), "serial": place.match.serial, "number": place.number}
-        return where | Score.of(self._results.get(place.match, ())).as_json()
+        games = in_order(self._results.get(place.match, ()))
+        return where | Score.of(games).as_json() | {"minority": [it.number for it in minority_games(games)]}

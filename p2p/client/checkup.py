@@ -13,9 +13,10 @@ from p2p.net.addresses import DEFAULT_PORT, Address, is_loopback, parse_address
 from p2p.net.banner import Banner
 from p2p.net.channel import CONNECTION_ERRORS
 from p2p.net.interfaces import Interface, chosen_interface, in_use
-from p2p.store import home, settings
+from p2p.store import home, people, settings
 from p2p.store.identity import identity
 from p2p.store.logs import LogNames
+from p2p.store.mend import mended_index
 from p2p.wordlist import fingerprint
 
 Status = Literal["ok", "note", "problem"]
@@ -44,6 +45,8 @@ def _storage() -> CheckResult:
     try:
         LogNames(None)
         words = fingerprint(identity().key)
+        home.read(people.path())  # Without it, nobody is warned of a friend's new key.
+        mended_index().raise_problems()
     except UserError as error:
         return CheckResult("storage", "problem", str(error))
     return CheckResult(

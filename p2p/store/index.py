@@ -93,14 +93,6 @@ def read_game(path: Path) -> PastGame | None:
     return _read(path, PastGame.from_plain, older.game_from)
 
 
-def past_games() -> list[PastGame]:
-    """Those played here, newest first. Raises UserError if it cannot tell that there are none."""
-    index = read_index()
-    if not index.played:
-        index.raise_problems()
-    return index.played
-
-
 def _read(path: Path, new: Callable[[dict[str, Any]], T], old: Callable[[dict[str, Any]], T]) -> T | None:
     if (fields := home.read(path, newest=2)) is None:
         return None

@@ -11,7 +11,7 @@ from typing import Any
 
 from p2p import wire
 from p2p.audit.ledger import Ledger
-from p2p.audit.match import GameResult
+from p2p.audit.match import EVENING_BYTES, GameResult
 from p2p.errors import UserError
 from p2p.store import home, logs
 from p2p.store.games import PastGame
@@ -92,6 +92,11 @@ def ledger_of(origin: bytes, games: Sequence[PastGame], last_table: bytes | None
     ledger = Ledger.of(origin, (game.result for game in kept))
     begun = [game.result.match for game in games[:1] if game.resumable]
     return replace(ledger, match=max([ledger.match, *begun]))
+
+
+def at_origin(ledger: Ledger, origin: bytes) -> Ledger:
+    """Stamps give only the beginning of an origin. If no more was known, a table supplies the rest."""
+    return ledger if any(ledger.origin[EVENING_BYTES:]) else replace(ledger, origin=origin)
 
 
 def order_at(time_s: float) -> float:

@@ -25,20 +25,20 @@ class People:
 
 
 def remember(met: Iterable[tuple[str, bytes]]) -> None:
-    with home.writing(_path()), FileLock(_path().with_suffix(".lock"), timeout=LOCK_TIMEOUT_S):
+    with home.writing(path()), FileLock(path().with_suffix(".lock"), timeout=LOCK_TIMEOUT_S):
         known = _load()
         for name, key in met:
             keys = [*known.pop(folded(name), []), key.hex()]
             known[folded(name)] = list(dict.fromkeys(keys))[-MAX_KEYS_PER_NAME:]
-        home.update(_path(), {"people": dict(list(known.items())[-MAX_NAMES:])})
+        home.update(path(), {"people": dict(list(known.items())[-MAX_NAMES:])})
 
 
 def _load() -> dict[str, list[str]]:
-    stored = home.read_or_nothing(_path()).get("people")
+    stored = home.read_or_nothing(path()).get("people")
     if not isinstance(stored, dict):
         return {}
     return {name: list(map(str, keys)) for name, keys in stored.items() if isinstance(keys, list)}
 
 
-def _path() -> Path:
+def path() -> Path:
     return home.data_folder() / "people.json"

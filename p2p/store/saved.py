@@ -10,7 +10,7 @@ from filelock import BaseFileLock
 from p2p.audit.ledger import Ledger
 from p2p.audit.match import EVENING_BYTES
 from p2p.errors import UserError
-from p2p.store import home, logs
+from p2p.store import home, logs, older
 from p2p.store.games import PLAYED, PastGame
 from p2p.store.identity import lock_seat
 from p2p.store.index import Index, read_index
@@ -58,7 +58,7 @@ def seats_at(origin: bytes, table_id: bytes) -> list[SavedTable]:
         it for it in mended_index().tables if it.key and (it.evening == evening or it.table_id == table_id)
     ]
     seats.sort(key=lambda seat: seat.game is None)
-    return [replace(seat, ledger=replace(seat.ledger, origin=origin)) for seat in seats]
+    return [replace(seat, ledger=older.at_origin(seat.ledger, origin)) for seat in seats]
 
 
 def claim(seats: Sequence[SavedTable], name: str) -> tuple[SavedTable, BaseFileLock] | None:
@@ -81,7 +81,7 @@ def claim(seats: Sequence[SavedTable], name: str) -> tuple[SavedTable, BaseFileL
 def ledger_of(origin: bytes) -> Ledger:
     """What has counted at an evening, for a spectator or for a seat that is new to it."""
     known = (table.ledger for table in read_index().tables if table.evening == origin[:EVENING_BYTES])
-    return replace(next(known, Ledger(origin)), origin=origin, begun=None)
+    return replace(older.at_origin(next(known, Ledger(origin)), origin), begun=None)
 
 
 def logs_of(ledger: Ledger) -> dict[bytes, Path]:

@@ -149,6 +149,7 @@ def test_verify_counts_a_game_once_and_a_spoilt_log_not_at_all(tmp_path, capsys)
     first, second, third, copy = (json.loads(line)["match"] for line in capsys.readouterr().out.splitlines())
     assert second is None and first == copy == third | {"number": 1}
     assert third == {
+        "minority": [],
         "evening": EVENING.hex(),
         "serial": 1,
         "number": 3,

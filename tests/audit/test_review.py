@@ -18,11 +18,11 @@ from p2p.audit.moments import moments
 from p2p.audit.replay import Replay
 from p2p.errors import UserError
 from p2p.progress import unwatched
-from p2p.store.index import past_games
 from p2p.store.logs import LogNames
 from p2p.store.mend import mended_index
 from p2p.store.stored_game import StoredGame
 from tests.screens.practice import Stage
+from tests.support.past import past_games
 from tests.support.sitting import Sitting
 
 SAMPLES = Path(__file__).parents[1] / "samples"

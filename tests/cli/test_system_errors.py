@@ -14,9 +14,9 @@ from cli.main import main
 from p2p.api import LogError, read_events, verify_log
 from p2p.errors import UserError
 from p2p.store import settings
-from p2p.store.index import past_games
 from p2p.store.logs import LogNames
 from tests.cli.processes import ROOT
+from tests.support.past import past_games
 
 SAMPLE = ROOT / "tests/samples/saved-1.log"
 AUTO = ["--auto", "easy"]

@@ -31,7 +31,7 @@ from p2p.client.session import Session
 from p2p.net.tasks import Signal
 from p2p.store import people
 from p2p.store.files import AppendFile
-from p2p.store.index import past_games
+from tests.support.past import past_games
 
 PATIENCE_S = 120
 

@@ -74,6 +74,7 @@ def test_a_game_is_verified_or_its_fault_is_named(tmp_path):
 def test_games_that_cannot_be_read_are_not_taken_for_none(home):
     (home / "seats").mkdir(parents=True)
     (home / "seats" / f"{'0' * 24}-{'0' * 16}.json").write_text("{")
+    assert "Some games cannot be read" in at_home().text
     stage = past_games_page([])
     assert "Some games cannot be read" in stage.text
     stage.press("escape")

@@ -19,9 +19,9 @@ from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
 from p2p.client.model import Drop, Facts, Join, Leave, Lobby, Options, Rematch, Say, Snapshot, TableSettings
-from p2p.store.index import past_games
 from tests.screens.practice import Practice, asking, deal, members
 from tests.screens.terminal import PATIENCE_S, ROOT
+from tests.support.past import past_games
 from tests.support.sitting import Sitting
 
 MOVES = "1\n" * 2000

@@ -11,8 +11,8 @@ from cli.present.text import width
 from cli.tui.kit.gate import REPEAT_S
 from cli.tui.kit.terminal import CLICKS_ONLY
 from p2p.store import settings
-from p2p.store.index import past_games
 from tests.screens.terminal import KEYS, PATIENCE_S
+from tests.support.past import past_games
 
 MAX_KEYS = 1500
 POKERUNO = ("play", "pokeruno", "--name", "Ann", "--first", "Ann", "--pace", "0")

@@ -14,12 +14,13 @@ from p2p.errors import UserError
 from p2p.store import saved
 from p2p.store.fetched import file_log
 from p2p.store.identity import lock_seat
-from p2p.store.index import past_games, read_index
+from p2p.store.index import read_index
 from p2p.store.logs import LogNames
 from p2p.store.mend import mended_index
 from p2p.store.standings import AllStandings
 from p2p.store.stored_game import StoredGame
 from tests.support.high_card import high_card
+from tests.support.past import past_games
 from tests.support.sitting import log_of
 from tests.support.stored import begin, catch_up, cut_to, saved_game, saved_table, sitting
 
@@ -178,7 +179,7 @@ def test_a_folder_that_cannot_be_read_is_never_taken_for_an_empty_one(home, monk
         return scan(path)
 
     monkeypatch.setattr(os, "listdir", refuse)
-    for attempt in (past_games, to_resume):
+    for attempt in (saved.latest_log, to_resume):
         with pytest.raises(UserError, match=f"Cannot read .*{folder}: permission denied"):
             attempt()
 

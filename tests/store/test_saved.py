@@ -9,14 +9,16 @@ from dataclasses import replace
 import pytest
 
 from cli.main import main
+from cli.present.matches import match_receipt
 from p2p.audit.ledger import Ledger
 from p2p.errors import UserError
 from p2p.store import saved
-from p2p.store.index import past_games, read_index
+from p2p.store.index import read_index
 from p2p.store.mend import mended_index
 from p2p.store.saved import latest_log
 from p2p.store.standings import AllStandings
 from tests.support import past
+from tests.support.past import past_games
 from tests.support.stored import ORIGIN, cut_to, saved_game, saved_table, sitting
 
 pytestmark = pytest.mark.usefixtures("short_games")
@@ -172,3 +174,17 @@ def test_the_latest_game_is_not_guessed_while_a_file_cannot_be_read(tmp_path):
     latest.path.symlink_to(tmp_path / "stick")
     with pytest.raises(UserError, match="which is not there"):
         latest_log()
+
+
+@pytest.mark.parametrize("few", [("Ann", "Bot"), ("Ann", "Bob")], ids=["alone", "half"])
+def test_verify_gives_the_tables_score_beside_games_that_a_minority_played(few):
+    first = past.game(0, "Cat", players=("Ann", "Bob", "Cat", "Dan"), number=1)
+    games = [it.result for it in (first, *(past.game(n, "Ann", players=few, number=n) for n in (2, 3)))]
+    said = " ".join(match_receipt(games))
+    assert "no part in games 2 and 3" in said and "the table's score is Cat 1, Ann 0, Bob 0, Dan 0." in said
+
+
+def test_a_table_that_claims_a_similar_origin_does_not_change_the_saved_one():
+    table, similar = saved_table(finished()), ORIGIN[:-1] + b"?"
+    assert [seat.ledger for seat in saved.seats_at(similar, b"its id")] == [table.ledger]
+    assert saved.ledger_of(similar) == table.ledger

@@ -4,12 +4,13 @@ import os
 
 import pytest
 
+from p2p.client import checkup
 from p2p.errors import UserError
 from p2p.store import people, settings
 from p2p.store.identity import identity
-from p2p.store.index import past_games
 from p2p.store.logs import LogNames
 from p2p.store.settings import Settings
+from tests.support.past import past_games
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff\x00", b"[]", b'{"format": 99, "name": "Ann"}'])
@@ -117,3 +118,11 @@ def test_linked_settings_stay_linked_even_if_they_were_damaged(home, tmp_path):
     target.write_text("{")
     settings.save(Settings(name="Bob"))
     assert json.loads(target.read_text())["name"] == "Bob" and (home / "settings.json").is_symlink()
+
+
+@pytest.mark.parametrize("name", ["people.json", f"seen/{'0' * 24}.json"])
+def test_the_doctor_names_a_damaged_file(home, name):
+    (home / "seen").mkdir(parents=True)
+    (home / name).write_text("{")
+    found = checkup._storage()
+    assert found.status == "problem" and f"{home / name} is damaged" in found.text

@@ -7,10 +7,16 @@ from pathlib import Path
 from p2p.audit.match import GameResult, Stamp
 from p2p.log.terms import Player
 from p2p.store.games import PastGame
+from p2p.store.index import read_index
 from tests.support.sitting import fixed
 
 FRIDAY = time.mktime((2020, 1, 3, 22, 0, 0, 0, 0, -1))
 HOUR = 3600
+
+
+def past_games():
+    """Those played here, newest first."""
+    return read_index().played
 
 
 def game(hour, *winners, players=("Ann", "Bob", "Cat"), people=(), number=None, **changes):

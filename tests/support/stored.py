@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from p2p.audit.ledger import Ledger
 from p2p.audit.match import Stamp
-from p2p.store.index import past_games
 from p2p.store.logs import LogNames
 from p2p.store.stored_game import StoredGame
 from p2p.store.tables import SavedTable
+from tests.support.past import past_games
 from tests.support.sitting import Sitting
 
 ORIGIN = b"friday".ljust(16, b"!")
