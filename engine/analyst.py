@@ -7,11 +7,14 @@ from typing import Any, NamedTuple
 
 from engine.belief import Belief, Worlds
 from engine.cards import Card, Cards
+from engine.endgame import Endgame, Prospect
 from engine.evaluation import EVERY_CARD, Evaluator, Odds, Outlook, mask, share
 from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
-from engine.lookahead import Playout, Policy, SharedLuck, best_move
+from engine.lookahead import Playout, Policy, best_move, play_on, redealt
+from engine.phrases import percent
 from engine.plain import PlainDealer
 from engine.view import View
+from engine.words import Phrase, Words
 
 MAX_MOVES = 150
 """Of more moves than this, only those that the game thinks worth a look are rated."""
@@ -26,6 +29,13 @@ OPTIMISM = 1.22
 overrates. With it, the two seats' chances add up to 1 on average. Larger tables are levelled in training."""
 NOISE = 0.05
 """The least difference between two moves that is believed, in an even position."""
+NETWORK_MOVE = 12
+"""A move that the network chooses costs about as much as this many by rules of thumb."""
+MAX_TURNS = 60
+"""No playout is longer. The network rates the rare game that is still going."""
+NO_PLAIN_REASON = "It rates best, though no one reason stands out."
+SLIM, HOPES = 0.25, 50
+"""Before a hint gives a slim chance, its likeliest moves must win once in so many deals."""
 
 
 def noise(chance: float) -> float:
@@ -42,18 +52,21 @@ class Case(NamedTuple):
     """A worse move to set it against."""
     chances: Mapping[Move, float]
     outlook: Outlook
-    names: Sequence[str]
+
+
+class _Opinion(NamedTuple):
+    chance: float
+    prospect: Prospect
 
 
 class NetworkAnalyst:
-    def __init__(
-        self, evaluator: Evaluator, reason: Callable[[Case], str], policy: Policy | None = None
-    ) -> None:
-        """Without a `policy` to play on by, `choose` goes by the network alone."""
+    def __init__(self, evaluator: Evaluator, reason: Callable[[Case], Phrase], policy: Policy) -> None:
+        """`policy` is the game's rules of thumb, by which it is played on in the mind."""
         self.evaluator, self._reason, self._policy = evaluator, reason, policy
         self._belief = Belief()
         self._noted: tuple[Event, ...] = ()
         self._worlds: tuple[View, Worlds] | None = None
+        self._rated: tuple[View, dict[Move, _Opinion]] | None = None
 
     def chance(self, view: View) -> float:
         """The share of the win that the view's seat can expect, if everyone plays well from here."""
@@ -64,77 +77,72 @@ class NetworkAnalyst:
             return max(self.rate(view).values())
         return _sober(view, self.outlook(view).chance(view.state, view.hand))
 
-    def rate(self, view: View, also: Move | None = None) -> dict[Move, float]:
-        """That chance after each move. `also` is a legal move to be rated as closely as the best are."""
-        return {move: _sober(view, chance) for move, chance in self._opinions(view, also).items()}
+    def calibrated(self, view: View) -> bool:
+        """Whether chances at a table of this size have been found to come true as often as they say."""
+        return len(view.seating.playing) in self.evaluator.calibrated
 
-    def _opinions(self, view: View, also: Move | None = None) -> dict[Move, float]:
-        outlook, state, hand, moves = self.outlook(view), view.state, view.hand, view.moves()
-        if len(moves) > MAX_MOVES:
-            moves = [move for family in self.evaluator.families(state, hand, moves) for move in family]
-        chances = {move: outlook.chance_with(state, hand, move) for move in moves}
-        ranked = sorted(chances, key=lambda move: -chances[move])
-        for move in ranked[:CLOSER_LOOKS]:
-            chances[move] = outlook.chance(*outlook.line(state, hand, move, whole_turn=True))
-        # A move that had no closer look must not come out on top merely because the others had one.
-        top = max(chances[move] for move in ranked[:CLOSER_LOOKS])
-        chances = {move: min(chances[move], top) for move in ranked}
-        if also and also not in ranked[:CLOSER_LOOKS]:
-            chances[also] = outlook.chance(*outlook.line(state, hand, also, whole_turn=True))
-        return chances
+    def rate(self, view: View, also: Move | None = None) -> dict[Move, float]:
+        """That chance after each move, the best first. `also` is a legal move to be rated as closely."""
+        return {move: opinion.chance for move, opinion in self._opinions(view, also).items()}
+
+    def computed(self, view: View, move: Move) -> bool:
+        """Whether a rated move's chance was worked out to the end of the game, without the network."""
+        return self._opinions(view, move)[move].prospect.mean is not None
 
     def choose(self, view: View, rng: Random) -> Move:
         """The best move. Those that the network cannot tell apart are played on for a round in many deals."""
-        chances = self._opinions(view)
-        top = max(chances.values())
-        close = [move for move, chance in chances.items() if top - chance < noise((top + chance) / 2)]
-        close = sorted(close, key=lambda move: -chances[move])[:CLOSER_LOOKS]
-        if self._policy is None or len(close) == 1 or top in (0, 1):
-            return close[0]
+        close, players = self._contenders(view), len(view.seating.playing)
+        best = self._opinions(view)[next(iter(close))]
+        if len(close) == 1 or best.prospect.mean is not None or players < self.evaluator.plays_on_from:
+            return next(iter(close))
+        playout = Playout(self._policy, players, self._estimator(view))
+        candidates = [(move, HEAD_START * chance) for move, chance in close.items()]
+        return best_move(view, self._worlds_of(view), playout, candidates, EFFORT, rng)
 
-        def estimate(state: Any, seat: Seat, hand: list[Card]) -> float:
-            odds = _forgetful_odds(view.game, state, tuple(hand))
-            return self.evaluator.network(self.evaluator.features(state, seat, tuple(hand), odds))
+    def hint(self, view: View, rng: Random) -> tuple[Move, Words]:
+        """The best move, with its reason and its chance."""
+        move = self.choose(view, rng)
+        chance, prospect = self._opinions(view)[move]
+        if prospect.mean is None and chance < SLIM and not self._can_win(view, rng):
+            return move, Words("None of the likeliest moves won in any of {} deals that were tried.", HOPES)
+        figure = percent(chance)
+        if prospect.mean is None and not self.calibrated(view):
+            figure = f"roughly {figure}"
+        return move, Words("{} Your chance: {}.", self.reason(view, move), figure)
 
-        playout = Playout(self._policy, len(view.seating.playing), estimate)
-        candidates = [(move, HEAD_START * chances[move]) for move in close]
-        return best_move(view, Worlds(view, self.evaluator.note), playout, candidates, EFFORT, rng)
-
-    def play_out(self, view: View, moves: Sequence[Move], rng: Random) -> list[float]:
-        """The chance after each move and everyone's answers, all in one random deal that fits the view."""
-        (deck, hands), seed = self.deal(view, rng), rng.getrandbits(32)
-        return [
-            self._play_on(
-                PlainDealer(view.game, view.state, deck[:], [hand[:] for hand in hands], SharedLuck(seed)),
-                move,
-            )
-            for move in moves
-        ]
+    def reason(self, view: View, move: Move, instead: Move | None = None) -> Phrase:
+        """What a good move gains or avoids, in a sentence addressed to its maker."""
+        opinions = self._opinions(view, move)
+        chance, prospect = opinions[move]
+        if len(moves := view.moves()) == 1:
+            return "It is your only move."
+        if prospect.certain:
+            endgame = Endgame(self.outlook(view), view.state, view.hand)
+            if all(
+                (opinions[it].prospect if it in opinions else endgame.prospect(it)) == prospect
+                for it in moves
+            ):
+                return "No move changes the result."
+            if chance:
+                return "It wins the game." if chance == 1 else "It makes sure of a shared win."
+        return self._reason(Case(view, move, instead, self.rate(view), self.outlook(view)))
 
     def deal(self, view: View, rng: Random) -> tuple[list[Card], list[list[Card]]]:
         """A deck, and each seat's hand, that fit all that the view's seat has seen."""
-        if self._worlds is None or self._worlds[0] is not view:
-            self._worlds = view, Worlds(view, self.evaluator.note)
-        return self._worlds[1].sample(rng)
+        return self._worlds_of(view).sample(rng)
 
-    def reason(self, view: View, move: Move, names: Sequence[str], instead: Move | None = None) -> str:
-        """What a good move gains or avoids, in a sentence addressed to its maker."""
-        return self._reason(Case(view, move, instead, self.rate(view), self.outlook(view), names))
+    def play_a_round(self, view: View, moves: Sequence[Move], rng: Random) -> tuple[list[float], int]:
+        """The chance after each move and the network's answers to it, all in one deal; and the effort."""
+        dealers = redealt(view, self._worlds_of(view), len(moves), rng)
+        chances, made = zip(*map(self._play_a_round, dealers, moves), strict=True)
+        return list(chances), NETWORK_MOVE * sum(made)
 
-    def _play_on(self, dealer: PlainDealer, move: Move) -> float:
-        game, choice = dealer.game, dealer.need
-        assert isinstance(choice, Choose)
-        seat, turn = choice.seat, game.turn(dealer.state)
-        dealer.play_legal(move)
-        while isinstance(need := dealer.need, Choose):
-            state, hand = dealer.state, tuple(sorted(dealer.hands[need.seat]))
-            odds = _forgetful_odds(game, state, hand)
-            outlook = Outlook(game, self.evaluator, self.evaluator.network, need.seat, odds)
-            move, chance = outlook.quick_choice(state, hand, tuple(sorted(dealer.pile(need.source))))
-            if need.seat == seat and game.turn(state) > turn:
-                return chance
-            dealer.play_legal(move)
-        return share(need, seat)
+    def play_to_the_end(self, view: View, moves: Sequence[Move], rng: Random) -> tuple[list[float], int]:
+        """The result of each move if all go on by rules of thumb, all in one deal; and the effort."""
+        dealers = redealt(view, self._worlds_of(view), len(moves), rng)
+        playouts = [Playout(self._policy, MAX_TURNS, self._estimator(view))] * len(moves)
+        results, made = zip(*map(play_on, dealers, moves, playouts), strict=True)
+        return list(results), sum(made)
 
     def outlook(self, view: View) -> Outlook:
         assert view.seat is not None
@@ -146,7 +154,93 @@ class NetworkAnalyst:
         self._noted, piles = view.history, self._belief.piles
         whole = all(len(piles[pile]) == size for pile, size in _sizes(view.game, view.state).items())
         odds = Odds(piles) if whole else _forgetful_odds(view.game, view.state, view.hand)
-        return Outlook(view.game, self.evaluator, self.evaluator.network, view.seat, odds)
+        if view.choice and not whole:
+            odds = odds.seeing(view.choice.source, view.source)
+        network = self.evaluator.network(len(view.seating.playing))
+        return Outlook(view.game, self.evaluator, network, view.seat, odds)
+
+    def _opinions(self, view: View, also: Move | None = None) -> dict[Move, _Opinion]:
+        """The best first. Among equals that is a certainty, and then the move that does least."""
+        if self._rated and self._rated[0] is view and (also is None or also in self._rated[1]):
+            return self._rated[1]
+        outlook, state, hand, moves = self.outlook(view), view.state, view.hand, view.moves()
+        endgame = Endgame(outlook, state, hand)
+        prospects = {move: endgame.prospect(move) for move in moves}
+        chances = {move: it.mean for move, it in prospects.items() if it.mean is not None}
+        open_moves = [move for move in moves if move not in chances]
+        if len(open_moves) > MAX_MOVES:
+            open_moves = [move for it in self.evaluator.families(state, hand, open_moves) for move in it]
+        if also and also not in prospects:  # The same cards may be named in another order.
+            prospects[also] = endgame.prospect(also)
+        if also and (mean := prospects[also].mean) is not None:
+            chances[also] = mean
+        for move, chance in self._estimates(outlook, view, open_moves, None if also in chances else also):
+            chances[move] = min(max(_sober(view, chance), prospects[move].least), prospects[move].most)
+        ranked = sorted(chances, key=lambda it: (-chances[it], -prospects[it].least, len(it.cards + it.args)))
+        self._rated = view, {move: _Opinion(chances[move], prospects[move]) for move in ranked}
+        return self._rated[1]
+
+    def _estimates(
+        self, outlook: Outlook, view: View, moves: Sequence[Move], also: Move | None
+    ) -> Sequence[tuple[Move, float]]:
+        state, hand = view.state, view.hand
+        stand_ins = {move: self.evaluator.in_effect(state, move) for move in (*moves, *filter(None, [also]))}
+        chances = {move: outlook.chance_with(state, hand, move) for move in dict.fromkeys(stand_ins.values())}
+        closer = sorted(chances, key=lambda move: -chances[move])[:CLOSER_LOOKS]
+        for move in closer:
+            chances[move] = outlook.chance(*outlook.line(state, hand, move, whole_turn=True))
+        # A move that had no closer look must not come out on top merely because the others had one.
+        top = max([chances[move] for move in closer], default=0.0)
+        chances = {move: min(chance, top) for move, chance in chances.items()}
+        if also and stand_ins[also] not in closer:
+            chances[stand_ins[also]] = outlook.chance(
+                *outlook.line(state, hand, stand_ins[also], whole_turn=True)
+            )
+        return [(move, chances[stand_in]) for move, stand_in in stand_ins.items()]
+
+    def _contenders(self, view: View) -> dict[Move, float]:
+        """The moves that may be the best, with their chances."""
+        chances = self.rate(view)
+        top = max(chances.values())
+        close = [
+            (move, chance)
+            for move, chance in chances.items()
+            if top - chance < noise((top + chance) / 2) and self.evaluator.in_effect(view.state, move) == move
+        ]
+        return dict(close[:CLOSER_LOOKS])
+
+    def _can_win(self, view: View, rng: Random) -> bool:
+        moves = list(self.rate(view))[: 2 * CLOSER_LOOKS]
+        return any(self.play_to_the_end(view, [move], rng)[0][0] for move in moves * HOPES)
+
+    def _worlds_of(self, view: View) -> Worlds:
+        if self._worlds is None or self._worlds[0] is not view:
+            self._worlds = view, Worlds(view, self.evaluator.note)
+        return self._worlds[1]
+
+    def _estimator(self, view: View) -> Callable[[Any, Seat, list[Card]], float]:
+        network = self.evaluator.network(len(view.seating.playing))
+
+        def estimate(state: Any, seat: Seat, hand: list[Card]) -> float:
+            odds = _forgetful_odds(view.game, state, tuple(hand))
+            return network(self.evaluator.features(state, seat, tuple(hand), odds))
+
+        return estimate
+
+    def _play_a_round(self, dealer: PlainDealer, move: Move) -> tuple[float, int]:
+        game, choice = dealer.game, dealer.need
+        assert isinstance(choice, Choose)
+        seat, turn, made = choice.seat, game.turn(dealer.state), 0
+        network = self.evaluator.network(len(game.seating(dealer.state).playing))
+        dealer.play_legal(move)
+        while isinstance(need := dealer.need, Choose):
+            state, hand, made = dealer.state, tuple(sorted(dealer.hands[need.seat])), made + 1
+            outlook = Outlook(game, self.evaluator, network, need.seat, _forgetful_odds(game, state, hand))
+            move, chance = outlook.quick_choice(state, hand, tuple(sorted(dealer.pile(need.source))))
+            if need.seat == seat and game.turn(state) > turn:
+                return chance, made
+            dealer.play_legal(move)
+        return share(need, seat), max(1, made)
 
 
 def _sober(view: View, chance: float) -> float:

@@ -1,12 +1,11 @@
 """Bots. Each gets a seat's view and a source of chance, and nothing else."""
 
-from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
 from engine.game import Move
-from engine.phrases import percent
 from engine.view import View
+from engine.words import Phrase
 
 LEVELS = ("easy", "normal", "hard", "expert")
 PATIENCE = 40
@@ -16,7 +15,7 @@ NO_EVALUATOR = "The hard bot would play this. Chances of winning are not known u
 
 class Hint(NamedTuple):
     move: Move
-    why: str
+    why: Phrase
     """What the move gains or avoids, and the chance of winning with it."""
 
 
@@ -30,12 +29,7 @@ def choose(level: str, view: View, rng: Random) -> Move:
     return (bots.normal if level == "normal" or analyst else bots.hard)(view, rng)
 
 
-def hint(view: View, names: Sequence[str]) -> Hint:
+def hint(view: View) -> Hint:
     """What `expert` would do, and why."""
     analyst, rng = view.analyst(), Random(len(view.history))
-    if analyst is None:
-        return Hint(view.game.bots().hard(view, rng), NO_EVALUATOR)
-    move = analyst.choose(view, rng)
-    return Hint(
-        move, f"{analyst.reason(view, move, names)} Your chance: {percent(analyst.rate(view)[move])}."
-    )
+    return Hint(*analyst.hint(view, rng)) if analyst else Hint(view.game.bots().hard(view, rng), NO_EVALUATOR)

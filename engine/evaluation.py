@@ -6,14 +6,15 @@ next choices for as long as no hidden card comes into it, and the position reach
 """
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, reduce
 from math import comb
+from operator import or_
 from typing import Any
 
 from engine.belief import Belief, Place
-from engine.cards import Card, Cards, without
+from engine.cards import ALL_CARDS, Card, Cards, without
 from engine.game import AnyGame, Choose, Event, Move, Over, Pile, Seat, Shuffle, Take
 from engine.network import Input, Network, read_weights
 from engine.view import in_public
@@ -58,6 +59,14 @@ class Odds:
         """How many cards of a mask a pile holds, on average."""
         return sum([n * (place & cards).bit_count() / place.bit_count() for place, n in self._alike(pile)])
 
+    def possible(self, pile: Pile) -> Cards:
+        """Every card that a pile may hold."""
+        cards = reduce(or_, self._piles.get(pile, ()), 0)
+        return tuple([card for card in ALL_CARDS if cards >> card & 1])
+
+    def seeing(self, pile: Pile, cards: Cards) -> "Odds":
+        return Odds({**self._piles, pile: [BITS[card] for card in cards]})
+
     def _alike(self, pile: Pile) -> list[tuple[Place, int]]:
         if pile not in self._groups:
             self._groups[pile] = list(Counter(self._piles.get(pile, ())).items())
@@ -76,15 +85,33 @@ class Evaluator:
     """The likeliest answers to a choice that belongs to the move before it; none for any other choice."""
     families: Callable[[Any, Cards, Sequence[Move]], Iterable[Sequence[Move]]]
     """The moves worth a quick look, in groups whose members are of much the same worth."""
+    near_end: Callable[[Any], bool]
+    """Whether the game may end before anyone else chooses. Only then is `engine.endgame` asked."""
+    turn_ups: Callable[[Any, Cards, int], Mapping[Cards, int]]
+    """Of the ways to turn up so many of some cards: one of each kind, and how many end the game alike."""
     package: str
-    """Where its weights.txt is."""
+    """Where its weights are."""
+    calibrated: Collection[int]
+    """The sizes of table at which docs/measurements.md shows that its chances come true."""
+    plays_on_from: int = 2
+    """At tables of this size or more, `expert` settles a close choice by playing on."""
+    in_effect: Callable[[Any, Move], Move] = lambda state, move: move
+    """For a move that can do nothing in this position, the one that plainly does nothing."""
 
-    @cached_property
-    def network(self) -> Network:
-        from importlib.resources import files
+    def network(self, players: int) -> Network:
+        return _network(self.package, weights_file(players), tuple(self.inputs))
 
-        text = (files(self.package) / "weights.txt").read_text(encoding="utf-8")
-        return Network(self.inputs, read_weights(text))
+
+def weights_file(players: int) -> str:
+    """Two players have a network of their own. With more, what hurts one rival also helps another."""
+    return "weights.txt" if players <= 2 else "weights-many.txt"
+
+
+@cache
+def _network(package: str, file: str, inputs: tuple[Input, ...]) -> Network:
+    from importlib.resources import files
+
+    return Network(inputs, read_weights((files(package) / file).read_text(encoding="utf-8")))
 
 
 class Outlook:

@@ -41,18 +41,22 @@ def best_move(
     for _ in range(rounds):
         spent = 0
         while spent < effort // rounds:
-            deck, hands = worlds.sample(rng)
-            seed = rng.getrandbits(32)
-            for move in wins:
-                dealer = PlainDealer(
-                    view.game, view.state, deck[:], [hand[:] for hand in hands], SharedLuck(seed)
-                )
-                result, moves = _play_on(dealer, move, playout)
+            for move, dealer in zip(wins, redealt(view, worlds, len(wins), rng), strict=True):
+                result, moves = play_on(dealer, move, playout)
                 wins[move] += result
                 spent += moves
         better = sorted(wins, key=lambda move: -wins[move])[: (len(wins) + 1) // 2]
         wins = {move: wins[move] for move in better}
     return next(iter(wins))
+
+
+def redealt(view: View, worlds: Worlds, copies: int, rng: Random) -> list[PlainDealer]:
+    """Copies of the game at a view, with the same guess at the hidden cards and the same luck to come."""
+    (deck, hands), seed = worlds.sample(rng), rng.getrandbits(32)
+    return [
+        PlainDealer(view.game, view.state, deck[:], [hand[:] for hand in hands], SharedLuck(seed))
+        for _ in range(copies)
+    ]
 
 
 class SharedLuck:
@@ -66,7 +70,7 @@ class SharedLuck:
         items.sort(key=Random(self.seed).randbytes(54).__getitem__)
 
 
-def _play_on(dealer: PlainDealer, move: Move, playout: Playout) -> tuple[float, int]:
+def play_on(dealer: PlainDealer, move: Move, playout: Playout) -> tuple[float, int]:
     """The mover's share of the win, and how many moves it took to find out."""
     assert isinstance(dealer.need, Choose)
     seat, last_turn, moves = dealer.need.seat, dealer.game.turn(dealer.state) + playout.turns, 0

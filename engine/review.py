@@ -1,32 +1,45 @@
-"""An account of a game: each seat's chances, what each choice cost, and how much was left to the cards.
+"""An account of a game: each seat's chances, its mistakes, and what the cards did for it.
 
-A choice is judged by what its maker could see. What it gives away is gained by the others, in proportion to
-their chances. All other changes in a seat's chance are put down to the cards, so for every seat
+A choice is judged by what its maker could see, and is a mistake only once `engine.trial` has confirmed it.
+The cards are measured at each draw, by `engine.draws`. What one seat gains or gives away, the others lose or
+gain in proportion to their chances. The rest is not put down to anything, so for every seat
 
-    start + luck + skill = result
+    start + cards + mistakes + leaving + unexplained = result
+
+Effort is counted and seeds are fixed, so a game has one review, however the work is shared out.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from math import sqrt
 from random import Random
-from statistics import fmean, stdev
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.analyst import noise
+from engine import draws
+from engine.analyst import NOISE, noise
 from engine.game import Analyst, Move, Over, Seat, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from engine.trial import Suspicion, try_out
 from engine.variants.model import Variant
 from engine.view import Moment, View
+from engine.words import Phrase
 
-DEALS = 64
-"""A choice is played out before it is listed as a mistake, in so many deals divided by the players."""
+EFFORT = 100_000
+"""About how many moves are played in the mind to confirm mistakes. Each seat has an equal part."""
+LEAST_EFFORT = 2_500
+"""No trial is begun with less."""
 WORST = 3
-"""How many mistakes are listed for each player."""
+"""How many mistakes are listed for each player, and how many of a player's are tried at a time."""
 OPENING_HANDS = 300
 """A seat's chance before the deal is its mean over so many hands, shared among the players."""
+DECISIVE = 0.6
+"""A part decided a game if it is this much of all that pushed towards the result."""
+STRETCH = 4
+"""So many moments are rated in one job."""
+
+Spread = Callable[[Callable[[Any], Any], Sequence[Any]], Iterable[Any]]
+"""Like `map`, perhaps in other processes."""
 
 
 class JudgedChoice(NamedTuple):
@@ -44,19 +57,35 @@ class JudgedChoice(NamedTuple):
     """The chooser's chance with the best move."""
     loss: float
 
-    def why(self, names: Sequence[str]) -> str:
+    def why(self) -> Phrase:
         """What the best move gains or avoids."""
-        return _analyst(self.view).reason(self.view, self.best, names, self.played)
+        return _analyst(self.view).reason(self.view, self.best, self.played)
 
 
 class Account(NamedTuple):
     start: float
     """The seat's chance before the deal."""
-    luck: float
-    skill: float
-    """The net effect on this seat of every choice that could be judged, and of anyone's leaving."""
+    cards: float
+    mistakes: float
+    """The net effect on this seat of everyone's mistakes."""
+    leaving: float
+    """The same for anyone's leaving the game."""
+    result: float
     loss: float
-    """What its own choices gave away."""
+    """What its own mistakes gave away."""
+
+    @property
+    def unexplained(self) -> float:
+        return self.result - self.start - self.cards - self.mistakes - self.leaving
+
+    @property
+    def decided_by(self) -> str | None:
+        """The name of a part that clearly outweighs the rest, even if the unexplained is theirs."""
+        change = self.result - self.start
+        parts = {"cards": self.cards, "mistakes": self.mistakes, "leaving": self.leaving}
+        total = sum(max(0, part * change) for part in (*parts.values(), self.unexplained))
+        deciding = (name for name, part in parts.items() if part * change > DECISIVE * total)
+        return next(deciding, None) if abs(change) >= 0.1 else None
 
 
 class Point(NamedTuple):
@@ -76,6 +105,8 @@ class Review:
     """For the seats whose cards are known."""
     finished: bool
     """If not, a seat's result is its last chance."""
+    calibrated: bool
+    """If not, the chances are rough at a table of this size."""
 
     def worst(self, seat: Seat) -> list[JudgedChoice]:
         """A seat's mistakes, the costliest first, as far as they are listed."""
@@ -83,54 +114,132 @@ class Review:
         return sorted(mistakes, key=lambda choice: -choice.loss)[:WORST]
 
 
+class _Doubt(NamedTuple):
+    better: Move
+    loss: float
+    computed: bool
+
+
+class _Rating(NamedTuple):
+    """The evaluator's opinion of one moment."""
+
+    chances: Mapping[Seat, float]
+    doubt: _Doubt | None
+    gains: Sequence[Mapping[Seat, float]]
+    """From each of the draws that led to it."""
+
+
 def review(
     moments: Sequence[Moment],
+    spread: Spread = map,
     progress: Callable[[float], object] = lambda _: None,
+    sketch: Callable[[Sequence[Point], int], object] = lambda points, total: None,
 ) -> Review:
     """Play must have begun, some seat's cards be known, and the game have an analyst.
 
-    `progress` is told the part that is done.
+    `progress` is told the part that is done, and `sketch` the points so far and how many there will be.
     """
-    last = moments[-1].state
-    game = next(iter(moments[-1].views.values())).game
-    players = len(game.sizes(last)[1])
-    analysts = {seat: _analyst(view) for seat, view in moments[-1].views.items()}
-    points, choices = [], {}
-    for number, (at, views, move) in enumerate(moments):
-        state, chances = moments[number].state, {}
-        for seat, view in views.items():
-            if move and view.choice and len(view.moves()) > 1:
-                choices[number] = _judge(analysts[seat], at, number, view, move)
-                chances[seat] = choices[number].chance
-            else:
-                chances[seat] = analysts[seat].chance(view)
-        points.append(Point(at, game.turn(state), chances))
-        progress(0.4 * (number + 1) / len(moments))
+    table = next(iter(moments[-1].views.values()))
+    game, ratings, points = table.game, list[_Rating](), list[Point]()
+    for stretch in spread(_rate, [moments[at : at + STRETCH] for at in range(0, len(moments), STRETCH)]):
+        for rating, moment in zip(stretch, moments[len(ratings) :], strict=False):
+            ratings.append(rating)
+            points.append(Point(moment.at, game.turn(moment.state), rating.chances))
+        sketch(tuple(points), len(moments))
+        progress(0.25 * len(points) / len(moments))
 
-    suspects = sorted((n for n in choices if choices[n].loss), key=lambda n: -choices[n].loss)
-    for done, number in enumerate(suspects):
-        seat = choices[number].seat
-        if sum(choices[n].seat == seat and choices[n].loss > 0 for n in suspects[:done]) < WORST:
-            choices[number] = _confirm(analysts[seat], choices[number])
-        progress(0.4 + 0.6 * (done + 1) / len(suspects))
+    choices = {
+        n: JudgedChoice(point.at, n, point.turn, seat, view, move, move, point.chances[seat], 0.0)
+        for n, (moment, point) in enumerate(zip(moments, points, strict=True))
+        for seat, view in moment.views.items()
+        if (move := moment.move) and len(view.moves()) > 1
+    }
+    doubts = {n: doubt for n in choices if (doubt := ratings[n].doubt)}
+    share = EFFORT // len(table.seating.order)
+    costs = _confirmed(choices, doubts, share, spread, lambda done: progress(0.25 + 0.75 * done))
+    for n, cost in costs.items():
+        choices[n] = choices[n]._replace(best=doubts[n].better, loss=cost)
+    finished = isinstance(game.need(table.state), Over)
+    calibrated = all(_analyst(table).calibrated(next(iter(it.views.values()))) for it in moments[:-1])
+    return Review(points, list(choices.values()), _accounts(moments, ratings, choices), finished, calibrated)
 
-    skill = [0.0] * players
-    for number, point in enumerate(points):
-        seating = game.seating(moments[number].state)
-        standing = _standing(point.chances, seating.playing)
-        if number in choices:
-            _give_away(skill, standing, choices[number].seat, choices[number].loss)
-        later = game.seating(moments[min(number + 1, len(moments) - 1)].state)
-        for leaver in sorted(set(later.left) - set(seating.left)):
-            _give_away(skill, standing, leaver, standing[leaver])
-            del standing[leaver]
 
-    order, accounts = game.seating(last).order, {}
-    for seat, result in points[-1].chances.items():
-        start = _starts(game.variant(last), players)[order.index(seat)]
-        loss = sum(choice.loss for choice in choices.values() if choice.seat == seat)
-        accounts[seat] = Account(start, result - start - skill[seat], skill[seat], loss)
-    return Review(points, list(choices.values()), accounts, isinstance(game.need(last), Over))
+def _rate(moments: Sequence[Moment]) -> list[_Rating]:
+    analysts, ratings = {seat: _analyst(view) for seat, view in moments[0].views.items()}, []
+    for moment in moments:
+        chances, doubt = {}, None
+        for seat, view in moment.views.items():
+            if moment.move and view.choice:
+                doubt = _doubt(analysts[seat], view, moment.move)
+            chances[seat] = analysts[seat].chance(view)
+        ratings.append(_Rating(chances, doubt, [draws.gains(draw) for draw in moment.draws]))
+    return ratings
+
+
+def _doubt(analyst: Analyst[View], view: View, played: Move) -> _Doubt | None:
+    chances = analyst.rate(view, played)
+    better = next(iter(chances))
+    loss, computed = chances[better] - chances[played], analyst.computed(view, better)
+    computed = computed and analyst.computed(view, played)
+    believed = loss > (NOISE if computed else noise(chances[better] - loss / 2))
+    return _Doubt(better, loss, computed) if believed else None
+
+
+def _confirmed(
+    choices: Mapping[int, JudgedChoice],
+    doubts: Mapping[int, _Doubt],
+    share: int,
+    spread: Spread,
+    progress: Callable[[float], object],
+) -> dict[int, float]:
+    """The cost of each real mistake. A seat's doubts are tried from the gravest, until its share is spent."""
+    costs = {n: doubt.loss for n, doubt in doubts.items() if doubt.computed}
+    waiting = sorted(doubts.keys() - costs.keys(), key=lambda n: (-doubts[n].loss, n))
+    left = {choices[n].seat: share for n in waiting}
+    while True:
+        wave: dict[int, Suspicion] = {}
+        for seat, effort in left.items():
+            due = [n for n in waiting if choices[n].seat == seat][
+                : min(WORST, max(0, effort) // LEAST_EFFORT)
+            ]
+            wave |= {
+                n: Suspicion(choices[n].view, choices[n].played, doubts[n].better, effort // len(due))
+                for n in due
+            }
+        if not wave:
+            return costs
+        for n, verdict in zip(wave, spread(try_out, list(wave.values())), strict=True):
+            waiting.remove(n)
+            left[choices[n].seat] -= verdict.effort
+            if verdict.cost:
+                costs[n] = min(verdict.cost, doubts[n].loss)
+            progress(1 - max(0, sum(left.values())) / (share * len(left)))
+
+
+def _accounts(
+    moments: Sequence[Moment], ratings: Sequence[_Rating], choices: Mapping[int, JudgedChoice]
+) -> dict[Seat, Account]:
+    table = next(iter(moments[-1].views.values()))
+    game, order = table.game, table.seating.order
+    start = dict(zip(order, _starts(table.variant, len(order)), strict=True))
+    cards, mistakes, leaving = (dict.fromkeys(order, 0.0) for _ in range(3))
+    standing = _standing(start, game.seating(moments[0].state).playing)
+    for n, (moment, rating) in enumerate(zip(moments, ratings, strict=True)):
+        playing = game.seating(moment.state).playing
+        for leaver in sorted(standing.keys() - playing):
+            _shift(leaving, standing, leaver, -standing.pop(leaver))
+        for draw, gains in zip(moment.draws, rating.gains, strict=True):
+            for seat, gain in gains.items():
+                # Cards that are turned up were measured for every seat, so nothing is passed on.
+                _shift(cards, standing if draw.is_private else {}, seat, gain)
+        standing = _standing(rating.chances, playing)
+        if n in choices:
+            _shift(mistakes, standing, choices[n].seat, -choices[n].loss)
+    loss = {seat: sum(it.loss for it in choices.values() if it.seat == seat) for seat in order}
+    return {
+        seat: Account(start[seat], cards[seat], mistakes[seat], leaving[seat], result, loss[seat])
+        for seat, result in ratings[-1].chances.items()
+    }
 
 
 def _analyst(view: View) -> Analyst[View]:
@@ -139,43 +248,18 @@ def _analyst(view: View) -> Analyst[View]:
     return analyst
 
 
-def _judge(analyst: Analyst[View], at: int, point: int, view: View, played: Move) -> JudgedChoice:
-    assert view.seat is not None
-    chances = analyst.rate(view, played)
-    better = max(chances, key=chances.__getitem__)
-    loss = chances[better] - chances[played]
-    turn = view.game.turn(view.state)
-    choice = JudgedChoice(at, point, turn, view.seat, view, played, better, chances[better], loss)
-    return choice if loss > noise(choice.chance - loss / 2) else _acquitted(choice)
-
-
-def _confirm(analyst: Analyst[View], choice: JudgedChoice) -> JudgedChoice:
-    """A second opinion, from playing both moves on in the same deals. It can only acquit."""
-    rng, gaps = Random(choice.turn), []
-    for _ in range(DEALS // len(choice.view.seating.playing)):
-        better, played = analyst.play_out(choice.view, (choice.best, choice.played), rng)
-        gaps.append(better - played)
-    # The two opinions are weighed by their precision. `noise` is two standard errors.
-    first, second = (noise(choice.chance - choice.loss / 2) / 2) ** 2, stdev(gaps) ** 2 / len(gaps) + 0.02**2
-    gap = (choice.loss * second + fmean(gaps) * first) / (first + second)
-    return choice if gap > 2 * sqrt(first * second / (first + second)) else _acquitted(choice)
-
-
-def _acquitted(choice: JudgedChoice) -> JudgedChoice:
-    return choice._replace(best=choice.played, loss=0.0)
-
-
 def _standing(known: Mapping[Seat, float], playing: Sequence[Seat]) -> dict[Seat, float]:
     """Everyone's chance. Seats whose cards are unknown share what the others leave."""
     rest = max(0, 1 - sum(known.values())) / max(1, len(set(playing) - set(known)))
     return {seat: known.get(seat, rest) for seat in playing}
 
 
-def _give_away(skill: list[float], standing: Mapping[Seat, float], giver: Seat, amount: float) -> None:
-    weights = {seat: chance + 1e-6 for seat, chance in standing.items() if seat != giver}
-    skill[giver] -= amount
+def _shift(part: dict[Seat, float], standing: Mapping[Seat, float], gainer: Seat, amount: float) -> None:
+    """One seat gains an amount, which the others lose in proportion to their standing."""
+    weights = {seat: chance + 1e-6 for seat, chance in standing.items() if seat != gainer}
+    part[gainer] += amount
     for seat, weight in weights.items():
-        skill[seat] += amount * weight / sum(weights.values())
+        part[seat] -= amount * weight / sum(weights.values())
 
 
 @cache

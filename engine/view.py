@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from engine.cards import HIDDEN, Card, Cards
-from engine.game import DECK, Analyst, AnyGame, Choose, Event, Move, Seat, Seating
+from engine.game import DECK, Analyst, AnyGame, Choose, Deal, Event, Move, Seat, Seating
 from engine.variants.model import Variant
 from engine.words import Phrase, Words
 
@@ -60,6 +60,19 @@ class View:
         return None
 
 
+class Draw(NamedTuple):
+    """Cards are dealt or turned up. It has the view of each seat whose cards are known."""
+
+    before: Mapping[Seat, View]
+    after: Mapping[Seat, View]
+
+    @property
+    def is_private(self) -> bool:
+        """Whether the cards go into hands, and are not turned up for all."""
+        view = next(iter(self.before.values()))
+        return isinstance(view.game.need(view.state), Deal)
+
+
 class Moment(NamedTuple):
     """A position of a game that has been played."""
 
@@ -69,6 +82,8 @@ class Moment(NamedTuple):
     """For each seat whose cards are known."""
     move: Move | None
     """What was chosen here, if one of those seats chose."""
+    draws: Sequence[Draw] = ()
+    """Those since the moment before."""
 
     @property
     def state(self) -> Any:

@@ -2,7 +2,8 @@
 
     python -m scripts.train GAME --games N [--seed S] [--fresh] [--balance] [...]
 
-It goes on from the game's weights.txt unless told to start afresh, and rewrites that file after each round.
+It goes on from the game's weights unless told to start afresh, and rewrites their file after each round.
+Two players have one network, and larger tables another, which `--tables` chooses.
 Games are played by the very network that the program uses; numpy only fits the weights.
 """
 
@@ -17,7 +18,7 @@ import numpy as np
 
 from engine import bots
 from engine.belief import Belief
-from engine.evaluation import Odds, Outlook, share
+from engine.evaluation import Odds, Outlook, share, weights_file
 from engine.game import Choose, Over, Setup
 from engine.games import GAMES
 from engine.network import SCALE, Network, read_weights
@@ -26,8 +27,8 @@ from engine.variants.model import Variant
 from engine.view import as_seen_by
 
 FIRST, SECOND = 64, 16
-ROUND = 200
-"""Games between two fittings."""
+WARM_UP = 2000
+"""Games that are played before trained weights are first fitted again."""
 ROWS, BATCH = 80_000, 512
 LAMBDA = 0.6
 EXPLORATION = 0.06
@@ -54,7 +55,7 @@ def self_play(game, evaluator, network, rng, watching=False, tables="1", mixed=0
     At a table of three or more, `normal` takes each seat but one with the chance `mixed`, and is not noted.
     There, what is best depends on the others' style, and a network that has met only itself is easy to beat.
     """
-    shares = [int(part) for part in tables.split(",")][: game.max_players - 1]
+    shares = [int(part) for part in tables.split(",")]
     players = rng.choices(range(2, 2 + len(shares)), shares)[0]
     learners = list(range(players))
     if mixed and players > 2:
@@ -244,25 +245,26 @@ def main():
     parser.add_argument("--rate", type=float, default=0.0015, help="the learning rate")
     parser.add_argument("--decay", type=float, default=1.5, help="how strongly weights are drawn to zero")
     parser.add_argument("--watch", type=int, default=0, help="so many are first played by `normal`")
-    parser.add_argument("--tables", default="70,17,8,2,1,1,1", help="how often 2, 3, 4... players sit down")
+    parser.add_argument("--tables", default="1", help="how often 2, 3, 4... players sit down, such as 0,5,4")
     parser.add_argument("--mixed", type=float, default=0.0, help="`normal`'s share of larger tables' seats")
+    parser.add_argument("--round", type=int, default=200, help="how many games are played between fittings")
     parser.add_argument("--memory", type=int, default=80_000, help="how many episodes are kept for fitting")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
     parser.add_argument("--balance", action="store_true", help="end by levelling the chances at large tables")
     args = parser.parse_args()
     game, rng = GAMES[args.game], Random(f"train/{args.seed}")
     evaluator = game.analyst(Variant(game.name)).evaluator
-    path = Path(__file__).parent.parent / "engine" / game.name / "weights.txt"
+    path = Path(__file__).parent.parent / "engine" / game.name / weights_file(1 + len(args.tables.split(",")))
     text = "" if args.fresh else path.read_text()
     heading = [line for line in text.splitlines() if line.startswith("#")]
     learner = Learner(evaluator.inputs, read_weights(text), np.random.default_rng(rng.getrandbits(64)))
     memory = deque(maxlen=args.memory)
-    for played in range(ROUND, args.games + 1, ROUND):
+    for played in range(args.round, args.games + 1, args.round):
         watching = played <= args.watch
         network = Network(evaluator.inputs, learner.weights())
-        for _ in range(ROUND):
+        for _ in range(args.round):
             memory.extend(self_play(game, evaluator, network, rng, watching, args.tables, args.mixed))
-        if not args.fresh and played < 10 * ROUND:
+        if not args.fresh and played < WARM_UP:
             continue  # So few games would only be learned by heart.
         # Later games were played better, so they are drawn more often.
         kept, episodes, rows = list(memory), [], 0
@@ -272,7 +274,7 @@ def main():
         error = learner.fit(episodes, args.rate, args.decay)
         command = f"# python -m scripts.train {game.name} --games {played} --seed {args.seed}"
         command += f" --rate {args.rate} --decay {args.decay} --watch {args.watch}" + " --fresh" * args.fresh
-        for option in ("tables", "mixed", "memory"):
+        for option in ("tables", "mixed", "round", "memory"):
             if (value := getattr(args, option)) != parser.get_default(option):
                 command += f" --{option} {value}"
         path.write_text("\n".join([*heading, command, as_text(learner.weights())]))

@@ -7,17 +7,17 @@ from cli import look
 from cli.commands.replay import find_seat
 from cli.commands.verify import EXIT_CODES
 from cli.output import emit, tell
-from cli.present.review import ReviewText, own_replay, review_of
+from cli.present.review import ReviewText, own_replay, review_of, reviewed_seats
 from cli.progress import ProgressLine
 from engine.game import Seat
 from engine.notation import typed
-from engine.phrases import listed
 from engine.review import Review
 from p2p.audit.source import STANDARD_INPUT, read_log
 from p2p.errors import Unreadable, UserError
 from p2p.store.saved import latest_log
 
 DIGITS = 4
+JUDGING = "Judging each choice"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -47,10 +47,10 @@ def run(args: argparse.Namespace) -> int:
 
         return show_review(replay, seat, style) or code
 
-    with ProgressLine("Judging each choice") as progress:
-        text = ReviewText(replay, review_of(replay, progress), style.ascii)
-    seats = text.seats() if seat is None else [seat]
+    seats = reviewed_seats(replay) if seat is None else [seat]
     if args.json:
+        with ProgressLine(JUDGING) as progress:
+            text = ReviewText(replay, review_of(replay, progress), style.ascii)
         for note in text.caveats():
             tell(note)
         _emit(text.review, sorted(seats), names)
@@ -60,8 +60,8 @@ def run(args: argparse.Namespace) -> int:
     from cli.present.preferences import Preferences
 
     console = Console(style)
-    console.write(f"{replay.terms.rules.title}: {listed(text.names)}.")
-    mistakes = tell_review(text, seats, console.write)
+    with ProgressLine(JUDGING) as progress:
+        text, mistakes = tell_review(replay, seats, console, progress)
     if sys.stdout.isatty() and log != STANDARD_INPUT:
         offer_retries(text, mistakes, console, Preferences())
     return code
@@ -84,7 +84,11 @@ def _emit(review: Review, seats: list[Seat], names: tuple[str, ...]) -> None:
     players = {}
     for seat in seats:
         account = review.accounts[seat]
-        start, skill, loss = (round(x, DIGITS) for x in (account.start, account.skill, account.loss))
-        luck = round(review.points[-1].chances[seat] - start - skill, DIGITS)  # It takes up the rounding.
-        players[names[seat]] = {"start": start, "luck": luck, "skill": skill, "loss": loss}
-    emit({"event": "review", "players": players, "finished": review.finished})
+        start, cards, loss = (round(x, DIGITS) for x in (account.start, account.cards, account.loss))
+        skill = round(account.mistakes + account.leaving, DIGITS)
+        luck = round(account.result - start - skill, DIGITS)  # It takes up the rounding.
+        parts = {"cards": cards, "unexplained": round(luck - cards, DIGITS), "decided_by": account.decided_by}
+        players[names[seat]] = {"start": start, "luck": luck, "skill": skill, "loss": loss, **parts}
+    emit(
+        {"event": "review", "players": players, "finished": review.finished, "calibrated": review.calibrated}
+    )

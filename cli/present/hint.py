@@ -4,13 +4,12 @@ from cli.present.scene import Scene
 from cli.present.text import Span, Spans
 from engine import bots
 from engine.game import Move
-from engine.old_words import STAND_INS, from_old
 
 
 def hint(scene: Scene) -> tuple[Move, Spans]:
     """What `expert` would choose, and why."""
-    move, why = bots.hint(scene.view, STAND_INS)
-    return move, scene.words(from_old(why))
+    move, why = bots.hint(scene.view)
+    return move, scene.words(why)
 
 
 def hint_line(scene: Scene) -> Spans:

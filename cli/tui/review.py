@@ -1,10 +1,13 @@
 """A game's review: the chances as a graph, the worst choices, and ways to see each and to try it again."""
 
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from cli.present.preferences import Preferences
-from cli.present.review import POINTS, ReviewText, own_replay, review_of
+from cli.present.review import NO_MISTAKES, PARTS, POINTS, ReviewText, own_replay, review_of, reviewed_seats
+from cli.present.scene import shown_names
 from cli.present.text import Span, Text, wrap_all
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.keys import Key, key
@@ -14,7 +17,7 @@ from cli.tui.kit.waiting import draw_meter
 from cli.tui.practice import PracticePage
 from cli.tui.replay import ReplayPage
 from engine.game import Seat
-from engine.review import JudgedChoice
+from engine.review import JudgedChoice, Point
 from p2p.audit.replay import Replay
 from p2p.audit.source import read_log
 from p2p.errors import UserError
@@ -28,14 +31,24 @@ LIST_ROWS = 6
 DETAIL_ROWS = 4
 
 
+class _Sketch(NamedTuple):
+    """One seat's graph, as far as it is known."""
+
+    seat: Seat
+    name: str
+    points: Sequence[Point]
+    total: int
+
+
 class ReviewPage(Screen):
-    """It opens at once, and shows its progress while another thread checks the log and judges the game."""
+    """It opens at once. Another thread checks the log and judges the game, and the graph grows meanwhile."""
 
     def __init__(
         self, stage: Stage, preferences: Preferences, log: Path | Replay, seat: Seat | None, back: Action
     ) -> None:
         self.stage, self.preferences, self.back = stage, preferences, back
         self.text: ReviewText | None = None
+        self.sketch: _Sketch | None = None
         self.seats: list[Seat] = []
         """The first is the one whose graph is shown."""
         self.details: dict[int, list[Text]] = {}
@@ -47,6 +60,13 @@ class ReviewPage(Screen):
         stage.spawn(partial(self._work, log, seat))
 
     def draw(self, area: Area) -> None:
+        if self.text is None and self.sketch:
+            body = draw_title(area, "Review", f"{self.sketch.name}'s chance of winning")
+            body = body.middle(min(body.width - 2, MAX_COLUMNS), body.height)
+            rows = _odd(min(MAX_GRAPH_ROWS, body.height - LIST_ROWS - DETAIL_ROWS - 3))
+            self._draw_graph(body.part(height=rows + 2), self.sketch)
+            draw_meter(body.part(y=rows + 3).middle(60, 4), self.meter)
+            return
         if self.text is None:
             middle = draw_title(area, "Review").middle(60, 4)
             if self.problem:
@@ -60,9 +80,9 @@ class ReviewPage(Screen):
         summary = wrap_all([text.account(seat), *([Span(it, "quiet")] for it in text.caveats())], body.width)
         items = self._items()
         listed = min(LIST_ROWS, max(1, len(items)))
-        rows = min(MAX_GRAPH_ROWS, body.height - len(summary) - listed - DETAIL_ROWS - 4)
-        rows -= 1 - rows % 2  # An odd number has a middle row, for the line at 50%.
-        self._draw_graph(body.part(height=rows + 2), text, seat)
+        rows = _odd(min(MAX_GRAPH_ROWS, body.height - len(summary) - listed - DETAIL_ROWS - 4))
+        points = text.review.points
+        self._draw_graph(body.part(height=rows + 2), _Sketch(seat, text.names[seat], points, len(points)))
         body.part(y=rows + 2).write(summary)
         title = "Worst choices" + f": {len(items)}, and the list scrolls" * (len(items) > listed)
         box = body.part(y=rows + 2 + len(summary), height=listed + 2).framed(title)
@@ -71,8 +91,8 @@ class ReviewPage(Screen):
         if choice := self._chosen():
             below.write(wrap_all(self.details[id(choice)], below.width))
         else:
-            box.put(2, 0, "None: no move was clearly worse than another.", "quiet")
-            below.put(0, 0, POINTS, "quiet")
+            box.put(2, 0, NO_MISTAKES, "quiet")
+            below.write(wrap_all([[Span(f"{POINTS} {PARTS}", "quiet")]], below.width))
 
     def keys(self) -> list[Key]:
         choice = self._chosen()
@@ -89,10 +109,18 @@ class ReviewPage(Screen):
         try:
             replay = own_replay(read_log(log), lambda _: self.meter(0)) if isinstance(log, Path) else log
             self.meter.doing = "Judging each choice by what its maker could see"
-            text = ReviewText(replay, review_of(replay, self.meter), self.stage.ascii)
+            seats, names = (
+                reviewed_seats(replay, seat),
+                shown_names(replay.terms.names, ascii=self.stage.ascii),
+            )
+
+            def sketch(points: Sequence[Point], total: int) -> None:
+                self.stage.post(partial(self._grow, _Sketch(seats[0], names[seats[0]], points, total)))
+
+            text = ReviewText(replay, review_of(replay, self.meter, sketch), self.stage.ascii)
             worst = [choice for seat in text.review.accounts for choice in text.review.worst(seat)]
             self.details = {id(choice): [text.played(choice), text.better(choice)] for choice in worst}
-            self.stage.post(partial(self._show, text, text.seats(seat)))
+            self.stage.post(partial(self._show, text, seats))
         except UserError as error:
             self.stage.post(partial(self._fail, str(error)))
         except Cancelled:
@@ -100,6 +128,9 @@ class ReviewPage(Screen):
 
     def _fail(self, problem: str) -> None:
         self.problem = problem
+
+    def _grow(self, sketch: _Sketch) -> None:
+        self.sketch = sketch
 
     def _show(self, text: ReviewText, seats: list[Seat]) -> None:
         self.text, self.seats = text, seats
@@ -142,9 +173,9 @@ class ReviewPage(Screen):
         self.meter.cancel()
         self.back()
 
-    def _draw_graph(self, area: Area, text: ReviewText, seat: Seat) -> None:
+    def _draw_graph(self, area: Area, sketch: _Sketch) -> None:
         """Columns of the seat's chance, with the turns and the numbers of the worst choices beneath."""
-        rows, plot, points = area.height - 2, area.part(AXIS_COLUMNS), text.review.points
+        rows, plot, (seat, _, points, total) = area.height - 2, area.part(AXIS_COLUMNS), sketch
         for y, label in ((0, "100%"), (rows // 2, " 50%"), (rows - 1, "  0%")):
             area.put(0, y, label, "quiet")
         plot.put(0, rows // 2, "─" * plot.width, "quiet")
@@ -152,11 +183,11 @@ class ReviewPage(Screen):
         area.put(0, rows, "turn", "quiet")
 
         def column(number: int) -> int:
-            return number * plot.width // len(points)
+            return number * plot.width // total
 
-        for x in range(plot.width):
+        for x in range(column(len(points))):
             # The last point that begins in this column or before it.
-            point = points[((x + 1) * len(points) - 1) // plot.width]
+            point = points[((x + 1) * total - 1) // plot.width]
             # A choice is marked at the point after it, where its cost shows.
             lit = chosen and (x == column(chosen.point + 1) or point is points[chosen.point + 1])
             height = round(8 * rows * point.chances[seat])
@@ -168,10 +199,16 @@ class ReviewPage(Screen):
             if point.turn != turn and free <= x <= plot.width - len(str(point.turn)):
                 free = plot.put(x, rows, str(point.turn), "quiet") + 1
             turn = point.turn
-            plot.part(x, 0, 1, rows).on_click(partial(self._see, point.at, seat))
+            if self.text:
+                plot.part(x, 0, 1, rows).on_click(partial(self._see, point.at, seat))
         for number, choice in reversed(list(enumerate(self._worst()))):
             x = min(column(choice.point + 1), plot.width - 2)
             plot.put(x, rows + 1, f"▲{_shortcut(number)}", "key" if choice is chosen else "quiet")
+
+
+def _odd(rows: int) -> int:
+    """An odd number of rows has a middle one, for the line at 50%."""
+    return rows - 1 + rows % 2
 
 
 def _shortcut(number: int) -> str:

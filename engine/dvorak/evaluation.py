@@ -18,6 +18,7 @@ from engine.cards import (
     colour,
     without,
 )
+from engine.dvorak import endgame
 from engine.dvorak.bots import note
 from engine.dvorak.choices import moves
 from engine.dvorak.kinds import highest
@@ -386,4 +387,15 @@ def _likeliest(state: State, hand: Cards, options: Sequence[Move], count: int) -
     return [options[index] for index in sorted(range(len(options)), key=lambda i: -ratings[i])[:count]]
 
 
-EVALUATOR = Evaluator(INPUTS, features, note, _follow_ups, _families, "engine.dvorak")
+EVALUATOR = Evaluator(
+    INPUTS,
+    features,
+    note,
+    _follow_ups,
+    _families,
+    endgame.near_end,
+    endgame.turn_ups,
+    "engine.dvorak",
+    calibrated=(2,),
+    in_effect=endgame.in_effect,
+)

@@ -1,6 +1,6 @@
-"""Why a move of Dvorak Poker is good, in a sentence."""
+"""Why a move of Dvorak Poker is good, in a sentence. Each part of it is a fact of the position."""
 
-from engine.analyst import Case
+from engine.analyst import NO_PLAIN_REASON, Case
 from engine.cards import (
     ACE,
     EIGHT,
@@ -15,83 +15,113 @@ from engine.cards import (
     SIX,
     TEN,
     THREE,
-    TWO,
     Cards,
     is_joker,
-    name,
     rank,
+    without,
 )
-from engine.dvorak.judgement import points
+from engine.dvorak.scoring import completers
 from engine.dvorak.state import State
-from engine.game import Move, Over, Seat
-from engine.hands import hand_name, kind, strength
+from engine.game import DECK, Choose, Move, Seat
+from engine.hands import NO_HAND, RABBIT, hand_name, kind, strength
 from engine.phrases import listed, percent, spoken
+from engine.words import Phrase, Words
 
-_AIMS = {
-    TWO: "puts a lone pair of twos above every other hand",
-    THREE: "draws three cards to choose from",
-    FOUR: "searches for a card that completes your hand",
-    FIVE: "trades your weakest banked card for a new one",
-    SIX: "brings every Bank a card nearer to a Showdown",
-    SEVEN: "may bank a pair for free",
-    EIGHT: "fetches a card of your choice, and shows you what the deck lacks",
-    NINE: "trades banked cards for cards from a hand",
-    TEN: "throws out about half of a rival's hand",
-    JACK: "takes the best card of a rival's hand",
-    QUEEN: "costs a rival the top card of both hand and Bank",
-    KING: "takes a card from any Bank",
-    ACE: "sets an ace aside, to spoil a hand later",
-    JOKER: "fetches whichever Action you need",
+_FROM_THE_DECK = {
+    THREE: "draws three cards",
+    FIVE: "banks the top card of the deck",
+    SIX: "adds a card to the River, which counts for every Bank",
+    SEVEN: "turns up three cards, and banks any that match",
+    EIGHT: "searches the deck for an eight or a card of its suit",
+    JOKER: "searches the deck for another card's Action",
+}
+_ON_A_HAND = {
+    NINE: "makes {} swap cards between hand and Bank",
+    TEN: "throws one colour out of {}'s hand",
+    JACK: "takes the card that you choose from {}'s hand",
+    QUEEN: "costs {} the highest card in their hand",
 }
 
 
-def reason(case: Case) -> str:
+def reason(case: Case) -> Phrase:
+    """It leaves out whatever the worse move would also have done."""
     view, move = case.view, case.move
-    before: State = view.state
-    assert view.seat is not None and view.choice
+    assert view.choice
     if view.choice.ask == "declare":
         other = Move("showdown" if move.kind == "draw" else "draw")
         instead = "A Showdown now" if move.kind == "draw" else "Waiting"
-        return f"{instead} would win {percent(case.chances[other])} of the time."
-    state, hand = case.outlook.line(before, view.hand, move, whole_turn=False)
-    if isinstance(state.need, Over) and view.seat in state.need.winners:
-        return "It wins the Showdown." if len(state.need.winners) == 1 else "It shares the win."
-    gains = []
-    if kind(_made(state, view.seat)) > kind(_made(before, view.seat)):
-        gains.append(f"makes you {spoken(hand_name(_made(state, view.seat)))}")
-    for seat in state.playing:
-        if seat != view.seat and kind(_made(state, seat)) < kind(_made(before, seat)):
-            gains.append(f"breaks {case.names[seat]}'s {hand_name(_made(before, seat)).replace('-', ' ')}")
-        elif seat != view.seat and len(state.banks[seat]) < len(before.banks[seat]):
-            gains.append(f"leaves {case.names[seat]} a card shorter")
-    return f"It {listed(gains[:2]) or _aim(case, state, hand)}."
+        return f"{instead} rates only {percent(case.chances[other])}."
+    same = _merits(case, case.instead) if case.instead else []
+    merits = [merit for merit in _merits(case, move) if merit not in same]
+    return Words("It {}.", listed(merits[:2])) if merits else NO_PLAIN_REASON
 
 
-def _aim(case: Case, state: State, hand: Cards) -> str:
-    """For a move that changes no Bank's kind of hand at once."""
-    move, before, seat = case.move, case.view.state, case.outlook.seat
-    if move.kind == "action" or (move.kind == "take" and rank(before.action) == JOKER):
-        return _AIMS[rank(move.cards[0])]
-    if move.kind == "target":
-        return _AIMS[rank(before.action)]
+def _merits(case: Case, move: Move) -> list[Words]:
+    before: State = case.view.state
+    state, hand = case.outlook.line(before, case.view.hand, move, whole_turn=False)
+    if merits := _in_the_banks(before, state, case.outlook.seat) + _of_an_action(case, move):
+        return merits
+    return _for_later(case, move, state, hand) if before.declarer is None else []
+
+
+def _in_the_banks(before: State, state: State, seat: Seat) -> list[Words]:
+    was, now, merits = _made(before, seat), _made(state, seat), []
+    if kind(now) > kind(was):
+        made = "a pair of twos that beats any other hand" if kind(now) == RABBIT else spoken(hand_name(now))
+        merits.append(Words("makes you {}", made) if kind(now) else Words("gives you five cards to show"))
+    for rival in without(state.playing, (seat,)):
+        if _made(state, rival) == NO_HAND < _made(before, rival):
+            merits.append(Words("leaves {} short of five cards", Words.seat(rival)))
+        elif kind(_made(state, rival)) < kind(_made(before, rival)):
+            broken = hand_name(_made(before, rival)).replace("-", " ")
+            merits.append(Words("breaks {}'s {}", Words.seat(rival), broken))
+        elif lost := without(before.banks[rival], state.banks[rival]):
+            merits.append(Words("takes {} out of {}'s Bank", Words.cards(lost), Words.seat(rival)))
+    if not merits and len(before.banks[seat]) < len(state.banks[seat]) <= 5 and before.declarer is None:
+        merits.append(Words("brings your Bank nearer to five cards"))
+    return merits or [Words("raises your Bank's high cards")] * (now > was)
+
+
+def _of_an_action(case: Case, move: Move) -> list[Words]:
+    """What it will do that cannot be seen yet."""
+    state: State = case.view.state
+    if move.kind == "action" or (move.kind == "take" and rank(state.action) == JOKER):
+        action = rank(move.cards[0])
+    elif move.kind == "target":
+        action = rank(state.action)
+    else:
+        return []
+    seat = case.outlook.seat
+    if action in _ON_A_HAND:
+        target = _target(case, move)
+        if target is None or target == seat or not state.hands[target]:
+            return []
+        return [Words(_ON_A_HAND[action], Words.seat(target))] * bool(action != NINE or state.banks[target])
+    if action == ACE:
+        return [Words("sets an ace aside, to replace a card later")]
+    if action == FOUR and completers(state.banks[seat], state.river) & {*case.outlook.odds.possible(DECK)}:
+        return [Words("searches the deck for a card that completes your hand")]
+    return [Words(_FROM_THE_DECK[action])] if action in _FROM_THE_DECK and state.deck else []
+
+
+def _target(case: Case, move: Move) -> Seat | None:
+    """Whom an Action is aimed at, or would best be."""
+    view, outlook = case.view, case.outlook
+    state, hand = outlook.after(view.state, view.hand, move)
+    if move.kind != "target" and isinstance(state.need, Choose) and state.need.ask == "target":
+        return int(outlook.quick_choice(state, hand, hand)[0].args[0])
+    return next((it.other for it in view.game.play(view.state, move)[1] if it.kind == "targeted"), None)
+
+
+def _for_later(case: Case, move: Move, state: State, hand: Cards) -> list[Words]:
+    """Outside a Showdown, what stays in the hand is worth something."""
+    seat = case.outlook.seat
     if move.kind == "take" and move.cards[0] in hand:
-        bank, card = state.banks[seat], move.cards[0]
-        if kind(made := _strength((*bank, card), state)) > kind(_made(state, seat)):
-            return f"can be banked for {spoken(hand_name(made))}"
-        return f"gives you its Action, which {_AIMS[rank(card)]}"
-    if move.kind == "thing" and rank(move.cards[0]) in map(rank, hand):
-        return "starts a pair that you can finish from your hand"
-    if len(state.banks[seat]) > len(before.banks[seat]):
-        return "brings your Bank a card nearer to five"
-    if move.kind in ("remove", "swap") and kind(_made(state, seat)):
-        return f"leaves you {spoken(hand_name(_made(state, seat)))}"
-    if points(state.banks[seat], state.river, state.twos) > points(
-        before.banks[seat], before.river, before.twos
-    ):
-        return "raises your Bank's high cards"
-    if hand and state.declarer is None:
-        return f"keeps {name(max(hand, key=lambda card: state.rules.actions[card].keep))} for later"
-    return "gives the least away"
+        made = _strength((*state.banks[seat], move.cards[0]), state)
+        if kind(made) > kind(_made(state, seat)):
+            return [Words("can be banked for {}", spoken(hand_name(made)))]
+    strong = sorted((card for card in hand if rank(card) in (QUEEN, KING, JOKER)), reverse=True)
+    return [Words("leaves you {} for later", Words.card(card)) for card in strong[:1]]
 
 
 def _made(state: State, seat: Seat) -> int:
@@ -99,5 +129,7 @@ def _made(state: State, seat: Seat) -> int:
 
 
 def _strength(bank: Cards, state: State) -> int:
-    """Of a Bank and the River, however few their cards."""
+    """Of a Bank and the River. Until a Showdown, it does not matter how few their cards are."""
+    if state.declarer is not None and len(bank) + len(state.river) < 5:
+        return NO_HAND
     return strength([*bank, *(card for card in state.river if not is_joker(card))], 5, state.twos)

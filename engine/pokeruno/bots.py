@@ -34,7 +34,7 @@ def hard(view: View, rng: Random, effort: int = EFFORT) -> Move:
     if len(ranked) == 1 or ranked[0][1] > _WIN / 2:
         return ranked[0][0]
     candidates = [(move, 0.1 * rating) for move, rating in ranked]
-    playout = Playout(_quick_move, len(view.state.playing) + 1, _chance_of_winning)
+    playout = Playout(quick_move, len(view.state.playing) + 1, _chance_of_winning)
     return best_move(view, Worlds(view, note), playout, candidates, effort, rng)
 
 
@@ -82,7 +82,7 @@ def _use(card: Card, hand: Sequence[Card]) -> int:
     return sum([2 * (rank(card) == rank(other)) + (suit(card) == suit(other)) for other in hand])
 
 
-def _quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
+def quick_move(state: State, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
     """Much what `normal` would do, without listing every move."""
     if choice.ask != "play":
         least_useful = sorted(hand, key=lambda card: _use(card, hand))

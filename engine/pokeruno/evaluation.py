@@ -250,4 +250,25 @@ def _families(state: State, hand: Cards, moves: Sequence[Move]) -> Iterable[Sequ
     )
 
 
-EVALUATOR = Evaluator(INPUTS, features, note, lambda state, hand: (), _families, "engine.pokeruno")
+def _near_end(state: State) -> bool:
+    """A turn sheds six cards at most. It takes six from the deck, and one more if it earns another turn."""
+    return state.hands[state.seat] <= 6 or state.deck <= 7
+
+
+def _turn_ups(state: State, pool: Cards, count: int) -> dict[Cards, int]:
+    """Nobody scores a reset, so all are alike to the player who caused it."""
+    return {pool[:count]: 1}
+
+
+EVALUATOR = Evaluator(
+    INPUTS,
+    features,
+    note,
+    lambda state, hand: (),
+    _families,
+    _near_end,
+    _turn_ups,
+    "engine.pokeruno",
+    calibrated=(2, 3, 4),
+    plays_on_from=3,
+)

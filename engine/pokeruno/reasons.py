@@ -1,81 +1,82 @@
-"""Why a move of Pokeruno is good, in a sentence."""
+"""Why a move of Pokeruno is good, in a sentence. Each part of it is a fact of the position."""
 
 from random import Random
 
-from engine.analyst import Case
+from engine.analyst import NO_PLAIN_REASON, Case
 from engine.belief import Worlds
 from engine.cards import is_joker, rank, without
-from engine.game import Move, Over
+from engine.game import Move
 from engine.hands import HANDS, TRIPS
 from engine.phrases import count_of, listed, percent
 from engine.pokeruno import bots
 from engine.pokeruno.board import plays
 from engine.pokeruno.state import State
 from engine.seating import after
+from engine.view import View
+from engine.words import Phrase, Words
 
-DEALS = 40
+DEALS = 100
 """Hands dealt to the next player, to see how often they could make a big hand: three of a kind or better."""
+CLEARLY_SAFER, SAFE = 0.15, 0.25
 
 
-def reason(case: Case) -> str:
+def reason(case: Case) -> Phrase:
+    """It leaves out whatever the worse move would also have done."""
     view, move = case.view, case.move
-    state: State = view.state
-    if move.kind in ("draw", "pass"):
-        return "Nothing fits."
-    ending = view.game.need(case.outlook.after(state, view.hand, move)[0])
-    if isinstance(ending, Over) and view.seat in ending.winners:
-        return "It wins the game." if len(ending.winners) == 1 else "It shares the win."
-    points = _for_play(case) if move.kind == "play" else _for_shedding(case)
-    return f"It {listed(points[:2]) or 'is the best of a poor lot'}."
+    other = case.instead or bots.normal(view, Random(0))
+    same = [*_effects(view, case.instead), *_keeps(view, case.instead)] if case.instead else []
+    points = [*_effects(view, move), *_safety(case, other), *_keeps(view, move)]
+    if any(map(is_joker, other.cards)) and not any(map(is_joker, move.cards)):
+        points = [*_effects(view, move), Words("saves your joker")]
+    points = [point for point in points if point not in same]
+    return Words("It {}.", listed(points[:2])) if points else NO_PLAIN_REASON
 
 
-def _for_play(case: Case) -> list[str]:
-    view, move = case.view, case.move
+def _effects(view: View, move: Move) -> list[Words]:
     state: State = view.state
+    if move.kind != "play":
+        fewer = move.kind == "discard" and len(move.cards) < state.at_once
+        return [Words("keeps the deck short") if fewer else Words("sheds {}", count_of(len(move.cards)))]
     effect = state.effects(len(move.cards))[str(move.args[-1])]
-    rival = case.names[after(state.seat, state.order, state.left)]
-    swing = effect.discard + 2 * effect.give + effect.other_draws
-    points = [f"gains {count_of(swing)} on {rival}"] * bool(swing) + [f"costs {rival} a turn"] * effect.skip
-    if state.ran_out or state.deck <= effect.own_draws + effect.other_draws + 5 * effect.reset:
-        return [*points[:1], "ends the game on the count of cards"]
-    obvious = case.instead or bots.normal(view, Random(0))
-    if any(map(is_joker, obvious.cards)) and not any(map(is_joker, move.cards)):
-        return [*points, "saves your joker"]
-    if not effect.skip and (risk := _risk(case, move)) is not None:
-        worse = _risk(case, obvious) or 0
-        if worse > risk + 0.1:
-            points.append(f"cuts the risk of a big reply from {percent(worse)} to {percent(risk)}")
-        elif risk < 0.3:
-            points.append("leaves little for a big reply")
-    return points + _keeps(case)
+    rival = Words.seat(after(state.seat, state.order, state.left))
+    draws = min(effect.other_draws, max(0, state.deck - effect.own_draws))
+    points = {
+        Words("lets you discard {}", effect.discard): effect.discard,
+        Words("gives {} {}", rival, count_of(effect.give)): effect.give,
+        Words("makes {} draw {}", rival, draws): draws,
+        Words("costs {} a turn", rival): effect.skip,
+    }
+    return [point for point, happens in points.items() if happens]
 
 
-def _for_shedding(case: Case) -> list[str]:
-    count, state = len(case.move.cards), case.view.state
-    if count < state.steps[0].number:
-        return [*_keeps(case), "keeps the deck short"]
-    return [f"sheds {count_of(count)}", *(_keeps(case) or ["keeps the likeliest to fit"])]
-
-
-def _keeps(case: Case) -> list[str]:
-    kept = without(case.view.hand, case.move.cards)
-    ranks = [rank(card) for card in kept]
+def _keeps(view: View, move: Move) -> list[Words]:
+    kept = without(view.hand, move.cards)
     if any(map(is_joker, kept)):
-        return ["keeps your joker"]
-    return ["keeps a pair in your hand"] * (len(set(ranks)) < len(ranks))
+        return [Words("keeps your joker")]
+    return [Words("keeps a pair in your hand")] * (len(set(map(rank, kept))) < len(kept))
+
+
+def _safety(case: Case, other: Move) -> list[Words]:
+    if (risk := _risk(case, case.move)) is None:
+        return []
+    if (worse := _risk(case, other)) is not None and worse > risk + CLEARLY_SAFER:
+        return [Words("cuts the risk of a big reply from about {} to {}", percent(worse), percent(risk))]
+    return [Words("leaves little for a big reply")] * (risk < SAFE and (worse is None or worse >= SAFE))
 
 
 def _risk(case: Case, move: Move) -> float | None:
-    """How often the next player could answer a play with a big hand. None if the board is to be reset."""
+    """How often the next player could answer a play with a big hand. None unless they answer this board."""
     view = case.view
-    state: State = case.outlook.after(view.state, view.hand, move)[0]
-    if any(step.name == "reset" for step in state.steps):
+    if move.kind != "play":
         return None
+    effect = view.state.effects(len(move.cards))[str(move.args[-1])]
+    if effect.reset or effect.skip or view.state.deck <= effect.own_draws + effect.other_draws:
+        return None
+    state: State = case.outlook.after(view.state, view.hand, move)[0]
     rival = after(view.state.seat, state.order, state.left)
-    draws = sum(step.seats.count(rival) for step in state.steps if step.name == "draw")
     worlds, rng, big = Worlds(view, bots.note), Random(0), 0
     for _ in range(DEALS):
         deck, hands = worlds.sample(rng)
-        answers = plays(state.board, hands[rival] + deck[:draws], state.rules.separate_piles)
+        answers = plays(state.board, hands[rival] + deck[: effect.other_draws], state.rules.separate_piles)
         big += any(HANDS.index(claims[0]) >= TRIPS for _, _, claims in answers)
     return (big + 0.5) / (DEALS + 1)

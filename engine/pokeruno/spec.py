@@ -51,9 +51,9 @@ class Pokeruno(PokerunoRules):
         if variant.changes_play:
             return None
         from engine.analyst import NetworkAnalyst
-        from engine.pokeruno import evaluation, reasons
+        from engine.pokeruno import bots, evaluation, reasons
 
-        return NetworkAnalyst(evaluation.EVALUATOR, reasons.reason)
+        return NetworkAnalyst(evaluation.EVALUATOR, reasons.reason, bots.quick_move)
 
     def export(self) -> Export[View]:
         from engine.pokeruno import export

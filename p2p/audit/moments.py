@@ -2,8 +2,8 @@
 
 from bisect import bisect_right
 
-from engine.game import Move
-from engine.view import Moment
+from engine.game import Deal, Move, Seat, TurnUp
+from engine.view import Draw, Moment, View
 from p2p import wire
 from p2p.audit.replay import Replay
 from p2p.deck.choice import Choice
@@ -17,13 +17,29 @@ def moments(replay: Replay) -> list[Moment]:
     assert replay.report.machine
     line, numbers = replay.report.machine.line, [step.number for step in replay.steps]
     viewers = {seat: Viewer({seat: seed}) for seat, seed in sorted(replay.seeds.items())}
-    found = []
+    found, draws = [], list[Draw]()
+
+    def views(step: Step) -> dict[Seat, View]:
+        return {seat: viewer.view(step, seat, choosing=True) for seat, viewer in viewers.items()}
+
     for step, following in zip(line, [*line[1:], None], strict=True):
         if following is None or isinstance(step.task, Choice):
-            views = {seat: viewer.view(step, seat, choosing=True) for seat, viewer in viewers.items()}
             move = _move(step, following, viewers.get(following.parts[0].seat)) if following else None
-            found.append(Moment(max(0, bisect_right(numbers, step.number) - 1), views, move))
+            found.append(Moment(max(0, bisect_right(numbers, step.number) - 1), views(step), move, draws))
+            draws = []
+        elif _draws(step, following):
+            draws.append(Draw(views(step), views(following)))
     return found
+
+
+def _draws(step: Step, following: Step) -> bool:
+    """Rebuilding the deck after a drop takes steps too, while the game's own state waits."""
+    before, after = step.state.game_state, following.state.game_state
+    return (
+        isinstance(step.state.game.need(before), Deal | TurnUp)
+        and step.drops == following.drops
+        and before != after
+    )
 
 
 def _move(step: Step, following: Step, author: Viewer | None) -> Move | None:

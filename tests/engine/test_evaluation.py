@@ -51,9 +51,9 @@ def test_every_seat_has_a_chance_and_every_choice_a_legal_hint_with_a_reason(nam
             values = evaluator.features(view.state, view.seat, view.hand, Odds({}))
             assert len(values) == len(evaluator.inputs)
             assert all(0 <= value <= MAX_VALUE for value in values)
-            move, why = bots.hint(view, NAMES)
+            move, why = bots.hint(view)
             assert view.refusal(move) is None
-            assert why.endswith("%.") and len(why) < 130
+            assert why.plain(NAMES).endswith(("%.", "tried.")) and len(why.plain(NAMES)) < 140
 
 
 @pytest.mark.parametrize("name", GAMES)
@@ -76,15 +76,15 @@ def test_odds_follow_what_was_seen():
 
 
 def test_the_hint_takes_a_win_and_says_so():
-    game = pokeruno_turn("2h 3h 4h 5h Jh", "6h Ac Ad", "Kc Kd", deck="2s 3s 4s 5s 7s 9c")
-    assert bots.hint(game.view(0), NAMES).why == "It wins the game. Your chance: 100%."
+    game = pokeruno_turn("2h 3h 4h 5h Jh", "6h Ac Ah", "Kc Kd", deck="2s 3s 4s 5s 7s 9c")
+    assert bots.hint(game.view(0)).why.plain() == "It wins the game. Your chance: 100%."
 
 
 def test_the_hint_names_what_a_king_gains_and_breaks():
     game = dvorak_turn("Kc 2d", "3c 3d", banks=("9c 9d 4h", "9h 9s 7d 5c"), deck="6c 6d 6h 8s")
     view = game.view(0)
     analyst = view.analyst()
-    reason = analyst.reason(view, Move("action", parse_cards("Kc")), NAMES)
+    reason = analyst.reason(view, Move("action", parse_cards("Kc"))).plain(NAMES)
     assert reason == "It makes you three of a kind and breaks Player 1's pair."
     chances = {typed(view, move, NAMES): chance for move, chance in analyst.rate(view).items()}
     assert chances["action Kc"] > chances["thing Kc"] + 0.1
@@ -94,7 +94,9 @@ def test_the_hint_names_what_a_king_gains_and_breaks():
 def test_training_lowers_the_error_and_its_weights_give_the_same_chances_in_whole_numbers(name):
     game, rng = GAMES[name], Random(0)
     evaluator = game.analyst(Variant(game.name)).evaluator
-    episodes = [it for _ in range(4) for it in train.self_play(game, evaluator, evaluator.network, rng, True)]
+    episodes = [
+        it for _ in range(4) for it in train.self_play(game, evaluator, evaluator.network(2), rng, True)
+    ]
     learner = train.Learner(evaluator.inputs, {}, np.random.default_rng(0))
     errors = [learner.fit(episodes, 0.003, 0) for _ in range(30)]
     assert errors[-1] < 0.8 * errors[0]

@@ -56,7 +56,7 @@ def test_the_bell_can_be_muted_for_good():
 
 def test_a_hint_is_worked_out_off_the_screens_thread_by_the_expert_with_its_reason():
     table = Practice(deal("pokeruno"))
-    move = bots.hint(table.status.view, ("Ann", "Bob")).move
+    move = bots.hint(table.status.view).move
     table.press("h", "h")
     assert "Thinking" in table.text
     assert len(table.jobs) == 1

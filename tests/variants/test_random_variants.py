@@ -23,7 +23,7 @@ def test_expert_and_hints_fall_back_on_hard(seed):
     game, _, variant = properties.accepted(seed)
     dealer = PlainDealer.start(game, Setup(2, 0, variant), Random(seed))
     view = dealer.view(dealer.need.seat)
-    assert variant.changes_play and bots.hint(view, ["Ann", "Bob"]).move in view.moves()
+    assert variant.changes_play and bots.hint(view).move in view.moves()
     assert bots.choose("expert", view, Random(1)) == bots.choose("hard", view, Random(1)) in view.moves()
 
 
