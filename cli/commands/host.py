@@ -20,6 +20,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=arguments.number(0, 65535), metavar="P", help="the TCP port to listen on"
     )
+    parser.add_argument(
+        "--hints",
+        type=arguments.one_of(("on", "off"), "a setting of hints"),
+        default="on",
+        metavar="on|off",
+        help="whether players may ask for hints; everyone is told of each (default on)",
+    )
     privacy = parser.add_mutually_exclusive_group()
     privacy.add_argument("--code", metavar="WORDS", help="admit only those who know this code")
     privacy.add_argument("--private", action="store_true", help="the same, with a code made for you")
@@ -27,8 +34,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    plan = arguments.terms(args)
     plan = replace(
-        arguments.terms(args),
+        plan,
+        settings=plan.settings._replace(hints=args.hints == "on"),
         players=max(2, args.bots + 1) if args.players is None and args.auto else args.players,
         table=args.table,
         port=args.port,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from cli.present import assistance
 from engine.phrases import listed, who_won
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Lobby, Snapshot
@@ -47,7 +48,7 @@ class Events:
             line = result(status.view.game.name, names, winners, status.result.head, due.log)
             doubts = standing([names[seat] for seat in status.result.unconfirmed], status.result.disputed)
             self._told_match = _match(due.lobby)
-            self._emit({**line, **doubts, **self._told_match})
+            self._emit({**line, **doubts, **assistance.counts(due), **self._told_match})
 
     def _report_match(self, lobby: Lobby | None) -> None:
         """For a seat that had no part in the match's last game."""
@@ -78,6 +79,8 @@ def in_words(line: JsonLine) -> str:
     if line.get("unconfirmed"):
         word = "DISPUTED" if line["disputed"] else "provisional"
         text.append(f"That is {word}: not acknowledged by {listed(line['unconfirmed'])}.")
+    if helped := assistance.in_words(line.get("hints", {}), line.get("bot_moves", {})):
+        text.append(f"Help: {helped}")
     if "score" in line:
         text.append("Score: " + ", ".join(f"{wins} for {name}" for name, wins in line["score"].items()) + ".")
     if line.get("champions"):

@@ -135,6 +135,13 @@ def _clock(visit: PlainVisit, text: str) -> None:
     visit.session.send(model.Configure(lobby.settings._replace(clock_s=clock_s or None)))
 
 
+def _hints(visit: PlainVisit, text: str) -> None:
+    lobby = lobby_of(visit, as_opener=True)
+    if (wanted := as_typed(text)) not in ("on", "off"):
+        raise ValueError("Type `hints on` or `hints off`. For a hint, type `hint`.")
+    visit.session.send(model.Configure(lobby.settings._replace(hints=wanted == "on")))
+
+
 def _pause(visit: PlainVisit, _: str) -> None:
     lobby = lobby_of(visit)
     if not lobby.settings.clock_s:
@@ -199,6 +206,7 @@ TYPED_COMMANDS = GAME_COMMANDS | by_name(
         "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take a new match", _game
     ),
     TypedCommand("clock SECONDS|off", "set the time for each choice", _clock),
+    TypedCommand("hints on|off", "allow hints, or not", _hints),
     TypedCommand("pause", "stop the clock for a break; again, start it", _pause),
     TypedCommand("away", "let a bot on this computer play for you", _away),
     TypedCommand("sitout", "sit out the next game", _sit_out),

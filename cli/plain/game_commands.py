@@ -2,12 +2,14 @@
 
 from cli.plain.typed import TypedCommand, by_name, choice, lobby_of
 from cli.plain.visit import PlainVisit
+from cli.present.assistance import HINTS_OFF, hints_allowed
 from cli.present.games import primer, text_of
 from cli.present.hint import hint_line
 from cli.present.score import match_state, score_line
 from engine.games import GAMES
 from engine.notation import rules_text
 from engine.variants.model import Variant
+from p2p.client.model import TakeHint
 
 
 def _table(visit: PlainVisit, _: str) -> None:
@@ -25,7 +27,11 @@ def tell_seats(visit: PlainVisit, _: str) -> None:
 
 
 def _hint(visit: PlainVisit, _: str) -> None:
-    visit.write(hint_line(visit.narrator.scene(choice(visit))))
+    if not hints_allowed(visit.snapshot):
+        raise ValueError(HINTS_OFF)
+    status = choice(visit)
+    visit.session.send(TakeHint(status.position))
+    visit.write(hint_line(visit.narrator.scene(status)))
 
 
 def _variant(visit: PlainVisit) -> Variant:

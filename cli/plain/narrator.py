@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cli.plain.console import Console
-from cli.present import alerts, evening, fairness
+from cli.present import alerts, assistance, evening, fairness
 from cli.present.cards import in_order, labels, named
 from cli.present.games import text_of
 from cli.present.lessons import LESSONS
@@ -188,6 +188,9 @@ class Narrator:
             and self._said.is_new("standing", (status.result.final, status.result.disputed))
         ):
             self.write(alerts.standing(status, scene.names) or "Everyone has acknowledged the result.")
+        helped = assistance.summary(changes.after) if status.result and status.result.final else ""
+        if self._said.is_new("help", helped):
+            self.write(f"Help in this game: {helped}")
         if lobby and status.result and lobby.games_played:
             if self._said.is_new(
                 "terms", text := " ".join([f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)])

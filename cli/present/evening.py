@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from cli.present import assistance
 from cli.present.alerts import duration
 from cli.present.lobby import may_start, own_member
 from engine.game import Seat
@@ -84,6 +85,7 @@ def cautions(lobby: Lobby) -> Iterator[str]:
     old = [member for member in lobby.members if member.outdated]
     if old and lobby.settings.clock_s:
         yield f"{_names(old)} {'have' if old[1:] else 'has'} release 1, and so no clock."
+    yield from assistance.cautions(lobby)
 
 
 def chooser(snapshot: Snapshot) -> Member | None:

@@ -34,6 +34,7 @@ def settings_summary(lobby: Lobby) -> str:
         full_title(lobby.settings.variant): True,
         f"first to {first_to}": first_to,
         f"{clock_s} s a choice": clock_s,
+        "no hints": not lobby.settings.hints,
         f"{lobby.first} starts": lobby.first,
     }
     return ", ".join(part for part, applies in parts.items() if applies)

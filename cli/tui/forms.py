@@ -98,6 +98,13 @@ class HostDraft:
         help = "When your time runs out, your computer moves for you. Anyone can stop the clock."
         return self._dial("Clock", "clock_s", CLOCKS_S, words, help)
 
+    def hints(self) -> Dial:
+        words, help = (
+            {True: "on, and all are told", False: "off"},
+            "A hint is the expert bot's move, and why.",
+        )
+        return self._dial("Hints", "hints", (True, False), words.__getitem__, help)
+
     def privacy(self) -> Dial:
         def turn(_: int) -> None:
             from p2p.wordlist import new_code
@@ -192,6 +199,7 @@ def with_friends(start: Callable[[Host], object], close: Action) -> Form:
             draft.clock(),
             draft.variant(),
             *draft.house_rules(),
+            draft.hints(),
         ]
 
     return Form("Open a table", dials, "open it", _remembering("friends", draft, dials, start), close)
@@ -202,7 +210,14 @@ def next_game(lobby: Lobby, send: Callable[[Configure], object], close: Action) 
     warning = "Changing this starts a new match, with no wins for anyone."
     return Form(
         "The next game",
-        lambda: [draft.game(), draft.match(warning), draft.clock(), draft.variant(), *draft.house_rules()],
+        lambda: [
+            draft.game(),
+            draft.match(warning),
+            draft.clock(),
+            draft.variant(),
+            *draft.house_rules(),
+            draft.hints(),
+        ],
         "done",
         lambda: send(Configure(draft.plan.settings)),
         close,

@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import partial
 
 from cli.present import evening, fairness, hands
+from cli.present.assistance import HINTS_OFF, hints_allowed
 from cli.present.games import GAME_TEXTS, describe_move
 from cli.present.hint import hint
 from cli.present.lobby import chat_line, own_member
@@ -32,7 +33,7 @@ from cli.tui.table.typed import move_input
 from cli.tui.visit import Visit
 from engine.game import Event, Move
 from engine.words import Phrase
-from p2p.client.model import GameStatus, Line, Play
+from p2p.client.model import GameStatus, Line, Play, TakeHint
 
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."
@@ -136,7 +137,11 @@ class GamePage(Page):
         keys = []
         if self.choosing_at:
             typed = partial(self.open, partial(move_input, lambda: self.scene, self.play))
-            keys += [key("h", "hint", self._hint), key("/", "type", typed), key(":", "", typed)]
+            keys += [
+                key("h", "hint" * hints_allowed(self.visit.snapshot), self._hint),
+                key("/", "type", typed),
+                key(":", "", typed),
+            ]
         if self.status.view.hand and not self.status.result:
             keys.append(key("o", "sort", self._sort, optional=True))
         return [
@@ -210,6 +215,9 @@ class GamePage(Page):
         return partial(hint, self.scene)
 
     def _hint(self) -> None:
+        if not hints_allowed(self.visit.snapshot):
+            self.visit.flash = [Span(HINTS_OFF, "bad")]
+            return
         position, choose = self.choosing_at, self.hinter()
         self.visit.flash = [Span("Thinking of a hint…", "quiet")]
         if self.hinted_at == position:
@@ -222,6 +230,7 @@ class GamePage(Page):
         def show(move: Move, why: Spans) -> None:
             self.hinted_at = None
             if self.choosing_at == position:
+                self.visit.send(TakeHint(self.status.position))
                 self.picker.suggest(move)
                 self.visit.flash = [Span("Hint: ", "accent"), *why]
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from cli.present import alerts, evening, fairness
+from cli.present import alerts, assistance, evening, fairness
 from cli.present.score import score_line
 from cli.present.text import Span, Spans, Text, spans
 from cli.tui.away import StandingQuestion, away_keys, bot_item
@@ -91,7 +91,8 @@ class TablePage(GamePage):
 
     def notes(self) -> list[SideNote]:
         note = self._note()
-        return [note] if note else []
+        helped = assistance.summary(self.visit.snapshot) if self.status.result else ""
+        return [SideNote("Help in this game", helped)] * bool(helped) + ([note] if note else [])
 
     def _note(self) -> SideNote | None:
         snapshot = self.visit.snapshot

@@ -63,6 +63,8 @@ class GameDriver:
         self.terms = terms
         self.status: GameStatus | None = None
         self.log: Path | None = None
+        self.bot_moves = 0
+        """How many moves a bot has made for the user, in this process."""
         self._options, self._changed, self._publisher = options, changed, publisher
         self._programs = programs
         self._connections: set[Connection] = set()
@@ -172,7 +174,13 @@ class GameDriver:
 
     def _play_for_bot(self, play: Play) -> None:
         """If the game has moved on meanwhile, nobody need be told."""
-        self._queue(_Job(partial(_play, play), is_move=True))
+
+        def work(node: Node) -> None:
+            view = node.choice()
+            _play(play, node)
+            self.bot_moves += any(view and it.seat == view.seat and not it.bot for it in node.seats)
+
+        self._queue(_Job(work, is_move=True))
 
     def _queue(self, job: _Job) -> None:
         self._jobs.append(job)

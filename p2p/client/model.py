@@ -5,7 +5,7 @@ The types that a snapshot is made of are offered here too, so that a front end n
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from engine.game import Move, Seat
 from p2p.client.user_bot import UserBot
@@ -108,6 +108,13 @@ class Line:
     """The command that a refusal answers."""
 
 
+class Assisted(NamedTuple):
+    """The help that one player has had in one game, as their own program tells it."""
+
+    hints: int = 0
+    bot_moves: int = 0
+
+
 @dataclass(frozen=True, slots=True)
 class Snapshot:
     phase: Literal["searching", "connecting", "lobby", "game", "ended"]
@@ -125,6 +132,8 @@ class Snapshot:
     """For how long another player's choice has been awaited, in steps of five seconds."""
     clock_left_s: int | None = None
     """At a table with a clock, the time left for the choice that is due."""
+    assisted: tuple[Assisted | None, ...] = ()
+    """For each seat of the game. None if its program has not said, as those before release 3 do not."""
     lines: tuple[Line, ...] = ()
     error: str | None = None
     """Why the session ended, unless it ended well."""
@@ -139,6 +148,13 @@ class Pick:
 @dataclass(frozen=True, slots=True)
 class Play:
     move: Move
+    position: tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class TakeHint:
+    """The user is being shown a hint for this choice, and the table must know."""
+
     position: tuple[int, int]
 
 
@@ -158,4 +174,4 @@ class Leave:
 
 GameCommand = Play | Drop
 """These go to `GameDriver.handle`, for the game that is shown."""
-Command = GameCommand | TableCommand | Pick | Leave
+Command = GameCommand | TableCommand | TakeHint | Pick | Leave

@@ -51,4 +51,4 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
 def _in_words(settings: TableSettings) -> str:
     goal = [f"first to {settings.first_to}"] * bool(settings.first_to)
     clock = [f"{settings.clock_s} s for each choice"] * bool(settings.clock_s)
-    return ", ".join([full_title(settings.variant), *goal, *clock])
+    return ", ".join([full_title(settings.variant), *goal, *clock, *["no hints"] * (not settings.hints)])

@@ -12,6 +12,7 @@ import trio
 from p2p import wire
 from p2p.audit.match import GameResult
 from p2p.client import model
+from p2p.client.assistance import Assistance
 from p2p.client.bookmark import Bookmark
 from p2p.client.clock import TurnClock
 from p2p.client.game import GameDriver
@@ -64,6 +65,7 @@ class TableDriver:
         """Fired once each change has been acted on and shown."""
         self._options, self._logs, self._publisher = options, logs, publisher
         self._bookmark, self._clock, self._people = Bookmark(table), TurnClock(table.clock), People()
+        self._assistance = Assistance(table.assisted)
         self._hints: tuple[Address, ...] = ()
         self._opener: bytes | None = None
         self._shown: GameDriver | None = None
@@ -81,6 +83,8 @@ class TableDriver:
         try:
             if isinstance(command, model.GameCommand) and self._shown:
                 self._shown.handle(command)
+            elif isinstance(command, model.TakeHint):
+                self._take_hint(command.position)
             elif isinstance(command, model.TableCommand):
                 self.peer.handle(command, trio.current_time())
         except UserError as error:
@@ -167,6 +171,10 @@ class TableDriver:
     def _settle(self) -> None:
         now_s, latest, endpoint = trio.current_time(), self.router.latest, self.endpoint
         status, addresses = latest.status if latest else None, endpoint.addresses if endpoint else ()
+        if latest and status:
+            self._assistance.follow(status, latest.bot_moves)
+            if status.view.seat is not None:
+                self.peer.handle(model.Declare("assisted", self._assistance.fact(status, now_s)), now_s)
         orders = self.peer.update(now_s, status, self._results(), addresses)
         if endpoint and endpoint.mesh.table_id != self.peer.id:
             _log.debug("Moving to the table %s", self.peer.id[:4].hex())
@@ -182,6 +190,13 @@ class TableDriver:
             known = (*self._hints, *filter(None, map(literal_address, self._bookmark.table.addresses)))
             endpoint.update(known, self.peer.keeper.ledger.origin, missing=self.peer.misses_someone)
         self.settled.fire()
+
+    def _take_hint(self, position: tuple[int, int]) -> None:
+        if self._assistance.take_hint(position) and self.lobby and not self.lobby.offline:
+            self.notice("You took a hint. Everyone at the table is told.")
+            if any(facts.release < 3 for _, facts in self.lobby.facts):
+                with suppress(UserError):  # Chat is all that they can show, and it has a limit.
+                    self.peer.handle(model.Say("(Took a hint.)"), trio.current_time())
 
     def _results(self) -> Iterator[GameResult]:
         for game in self.router.games:
@@ -208,6 +223,7 @@ class TableDriver:
             roster=roster or table.roster,
             settings=settings or table.settings,
             clock=self._clock.saved if peer.game.clock_s else "",
+            assisted=self._assistance.saved,
             log=latest.log if latest and latest.log else table.log,
         )
         reached = endpoint.mesh.reached.values() if endpoint else ()
@@ -275,11 +291,17 @@ class TableDriver:
         game.stand_in(due if self.peer.facts.stand_in or left_s == 0 else None)
         thinking_s = self._clock.thinking_s
         return Snapshot(
-            "game", lobby=lobby, game=status, log=game.log, thinking_s=thinking_s, clock_left_s=left_s
+            "game",
+            lobby=lobby,
+            game=status,
+            log=game.log,
+            thinking_s=thinking_s,
+            clock_left_s=left_s,
+            assisted=self._assistance.by_seat(game.terms, self.peer.key),
         )
 
     def _change_lobby(self, lobby: Lobby) -> None:
-        for text in lobby_news(self.lobby, lobby):
+        for text in (*lobby_news(self.lobby, lobby), *self._assistance.hear(lobby.members)):
             self._publisher.tell("notice", text)
         opener = next((member for member in lobby.members if member.opener), None)
         if opener and self._opener not in (None, opener.key):

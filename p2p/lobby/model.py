@@ -25,6 +25,8 @@ class TableSettings(NamedTuple):
     """The wins that take a match. None just keeps score."""
     clock_s: int | None = None
     """The time for each choice, after which a player's own program moves for them."""
+    hints: bool = True
+    """Whether players' programs give hints. Those before release 3 give them regardless."""
 
     @property
     def variant(self) -> Variant:
@@ -50,6 +52,8 @@ class Facts(NamedTuple):
     waiting: bool = False
     """As they see it, the match cannot go on."""
     wants_new_match: bool = False
+    assisted: tuple[object, ...] = ()
+    """A game's id, the hints that they have taken in it, and the moves that a bot has made for them."""
 
 
 class Member(NamedTuple):

@@ -17,7 +17,7 @@ from p2p.store.home import checked
 
 FOLDER = "evenings"
 _PLAIN: dict[str, Any] = {"me": str, "name": str, "clock": str, "code": str | None, "port": int | None}
-_PLAIN |= {"offline": bool, "hosting": bool, "settings": dict, "order": int | float}
+_PLAIN |= {"assisted": str, "offline": bool, "hosting": bool, "settings": dict, "order": int | float}
 _HEX = ("key", "table_id", "roster")
 _HIGHEST = {"first_to": 99, "clock_s": 3600, "port": 2**16 - 1}
 
@@ -43,6 +43,8 @@ class SavedTable:
     """By name, the table's settings that a roster has no room for."""
     clock: str = ""
     """How long the user's present choice has taken, in the client's own words."""
+    assisted: str = ""
+    """The user's hints and their bot's moves in the present game, likewise."""
     order: float = 0
     """As for a game. The index raises it to that of the evening's latest game."""
     game: PastGame | None = None
@@ -81,6 +83,7 @@ class SavedTable:
     @classmethod
     def from_plain(cls, fields: dict[str, Any]) -> "SavedTable":
         """Raises ValueError, KeyError or TypeError if the fields make no sense."""
+        fields = {"assisted": "", **fields}
         values = {name: checked(fields[name], kind) for name, kind in _PLAIN.items()}
         values |= {name: bytes.fromhex(fields[name]) for name in _HEX}
         table = cls(Ledger.from_plain(fields["ledger"]), addresses=home.texts(fields["addresses"]), **values)

@@ -67,6 +67,26 @@ def test_a_hint_is_worked_out_off_the_screens_thread_by_the_expert_with_its_reas
     assert table.played == [move]
 
 
+def test_the_table_is_told_of_a_hint_as_it_is_shown_and_none_is_given_where_they_are_off():
+    table = Practice(deal("pokeruno"))
+    table.press("h")
+    table.work()
+    assert table.sent == [model.TakeHint(table.status.position)]
+    table = Practice(deal("pokeruno"))
+    table.lobby = table.lobby._replace(settings=table.lobby.settings._replace(hints=False))
+    table.publish()
+    table.press("h")
+    assert "Hints are off" in table.text and not (table.jobs or table.sent)
+
+
+def test_the_result_counts_hints_and_a_bots_moves():
+    table = Practice(finished("dvorak", 3))
+    visit = table.screen.visit
+    visit.snapshot = replace(visit.snapshot, assisted=(model.Assisted(2, 0), model.Assisted(0, 5), None))
+    for words in ("Help in this game", "2 hints", "5 bot", "say."):
+        assert words in table.text
+
+
 def test_a_hint_that_comes_too_late_is_dropped(monkeypatch):
     monkeypatch.setattr(bots, "choose", lambda level, view, rng: view.moves()[0])
     table = Practice(deal("pokeruno"))
