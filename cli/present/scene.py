@@ -17,7 +17,9 @@ from engine.words import Phrase, reason_of
 from p2p.client.model import GameStatus
 from p2p.text import distinct, for_parsing, printable
 
-_MOVES_NOTHING = frozenset({"looked", "showed", "stuck", "hand", "opened", "shuffled", "targeted"})
+MOVES_NOTHING = frozenset(
+    {"looked", "showed", "stuck", "hand", "opened", "shuffled", "targeted", "hit", "missed"}
+)
 _VERBS = {"thing": "bank"}
 """Kinds of move that the screens call by another word, which may be typed as well."""
 
@@ -45,7 +47,7 @@ class Scene:
         if not self.since:
             return frozenset()
         news = self.view.history[self.since :]
-        return frozenset(c for event in news if event.kind not in _MOVES_NOTHING for c in event.cards)
+        return frozenset(c for event in news if event.kind not in MOVES_NOTHING for c in event.cards)
 
     @property
     def turn(self) -> Event | None:

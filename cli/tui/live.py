@@ -74,6 +74,7 @@ class TablePage(GamePage):
         return [
             evening.clock_face(self.visit.snapshot),
             "watching" * (self.status.view.seat is None),
+            "on show" * bool(lobby and lobby.shown_by),
             *super().detail(),
             score_line(lobby) if lobby and lobby.match_games and not self.status.result else "",
         ]

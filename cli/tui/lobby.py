@@ -41,6 +41,7 @@ class LobbyPage(Page):
     def draw(self, area: Area) -> None:
         lobby = self.lobby
         watching = f"{len(lobby.spectators)} watching" if lobby.spectators else ""
+        watching = ", ".join(filter(None, (watching, "shown in browsers" * bool(lobby.shown_by))))
         terms = settings_summary(lobby)
         fits = width(f"{lobby.table}{terms}{watching}") + 6 <= area.width
         body = draw_title(area, lobby.table, terms if fits else "", watching)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from cli.present.games import primer
 from cli.present.receipt import verdict
-from cli.present.review import POINTS, ReviewText, review_of
+from cli.present.review import NO_MISTAKES, PARTS, POINTS, ReviewText, review_of
 from cli.present.scene import Scene
 from cli.present.story import told
 from cli.present.text import Span, Spans, unstyled
@@ -96,13 +96,17 @@ def _review(replay: Replay, indices: range, progress: Progress) -> Data:
     text, reached = ReviewText(replay, review, ascii=False), [point.at for point in review.points]
     points = [review.points[max(0, bisect_right(reached, index) - 1)] for index in indices]
     qualifier = [Span(f" ({word})", "bad")] if (word := doubt(replay.report)) else []
+
+    def summing_up(seat: Seat) -> str:
+        return " ".join(filter(None, (text.verdict(seat), NO_MISTAKES * (not review.worst(seat)))))
+
     return {
-        "notes": [*text.caveats(), f"Each chance is from that player's own view. {POINTS}"],
+        "notes": [*text.caveats(), f"Each chance is from that player's own view. {POINTS}", PARTS],
         "seats": [
             {
                 "seat": seat,
                 "chances": [percent(point.chances[seat]) for point in points],
-                "account": marked([*text.account(seat), *qualifier]),
+                "account": marked([*text.account(seat), *qualifier, Span(f" {summing_up(seat)}")]),
                 "mistakes": [
                     {
                         "position": choice.at - indices.start,

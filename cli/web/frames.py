@@ -18,7 +18,6 @@ from cli.present.text import Span, Text
 from cli.web.position import CHEAT, WARNED, Data, marked, position, rules_in_force
 from cli.web.tables import SPREADS
 from engine import cards
-from engine.games import variant_of
 from engine.phrases import listed
 from engine.view import View, as_seen_by
 from p2p.client.model import GameStatus, Lobby, Snapshot
@@ -60,7 +59,7 @@ def _evening(lobby: Lobby) -> Data:
     return {
         "title": game_title(game),
         "table": lobby.table,
-        "rules": rules_in_force(variant_of(game, lobby.settings.house_rules)),
+        "rules": rules_in_force(lobby.settings.variant),
         "headline": lobby.table,
         "pitch": GAME_TEXTS[game].pitch,
         "invitation": [marked(line) for line in _invitation(lobby)],

@@ -49,6 +49,7 @@ function drawPlayed(played) {
   if (!isNew("played", played)) return;
   if (!played) return box.replaceChildren();
   const words = make("div", "words", make("bdi", "title", played.title), make("p", "", played.text));
+  if (played.by) words.append(make("p", "quiet", "by ", make("bdi", "", played.by)));
   box.replaceChildren(make("div", "cards", ...played.cards.map((name) => drawCard(name))), words);
 }
 
@@ -57,7 +58,7 @@ function drawLobby({ invitation = [], members = [], seats = 0 }) {
   const taken = members.map(([name, note]) => make("li", "", make("bdi", "", name), make("small", "", note)));
   const free = Array.from({ length: seats - members.length }, () => make("li", "free", "free seat"));
   byId("members").replaceChildren(...taken, ...free);
-  for (const seat of taken) shrinkToFit(seat, 0.4);
+  for (const seat of taken) shrinkToFit(seat, 0.25);
 }
 
 function draw() {

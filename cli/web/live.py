@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from cli.look import Look
 from cli.web import link
 from p2p.client.background import SessionThread
-from p2p.client.model import Options, Plan, Snapshot
+from p2p.client.model import Declare, Lobby, Options, Plan, Say, Snapshot
 
 if TYPE_CHECKING:
     from p2p.client.web_server import WebServer
 
 STILL = "<h1>Dealerless</h1><p>This page follows a live game. It needs JavaScript and a recent browser.</p>"
+IN_CHAT = "(I am showing this table in browsers, with no hands.)"
 
 
 class ShowableSession(SessionThread):
@@ -30,6 +31,7 @@ class ShowableSession(SessionThread):
             return server
         self.server = server = link.serve(self.options.interface, live_page)
         self._post()
+        self._tell_table(None, self.last.lobby)
         return server
 
     def announce(self, look: Look, *, with_code: bool = True) -> None:
@@ -41,18 +43,33 @@ class ShowableSession(SessionThread):
         if server:
             server.post(partial(_line, replace(self.last, phase="ended")))
             server.close()
+            self._tell_table(None, self.last.lobby)
 
     def _publish(self, snapshot: Snapshot) -> None:
+        before = self.last.lobby
         super()._publish(snapshot)
         if snapshot.phase == "ended":
             self.stop_showing()
-        else:
+        elif self.server:
             self._post()
+            self._tell_table(before, snapshot.lobby)
+
+    def _tell_table(self, told: Lobby | None, lobby: Lobby | None) -> None:
+        """`told` is the lobby as it was when it was last told, if it has been."""
+        if lobby and not told:
+            self.send(Declare("showing", self.server is not None))
+        if self.server and _older(lobby) - _older(told):
+            self.send(Say(IN_CHAT))
 
     def _post(self) -> None:
         with self._posting:
             if self.server:
                 self.server.post(partial(_line, self.last))
+
+
+def _older(lobby: Lobby | None) -> set[str]:
+    """Those whose release knows no such fact, and who are told in the chat."""
+    return {name for name, facts in lobby.facts if facts.release < 3} if lobby else set()
 
 
 def live_page(address: str) -> bytes:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from cli.present.cards import in_order
-from cli.present.scene import Scene
+from cli.present.scene import MOVES_NOTHING, Scene
 from cli.present.text import Text, spans
 from cli.web.tables import DECK_ID, DISCARDS_ID, SPREADS
 from engine import cards
@@ -20,7 +20,6 @@ CHEAT, WARNED = "a cheat was caught", "with a warning"
 
 _GROUNDS = {RESIGNED: "resigned", CHEATED: "cheated", SILENT: "voted out"}
 _FROM_DECK = frozenset({"drew", "turned", "found", "board", "reset", "banked", "river"})
-_STAYS_PUT = frozenset({"looked", "showed", "stuck", "hand", "opened", "shuffled", "targeted"})
 
 
 def marked(text: Text) -> list[tuple[str, str]]:
@@ -61,8 +60,7 @@ def position(scene: Scene, doubt: str = "") -> Data:
         "events": len(view.history),
         "turn": turn.number if turn else 0,
         "banner": spread.banner and spread.banner.title,
-        "played": played
-        and {"cards": cards.spelled(played.cards), "title": played.title, "text": played.text},
+        "played": played and played._asdict() | {"cards": cards.spelled(played.cards)},
         "lit": cards.spelled(spread.best or sorted(scene.fresh - {cards.HIDDEN})),
         "flights": list(_flights(scene)),
         "shared": spread.shared,
@@ -88,7 +86,7 @@ def _flights(scene: Scene) -> Iterator[tuple[int, str, str, str]]:
     The script knows where a face-up card was and is. These piles stand in where it cannot see that.
     """
     for at, event in enumerate(scene.view.history[scene.since :], scene.since):
-        if event.kind not in _STAYS_PUT:
+        if event.kind not in MOVES_NOTHING:
             for card in as_seen_by(event, ()).cards:
                 yield at, cards.name(card), *_route(event)
 
@@ -96,6 +94,10 @@ def _flights(scene: Scene) -> Iterator[tuple[int, str, str, str]]:
 def _route(event: Event) -> tuple[str, str]:
     if event.kind == "passed":
         return _pile_id(event.other), _pile_id(event.number)
+    if event.kind == "put":
+        source, _, destination = str(event.word).partition("-")
+        origin = _pile_id(event.seats[0]) if source == "hand" else DISCARDS_ID
+        return origin, _pile_id(event.other) if destination == "hand" else DISCARDS_ID
     origin = DECK_ID if event.kind in _FROM_DECK else _pile_id(event.seat)
     return origin, _pile_id(event.seat) if event.kind in ("drew", "took") else DISCARDS_ID
 

@@ -45,6 +45,7 @@ class Played(NamedTuple):
     cards: Cards
     title: str
     text: str
+    by: str = ""
 
 
 class Banner(NamedTuple):
@@ -109,7 +110,7 @@ def _dvorak(view: View) -> Spread:
     for at, event in enumerate(view.history):
         if event.kind == "action" or (event.kind, event.word) == ("found", "action"):
             action = state.rules.actions[event.cards[0]]
-            played = Played(at, event.cards, action.title, action.text)
+            played = Played(at, event.cards, action.title, action.text, action.by)
         elif event.kind == "declared" and event.seat is not None:
             banner = Banner("Showdown", event.seat, at)
         elif event.kind == "hand":

@@ -18,6 +18,9 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
             yield f"{member.name} sat down ({fingerprint(member.key)})."
         if member.new_key:
             yield f"{member.name} had another key when you last played. Check that it is them."
+    shown, was_shown = Counter(after.shown_by), Counter(before.shown_by if before else ())
+    yield from (f"{name} is showing this table in browsers, with no hands." for name in shown - was_shown)
+    yield from (f"{name} no longer shows this table." for name in was_shown - shown)
     if before is None:
         return
     yield from (f"{member.name} left the table." for member in changes.departed if member.connected)

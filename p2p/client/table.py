@@ -28,7 +28,7 @@ from p2p.lobby.model import Lobby
 from p2p.lobby.peer import LobbyPeer
 from p2p.lockstep.keyring import LocalSeat
 from p2p.log.terms import Terms
-from p2p.net.addresses import Address, literal_address
+from p2p.net.addresses import Address, is_loopback, literal_address
 from p2p.net.banner import Banner
 from p2p.net.connection import Connection
 from p2p.net.endpoint import Endpoint
@@ -269,7 +269,7 @@ class TableDriver:
                 it._replace(new_key=not (it.bot or it.me) and self._people.has_new_key(it.name, it.key))
                 for it in lobby.members
             )
-            addresses, code = endpoint.addresses if endpoint else (), self._bookmark.table.code
+            addresses, code = self._addresses_to_give(), self._bookmark.table.code
             self._change_lobby(lobby._replace(members=members, addresses=addresses, code=code))
         advice = TWIN if peer.has_twin else endpoint.discovery.trouble if endpoint else None
         if self._shown:
@@ -281,6 +281,15 @@ class TableDriver:
         if endpoint and (snapshot.phase == "connecting" or peer.player.watches):
             advice = endpoint.why_unreached() or advice
         self._publisher.show(replace(snapshot, advice=advice))
+
+    def _addresses_to_give(self) -> tuple[str, ...]:
+        """A spectator does not listen, and so passes on the address at which it reached the opener."""
+        if self.endpoint is None:
+            return ()
+        reached = self.endpoint.mesh.reached.get(self._opener or b"")
+        if self.peer.player.watches and reached and not is_loopback(reached.host):
+            return (str(reached),)
+        return self.endpoint.addresses
 
     def _keep_time(self, game: GameDriver, now_s: float) -> Snapshot:
         """Run the clock, and let the bot move for a player who is away or out of time."""

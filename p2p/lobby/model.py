@@ -54,6 +54,8 @@ class Facts(NamedTuple):
     wants_new_match: bool = False
     assisted: tuple[object, ...] = ()
     """A game's id, the hints that they have taken in it, and the moves that a bot has made for them."""
+    showing: bool = False
+    """Their computer shows the table to browsers."""
 
 
 class Member(NamedTuple):
@@ -147,3 +149,7 @@ class Lobby(NamedTuple):
     @property
     def paused(self) -> bool:
         return bool(self.paused_by)
+
+    @property
+    def shown_by(self) -> tuple[str, ...]:
+        return tuple(name for name, facts in self.facts if facts.showing)

@@ -11,14 +11,16 @@ from cli.web.content import doubt
 from cli.web.frames import frame
 from engine import bots
 from engine.cards import HIDDEN
-from engine.game import Choose
+from engine.game import Choose, Setup
+from engine.plain import PlainDealer
 from p2p.audit.caveats import caveats, lasting_warnings
 from p2p.audit.report import verify
 from p2p.client.model import Line, Snapshot
-from tests.screens.practice import deal, finished
+from tests.screens.practice import deal, finished, random_move
 from tests.support.broadcast import sent, snapshot
 from tests.support.circle import Circle
 from tests.support.sitting import Sitting
+from tests.variants.properties import accepted
 
 
 def with_other_hidden_cards(dealer, rng):
@@ -50,6 +52,15 @@ def test_changing_the_hidden_cards_or_the_serving_seat_changes_no_byte(game, pla
             dealer.play(bots.choose("easy", dealer.view(seat), rng))
         private |= {it.kind for it in dealer.view(None).history if HIDDEN in it.cards}
     assert private >= ({"drew", "looked"} if game == "dvorak" else {"drew"})
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_invented_rules_hide_as_much(seed):
+    (game, _, variant), rng = accepted(seed), random.Random(seed)
+    dealer = PlainDealer.start(game, Setup(2, 0, variant), rng)
+    while isinstance(dealer.need, Choose) and dealer.state.turn < 10:
+        assert sent(snapshot(dealer, 0)) == sent(snapshot(with_other_hidden_cards(dealer, rng), 1))
+        random_move(dealer, rng)
 
 
 def test_real_players_send_the_same_bytes_throughout_a_game(toy):

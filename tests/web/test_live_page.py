@@ -7,7 +7,9 @@ from dataclasses import replace
 import pytest
 
 from engine import bots, cards
-from engine.game import Choose
+from engine.game import Choose, Setup
+from engine.games import GAMES, read_variant
+from engine.plain import PlainDealer
 from tests.screens.practice import deal
 from tests.support import broadcast
 from tests.support.broadcast import snapshot
@@ -21,6 +23,7 @@ NAMES = (
     "Alexandra the Fifth",
     *"ABC",
 )
+LONG_SENTENCE = "Move 2 black cards from target player's Bank to the discards."
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +73,28 @@ def test_an_evening_of_eight_needs_no_scrolling(browser, laptop, evening, size):
     assert sorted(browser.each(".seat .name", "textContent")) == sorted(NAMES)
     assert not browser.each("img")
     assert not browser.faults
+
+
+@pytest.mark.parametrize("size", [TELEVISION, PHONE, SIDEWAYS], ids=str)
+def test_an_invented_card_shows_its_own_title_and_all_of_its_text(browser, laptop, size):
+    title, text = "<img src=x> As Good As Gold".ljust(40, "W"), " ".join([LONG_SENTENCE] * 4)
+    sections = (f"[{rank}]\ntitle = {title}\nby = <b>Ann\naction = {text}" for rank in "3456789JQK")
+    rules = read_variant("\n".join(["[variant]\ngame = dvorak\ntitle = <i>Ours", *sections]))
+    dealer = PlainDealer.start(GAMES["dvorak"], Setup(2, 0, rules), random.Random(1))
+    laptop.show(replace(snapshot(dealer), phase="lobby", game=None))
+    browser.open(laptop.link, size)
+    browser.shows("#about", f'K "{title}" by "<b>Ann": {text}')
+    assert browser.value("turnPage(); byId('about').scrollTop") > 0
+    moves = dealer.view(0).moves()
+    dealer.play(
+        next(it for it in moves if it.kind == "action" and cards.name(it.cards[0])[0] in "3456789JQK")
+    )
+    laptop.show(snapshot(dealer))
+    browser.shows("#played", text)
+    assert browser.each("#played bdi") == [title, "<b>Ann"]
+    assert browser.text("#in-force") == "Variant <i>Ours"
+    assert not browser.out_of_sight("#played .words, #in-force, .seat")
+    assert not browser.each("img, b, i")
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])

@@ -14,6 +14,7 @@ from engine.games import read_variant, signed_form
 from engine.phrases import percent
 from p2p import api
 from p2p.audit.replay import Replay
+from p2p.errors import UserError
 from tests.support import sitting
 from tests.support.browser import LAPTOP, PHONE, SIDEWAYS, SMALL_PHONE
 from tests.support.toy import toy_group
@@ -28,6 +29,12 @@ HOSTILE = (
     "שלום עולם",
     "W" * 24,
 )
+
+
+@pytest.fixture(scope="module", autouse=True)
+def rough_reviews():
+    with mock.patch.multiple("engine.review", EFFORT=20_000, OPENING_HANDS=8):
+        yield
 
 
 def saved(folder, game, players, *, names=sitting.NAMES, secretive=(), keep=None, seat=None):
@@ -48,7 +55,7 @@ def pokeruno(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def eight(tmp_path_factory):
-    with mock.patch.multiple("engine.review", DEALS=2, OPENING_HANDS=8):  # A rough review will do.
+    with mock.patch("cli.web.content.review_of", side_effect=UserError("A review takes too long.")):
         return saved(tmp_path_factory.mktemp("eight"), "dvorak", 8, names=HOSTILE, secretive=range(1, 7))
 
 

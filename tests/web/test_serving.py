@@ -91,16 +91,34 @@ def test_the_longest_link_and_its_code_fit_without_colour(tmp_path):
 
 def test_a_spectator_serves_a_whole_game_and_then_says_that_it_has_stopped(start, tmp_path):
     host = start("host", "pokeruno", "--players", 2, "--port", 0, "--auto", "easy", home=tmp_path / "a")
-    watcher = start("watch", host.address(), "--web", "--json", home=tmp_path / "b")
+    watcher = start("watch", host.address(), "--name", "TV", "--web", "--json", home=tmp_path / "b")
     feed = frames(watcher.says(LINK)[0])
     next(it for it in feed if "members" in it)
-    start("join", host.address(), "--auto", "easy", home=tmp_path / "c")
+    host.says("TV is showing this table")
+    guest = start("join", host.address(), "--auto", "easy", home=tmp_path / "c")
+    guest.says("TV is showing this table")
     seen, lines = list(feed), watcher.lines()
     assert lines[0] == {"event": "web", "url": watcher.says(LINK)[0]}
     turns = {it["position"]["turn"] for it in seen if "position" in it}
     assert len(turns) > 2
     assert seen[-1]["ended"]
     assert lines[-1]["winners"][0] in seen[-1]["headline"]
+    assert "(I am showing" not in host.text["err"] + guest.text["err"]
+
+
+@needs_pty
+def test_the_word_in_the_plain_mode_and_a_friend_with_release_2_is_told(start, release2, tmp_path):
+    with Program("host", "pokeruno", "--name", "Ann", "--port", 0, "--plain", size=(100, 60)) as ann:
+        ann.expect("dealerless join")
+        address = re.search(r"join ([\d.:]+)", ann.text)[1]
+        ann.send("web\n")
+        ann.expect("in a browser")
+        url = re.search(LINK, ann.text)[0]
+        assert link.qr_lines(url)[5] in ann.text
+        start("join", address, "--auto", "easy", home=tmp_path / "b", tree=release2).says("I am showing")
+        ann.send("web off\n")
+        ann.expect("Ann no longer shows this table")
+        assert not is_listening(url)
 
 
 def test_a_replay_is_served_until_it_is_interrupted(start):
