@@ -11,7 +11,7 @@ from engine.cards import Cards, without
 from engine.dvorak.kinds import KINDS, highest, of_kind
 from engine.dvorak.reach import lying_in
 from engine.dvorak.state import BANK_SIZE, RIVER_SIZE
-from engine.dvorak.steps import HAND, TARGET, DvorakStep
+from engine.dvorak.steps import ANY_BANK, HAND, TARGET, DvorakStep
 from engine.dvorak.working import Position
 
 MAX_WAYS = 500
@@ -51,6 +51,10 @@ def pick(position: Position, step: DvorakStep) -> Pick:
             return _from_hand(position, "take", held, step.number)
         case "give":
             return _from_hand(position, "give", position.hands[position.seat], step.number)
+        case "move" if (
+            step.source.pile == step.to.pile and step.source != ANY_BANK and step.seat == position.seat
+        ):
+            return _face_up(position, "move", (), 0)  # The player is their own target.
         case "move" if step.source == HAND:
             among = KINDS[step.kind] if step.kind else None
             return _from_hand(position, "move", position.hands[position.seat], step.number, among)

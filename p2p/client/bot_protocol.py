@@ -32,7 +32,7 @@ class Conversation:
         table = {
             "turn": game.turn(view.state),
             "deck": game.sizes(view.state)[0],
-            "variant": _variant_data(view.variant),
+            **({"variant": variant} if (variant := _variant_data(view.variant)) else {}),
             **export.table(view, names),
         }
         return self._line(

@@ -3,11 +3,14 @@
 import re
 from collections import defaultdict
 from pathlib import Path
+from random import Random
 
 import pytest
 
-from engine.games import GAMES
+from engine.game import Setup
+from engine.games import GAMES, read_variant
 from engine.hands import HANDS
+from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from p2p.audit.export import event_data
 from tests.engine.positions import dvorak_turn, pokeruno_turn
@@ -17,8 +20,8 @@ PAGE = (Path(__file__).parents[2] / "docs" / "events.md").read_text(encoding="ut
 COMMON = {"turn", "shuffled", "drew", "looked", "passed"}
 
 
-def documented(game):
-    section = PAGE.partition(f"\n## {game.title}\n")[2].partition("\n## ")[0]
+def documented(title):
+    section = PAGE.partition(f"\n## {title}\n")[2].partition("\n## ")[0]
     return {
         kind: (set(re.findall("`(.+?)`", keys)), words.strip().replace("`", "").split())
         for kind, keys, words in re.findall(r"^\| `(.+?)` \|(.*?)\|(.*?)\|", section, re.MULTILINE)
@@ -45,9 +48,9 @@ def games(name):
         yield dvorak_turn("6d", "", river="2c 3c 4c 5c 7d").do("action 6d", "2c")
 
 
-def emitted(name):
+def emitted(dealers):
     found = defaultdict(list)
-    for dealer in games(name):
+    for dealer in dealers:
         for event in dealer.events:
             found[event.kind].append(event_data(dealer.game, event, NAMES))
     for kind in found.keys() - COMMON:
@@ -59,12 +62,25 @@ def emitted(name):
 
 @pytest.mark.parametrize("name", GAMES)
 def test_the_table_matches_the_events(name):
-    rows = documented(GAMES[name])
-    for kind, keys, words in emitted(name):
+    rows = documented(GAMES[name].title)
+    for kind, keys, words in emitted(games(name)):
         listed_keys, listed_words = rows.pop(kind)
         assert keys == listed_keys, kind
         assert words <= set(HANDS) if listed_words == ["a", "hand"] else words == set(listed_words), kind
     assert not rows
+
+
+def test_the_table_matches_the_events_of_dvorak_pokers_variants():
+    variant = read_variant((Path(__file__).parents[1] / "samples" / "every-sentence.ini").read_text())
+    dealers = [PlainDealer.start(GAMES["dvorak"], Setup(3, 0, variant), Random(seed)) for seed in range(40)]
+    for dealer in dealers:
+        for view in views(dealer):
+            dealer.play_legal(dealer.chance.choice(view.moves()))
+    standard = documented("Dvorak Poker")
+    new = {kind: keys for kind, keys, _ in emitted(dealers) if kind not in standard}
+    rows = documented("Dvorak Poker's variants")
+    rows |= {kind: rows[both] for both in list(rows) for kind in both.split("`, `")}
+    assert new == {kind: keys for kind, (keys, _) in rows.items() if "," not in kind}
 
 
 def test_the_events_of_doing_nothing():

@@ -1,6 +1,6 @@
 """One stored game for each rules version. Logs must verify for ever: a difference needs a new version.
 
-To store a game of the newest version, with all its house rules:
+To store a game of the newest version, with all its house rules, or for Dvorak Poker a variant:
 
     python -m tests.engine.test_playthroughs GAME SEED > FILE
 """
@@ -13,7 +13,7 @@ from random import Random
 import pytest
 
 from engine.game import Choose, Move, Setup
-from engine.games import GAMES, spec_for
+from engine.games import GAMES, read_variant, spec_for
 from engine.plain import PlainDealer
 from engine.variants.model import Variant
 
@@ -26,10 +26,10 @@ class Recorder(PlainDealer):
 
     def __init__(self, game, seed):
         self.lines, self.told, self.rng = [f"seed {seed}"], 0, Random(seed)
-        house_rules = tuple(game.house_rules) if game.rules_version > 1 else ()
-        super().__init__(
-            game, game.start(Setup(4, None, Variant(game.name, house_rules))), [], [[], [], [], []], self
-        )
+        variant = Variant(game.name, tuple(game.house_rules) if game.rules_version > 1 else ())
+        if (game.name, game.rules_version) == ("dvorak", 3):
+            variant = read_variant((FOLDER.parents[1] / "samples" / "every-sentence.ini").read_text())
+        super().__init__(game, game.start(Setup(4, None, variant)), [], [[], [], [], []], self)
 
     def shuffle(self, items):
         items[:] = sorted(sorted(items), key=lambda _: self.rng.random())
@@ -62,12 +62,13 @@ def playthrough(game, seed, pick):
     return dealer.lines
 
 
-@pytest.mark.parametrize("name", GAMES)
-@pytest.mark.parametrize("version", [1, 2])
-def test_the_stored_game_plays_out_the_same(name, version):
-    stored = (FOLDER / f"{name}-{version}.txt").read_text().splitlines()
+@pytest.mark.parametrize("path", sorted(FOLDER.iterdir()), ids=lambda path: path.stem)
+def test_the_stored_game_plays_out_the_same(path):
+    (name, version), stored = path.stem.split("-"), path.read_text().splitlines()
     moves = (Move(*ast.literal_eval(line[7:])) for line in stored if line.startswith("  move "))
-    assert playthrough(spec_for(name, version), int(stored[0].split()[1]), lambda _: next(moves)) == stored
+    assert (
+        playthrough(spec_for(name, int(version)), int(stored[0].split()[1]), lambda _: next(moves)) == stored
+    )
 
 
 if __name__ == "__main__":

@@ -269,12 +269,18 @@ def test_only_in_a_showdown():
         ("move a heart card from any bank to the river", "Move 1 heart from any Bank to the River."),
         ("Move 2 6 cards from the discards to your hand", "Move 2 sixes from the discards to your hand."),
         ("Move 1 K from your hand to your Bank", "Move 1 King from your hand to your Bank."),
-        ("search the deck for an 8 card and put it in your hand", "Search the deck for an eight and put it in your hand."),
+        (
+            "search the deck for an 8 card and put it in your hand",
+            "Search the deck for an eight and put it in your hand.",
+        ),
         ("Turn up a card: if it is face, draw 2", "Turn up a card: if it is a face card, draw 2 cards."),
-        ("turn up a card: if it is spades, reverse the turn order", "Turn up a card: if it is a spade, reverse the turn order."),
+        (
+            "turn up a card: if it is spades, reverse the turn order",
+            "Turn up a card: if it is a spade, reverse the turn order.",
+        ),
         ("turn up a card: if it is A, nothing happens", "Turn up a card: if it is an ace, nothing happens."),
     ],
-)  # fmt: skip
+)
 def test_other_spellings(typed, meant):
     assert written(SCHEMA.grammar.read(typed)) == meant
 
@@ -283,11 +289,7 @@ def test_other_spellings(typed, meant):
     ("text", "message"),
     [
         ("[K]\naction = Move 1 card from the River to the River.", "stay where they are"),
-        (
-            "[K]\naction = Move 1 card from your Bank to any Bank.",
-            "The nearest is 'Move 1 card from your Bank to",
-        ),
-        ("[K]\naction = Turn up a card: if it is red, only in a Showdown.", "not a known sentence"),
+        ("[K]\naction = Move 1 card from your Bank to any Bank.", "not a known sentence"),
         ("[K]\naction = Only in a Showdown. Only in a Showdown.", "only once"),
         ("starting hand = 26\nleave out = joker", "The deck is too small for 2 players"),
     ],
@@ -345,6 +347,10 @@ def test_a_fetched_card_has_its_own_target_and_fetches_no_other():
     game.do("5h", "Cy")
     assert (len(game.hands[2]), game.state.misses, game.state.aces[0]) == (3, (1,), ())
     assert parse_cards("5h")[0] in game.deck
+
+
+def test_cards_need_no_moving_to_where_they_are():
+    assert played("Move 1 card from your Bank to target player's Bank.").do("me").asks == (0, "play")
 
 
 def test_a_kind_of_card_may_stay_hidden_in_a_hand():
@@ -451,7 +457,7 @@ def test_a_huge_hand_is_picked_from_one_card_at_a_time(action, left):
     while game.asks[1] != "play":
         moves = game.view(0).moves()
         assert len(moves) <= MAX_WAYS
-        game.play(moves[0])
+        game.play(max(moves, key=lambda move: len(move.cards)))
     assert len(game.hands[0]) == left and len(game.state.banks[0]) <= 5 >= len(game.state.river)
 
 
@@ -528,6 +534,6 @@ def test_new_cards_on_the_curve():
             ("K", "Each player shows their hand and discards all hearts. Reverse the turn order."),
         )
     )
-    sitting = Sitting("dvorak", 2, 3, "easy", house_rules=signed_form(read_variant(text)))
+    sitting = Sitting("dvorak", 2, 1, "easy", house_rules=signed_form(read_variant(text)))
     assert {"passed", "put", "took", "showed"} <= {event.kind for event in compare(sitting)}
-    assert verify(sitting.until(lambda it: not it.due).data).status == "valid"
+    assert verify(sitting.finish().log()).status == "valid"

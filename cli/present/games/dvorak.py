@@ -11,7 +11,7 @@ from engine.dvorak import rulebook
 from engine.dvorak.rules import Rules
 from engine.dvorak.scoring import best_hand, hand_words, standings
 from engine.dvorak.state import State
-from engine.dvorak.steps import HAND, IN_PLAY
+from engine.dvorak.steps import IN_PLAY
 from engine.game import Move, Seat
 from engine.hands import HANDS, hand_name, strength
 from engine.phrases import count_of, spoken
@@ -30,6 +30,7 @@ def primer(variant: Variant) -> list[Text]:
     rules = Rules.of(variant)
     return [
         "Build the best poker hand from your Bank (your five face-up cards) and the River (shared by all). "
+        "A joker is wild in a Bank. "
         f"Each turn you {rulebook.drawing(rules)}; then you may bank one card, and play one for its Action.",
         "",
         "Once your Bank and the River hold five cards, you may begin a turn by declaring a Showdown. "
@@ -106,8 +107,12 @@ def outcome(scene: Scene, move: Move) -> str | None:
         return unstyled(printed(state, state.action))
     step = state.steps[0]
     found = move.kind == "take" and step.name == "search"
-    if move.kind == "action" or (found and step.to in (HAND, IN_PLAY)):
-        return "Its Action: " * found + state.rules.actions[move.cards[0]].text
+    if found and step.to.pile == "hand":
+        return unstyled(printed(state, move.cards[0], "Action, "))
+    if move.kind == "action" or (found and step.to == IN_PLAY):
+        return state.rules.actions[move.cards[0]].text
+    if step.name == "move" and not {step.source.pile, step.to.pile} & {"bank", "river"}:
+        return None
     return outlook(scene, move) if found or move.kind in ("thing", "move") or move.args else None
 
 

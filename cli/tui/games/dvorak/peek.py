@@ -5,16 +5,16 @@ from functools import partial
 
 from cli.present.cards import in_order, labels, named
 from cli.present.text import Span, Text
+from cli.tui.games.dvorak.table_cards import PrintedPicker
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import CHIP, draw_card, draw_gap
 from cli.tui.kit.keys import Key, stepper
 from cli.tui.table.hand import GUTTER, draw_hand
-from cli.tui.table.picker import CardsPicker
 from engine.cards import BLACK_JOKER, Card, Cards
 from engine.game import Move
 
 
-class StealPicker(CardsPicker):
+class StealPicker(PrintedPicker):
     """Chooses from a pile that is shown in the place of one's own hand."""
 
     def lying(self) -> Sequence[Card]:

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
+from cli.present.games.dvorak import printed
 from cli.present.scene import Scene
+from cli.present.text import Text
 from cli.tui.kit.cards import Mark
 from cli.tui.table.picker import CardsPicker, Controls
 from engine.cards import Card, Cards
@@ -15,7 +17,18 @@ def face_up(state: State) -> list[Card]:
     return [*state.river, *(card for seat in state.order for card in sorted(state.banks[seat]))]
 
 
-class TablePicker(CardsPicker):
+class PrintedPicker(CardsPicker):
+    """In a variant, whose cards are unfamiliar, it also shows the Action of a card that may yet be played."""
+
+    def preview(self) -> list[Text]:
+        state, card = self.scene.view.state, self.cursor
+        told = state.steps[0].name == "search"
+        if card is None or card in face_up(state) or told or not state.rules.variant.sections:
+            return super().preview()
+        return [*super().preview(), printed(state, card, "Action, ")]
+
+
+class TablePicker(PrintedPicker):
     """For cards of the hand, of the table, or of both."""
 
     def __init__(self, scene: Scene, controls: Controls) -> None:
