@@ -107,7 +107,7 @@ class PastGame:
 
     @property
     def resumable(self) -> bool:
-        return self.presence == "played" and self.outcome == "unfinished"
+        return self.outcome == "unfinished" and not self.settled
 
     @property
     def path(self) -> Path:

@@ -281,3 +281,10 @@ def test_a_watched_game_is_listed_but_is_not_the_users():
     [game] = read_index().games
     assert (game.presence, game.table, game.result.final, past_games()) == ("watched", "Friday", True, [])
     assert game.log.read_bytes() == log_of(table.terms, table.machine.kept)
+
+
+def test_a_game_whose_keys_are_lost_is_not_offered_for_resuming():
+    game = saved_game(sitting().until("move"))
+    game.keys.unlink()
+    cut_to(0)(game.path)
+    assert [(it.outcome, it.resumable) for it in mended_index().games] == [("unfinished", False)]

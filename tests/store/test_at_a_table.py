@@ -1,0 +1,69 @@
+"""Real sessions on the simulated network, and what they leave in their home folders."""
+
+import pytest
+
+from p2p.client.model import Host, Join, Rematch, Resume, TableSettings
+from p2p.store.mend import mended_index
+from p2p.store.standings import AllStandings
+from tests.evening.room import PORT, _laptop, run_in_room
+from tests.evening.run import CODE, agree, open_table
+from tests.support.stored import cut_to
+
+
+def stored_score(laptop):
+    _laptop.set(laptop)
+    index = mended_index()
+    [match] = (match for totals in AllStandings.of(index.games)[1:] for match in totals.matches)
+    assert not index.problems
+    return dict(match.score.rows)
+
+
+async def first_game_ends(room, laptops):
+    for laptop in laptops:
+        laptop.rematches = False
+    await room.until(lambda: all(it.now.game and it.now.game.closed for it in laptops))
+
+
+@pytest.mark.parametrize("offline", [False, True])
+def test_a_match_goes_on_from_its_score_though_every_saved_table_was_cut_short(offline):
+    async def scene(room):
+        if offline:
+            plan = Host(TableSettings("high-card", first_to=2), bots=1, offline=True)
+            laptops = [room.laptop("Ann").start(plan)]
+        else:
+            laptops = await open_table(room, 3, code=CODE)
+        await first_game_ends(room, laptops)
+        score = dict(laptops[0].now.lobby.score)
+        for laptop in laptops:
+            await laptop.kill()
+            cut_to(0.5)(*laptop.home.glob("evenings/*"))
+        for laptop in laptops:
+            laptop.start(Resume())
+        await room.until(lambda: all(it.now.lobby for it in laptops))
+        assert all(dict(it.now.lobby.score) == score == stored_score(it) for it in laptops)
+        for laptop in laptops:
+            laptop.rematches = True
+            laptop.send(Rematch())
+        await room.until(lambda: agree(laptops))
+
+    run_in_room(scene)
+
+
+def test_players_a_latecomer_and_a_spectator_all_store_the_score_that_they_saw():
+    async def scene(room):
+        ann, bob = await open_table(room, 2, first_to=3)
+        await first_game_ends(room, [ann, bob])
+        cy = room.laptop("Cy").start(Join(f"{ann.ip}:{PORT}"))
+        dee = room.laptop("Dee").start(Join(f"{ann.ip}:{PORT}", watch=True))
+        await room.until(lambda: all(it.now.lobby and it.now.lobby.match_games for it in (cy, dee)))
+        for laptop in (ann, bob):
+            laptop.rematches = True
+            laptop.send(Rematch())
+        await room.until(lambda: agree([ann, bob, cy]) and dee.now.lobby.champions and dee.now.game.closed)
+        score = dict(ann.now.lobby.score)
+        for laptop in room.laptops:
+            await laptop.leave()
+            assert stored_score(laptop) == score and not mended_index().to_resume
+            assert len(list(laptop.home.glob("games/*"))) == len(mended_index().games)
+
+    run_in_room(scene)
