@@ -187,7 +187,7 @@ def _resign(visit: PlainVisit, _: str) -> None:
 
 
 TYPED_COMMANDS = GAME_COMMANDS | by_name(
-    TypedCommand("seats", "show who sits here, and the score", tell_seats),
+    TypedCommand("seats", "show who sits here, their fingerprints, and the score", tell_seats),
     TypedCommand("review", "find the mistakes and the luck in the game just played", _review),
     TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),
     TypedCommand("fair", "what has been proved", _fair),

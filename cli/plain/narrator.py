@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from cli.plain.console import Console
-from cli.present import alerts, assistance, evening, fairness
+from cli.present import alerts, assistance, evening, fairness, meanwhile
 from cli.present.cards import in_order, labels, named
 from cli.present.games import text_of
 from cli.present.lessons import LESSONS
@@ -20,11 +20,12 @@ from cli.present.numbering import TableNumbers
 from cli.present.once import SaidOnce
 from cli.present.preferences import Preferences
 from cli.present.scene import Scene, scene_of
-from cli.present.score import match_state, result_headline, score_line
+from cli.present.score import match_headline, match_state, result_headline, score_line
 from cli.present.story import told
 from cli.present.text import Span
 from engine.game import Move
 from engine.phrases import listed
+from engine.words import Words
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Lobby, Plan, Snapshot
 from p2p.wordlist import fingerprint
@@ -92,9 +93,9 @@ class Narrator:
         more = f" `moves` lists all {len(moves)}." if limit and len(moves) > limit else ""
         self.write(f"Type a number, or a move such as `{scene.as_typed(moves[0])}`.{more}")
 
-    def tell_seats(self, lobby: Lobby) -> None:
+    def tell_seats(self, lobby: Lobby, *, fingerprints: bool = True) -> None:
         self.write(f"Seats: {len(lobby.members)} of {lobby.seats}.")
-        for line in [*_seats(lobby), *evening.cautions(lobby)]:
+        for line in [*_seats(lobby, fingerprints=fingerprints), *evening.cautions(lobby)]:
             self.write(line)
 
     def _ring(self) -> None:
@@ -119,13 +120,15 @@ class Narrator:
         if self._said.is_new("invitation", lines := invitation(lobby)):
             for line in lines:
                 self.write(line)
-        if self._said.is_new("seats", _seats(lobby)):
-            self.tell_seats(lobby)
+        if self._said.is_new("seats", _seats(lobby, fingerprints=False)):
+            self.tell_seats(lobby, fingerprints=False)
         self._follow_match(lobby)
 
     def _follow_match(self, lobby: Lobby) -> None:
         """Between games: the score, and what happens next."""
         score = f"{match_state(lobby)}: {score_line(lobby)}." * bool(lobby.games_played)
+        if self._said.is_new("champions", lobby.champions and match_headline(lobby)):
+            self.write([Span(f"*** {match_headline(lobby)} ***", "accent")])
         if self._said.is_new("score", score):
             self.write(score)
         if self._said.is_new("next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`")):
@@ -177,6 +180,8 @@ class Narrator:
             self.renumbered, self.unanswered = bool(self.unanswered) and moves != self.unanswered, moves
             self._ring()
             self.tell_table(status)
+            if news := self._said.news("done to me", meanwhile.reports(scene)):
+                self.write([Span("Meanwhile: ", "bad"), *scene.words(Words.joined(it.words for it in news))])
             clock = evening.clock_face(changes.after)
             self.write([Span(f"Your move{f' ({clock})' * bool(clock)}. "), *scene.prompt()])
             self.tell_moves(status)
@@ -191,6 +196,8 @@ class Narrator:
         helped = assistance.summary(changes.after) if status.result and status.result.final else ""
         if self._said.is_new("help", helped):
             self.write(f"Help in this game: {helped}")
+        for warning in self._said.news("warnings", status.warnings):
+            self.write([Span("Warning: ", "bad"), Span(warning)])
         if lobby and status.result and lobby.games_played:
             if self._said.is_new(
                 "terms", text := " ".join([f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)])
@@ -213,9 +220,12 @@ class Narrator:
                 self.write(told(scene, scene.view.history, at) or "")
 
 
-def _seats(lobby: Lobby) -> list[str]:
+def _seats(lobby: Lobby, *, fingerprints: bool) -> list[str]:
+    """A known name with a new key always has its fingerprint told."""
     lines = []
     for member in lobby.members:
-        words = [] if member.bot else [f"fingerprint {fingerprint(member.key)}"]
-        lines.append(f"  {member.name} ({', '.join([*member_notes(member, lobby), *words])})")
+        notes = member_notes(member, lobby)
+        if member.new_key or (fingerprints and not member.bot):
+            notes.append(f"fingerprint {fingerprint(member.key)}")
+        lines.append(f"  {member.name}" + f" ({', '.join(notes)})" * bool(notes))
     return lines

@@ -11,9 +11,9 @@ from cli.plain.typed import TypedCommand
 from cli.plain.visit import PlainVisit
 from cli.present.games import describe_move
 from cli.present.guide import GuidedGame
+from cli.present.lessons import with_cards
 from cli.present.practice import PracticeGame, PracticeSession
 from cli.present.preferences import Preferences
-from engine.old_words import from_old
 from p2p.client.model import GameStatus, Join, Snapshot
 
 
@@ -71,7 +71,7 @@ class _Coach(Narrator):
 
     def tell_moves(self, status: GameStatus, limit: int | None = None) -> None:
         scene = self.scene(status)
-        self.write(scene.words(from_old(f"{self.guide.progress}. {self.guide.step.idea}")))
+        self.write(scene.words(with_cards(f"{self.guide.progress}. {self.guide.step.idea}")))
         for line in describe_move(scene, self.guide.wanted()):
             self.write(line)
         self.write(f"To do that, type `{self.guide.step.move}`.")

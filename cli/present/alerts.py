@@ -52,6 +52,8 @@ def note(status: GameStatus, seat: Seat) -> str:
         return "dropped"
     if player.out_of_step:
         return "out of step"
+    if player.has_left and not status.result:
+        return "saved and left"
     return "" if player.silent_s is None or status.result else f"silent {duration(player.silent_s)}"
 
 
@@ -219,5 +221,7 @@ def _who(status: GameStatus, names: Sequence[str], seats: Sequence[Seat]) -> str
 def _why_lost(status: GameStatus, gone: Sequence[Seat], names: str) -> str:
     if any(status.seats[seat].out_of_step for seat in gone):
         return f"The program of {names} disagrees with ours about the game, so its move was refused."
+    if all(status.seats[seat].has_left for seat in gone):
+        return f"{names} saved the game and left. It goes on if they come back."
     seconds = min(status.seats[seat].silent_s or 0 for seat in gone)
     return f"Nothing from {names} for {duration(seconds)}. The game goes on if they come back."

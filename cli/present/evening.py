@@ -26,12 +26,12 @@ def is_away(snapshot: Snapshot) -> bool:
     return me is not None and me.stand_in
 
 
-def stand_ins(snapshot: Snapshot) -> dict[Seat, str]:
-    """A word to put beside the name of each player who has stepped away."""
+def stand_ins(snapshot: Snapshot) -> set[Seat]:
+    """The players who have stepped away."""
     if snapshot.game is None or snapshot.lobby is None or snapshot.game.result:
-        return {}
+        return set()
     away = {member.key for member in snapshot.lobby.members if member.stand_in}
-    return {number: "bot plays" for number, seat in enumerate(snapshot.game.seats) if seat.key in away}
+    return {number for number, seat in enumerate(snapshot.game.seats) if seat.key in away}
 
 
 def awaited(lobby: Lobby) -> str:
@@ -89,11 +89,12 @@ def cautions(lobby: Lobby) -> Iterator[str]:
 
 
 def chooser(snapshot: Snapshot) -> Member | None:
-    """Whose choice the game waits for."""
+    """Whose choice the game waits for, if they are here to make it."""
     status, lobby = snapshot.game, snapshot.lobby
     if status is None or lobby is None or status.result or not status.is_choosing:
         return None
-    keys = {status.seats[seat].key for seat in status.awaited}
+    seats = (status.seats[seat] for seat in status.awaited)
+    keys = {seat.key for seat in seats if not seat.has_left and seat.silent_s is None}
     return next((member for member in lobby.members if member.key in keys), None)
 
 
@@ -105,9 +106,21 @@ def clock_face(snapshot: Snapshot) -> str:
     return "clock stopped" if snapshot.lobby and snapshot.lobby.paused else f"{left_s} s left"
 
 
+def on_break(lobby: Lobby | None, end_keys: str) -> str:
+    """Whose break stops the clock. Only they can end it."""
+    if lobby is None or not (lobby.paused and lobby.settings.clock_s):
+        return ""
+    me = own_member(lobby)
+    if me and me.facts.pausing:
+        return f"You stopped the clock. To end your break, {end_keys}."
+    return f"The clock is stopped for {listed(lobby.paused_by)}."
+
+
 def thinking(snapshot: Snapshot) -> str:
     """How another player's choice is coming along."""
-    member = chooser(snapshot)
+    member, status = chooser(snapshot), snapshot.game
+    if status and any(status.seats[seat].has_left for seat in status.awaited):
+        return "They saved the game and left."
     if member is None or member.me or member.bot:
         return ""
     if member.stand_in:

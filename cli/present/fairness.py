@@ -55,6 +55,7 @@ def summary(status: GameStatus, names: Sequence[str]) -> list[Text]:
             for n, s in enumerate(status.seats)
             if s.cheat
         ),
+        *([Span("Warning: ", "bad"), Span(warning)] for warning in status.warnings),
         "",
         [Span("Who signs each move", "strong")],
         *(f"  {padded(names[n], 26)}{fingerprint(seat.key)}" for n, seat in enumerate(status.seats)),

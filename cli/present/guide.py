@@ -4,10 +4,11 @@ from cli.present.lessons import LESSONS, LessonStep
 from cli.present.practice import PracticeGame
 from cli.present.text import Text
 from engine import notation
-from engine.cards import Cards, parse_cards
+from engine.cards import ALL_CARDS, Cards, parse_cards, without
 from engine.game import Move, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
+from engine.variants.model import Variant
 from engine.view import View, in_public
 from engine.words import Words
 
@@ -17,11 +18,14 @@ OPPONENT = "Coach"
 class _Stacked:
     """A source of chance that puts these cards on top, in this order."""
 
-    def __init__(self, cards: Cards) -> None:
+    def __init__(self, cards: Cards, deck: Cards) -> None:
+        self._deck = deck
         self._places = {card: place for place, card in enumerate(cards)}
 
     def shuffle(self, items: list[int], /) -> None:
-        items.sort(key=lambda card: self._places.get(card, len(self._places)))
+        """The flip for Pokeruno's board orders all the places in the deck, and not the cards themselves."""
+        cards = self._deck if len(items) == len(self._deck) else ALL_CARDS
+        items.sort(key=lambda item: self._places.get(cards[item], len(self._places)))
 
 
 class GuidedGame(PracticeGame):
@@ -32,7 +36,10 @@ class GuidedGame(PracticeGame):
         self.done = 0
         """How many of the lesson's steps the user has made."""
         replies = (reply for step in self.lesson.steps for reply in step.replies)
-        dealer = PlainDealer.start(GAMES[game], Setup(2, first=0), _Stacked(parse_cards(self.lesson.deck)))
+        deck = parse_cards(self.lesson.deck)
+        short = Variant(game, title="Short Deck", left_out=without(ALL_CARDS, deck))
+        variant = short if self.lesson.short else Variant(game)
+        dealer = PlainDealer.start(GAMES[game], Setup(2, 0, variant), _Stacked(deck, variant.deck))
         names = (name, OPPONENT if name != OPPONENT else "Tutor")
         super().__init__(dealer, names, lambda view: notation.parse_move(view, next(replies), names))
         self.first_event = 0

@@ -66,9 +66,11 @@ def member_notes(member: Member, lobby: Lobby) -> list[str]:
     notes = {
         "new key!": member.new_key,
         "you": member.me,
-        "not here": not member.connected,
+        "has left" if member.has_left else "not here": not member.connected,
         "sits out": member.sitting_out,
-        "not ready": member.connected and not (member.ready or member.sitting_out) and lobby.games_played,
+        "not ready": member.connected
+        and not (member.ready or member.sitting_out or lobby.playing)
+        and lobby.games_played,
         "a bot plays": member.stand_in,
         "runs the table": member.opener,
         "release 1": member.outdated,

@@ -1,6 +1,6 @@
 """What a table shows, whether the game is live or replayed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +11,7 @@ from cli.present.wording import styled
 from engine import notation
 from engine.cards import Card, Cards, plain_spelling
 from engine.game import Choose, Event, Move, Over, Seat
+from engine.incidents import Incident, incidents
 from engine.phrases import count_of
 from engine.view import View
 from engine.words import Phrase, reason_of
@@ -31,6 +32,8 @@ class Scene:
     sort: str = "rank"
     notes: Mapping[Seat, str] = field(default_factory=dict)
     """A word on each seat that is not simply playing: silent, resigned."""
+    away: Collection[Seat] = ()
+    """The seats that a bot plays while their owners have stepped away."""
     hands: Mapping[Seat, Cards] = field(default_factory=dict)
     """Hands that their owners have opened."""
     since: int = 0
@@ -49,6 +52,17 @@ class Scene:
         news = self.view.history[self.since :]
         return frozenset(c for event in news if event.kind not in MOVES_NOTHING for c in event.cards)
 
+    @cached_property
+    def incidents(self) -> list[Incident]:
+        """Those that are new to the user."""
+        return list(incidents(self.view.game, self.view.history, self.since))
+
+    @cached_property
+    def shed(self) -> tuple[Seat, ...]:
+        """Winners whose last play rid them of their cards, which the dealer leaves in their hands."""
+        over = self._over() if self.winners is not None else None
+        return over.seats if over and over.word == "shed" else ()
+
     @property
     def turn(self) -> Event | None:
         return next((event for event in reversed(self.view.history) if event.kind == "turn"), None)
@@ -65,9 +79,11 @@ class Scene:
 
     def ending(self) -> str:
         """How the game came to its end."""
-        over = next(event for event in reversed(self.view.history) if event.kind == "over")
-        told = notation.describe(self.view.game, over)
+        told = notation.describe(self.view.game, self._over())
         return told.detail.capitalised().plain(self.names) if told else ""
+
+    def _over(self) -> Event:
+        return next(event for event in reversed(self.view.history) if event.kind == "over")
 
     def prompt(self) -> Spans:
         return self.words(notation.prompt(self.view))
@@ -143,4 +159,4 @@ def shown_names(names: Sequence[str], *, ascii: bool) -> tuple[str, ...]:
 def seat_in_words(scene: Scene, seat: Seat) -> str:
     size = scene.view.game.sizes(scene.view.state)[1][seat]
     note = f", {scene.notes[seat]}" if seat in scene.notes else ""
-    return f"{scene.name(seat)}: {count_of(size)} in hand{note}"
+    return f"{scene.name(seat)}: {count_of(size)} {'shed' if seat in scene.shed else 'in hand'}{note}"

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 
 from cli.present.alerts import standing
 from cli.present.lobby import own_member
+from cli.present.text import Span, Text, cut
 from engine.phrases import count_of, listed, who_won
 from p2p.client.model import GameStatus, Lobby, Snapshot
+
+FEW_PLAYERS = 4
 
 
 def result_headline(status: GameStatus, names: Sequence[str]) -> str:
@@ -27,7 +30,44 @@ def match_state(lobby: Lobby) -> str:
 
 
 def score_line(lobby: Lobby) -> str:
-    return ", ".join(f"{name} ({wins})" for name, wins in sorted(lobby.score, key=lambda row: -row[1]))
+    return ", ".join(f"{name} ({wins})" for name, wins in _ranked(lobby))
+
+
+def short_score(lobby: Lobby, columns: int) -> str:
+    """Names are cut to `columns`, and at a big table only those with a win are named."""
+    ranked = _ranked(lobby)
+    named = [(name, wins) for name, wins in ranked if wins or len(ranked) <= FEW_PLAYERS]
+    parts = [f"{cut(name, columns)} ({wins})" for name, wins in named]
+    parts += ["others (0)" if named else "no wins yet"] * (len(named) < len(ranked))
+    return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
+
+
+def _ranked(lobby: Lobby) -> list[tuple[str, int]]:
+    return sorted(lobby.score, key=lambda row: -row[1])
+
+
+def score_in_brief(lobby: Lobby) -> list[Text]:
+    """For a narrow column during a game: the score, and who would take the match by winning this game."""
+    goal = lobby.settings.first_to
+    if not lobby.match_games or lobby.champions:
+        return [f"First to {goal}: no wins yet"] if goal else []
+    score = short_score(lobby, 16 if sum(wins > 0 for _, wins in lobby.score) <= 2 else 7)
+    doubt = f"; {lobby.provisional} provisional" * bool(lobby.provisional)
+    lines: list[Text] = [[Span(f"First to {goal}: " if goal else "Score: ", "quiet"), Span(score + doubt)]]
+    most = max((wins for _, wins in lobby.score), default=0)
+    if goal and most + 1 >= goal:
+        first, *others = (name for name, wins in lobby.score if wins == most)
+        lines.append([Span("Match point" + f": {cut(first, 8)}" * (not others), "accent")])
+    return lines
+
+
+def match_headline(lobby: Lobby) -> str:
+    """For the game that has ended a match."""
+    me = own_member(lobby)
+    you = lobby.champions.index(me.name) if me and me.name in lobby.champions else None
+    won = who_won(range(len(lobby.champions)), you=you).plain(lobby.champions)
+    doubt = ", provisionally" if lobby.provisional else "!"
+    return f"{won} {'of ' * bool(lobby.champions[1:])}the match{doubt}"
 
 
 def saved_match(lobby: Lobby | None) -> list[str]:
@@ -54,6 +94,7 @@ def farewell(snapshot: Snapshot, *, resigned: bool) -> list[str]:
         return ["The game is saved. To go on with it: dealerless resume"]
     return [
         first,
+        *(f"Warning: {warning}" for warning in status.warnings),
         *([f"The signed log, for `dealerless verify` or `replay`: {snapshot.log}"] if snapshot.log else []),
         *saved_match(snapshot.lobby),
     ]

@@ -6,7 +6,8 @@ from itertools import islice
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans
 from engine import notation
-from engine.game import Event
+from engine.cards import HIDDEN
+from engine.game import DECK, Event
 from engine.phrases import listed
 
 
@@ -29,3 +30,13 @@ def told(scene: Scene, history: Sequence[Event], at: int) -> Spans | None:
         return None
     sentence = notation.describe(scene.view.game, event)
     return scene.words(sentence) if sentence else None
+
+
+def is_routine(history: Sequence[Event], at: int) -> bool:
+    """Whether an event is worth a line only until the next one: a proof, or what the table itself shows."""
+    event, before = history[at], history[at - 1]
+    if event.kind == "drew":
+        return event.cards == (HIDDEN,) and (before.kind, before.seat) == ("turn", event.seat)
+    if event.kind == "looked":
+        return event.other == DECK
+    return event.kind in ("mixed", "shuffled", "hand", "took")

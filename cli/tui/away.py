@@ -20,7 +20,7 @@ class StandingQuestion(Question):
 
 
 def away_keys(page: Page, *, labelled: bool = True) -> list[Key]:
-    """The key takes the user's seat back from a bot. Anything else is asked first, as it touches others."""
+    """The key takes the user's seat back from a bot, and otherwise asks. Each answer keeps its own key."""
     visit = page.visit
     if (me := own_member(visit.snapshot.lobby)) is None:
         return []
@@ -44,9 +44,9 @@ def _ask(page: Page) -> None:
     if not lobby.offline:
         label = "Play the next game after all" if me.sitting_out else "Sit out the next game"
         items.append(Item("o", label, partial(visit.send, SitOut(not me.sitting_out))))
-    if lobby.settings.clock_s and lobby.paused:
+    if me.facts.pausing:
         restart = Final(partial(visit.send, Pause(wanted=False)), "start the clock")
-        items.append(Item("s", "End the break, and start the clock", restart, "for everyone"))
+        items.append(Item("s", "End my break", restart, "the clock runs when all breaks end"))
     elif lobby.settings.clock_s:
         items.append(Item("p", "Stop the clock for a break", partial(visit.send, Pause()), "for everyone"))
     page.open(partial(StandingQuestion, "Step away", [BOT_RUNS_HERE], items))

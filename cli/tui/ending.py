@@ -2,11 +2,12 @@
 
 from functools import partial
 
+from cli.present import meanwhile
 from cli.present.alerts import standing
 from cli.present.evening import cautions, next_step
 from cli.present.lobby import may_start, own_member, settings_summary
 from cli.present.scene import Scene
-from cli.present.score import match_state, result_headline, score_line
+from cli.present.score import match_state, result_headline, short_score
 from cli.present.text import Span, Text, cut, width, wrap_all
 from cli.tui import forms
 from cli.tui.away import away_keys
@@ -17,6 +18,8 @@ from cli.tui.table.display import GameDisplay
 from cli.tui.table.hand import draw_opened
 from cli.tui.table.layout import Layout, SideNote
 from p2p.client.model import GameStatus, Rematch, Start
+
+NAME_COLUMNS = 16
 
 
 class Ending:
@@ -29,7 +32,8 @@ class Ending:
         self.display.draw_ending(layout.felt.filled("felt"), scene)
         draw_opened(layout.hand, scene, range(len(scene.names)))
         columns = layout.message.width
-        layout.message.write(wrap_all(self._message(scene, status, columns), columns))
+        lines = wrap_all(self._message(scene, status, columns), columns)
+        layout.message.write([*meanwhile.in_rows(scene, columns, layout.message.height - len(lines)), *lines])
 
     def keys(self) -> list[Key]:
         lobby, keys = self.visit.snapshot.lobby, []
@@ -58,12 +62,12 @@ class Ending:
         doubt = [Span(text, "bad")] if (text := standing(status, scene.names)) else []
         if lobby is None or not lobby.games_played or status.rival_winners is not None:
             return [headline, self.visit.flash or doubt]
-        state = Span(f"{match_state(lobby)}: ", "accent" if lobby.champions else "")
+        state = Span(f"{match_state(lobby)}: ")
         step = next_step(lobby, "Press r", "Press s")
         aside = self.visit.flash or doubt
         rows = 1 if aside or width(headline) > columns or width(step) > columns else 2
-        score = Span(cut(score_line(lobby), rows * (columns - 5) - width([state])), "strong")
-        return [headline, [state, score], *([aside] if aside else []), [Span(step, "accent")]]
+        score = cut(short_score(lobby, NAME_COLUMNS), rows * (columns - 5) - width([state]))
+        return [headline, [state, Span(score, "strong")], *([aside] if aside else []), [Span(step, "accent")]]
 
     def note(self) -> SideNote | None:
         """All that the user agrees to by being ready."""

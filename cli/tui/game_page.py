@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from cli.present import evening, fairness, hands
+from cli.present import evening, fairness, hands, meanwhile
 from cli.present.assistance import HINTS_OFF, hints_allowed
 from cli.present.games import GAME_TEXTS, describe_move
 from cli.present.hint import hint
@@ -26,18 +26,22 @@ from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.rulebook import rulebook
 from cli.tui.table.history import HistoryPanel
-from cli.tui.table.layout import Layout, SideNote, draw_note
+from cli.tui.table.layout import Layout, SideNote, draw_heading, draw_note
 from cli.tui.table.picker import Controls, Picker
 from cli.tui.table.shuffle import draw_first_shuffle
 from cli.tui.table.typed import move_input
 from cli.tui.visit import Visit
+from engine.changes import summary
 from engine.game import Event, Move
 from engine.words import Phrase
 from p2p.client.model import GameStatus, Line, Play, TakeHint
 
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."
-LEGEND = "A + marks a card that is new since your last turn; so does the heavy line in the history."
+LEGEND = (
+    "A + marks a card that is new since your last turn; so does the heavy line in the history. "
+    "There, ! marks what was done to you."
+)
 
 
 class GamePage(Page):
@@ -57,6 +61,8 @@ class GamePage(Page):
         self.hinted_at: tuple[int, int] | None = None
         self.moved_in: Event | None = None
         """The turn of the user's last move. A further choice in that turn rings no bell."""
+        self.read_to = 0
+        """The latest play against the user that was on the screen when they pressed a key to choose."""
 
     def refresh(self) -> None:
         self.status = status = self.visit.snapshot.game or self.status
@@ -67,6 +73,11 @@ class GamePage(Page):
             self._begin_choice(due)
         if self.scene.chooser not in (None, status.view.seat):
             self.moved_in = None
+
+    def on_input(self) -> None:
+        super().on_input()
+        if self.choosing_at:
+            self.read_to = self._news_to()
 
     def on_line(self, line: Line) -> None:
         if isinstance(line.command, Play) and line.command.position == self.sent_at:
@@ -97,12 +108,12 @@ class GamePage(Page):
         body = draw_title(
             area, status.view.game.title, " · ".join(filter(None, self.detail())), self.heading()
         )
-        layout = Layout.of(body, self.display, len(scene.names))
+        layout = Layout.of(body, self.display, len(scene.names), meanwhile.ROWS)
         if status.result:
             self.ending.draw(layout, scene, status)
         else:
             self._draw_table(layout)
-        side = layout.side
+        side = draw_heading(layout.side, self.in_force())
         for note in self.notes():
             side = draw_note(side, note)
         self.history.draw(side, scene)
@@ -116,6 +127,11 @@ class GamePage(Page):
     def detail(self) -> list[str]:
         """What follows the game's name in the title bar."""
         return [f"turn {self.scene.turn.number}"] if self.scene.turn else []
+
+    def in_force(self) -> list[Text]:
+        """What stays in sight above the history."""
+        rules = summary(self.status.view.variant)
+        return [rules[0].upper() + rules[1:]] if rules else []
 
     def notes(self) -> list[SideNote]:
         """Boxes under the history, the most urgent first."""
@@ -170,19 +186,28 @@ class GamePage(Page):
             layout.hand.centre(2, LATECOMER if own_member(self.visit.snapshot.lobby) else SPECTATOR, "quiet")
 
     def _draw_message(self, body: Area, place: Area) -> None:
-        """A staged move is never cut short. If its words need more rows, they cover the foot of the table."""
+        """What was done to the user comes first. Where rows are short, it gives way at their first key.
+
+        A staged move is never cut short. If its words need more rows, they cover the foot of the table.
+        """
         lines = wrap_all(self.message(), place.width)
+        unread = self.choosing_at and self.read_to < self._news_to()
+        rows = meanwhile.ROWS if unread else place.height - len(lines)
+        lines = [*meanwhile.in_rows(self.scene, place.width, rows), *lines]
         extra = len(lines) - place.height
         if extra > 0 and self.picker.staged():
             place = body.part(y=max(0, place.y - body.y - extra), height=len(lines)).filled().inset(1)
         place.write(lines)
+
+    def _news_to(self) -> int:
+        return max((report.play for report in meanwhile.reports(self.scene)), default=0)
 
     def _switch(self, picker: Picker) -> None:
         self.picker = picker
 
     def _scene(self) -> Scene:
         scene = scene_of(self.status, sort=self.visit.preferences.now.sort, ascii=self.visit.stage.ascii)
-        return replace(scene, notes={**evening.stand_ins(self.visit.snapshot), **scene.notes})
+        return replace(scene, away=evening.stand_ins(self.visit.snapshot))
 
     def _begin_choice(self, position: tuple[int, int] | None) -> None:
         self.choosing_at = position

@@ -3,10 +3,11 @@
 from functools import partial
 
 from cli.present import alerts, assistance, evening, fairness
-from cli.present.score import score_line
-from cli.present.text import Span, Spans, Text, spans
+from cli.present.score import match_headline, score_in_brief
+from cli.present.text import Span, Spans, Text, cut, spans
 from cli.tui.away import StandingQuestion, away_keys, bot_item
 from cli.tui.game_page import GamePage
+from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Pager
 from cli.tui.kit.keys import Final, Key, key
 from cli.tui.kit.menu import Item
@@ -76,8 +77,19 @@ class TablePage(GamePage):
             "watching" * (self.status.view.seat is None),
             "on show" * bool(lobby and lobby.shown_by),
             *super().detail(),
-            score_line(lobby) if lobby and lobby.match_games and not self.status.result else "",
         ]
+
+    def in_force(self) -> list[Text]:
+        """After a game, the score is in the message and the rules are those of the next game."""
+        lobby = self.visit.snapshot.lobby
+        return [] if self.status.result else [*(score_in_brief(lobby) if lobby else []), *super().in_force()]
+
+    def draw(self, area: Area) -> None:
+        super().draw(area)
+        lobby = self.visit.snapshot.lobby
+        if lobby and lobby.champions and self.status.result and self.status.rival_winners is None:
+            banner = cut(f"★ ★ ★  {match_headline(lobby)}", area.width - 9) + "  ★ ★ ★"
+            area.row(0).filled("badge").centre(0, banner)
 
     def waiting(self, flash: list[Text]) -> list[Text]:
         if alert := self._alert():
@@ -93,7 +105,9 @@ class TablePage(GamePage):
     def notes(self) -> list[SideNote]:
         note = self._note()
         helped = assistance.summary(self.visit.snapshot) if self.status.result else ""
-        return [SideNote("Help in this game", helped)] * bool(helped) + ([note] if note else [])
+        warnings = " ".join(self.status.warnings)
+        notes = (note, SideNote("Warning: press f", warnings, "bad"), SideNote("Help in this game", helped))
+        return [it for it in notes if it and it.text]
 
     def _note(self) -> SideNote | None:
         snapshot = self.visit.snapshot
@@ -103,8 +117,8 @@ class TablePage(GamePage):
             return None
         if evening.is_short_of_time(snapshot):
             return SideNote(f"{snapshot.clock_left_s} s left", HURRY, "bad")
-        if snapshot.lobby and snapshot.lobby.paused and snapshot.lobby.settings.clock_s:
-            return SideNote("On a break", "The clock is stopped. To start it again, press z and then s.")
+        if on_break := evening.on_break(snapshot.lobby, "press z and then s"):
+            return SideNote("On a break", on_break)
         if alert := self._alert():
             return SideNote(alert.title, f"{alert.what} {alert.remedy}", "bad")
         if self._offers_guide():

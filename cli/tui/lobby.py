@@ -33,6 +33,9 @@ SEATS_COLUMNS = 80
 
 
 class LobbyPage(Page):
+    shows_fingerprints = False
+    """Everyone's. That of a known name with a new key always shows."""
+
     @property
     def lobby(self) -> Lobby:
         assert self.visit.snapshot.lobby
@@ -85,6 +88,7 @@ class LobbyPage(Page):
             *back,
             *self.chat_keys(),
             *self.web_keys(),
+            key("f", "fingerprints", self._toggle_fingerprints),
             key(
                 "?",
                 "how to play",
@@ -96,6 +100,9 @@ class LobbyPage(Page):
             key("q", "leave", self.visit.leave),
         ]
 
+    def _toggle_fingerprints(self) -> None:
+        self.shows_fingerprints = not self.shows_fingerprints
+
     def _next_step(self) -> Spans:
         words = next_step(self.lobby, "Press r", "Press Enter")
         if may_start(self.lobby) and not self.lobby.games_played:
@@ -105,11 +112,12 @@ class LobbyPage(Page):
     def _draw_seats(self, area: Area) -> None:
         members = self.lobby.members
         names = min(18, max(10, *(width(member.name) for member in members)))
-        area.put(names + 6, 0, "fingerprint, to compare aloud", "quiet")
+        shown = [it for it in members if it.new_key or (self.shows_fingerprints and not it.bot)]
+        area.put(names + 6, 0, "fingerprint, to compare aloud" * bool(shown), "quiet")
         for y, member in enumerate(members, 1):
             x = area.put(1, y, f"{y}  ", "quiet")
             x = area.put(x, y, padded(member.name, names), "strong")
-            x = area.put(x + 2, y, "" if member.bot else fingerprint(member.key), "quiet")
+            x = area.put(x + 2, y, fingerprint(member.key) if member in shown else "", "quiet")
             note = self._note(member)
             area.inset(1).right(y, cut(note.text, area.width - x - 2), note.style)
         for y in range(len(members) + 1, area.height):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cli.present.guide import GuidedGame
+from cli.present.lessons import with_cards
 from cli.present.practice import PracticeGame, PracticeSession
 from cli.present.preferences import Preferences
 from cli.present.text import Span, Spans, Text, spans
@@ -14,7 +15,6 @@ from cli.tui.kit.screen import Stage
 from cli.tui.table.layout import SideNote
 from cli.tui.visit import Visit
 from engine.game import Move
-from engine.old_words import from_old
 from engine.words import Phrase
 from p2p.client.model import Join, Snapshot
 
@@ -80,7 +80,7 @@ class GuidePage(PracticePage):
     def notes(self) -> list[SideNote]:
         if not self.choosing_at:
             return super().notes()
-        return [SideNote(self.guide.progress, self.scene.words(from_old(self.guide.step.idea)))]
+        return [SideNote(self.guide.progress, self.scene.words(with_cards(self.guide.step.idea)))]
 
     def prompt(self) -> Text:
         move = self.picker.staged() if len(self.status.view.moves()) > 1 else None
@@ -88,7 +88,7 @@ class GuidePage(PracticePage):
             return "That is it. Enter confirms the move."
         if move and not self.guide.is_begun_by(move):
             return "That is not this step's move. Press Esc to take it back."
-        return self.scene.words(from_old(self.guide.step.keys))
+        return self.scene.words(with_cards(self.guide.step.keys))
 
     def hinter(self) -> Callable[[], tuple[Move, Spans]]:
         move = self.guide.wanted()

@@ -103,7 +103,9 @@ def _game(public: Snapshot, status: GameStatus) -> Data:
 def _scene(public: Snapshot, status: GameStatus) -> Scene:
     scene = scene_of(status, sort="rank", ascii=False)
     shuffled = {} if scene.turn else dict.fromkeys(status.shuffled_by, "✓ shuffled")
-    return replace(scene, notes={**shuffled, **evening.stand_ins(public), **scene.notes})
+    return replace(
+        scene, notes={**shuffled, **dict.fromkeys(evening.stand_ins(public), "bot plays"), **scene.notes}
+    )
 
 
 def _doubt(status: GameStatus) -> str:

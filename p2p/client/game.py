@@ -2,7 +2,7 @@
 
 import io
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,7 +14,7 @@ from engine.game import Seat
 from engine.view import IllegalMove, View
 from p2p.audit.caveats import lasting_warnings
 from p2p.client.bots import BotDriver
-from p2p.client.model import Drop, GameCommand, Options, Play
+from p2p.client.model import Drop, GameCommand, Member, Options, Play
 from p2p.client.publisher import Publisher
 from p2p.client.seated_programs import STAND_IN, SeatedPrograms
 from p2p.errors import ProtocolError
@@ -70,6 +70,7 @@ class GameDriver:
         self._connections: set[Connection] = set()
         self._jobs: list[_Job] = []
         self._stand_in_at: tuple[int, int] | None = None
+        self._departed: frozenset[bytes] = frozenset()
         self._wanted = False
         self._delivered = False
         self._discard = False
@@ -101,6 +102,14 @@ class GameDriver:
         """Have a bot make the user's choice at this position. None takes that back."""
         if position != self._stand_in_at:
             self._stand_in_at = position
+            self._queue(_Job(lambda node: None))
+
+    def follow_members(self, members: Sequence[Member]) -> None:
+        """Someone who said goodbye has not merely gone silent, even once the lobby has forgotten them."""
+        departed = self._departed | {it.key for it in members if it.has_left}
+        departed -= {it.key for it in members if it.connected}
+        if departed != self._departed:
+            self._departed = departed
             self._queue(_Job(lambda node: None))
 
     async def absorb(self, log: bytes) -> None:
@@ -191,7 +200,7 @@ class GameDriver:
         jobs, self._jobs, self._wanted = self._jobs, [], False
         heard = any(self.terms.seat_of(peer.key) is not None for peer in self._connections)
         self._drained.fire()
-        done = await trio.to_thread.run_sync(_work, stored, jobs, heard)
+        done = await trio.to_thread.run_sync(_work, stored, jobs, heard, self._departed)
         if self._scope.cancel_called:
             return
         for peer, message in done.outbox:
@@ -228,7 +237,7 @@ def _local_views(node: Node) -> list[View]:
     return [node.status(local.seat).view for local in node.seats]
 
 
-def _work(stored: StoredGame, jobs: list[_Job], heard: bool) -> _WorkDone:
+def _work(stored: StoredGame, jobs: list[_Job], heard: bool, departed: frozenset[bytes]) -> _WorkDone:
     node, failures = stored.node, list[tuple[_Job, Exception]]()
     for job in jobs:
         try:
@@ -237,6 +246,8 @@ def _work(stored: StoredGame, jobs: list[_Job], heard: bool) -> _WorkDone:
             failures.append((job, error))
     busy = any(job.is_move for job in jobs) or node.advance()  # A move goes out before other work is begun.
     outbox, status = node.outbox(), stored.status()
+    if departed:
+        status = replace(status, seats=tuple(replace(it, has_left=it.key in departed) for it in status.seats))
     delivered = not busy and node.delivered()
     stored.index(status, delivered=delivered and heard)
     if status.result:

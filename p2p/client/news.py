@@ -15,9 +15,12 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
     changes = Changes(Snapshot("lobby", lobby=before), Snapshot("lobby", lobby=after))
     for member in changes.arrived:
         if before:
-            yield f"{member.name} sat down ({fingerprint(member.key)})."
+            yield f"{member.name} sat down."
         if member.new_key:
-            yield f"{member.name} had another key when you last played. Check that it is them."
+            yield (
+                f"{member.name} had another key when you last played. "
+                f"Check that their fingerprint is {fingerprint(member.key)}."
+            )
     shown, was_shown = Counter(after.shown_by), Counter(before.shown_by if before else ())
     yield from (f"{name} is showing this table in browsers, with no hands." for name in shown - was_shown)
     yield from (f"{name} no longer shows this table." for name in was_shown - shown)

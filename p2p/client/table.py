@@ -298,6 +298,7 @@ class TableDriver:
         left_s = self._clock.left_s(self.peer.game.clock_s)
         due = status.position if status and status.view.choice else None
         game.stand_in(due if self.peer.facts.stand_in or left_s == 0 else None)
+        game.follow_members(lobby.members if lobby else ())
         thinking_s = self._clock.thinking_s
         return Snapshot(
             "game",

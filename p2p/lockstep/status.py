@@ -28,6 +28,8 @@ class SeatStatus:
     opened: Cards | None
     """The hand that it ended with, once it has opened."""
     bot: bool = False
+    has_left: bool = False
+    """Its player has saved the game and left the table. The client adds this, from the lobby."""
 
 
 @dataclass(frozen=True, slots=True)

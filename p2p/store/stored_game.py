@@ -135,7 +135,10 @@ class StoredGame:
         held_up = own and not (status.result or own.out or own.resigned)
         if not held_up or 2 * sum(seat in unheard for seat in people) > len(people):
             unheard = []
-        return tuple(seat.name for seat in status.seats if seat.out == "silent" or seat in unheard)
+        silent = (seat for seat in status.seats if seat.out == "silent" or seat in unheard)
+        # One who said goodbye did not go silent, and may have taken the bots with them.
+        goodbye = any(seat.has_left for seat in status.seats)
+        return tuple(seat.name for seat in silent if not (seat.has_left or (seat.bot and goodbye)))
 
     def _save(self, game: PastGame) -> None:
         """Once the file says that the seat is settled, it is never resumed, so its keys have no more use."""

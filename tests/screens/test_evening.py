@@ -1,18 +1,22 @@
 """An evening on the screens: stepping away, the clock, and what is said between games."""
 
 import argparse
+import json
 
 import pytest
 
 from cli import arguments
 from cli.present import evening
+from cli.present.lobby import member_notes
 from cli.present.preferences import Preferences
 from cli.present.score import match_state
 from cli.tui.router import Router
-from p2p.client.model import Host, Join, Leave, Lobby, Say, SitOut, Snapshot, TableSettings
+from p2p.client.model import Facts, Host, Join, Leave, Lobby, Say, SitOut, Snapshot, TableSettings
 from tests.evening.room import run_in_room
 from tests.screens.practice import NAMES, Practice, Stage, finished, members
-from tests.screens.test_pages import Gathering, prose
+from tests.support.screens import Gathering, prose, typed_by_a_person
+
+SITS_OUT = {"facts": Facts(sitting_out=True)}
 
 
 class Seated(Stage):
@@ -50,9 +54,10 @@ def test_the_clock_a_break_a_stand_in_and_sitting_out():
 
         bob.press("z", "p")
         await ann.shows("clock stopped")
-        ann.press("z")
-        assert "End the break" in ann.text and ann.laptop.now.lobby.paused
-        ann.press("s")
+        ann.press("z", "s", "escape")
+        assert "On a break" in ann.text and ann.laptop.now.lobby.paused_by == ("Bob",)
+        assert ann.laptop.now.lines[0].text == "Bob sat down."
+        bob.press("z", "s")
         await ann.shows("Your time ran out")
         await bob.shows("Your move")
 
@@ -73,6 +78,41 @@ def test_the_clock_a_break_a_stand_in_and_sitting_out():
     run_in_room(scene)
 
 
+def test_one_who_saves_and_leaves_is_neither_thinking_nor_silent():
+    preferences = Preferences()
+
+    async def scene(room):
+        ann = Seated(room.laptop("Ann"), Host(TableSettings("pokeruno"), first="Bob"), preferences)
+        await ann.shows("Waiting for a friend to join.")
+        bob = Seated(room.laptop("Bob"), Join(), preferences)
+        await ann.shows("Press Enter to start")
+        ann.press("enter")
+        await ann.shows("Thinking for 5 s.")
+        bob.press("q", "s")
+        await ann.shows("They saved the game and left.")
+        assert "Thinking" not in ann.text
+        await ann.shows("Bob saved the game and left. It goes on")
+        assert "silent" not in ann.text
+        (entry,) = ann.laptop.home.glob("*/*.keys")
+        assert json.loads(entry.with_suffix(".json").read_text())["silent"] == []
+
+    run_in_room(scene)
+
+
+def test_a_start_by_the_opener_shows_nobody_as_not_ready():
+    lobby = lobby_of({"ready": False}, {"ready": False})
+    assert "not ready" in member_notes(lobby.members[1], lobby)
+    assert not member_notes(lobby.members[1], lobby._replace(playing={it.key for it in lobby.members}))
+
+
+def test_a_results_warnings_are_shown_beside_it(monkeypatch, capsys):
+    table = Practice(finished("pokeruno", 3))
+    table.publish(warnings=("Cy was voted out.",))
+    assert "Warning: press f" in table.text and "Cy was voted out." in table.text
+    typed_by_a_person(monkeypatch, table.router.visit.snapshot)
+    assert "Warning: Cy was voted out." in capsys.readouterr().out
+
+
 def lobby_of(*changes, **fields):
     people = [
         it._replace(**change) for it, change in zip(members(NAMES[: len(changes)]), changes, strict=True)
@@ -91,13 +131,13 @@ def lobby_of(*changes, **fields):
         ([{}, {"ready": False}, {}], "Waiting for Bob to be ready. S to start without them."),
         ([{}, {"connected": False}, {}], "Waiting for Bob to come back. S to start without them."),
         ([{}, {"connected": False}], "Waiting for Bob to come back, or for a friend to join. Or add a bot."),
-        ([{}, {"ready": False, "sitting_out": True}, {}], "The next game is about to start."),
+        ([{}, {"ready": False, **SITS_OUT}, {}], "The next game is about to start."),
         (
             [{"opener": False}, {}],
             "Looking for whoever runs the table. If they have gone, a player takes over…",
         ),
         (
-            [{"opener": False}, {"opener": True, "sitting_out": True}, {"bot": "easy"}],
+            [{"opener": False}, {"opener": True, **SITS_OUT}, {"bot": "easy"}],
             "Waiting for a friend to join.",
         ),
     ],
@@ -123,7 +163,7 @@ def test_a_tie_a_provisional_result_and_a_new_goal_show_in_the_score():
 def test_all_the_next_games_terms_show_at_80x24():
     rules = "score-skips-draw", "separate-piles", "stacked-full-house"
     lobby = lobby_of(
-        {}, {"outdated": True}, {"bot": "easy"}, settings=TableSettings("pokeruno", rules, 3, 30)
+        {}, {"facts": Facts(release=1)}, {"bot": "easy"}, settings=TableSettings("pokeruno", rules, 3, 30)
     )
     ending, gathering = Practice(finished("pokeruno", 3)), Gathering()
     ending.lobby = lobby
@@ -145,7 +185,7 @@ def test_a_spectator_chats_and_has_no_seat_to_step_away_from():
 
 def test_sitting_out_can_be_taken_back_from_the_lobby():
     page = Gathering()
-    page.router.update(Snapshot("lobby", lobby=lobby_of({"sitting_out": True, "ready": False}, {})))
+    page.router.update(Snapshot("lobby", lobby=lobby_of({**SITS_OUT, "ready": False}, {})))
     page.press("z", "o")
     assert page.sent == [SitOut(wanted=False)]
 

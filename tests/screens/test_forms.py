@@ -7,7 +7,7 @@ import pytest
 from engine.games import GAMES
 from p2p.client.model import Host, TableSettings
 from p2p.store import settings
-from tests.screens.test_pages import at_home
+from tests.support.screens import at_home
 
 
 def sent(*keys):

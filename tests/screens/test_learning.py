@@ -21,15 +21,14 @@ from engine.games import GAMES
 from engine.hands import HANDS, hand_name, is_part, strength
 from p2p.client.model import Join
 from tests.screens.practice import NAMES, Practice, Stage, asking, deal, random_move
-from tests.screens.test_pages import at_home
-from tests.screens.test_pickers import dvorak, pokeruno
-from tests.screens.test_plain import QUICK, piped
+from tests.support.screens import QUICK, at_home, dvorak, piped, pokeruno
 
 KEYS = {
-    "pokeruno": "Ks enter|9h 5|Qs 1 Qc 4|tab|enter right enter right enter||4",
-    "dvorak": "9s b|6d a|9h b|Kd a|Qh enter|Qc b|e|s|e",
+    "pokeruno": "Ks enter|9h 5|Qs 1 Qc 4|tab|enter right enter right enter||2c 4",
+    "dvorak": "9s b|6d a|Kd a|9s enter|9h b|7c a|e|s|e",
 }
 """What each step's line of keys says to do, before the Enter that confirms."""
+SHOWN = {"pokeruno": "Fewest cards when the deck ran out.", "dvorak": "Coach took 9♠ from your Bank."}
 
 
 def settle(stage):
@@ -74,7 +73,7 @@ def test_dvoraks_chart_says_who_has_which_hand_and_what_a_kicker_is():
 
 @pytest.mark.parametrize(("number", "game"), list(enumerate(GAMES, 1)))
 def test_a_guided_game_is_won_by_doing_what_the_screen_says(number, game):
-    stage = at_home()
+    stage, seen = at_home(), ""
     stage.press("t", str(number))
     for done, (keys, step) in enumerate(zip(KEYS[game].split("|"), LESSONS[game].steps, strict=True), 1):
         assert f"Step {done} of" in stage.text
@@ -83,7 +82,8 @@ def test_a_guided_game_is_won_by_doing_what_the_screen_says(number, game):
         assert "That is it." in stage.text or "Confirm" in stage.text or not keys
         stage.press("enter")
         settle(stage)
-    assert "You win!" in stage.text
+        seen += stage.text
+    assert "You win!" in stage.text and SHOWN[game] in seen
     assert "proof" not in stage.text
     stage.press("enter")
     assert stage.screen is stage.home

@@ -4,33 +4,18 @@ from dataclasses import replace
 
 import pytest
 
-from cli.present.preferences import Preferences
-from cli.tui.home import Home
-from cli.tui.router import Router
 from engine import bots
 from p2p.client import model
-from p2p.client.model import Drop, Host, Join, Leave, Lobby, Options, Resume, Snapshot, TableSettings
+from p2p.client.model import Drop, Host, Join, Leave, Resume, Snapshot, TableSettings
 from p2p.deck.task_name import TaskName
 from p2p.lockstep.status import DropStatus
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
 from p2p.store import settings
 from p2p.wordlist import fingerprint
-from tests.screens.practice import NAMES, Practice, Stage, asking, deal, finished, members
+from tests.screens.practice import NAMES, Practice, asking, deal, finished
 from tests.support import past
-
-
-def prose(table):
-    return " ".join(table.text.split())
-
-
-def waiting(players=3):
-    """Seat 0 has played, and another is choosing."""
-    table = Practice(deal("pokeruno", players))
-    while table.dealer.need.seat == 0:
-        table.press("enter")
-        table.publish()
-    return table
+from tests.support.screens import Gathering, at_home, prose, waiting
 
 
 def test_the_bell_rings_when_the_turn_comes_and_for_a_nudge_but_not_within_a_turn():
@@ -229,21 +214,12 @@ def test_the_result_has_the_score_and_a_rematch_on_one_key():
     assert table.sent == [model.Configure(TableSettings("dvorak", (), 3)), model.Rematch()]
 
 
-class Gathering(Stage):
-    def __init__(self, names=NAMES[:2], **lobby):
-        super().__init__()
-        self.sent = []
-        self.router = Router(self, Preferences(), Join(), self.sent.append, print)
-        self.lobby = Lobby(
-            "Den", TableSettings("dvorak"), 8, members(names), addresses=("10.0.0.5:4000",), **lobby
-        )
-        self.router.update(Snapshot("lobby", lobby=self.lobby))
-
-
 def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
     lobby = Gathering(code="red-fox")
     assert "dealerless join 10.0.0.5:4000" in lobby.text
     assert "red-fox" in lobby.text
+    assert fingerprint(lobby.lobby.members[1].key) not in lobby.text
+    lobby.press("f")
     assert fingerprint(lobby.lobby.members[1].key) in lobby.text
     lobby.press("b", "h", "x", "2", "c", *"hi q", "enter", "enter")
     bob = lobby.lobby.members[1].key
@@ -262,7 +238,7 @@ def test_a_full_lobby_fits_with_chat_and_a_new_key_is_flagged():
     chat = (model.Line(0, "chat", "hello", "Bob"),)
     lobby.router.update(Snapshot("lobby", lobby=lobby.lobby._replace(members=seats), lines=chat))
     assert "new key" in lobby.text
-    assert fingerprint(seats[7].key) in lobby.text
+    assert fingerprint(seats[7].key) in lobby.text and fingerprint(seats[6].key) not in lobby.text
     assert "Bob: hello" in lobby.text
 
 
@@ -283,16 +259,6 @@ def test_a_wrong_code_is_still_there_to_be_corrected():
     assert "That code is wrong." in lobby.text
     lobby.press(*["backspace"] * 3, *"box", "enter")
     assert lobby.sent == [model.Pick(code="red fox"), model.Pick(code="red box")]
-
-
-def at_home(name="Ann"):
-    if name:
-        settings.save(settings.Settings(name=name))
-    stage = Stage()
-    stage.home = Home(stage, Preferences(), Options(""))
-    stage.home.arrive()
-    stage.jobs.clear()  # The search for tables would never return.
-    return stage
 
 
 def test_home_asks_for_a_name_once():

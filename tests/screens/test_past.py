@@ -7,9 +7,8 @@ from cli.present.standings import recap
 from p2p.store.games import PastGame
 from p2p.store.logs import read_terms
 from p2p.store.standings import AllStandings
-from tests.screens.test_pages import at_home
-from tests.screens.test_plain import piped
 from tests.support.past import an_evening, game
+from tests.support.screens import at_home, piped
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "dropped-1.log"
 

@@ -14,34 +14,11 @@ from engine.pokeruno.rules import Rules
 from engine.variants.model import Variant
 from p2p.lockstep.status import DropStatus
 from tests.screens.practice import Practice, asking, deal, random_move
+from tests.support.screens import dvorak, pokeruno
 
 
 def cards(text):
     return parse_cards(text)
-
-
-def pokeruno(board, hand, rules=(), **options):
-    dealer = deal("pokeruno")
-    dealer.hands[0] = list(cards(hand))
-    state = dealer.state._replace(board=cards(board), hands=(len(dealer.hands[0]), 7), **options)
-    dealer.state = state._replace(rules=Rules.of(Variant("pokeruno", tuple(rules))))
-    dealer.events = [event for event in dealer.events if event.kind == "turn"]
-    return Practice(dealer)
-
-
-def dvorak(hand, *banks, river="", aces=""):
-    """Seat 0 is to play its card to bank and its Action."""
-    dealer = deal("dvorak", len(banks))
-    dealer.hands[0] = list(cards(hand))
-    state = dealer.state._replace(
-        banks=tuple(map(cards, banks)),
-        river=cards(river),
-        aces=(cards(aces), *dealer.state.aces[1:]),
-        hands=tuple(map(len, dealer.hands)),
-    )
-    dealer.state = state
-    dealer.events = [event for event in dealer.events if event.kind == "turn"]
-    return Practice(dealer)
 
 
 def act(table, card):

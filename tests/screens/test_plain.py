@@ -1,45 +1,21 @@
 """The line-by-line mode, from a pipe."""
 
 import json
-import os
-import subprocess
-import sys
 from dataclasses import replace
-from types import SimpleNamespace
 
 import pytest
 
 from cli import launch
 from cli.look import Look
-from cli.plain.commands import TYPED_COMMANDS
-from cli.plain.console import Console
-from cli.plain.loop import InputLoop
-from cli.plain.visit import LiveVisit
-from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
-from p2p.client.model import Drop, Facts, Join, Leave, Lobby, Options, Rematch, Say, Snapshot, TableSettings
+from p2p.client.model import Drop, Facts, Leave, Lobby, Rematch, Say, Snapshot, TableSettings
 from tests.screens.practice import Practice, asking, deal, members
-from tests.screens.terminal import PATIENCE_S, ROOT
 from tests.support.past import past_games
+from tests.support.screens import QUICK, piped, typed_by_a_person
 from tests.support.sitting import Sitting
 
 MOVES = "1\n" * 2000
-QUICK = ("--name", "Ann", "--pace", "0")
-
-
-def piped(lines, *args):
-    done = subprocess.run(
-        [sys.executable, "-m", "cli", *args],
-        input=lines.encode(),
-        capture_output=True,
-        cwd=ROOT,
-        timeout=PATIENCE_S,
-        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
-    )
-    assert done.returncode == 0, done.stderr
-    assert b"\x1b" not in done.stdout
-    return done.stdout.decode(), done.stderr.decode()
 
 
 def test_a_whole_game_from_the_home_menu_and_the_lobby():
@@ -81,16 +57,6 @@ def test_a_person_is_told_of_a_lost_player_and_can_propose_a_drop(monkeypatch, c
     assert "type `drop`" in out
     assert "It is not your move." in out
     assert sent == [Drop((1,)), Say("Bob?"), Leave()]
-
-
-def typed_by_a_person(monkeypatch, *news):
-    console, sent, news = Console(Look()), [], iter([*news, Snapshot("ended")])
-    monkeypatch.setattr(console, "typed", True)
-    monkeypatch.setattr(console, "next", lambda reading: next(news))
-    visit = LiveVisit(console, Preferences(), Join(), Options("Ann"))
-    visit.session = SimpleNamespace(run=lambda: None, send=sent.append)
-    InputLoop(visit, TYPED_COMMANDS).run()
-    return sent
 
 
 def test_sitting_out_the_first_game_can_be_undone_as_the_advice_says(monkeypatch, capsys):

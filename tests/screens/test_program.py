@@ -56,7 +56,7 @@ def test_from_first_launch_through_pokeruno_to_a_replay_and_a_rematch(run):
     table.expect("verified: every signature and proof")
     table.press("q", "r")
     table.expect("Your move")
-    assert re.search(r"turn \d+ · (Ann|Bot) \(\d\), (Ann|Bot) \(\d\)", table.text)
+    assert re.search(r"Score: (Ann|Bot) \(\d\),", table.text)
     table.press("q", "r")
     table.expect("Tables nearby")
     table.press("g")

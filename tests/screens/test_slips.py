@@ -13,8 +13,7 @@ from p2p.net.addresses import Address
 from p2p.net.banner import Banner
 from p2p.text import printable, tidy, tidy_chat
 from tests.screens.practice import Practice, deal
-from tests.screens.test_pages import at_home, waiting
-from tests.screens.test_pickers import dvorak, pokeruno
+from tests.support.screens import at_home, dvorak, pokeruno, waiting
 
 PERSIAN, FAMILY = "می\u200cخواهم", "👩\u200d👩\u200d👧"  # noqa: RUF001
 

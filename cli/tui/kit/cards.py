@@ -45,7 +45,7 @@ _CORNER_COLUMNS = 3
 
 def draw_card(area: Area, card: Card, mark: Mark = "", *, fresh: bool = False, covered: bool = False) -> None:
     """Fill the area with a card. A covered card omits its lower rank, where "10" would show as "1"."""
-    sign = {"cursor": "►", "lit": "*"}.get(mark, "+" * fresh)
+    sign = _sign(mark, fresh)
     if area.height == 1:
         _draw_chip(area, card, mark, sign)
         return
@@ -121,10 +121,12 @@ def draw_row(
         area.put(0, area.height // 2, "◄" if first else "", "accent")
         area.right(area.height // 2, "►" if first + count < len(cards) else "", "accent")
         area, cards = area.inset(1), cards[first : first + count]
-    for at, card in enumerate(cards):
+    widths = [len(_sign(marks.get(card, ""), card in fresh) + label(card).text) for card in cards]
+    spaces = _apart(widths) if size == CHIP else [(at * step, size.columns) for at in range(len(cards))]
+    for at, (card, (x, columns)) in enumerate(zip(cards, spaces, strict=True)):
         mark = marks.get(card, "")
         raised = mark == "cursor" and area.height > size.rows + 1
-        place = area.part(at * step, area.height - size.rows - raised, *size)
+        place = area.part(x, area.height - size.rows - raised, columns, size.rows)
         covered = step < size.columns - 1 and at < len(cards) - 1
         if size == FLAT:
             _draw_flat(place.part(width=step - 1), card, mark, card in fresh)
@@ -132,6 +134,19 @@ def draw_row(
             draw_card(place, card, mark, fresh=card in fresh, covered=covered)
         if on_click:
             place.on_click(partial(on_click, card))
+
+
+def _sign(mark: Mark, fresh: bool) -> str:
+    return {"cursor": "►", "lit": "*"}.get(mark, "+" * fresh)
+
+
+def _apart(widths: Sequence[int]) -> list[tuple[int, int]]:
+    """Each chip's column and width. They keep to their grid, except to leave a space before a wide one."""
+    starts: list[int] = []
+    for at in reversed(range(len(widths))):
+        end = (at + 1) * CHIP.columns
+        starts.insert(0, min([end, *(start - 1 for start in starts)]) - widths[at])
+    return [(start - min(0, starts[0]), columns) for start, columns in zip(starts, widths, strict=True)]
 
 
 def _draw_flat(area: Area, card: Card, mark: Mark, fresh: bool) -> None:

@@ -47,7 +47,8 @@ def draw_opened(area: Area, scene: Scene, seats: Sequence[Seat]) -> None:
     for at, seat in enumerate(seats):
         place = area.part(at // rows * columns, at % rows, columns, 1)
         place.put(1, 0, cut(scene.names[seat], names), "strong")
-        place.put(names + 2, 0, hand_in_line(scene.hands.get(seat), scene.sort, columns - names - 2))
+        x = place.put(names + 2, 0, "shed " * (seat in scene.shed), "quiet")
+        place.put(x, 0, hand_in_line(scene.hands.get(seat), scene.sort, columns - x))
 
 
 def _draw_beside(area: Area, scene: Scene, seat: Seat) -> None:
@@ -55,7 +56,10 @@ def _draw_beside(area: Area, scene: Scene, seat: Seat) -> None:
     area.put(
         0,
         0,
-        [Span(cut(scene.names[seat], area.width - 7), "strong"), Span(" holds" if hand else "", "quiet")],
+        [
+            Span(cut(scene.names[seat], area.width - 7), "strong"),
+            Span((" shed" if seat in scene.shed else " holds") * bool(hand), "quiet"),
+        ],
     )
     sizes = (FLAT, SMALL) if has_tiles(area) else (LARGE, MEDIUM, SMALL)
     size = next(size for size in sizes if size.rows < area.height)

@@ -6,8 +6,11 @@ from cli.tui.kit.canvas import Area
 from engine.game import Seat
 
 
-def draw_name(area: Area, scene: Scene, seat: Seat, playing: Seat) -> None:
-    """The name, after a mark if the seat is being waited for, or has won."""
+def draw_name(area: Area, scene: Scene, seat: Seat, playing: Seat, *, tagged: bool = False) -> None:
+    """The name, after a mark if the seat is being waited for, or has won.
+
+    A felt with no other place for it asks for a tag, which says in a word that the player is away or lost.
+    """
     winners = scene.winners
     marked = (
         seat in winners
@@ -16,8 +19,13 @@ def draw_name(area: Area, scene: Scene, seat: Seat, playing: Seat) -> None:
     )
     style = "accent" if marked else "strong"
     room = area.width - 2
-    name = scene.name(seat)
-    if width(name) > room:
-        name = "You" if scene.live and seat == scene.view.seat else cut(name, room)
+    name, tag = scene.name(seat), _tag(scene, seat) * tagged
+    if width(name + tag) > room:
+        name = "You" if scene.live and seat == scene.view.seat else cut(name, room - len(tag))
     area.put(0, 0, ("►" if winners is None else "★") if marked else "", style)
-    area.put(2, 0, name, style)
+    area.put(area.put(2, 0, name, style), 0, tag, "bad")
+
+
+def _tag(scene: Scene, seat: Seat) -> str:
+    """The message under the table says what is wrong with a seat that has a note."""
+    return " (!)" if seat in scene.notes else " away" * (seat in scene.away)

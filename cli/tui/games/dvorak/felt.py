@@ -18,13 +18,12 @@ from engine.game import Seat
 
 HAND_COLUMNS = len("three of a kind")
 PILE_COLUMNS = len("discards 12")
-FULL_TABLE_ROWS = SMALL.rows + 1 + 8
-"""For the River, a heading, and a line for each of eight seats."""
 
 
 def felt_rows(players: int, most: int) -> int:
+    """Where cards do not fit, the River and a heading are followed by a line for each seat."""
     as_cards = SMALL.rows * (1 + players)
-    return as_cards if as_cards <= most else FULL_TABLE_ROWS
+    return as_cards if as_cards <= most else SMALL.rows + 1 + players
 
 
 def draw_felt(area: Area, scene: Scene, picker: Picker) -> None:
@@ -82,11 +81,11 @@ def _draw_label(area: Area, scene: Scene, seat: Seat) -> None:
     state: State = scene.view.state
     held = "" if seat in state.left else str(state.hands[seat])
     if area.height == 1:
-        draw_name(area.part(width=area.width - 4), scene, seat, state.seat)
+        draw_name(area.part(width=area.width - 3), scene, seat, state.seat, tagged=seat not in state.left)
         area.right(0, f"{held} ")
         return
     middle = (area.height - 1) // 2
-    draw_name(area.part(0, middle, area.width - 1, 1), scene, seat, state.seat)
+    draw_name(area.part(0, middle, area.width - 1, 1), scene, seat, state.seat, tagged=seat not in state.left)
     area.put(2, middle + 1, held and f"{held} in hand", "quiet")
 
 
@@ -108,11 +107,12 @@ def _draw_bank(area: Area, scene: Scene, picker: Picker, seat: Seat, size: Size)
 
 
 def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
-    """The best hand, or what is wrong with the seat; and its aces."""
+    """The best hand, or why the seat has left; and its aces."""
     state: State = scene.view.state
     middle, aces = (area.height - 1) // 2, labels(state.aces[seat])
-    text = scene.notes.get(seat) or ("left" if seat in state.left else standing(state, seat))
-    style = "bad" if seat in scene.notes or seat in state.left else "quiet" if "needs" in text else ""
+    text = scene.notes.get(seat, "left") if seat in state.left else standing(state, seat)
+    hand = best_hand(state.banks[seat], state.river, state.twos)
+    style = "bad" if seat in state.left else "" if hand else "quiet"
     aside: Spans = [Span("aside ", "quiet"), *aces] if aces else []
     if area.height == 1:
         aside = aside if width(aside) + len(text) < area.width else aces
@@ -121,7 +121,6 @@ def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
         return
     area.put(0, middle, text, style)
     area.put(0, middle + 1, aside)
-    hand = best_hand(state.banks[seat], state.river, state.twos)
     if hand and area.width >= HAND_COLUMNS + BANK_SIZE * CHIP.columns:
         area.put(HAND_COLUMNS + 2, middle, labels(hand.cards))
 
