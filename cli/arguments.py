@@ -17,7 +17,7 @@ from p2p.client.model import CUSTOM, MAX_CLOCK_S, Host, Join, Options, TableSett
 from p2p.client.user_bot import ANSWER_WITHIN_S, UserBot, names_a_program, user_bot
 from p2p.errors import UserError
 from p2p.store import home, settings
-from p2p.text import for_parsing, printable, tidy
+from p2p.text import as_typed, printable, tidy
 from p2p.wordlist import WORDS, normal_code
 
 MAX_SECONDS = 10**6
@@ -52,7 +52,7 @@ def level(text: str) -> str | UserBot:
 
 def seconds(text: str) -> float:
     with contextlib.suppress(ValueError):
-        value = float(for_parsing(text).strip().removesuffix("s").replace(",", "."))
+        value = float(as_typed(text).removesuffix("s").replace(",", "."))
         if math.isfinite(value) and 0 <= value <= MAX_SECONDS:
             return value
     raise argparse.ArgumentTypeError(f"{tidy(text)!r} is not a number of seconds, such as 0 or 2.5")

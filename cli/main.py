@@ -11,6 +11,7 @@ from contextlib import suppress
 from cli.output import drop_unwritten, say, standard_streams, tell
 from p2p import workers
 from p2p.errors import UserError, cause_of
+from p2p.text import as_typed
 
 COMMANDS = {
     "play": "play against bots",
@@ -98,6 +99,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
         description="Card games on a LAN with no server and no dealer. With no command: the home screen.",
     )
     parser.add_argument("--version", action="store_true", help="show the version")
+    if argv and as_typed(argv[0]) in COMMANDS:
+        argv[0] = as_typed(argv[0])
     chosen = argv[0] if argv and argv[0] in COMMANDS else "home"
     commands = parser.add_subparsers(metavar="COMMAND")
     # The other commands' parsers serve only the program's own help, and its complaint at an unknown command.

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 
+from cli.present.highlights import moments
 from cli.present.lobby import game_title
 from cli.present.matches import is_or_are, match_doubts, match_sentence
 from cli.present.past import day
@@ -69,7 +70,7 @@ def recap(record: AllStandings) -> list[str]:
     names, streak = totals.longest_streak()
     if streak > 1:
         lines.append(f"Longest streak: {listed(names)}, {streak} in a row.")
-    return lines + list(_notes(totals))
+    return [*lines, *moments(totals), *_notes(totals)]
 
 
 def _players(totals: Totals, columns: int) -> list[Text]:

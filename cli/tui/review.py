@@ -26,7 +26,7 @@ from p2p.progress import Cancelled, Meter
 EIGHTHS = " ▁▂▃▄▅▆▇█"
 AXIS_COLUMNS = 5
 MAX_COLUMNS = 120
-MAX_GRAPH_ROWS = 15
+MIN_GRAPH_ROWS, MAX_GRAPH_ROWS = 3, 15
 LIST_ROWS = 6
 DETAIL_ROWS = 4
 
@@ -79,8 +79,12 @@ class ReviewPage(Screen):
         body = body.middle(min(body.width - 2, MAX_COLUMNS), body.height)
         summary = wrap_all([text.account(seat), *([Span(it, "quiet")] for it in text.caveats())], body.width)
         items = self._items()
-        listed = min(LIST_ROWS, max(1, len(items)))
-        rows = _odd(min(MAX_GRAPH_ROWS, body.height - len(summary) - listed - DETAIL_ROWS - 4))
+        # The longest reason decides, so that none is cut off and nothing moves with the cursor.
+        details = (self.details[id(choice)] for choice in self._worst())
+        detail = max([DETAIL_ROWS, *(len(wrap_all(it, body.width - 2)) for it in details)])
+        room = body.height - len(summary) - detail - 4
+        listed = max(1, min(LIST_ROWS, len(items), room - MIN_GRAPH_ROWS))
+        rows = _odd(max(MIN_GRAPH_ROWS, min(MAX_GRAPH_ROWS, room - listed)))
         points = text.review.points
         self._draw_graph(body.part(height=rows + 2), _Sketch(seat, text.names[seat], points, len(points)))
         body.part(y=rows + 2).write(summary)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import BinaryIO, Literal
 
 from engine.game import Seat
+from engine.highlights import Highlight, highlights
 from engine.phrases import who_won
 from p2p.deck.parallel import with_parallel_proofs
 from p2p.errors import ProtocolError, Unreadable
@@ -14,6 +15,7 @@ from p2p.log.framing import LOG_HEADING, Torn, frame, read_frames, read_heading
 from p2p.log.machine import Machine, Verdict
 from p2p.log.records import Conflict
 from p2p.log.terms import Terms
+from p2p.log.viewer import Viewer
 from p2p.progress import Progress, unwatched
 
 Status = Literal["valid", "invalid", "unreadable", "unfinished"]
@@ -77,8 +79,16 @@ class Report:
         return tuple(sorted(self.machine.seeds)) if self.machine else ()
 
     @property
+    def highlights(self) -> tuple[Highlight, ...]:
+        return highlights_in(self.machine) if self.machine and self._ending else ()
+
+    @property
     def _ending(self) -> tuple[tuple[Seat, ...], bytes] | None:
         return self.machine.tip.ending if self.machine and self.status != "invalid" else None
+
+
+def highlights_in(machine: Machine) -> tuple[Highlight, ...]:
+    return highlights(machine.terms.rules, Viewer({}).history(machine.tip))
 
 
 def verify(data: bytes, progress: Progress = unwatched) -> Report:

@@ -32,7 +32,7 @@ def file_log(log: bytes, report: Report, table: str, me: bytes = b"") -> Path:
         if game.result.merged(result) != game.result or not game.log.is_file():
             path = game.log if game.log.parent.is_dir() else logs.LogNames(None).take(terms.game)
             _supersede(path, log)
-            known[at] = replace(game.as_logged(result, finished=report.head is not None), log=path)
+            known[at] = replace(game.as_logged(result, report), log=path)
             known[at].save()
     return known[0].log
 

@@ -7,13 +7,17 @@ which the user had no seat are kept in a folder of their own.
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import TYPE_CHECKING, Any, Literal, get_args
 
+from engine.highlights import Highlight
 from p2p.audit.match import EVENING_BYTES, GameResult, Stamp
 from p2p.log.proposal import RESIGNED, SILENT
 from p2p.log.terms import Terms
 from p2p.store import home, logs
 from p2p.store.home import checked
+
+if TYPE_CHECKING:
+    from p2p.audit.report import Report
 
 Outcome = Literal["unfinished", "finished", "resigned", "dropped"]
 Presence = Literal["played", "watched", "missed"]
@@ -47,6 +51,8 @@ class PastGame:
     settled: bool = False
     """This seat has nothing left to tell the others."""
     keep_secret: bool = False
+    highlights: tuple[Highlight, ...] = ()
+    """Of a finished game, as a spectator saw it. Games that older releases stored have none."""
     weight: Weight = "counted"
     """What the ledgers of its evening make of its result. The index fills this in, and it is not stored."""
 
@@ -57,8 +63,9 @@ class PastGame:
         game = cls(result, key, log, terms.game, terms.table, table, time.time(), order)
         return game if game.me else replace(game, key=b"", presence="watched", settled=True)
 
-    def as_logged(self, result: GameResult, *, finished: bool) -> "PastGame":
+    def as_logged(self, result: GameResult, report: "Report") -> "PastGame":
         """This game, saying what a verified log of it says."""
+        finished = report.head is not None
         gone = {result.players[seat].key: why for seat, why in result.gone}
         left: Outcome = "resigned" if gone.get(self.key) == RESIGNED else "dropped"
         return replace(
@@ -66,6 +73,7 @@ class PastGame:
             result=result,
             outcome="finished" if finished else left if self.key in gone else "unfinished",
             silent=tuple(player.name for player in result.players if gone.get(player.key) == SILENT),
+            highlights=report.highlights,
             settled=self.settled or result.final or self.key in gone,
         )
 
@@ -127,7 +135,7 @@ class PastGame:
 
     def save(self) -> None:
         fields = {"format": 2, "log": str(self.log), "log_in_home": logs.within_home(self.log)}
-        fields |= {name: getattr(self, name) for name in (*_PLAIN, "silent")}
+        fields |= {name: getattr(self, name) for name in (*_PLAIN, "silent", "highlights")}
         ids = {"key": self.key.hex(), "table_id": self.table_id.hex()}
         home.write(self.path, {**fields, **ids, "result": self.result.plain()})
 
@@ -140,12 +148,16 @@ class PastGame:
     @classmethod
     def from_plain(cls, fields: dict[str, Any]) -> "PastGame":
         """Raises ValueError, KeyError or TypeError if the fields make no sense."""
+        result = GameResult.from_plain(fields["result"])
         game = cls(
-            GameResult.from_plain(fields["result"]),
+            result,
             bytes.fromhex(fields["key"]),
             logs.locate(fields["log"], fields["log_in_home"]),
             table_id=bytes.fromhex(fields["table_id"]),
             silent=home.texts(fields["silent"]),
+            highlights=tuple(
+                Highlight.from_plain(it, len(result.players)) for it in fields.get("highlights", ())
+            ),
             **{name: checked(fields[name], kind) for name, kind in _PLAIN.items()},
         )
         known = game.outcome in get_args(Outcome) and game.presence in get_args(Presence)

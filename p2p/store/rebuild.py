@@ -101,7 +101,7 @@ def _game(path: Path, index: Index, hint: Path | None) -> PastGame:
     if log and (report := verify(read_log(log))).machine and report.status != "invalid":
         gone = tuple(sorted(report.machine.tip.gone))
         result = GameResult.of(terms, report.winners, report.final, report.disputed, gone)
-        game = game.as_logged(result, finished=report.head is not None)
+        game = game.as_logged(result, report)
         if game.resumable and terms.seat_of(key) in report.machine.resigned:
             game = replace(game, outcome="resigned", settled=game.is_practice)
     secret = any(it.keep_secret for it in keyring.seats.values() if it.bot is None) if keyring else False

@@ -9,6 +9,7 @@ from dataclasses import replace
 from filelock import BaseFileLock
 
 from p2p.audit.match import GameResult
+from p2p.audit.report import highlights_in
 from p2p.errors import UserError
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.node import Node
@@ -109,6 +110,7 @@ class StoredGame:
             settled=self._game.settled or status.is_acknowledged or told or alone,
         )
         if game != self._game:
+            game = replace(game, highlights=highlights_in(self.node.machine) if end else ())
             with contextlib.suppress(UserError):
                 self._save(game)
 
