@@ -62,7 +62,7 @@ def variant_of(name: str, signed: tuple[str, ...]) -> Variant:
     """The variant that some terms hold. Raises VariantError unless it is sound and in canonical form."""
     game = GAMES[name]
     if holds_a_variant(signed):
-        variant = read_variant(signed[0])
+        variant = read_variant(signed[0], advise=False)
         if variant.game != name or signed_form(variant) != signed:
             raise VariantError("The variant is not in its canonical form.")
         return variant
@@ -74,11 +74,11 @@ def variant_of(name: str, signed: tuple[str, ...]) -> Variant:
     return Variant(name, tuple(sorted(set(signed))))
 
 
-def read_variant(text: str) -> Variant:
-    """The variant in the text of a file. Raises VariantError."""
+def read_variant(text: str, *, advise: bool = True) -> Variant:
+    """The variant in the text of a file. Raises VariantError; without `advise`, quickly."""
     from engine.variants import file
 
-    return file.read(text, GAMES)
+    return file.read(text, GAMES, advise=advise)
 
 
 def too_small(variant: Variant, players: int) -> str | None:

@@ -47,7 +47,7 @@ def run(args: argparse.Namespace) -> int:
         if args.json:
             emit({**_as_json(name, variant, shipped=False), "file": str(path)})
         else:
-            say(f"{saved(name, variant)}\nIts file is {path}")
+            say(f"{saved(name)}\nIts file is {path}")
     elif args.json:
         known = next((it for it in variants.listed() if it.variant == variant), None)
         facts = _as_json(known.name if known else None, variant, shipped=bool(known and known.shipped))

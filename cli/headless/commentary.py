@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from cli.present import evening
 from cli.present.alerts import Alert, Trouble, problems
 from cli.present.once import SaidOnce
-from engine.games import GAMES
+from engine.changes import full_title
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Lobby, Snapshot
 from p2p.wordlist import fingerprint
@@ -54,7 +54,7 @@ class Commentary:
             yield from evening.cautions(lobby)
 
     def _of_game(self, status: GameStatus) -> Iterator[str | Alert]:
-        yield f"{status.view.game.title}: {', '.join(seat.name for seat in status.seats)}."
+        yield f"{full_title(status.view.variant)}: {', '.join(seat.name for seat in status.seats)}."
         for seat in status.seats:
             if seat.out in ("cheated", "silent"):
                 yield f"{seat.name} was dropped {'by vote' if seat.out == 'silent' else 'for cheating'}."
@@ -71,7 +71,7 @@ def _of_lobby(lobby: Lobby) -> Iterator[str]:
     free = lobby.seats - sum(member.connected for member in lobby.members)
     if opener and opener.me:
         if lobby.addresses:
-            title = GAMES[lobby.settings.game].title
+            title = full_title(lobby.settings.variant)
             yield f"{lobby.table} is open for {title} at {', '.join(lobby.addresses)}."
         if lobby.code:
             yield f"Its code is: {lobby.code}"

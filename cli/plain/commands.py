@@ -1,15 +1,19 @@
 """What can be typed at a table, besides moves."""
 
+from dataclasses import replace
+
 from cli.plain.game_commands import GAME_COMMANDS, tell_seats
 from cli.plain.practice import play_guide
 from cli.plain.typed import NotNow, TypedCommand, by_name, choice, lobby_of, status_of
+from cli.plain.variant_commands import VARIANT_COMMANDS
 from cli.plain.visit import LiveVisit, PlainVisit
 from cli.present import alerts, evening, fairness
 from cli.present.lessons import LESSONS
 from cli.present.lobby import may_start, own_member
 from engine import bots
-from engine.games import GAMES
+from engine.games import GAMES, signed_form
 from engine.phrases import either
+from engine.variants.model import Variant
 from p2p.client import model
 from p2p.errors import UserError
 from p2p.text import as_typed, find_name
@@ -122,7 +126,9 @@ def _game(visit: PlainVisit, text: str) -> None:
     if not set(rules) <= set(GAMES[game].house_rules):
         raise ValueError(f"A house rule of that game is {either(list(GAMES[game].house_rules))}.")
     first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.settings.first_to)
-    settings = lobby.settings._replace(game=game, house_rules=tuple(rules), first_to=first_to)
+    variant = lobby.settings.variant if game == lobby.settings.game else Variant(game)
+    signed = signed_form(replace(variant, house_rules=tuple(rules)))
+    settings = lobby.settings._replace(game=game, house_rules=signed, first_to=first_to)
     visit.session.send(model.Configure(settings))
 
 
@@ -186,32 +192,36 @@ def _resign(visit: PlainVisit, _: str) -> None:
     visit.leave(resign=True)
 
 
-TYPED_COMMANDS = GAME_COMMANDS | by_name(
-    TypedCommand("seats", "show who sits here, their fingerprints, and the score", tell_seats),
-    TypedCommand("review", "find the mistakes and the luck in the game just played", _review),
-    TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),
-    TypedCommand("fair", "what has been proved", _fair),
-    TypedCommand("web [link|off]", "show the table to browsers on this network", _web),
-    TypedCommand("say TEXT", "chat", _say),
-    TypedCommand(
-        "nudge",
-        "ring for whoever is being waited for",
-        lambda visit, _: visit.session.send(model.Nudge()),
-    ),
-    TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
-    TypedCommand("start", "begin the game, if you run the table", _start),
-    TypedCommand("bot [LEVEL]", "add a bot", _bot),
-    TypedCommand("kick NAME", "turn someone away", _remove),
-    TypedCommand(
-        "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take a new match", _game
-    ),
-    TypedCommand("clock SECONDS|off", "set the time for each choice", _clock),
-    TypedCommand("hints on|off", "allow hints, or not", _hints),
-    TypedCommand("pause", "stop the clock for a break; again, start it", _pause),
-    TypedCommand("away", "let a bot on this computer play for you", _away),
-    TypedCommand("sitout", "sit out the next game", _sit_out),
-    TypedCommand("back", "undo `away` and `sitout`", _back),
-    TypedCommand("rematch", "be ready for the next game", _rematch),
-    TypedCommand("resign", "give up this game, and leave", _resign),
-    TypedCommand("quit", "leave; an unfinished game or match is saved", lambda visit, _: visit.leave()),
+TYPED_COMMANDS = (
+    GAME_COMMANDS
+    | VARIANT_COMMANDS
+    | by_name(
+        TypedCommand("seats", "show who sits here, their fingerprints, and the score", tell_seats),
+        TypedCommand("review", "find the mistakes and the luck in the game just played", _review),
+        TypedCommand("guide", "play a guided game, while your game against bots waits", _guide),
+        TypedCommand("fair", "what has been proved", _fair),
+        TypedCommand("web [link|off]", "show the table to browsers on this network", _web),
+        TypedCommand("say TEXT", "chat", _say),
+        TypedCommand(
+            "nudge",
+            "ring for whoever is being waited for",
+            lambda visit, _: visit.session.send(model.Nudge()),
+        ),
+        TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
+        TypedCommand("start", "begin the game, if you run the table", _start),
+        TypedCommand("bot [LEVEL]", "add a bot", _bot),
+        TypedCommand("kick NAME", "turn someone away", _remove),
+        TypedCommand(
+            "game GAME [HOUSE-RULE] [WINS]", "choose the next game, and how many wins take a new match", _game
+        ),
+        TypedCommand("clock SECONDS|off", "set the time for each choice", _clock),
+        TypedCommand("hints on|off", "allow hints, or not", _hints),
+        TypedCommand("pause", "stop the clock for a break; again, start it", _pause),
+        TypedCommand("away", "let a bot on this computer play for you", _away),
+        TypedCommand("sitout", "sit out the next game", _sit_out),
+        TypedCommand("back", "undo `away` and `sitout`", _back),
+        TypedCommand("rematch", "be ready for the next game", _rematch),
+        TypedCommand("resign", "give up this game, and leave", _resign),
+        TypedCommand("quit", "leave; an unfinished game or match is saved", lambda visit, _: visit.leave()),
+    )
 )

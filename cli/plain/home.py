@@ -14,7 +14,7 @@ from cli.plain.visit import LiveVisit
 from cli.present.lobby import table_summary
 from cli.present.preferences import Preferences
 from cli.present.score import farewell
-from cli.present.variants import players_in_words, suggested, suggestion
+from cli.present.variants import players_in_words, suggestion
 from engine.bots import LEVELS
 from engine.games import GAMES, signed_form, too_small
 from engine.phrases import count_of
@@ -98,10 +98,8 @@ class PlainHome:
             n for n in range(1, GAMES[settings.game].max_players) if not too_small(settings.variant, n + 1)
         ]
         bots = self._choose("How many?", [(count_of(n, "bot"), n) for n in counts])
-        if advised := suggested(variants.listed(), settings.variant, bots + 1):
-            self.write(
-                suggestion(advised, bots + 1, f"To try it, type `variant {advised.name}` after a game.")
-            )
+        if advice := suggestion(settings.variant, bots + 1, "type `variant {name}` after this game"):
+            self.write(advice)
         level = self._choose("How good?", [(level, level) for level in LEVELS])
         self._sit(Host(settings, bots=bots, level=level, offline=True))
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 
 from cli.plain.console import EndOfInput
 from cli.plain.typed import NotNow, TypedCommand, choice
+from cli.plain.variant_commands import tell_new_variant
 from cli.plain.visit import PlainVisit
 from cli.present.games import text_of
 from cli.present.lobby import may_start
@@ -58,6 +59,7 @@ class InputLoop:
         self.visit.leaving |= snapshot.phase == "ended"
         if self.on_changes:
             self.on_changes(changes)
+        tell_new_variant(self.visit, changes)
         self.visit.narrator.follow(changes)
         if any(isinstance(line.command, Play | Rematch) for line in changes.lines):
             self.visit.played = self.visit.rematch_of = None

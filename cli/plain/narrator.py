@@ -23,6 +23,7 @@ from cli.present.scene import Scene, scene_of
 from cli.present.score import match_headline, match_state, result_headline, score_line
 from cli.present.story import told
 from cli.present.text import Span
+from cli.present.variants import suggestion_at
 from engine.game import Move
 from engine.phrases import listed
 from engine.words import Words
@@ -122,6 +123,8 @@ class Narrator:
                 self.write(line)
         if self._said.is_new("seats", _seats(lobby, fingerprints=False)):
             self.tell_seats(lobby, fingerprints=False)
+        if self._said.is_new("suggestion", text := suggestion_at(lobby, "type `variant {name}`")):
+            self.write(text)
         self._follow_match(lobby)
 
     def _follow_match(self, lobby: Lobby) -> None:

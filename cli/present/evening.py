@@ -41,6 +41,8 @@ def awaited(lobby: Lobby) -> str:
         return "Looking for whoever runs the table. If they have gone, a player takes over…"
     if lobby.playing:
         return "Waiting for the present game to end."
+    if readers := _readers(lobby):
+        return f"Waiting for {_names(readers)} to read the variant."
     if not lobby.games_played and not opener.me:
         return f"Waiting for {opener.name} to start."
     others = [member for member in lobby.members if not (member.me or member.bot or member.sitting_out)]
@@ -64,6 +66,8 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
         return f"You will see the next game. {awaited(lobby)}"
     if me.sitting_out:
         return f"You sit out the next game. {ready_key} to be dealt in after all."
+    if me.facts.reading:
+        return "You are dealt in once you have read the next game's variant to its end."
     if not me.ready:
         keen = [it for it in lobby.members if it.connected and it.ready and not it.bot]
         if keen:
@@ -72,6 +76,8 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
     if lobby.playing:
         return awaited(lobby)
     if may_start(lobby) and not lobby.games_played:
+        if readers := _readers(lobby):
+            return f"{start_key} to start. The deal waits for {_names(readers)} to read the variant."
         return f"{start_key} to start{', or wait for more players' * (len(lobby.members) < lobby.seats)}."
     waits = any(not (it.connected and it.ready) and not it.sitting_out for it in lobby.members)
     return awaited(lobby) + f" {start_key} to start without them." * (waits and may_start(lobby))
@@ -143,6 +149,10 @@ def time_grew_short(changes: Changes) -> bool:
 
 def time_ran_out(changes: Changes) -> bool:
     return is_short_of_time(changes.after) and changes.after.clock_left_s == 0 != changes.before.clock_left_s
+
+
+def _readers(lobby: Lobby) -> list[Member]:
+    return [it for it in lobby.members if it.connected and it.ready and it.facts.reading and not it.me]
 
 
 def _names(members: Iterable[Member]) -> str:

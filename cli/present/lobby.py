@@ -71,6 +71,7 @@ def member_notes(member: Member, lobby: Lobby) -> list[str]:
         "not ready": member.connected
         and not (member.ready or member.sitting_out or lobby.playing)
         and lobby.games_played,
+        "reading the variant": member.connected and member.facts.reading,
         "a bot plays": member.stand_in,
         "runs the table": member.opener,
         "release 1": member.outdated,

@@ -1,13 +1,12 @@
 """Sentences about choosing and saving a variant."""
 
-from collections.abc import Sequence
-
 from cli.present.text import Span, Text, hanging
 from engine.changes import changes, full_title
 from engine.games import GAMES, too_small
 from engine.phrases import listed
 from engine.variants.model import Variant
-from p2p.store.variants import Named
+from p2p.client.model import Lobby
+from p2p.store.variants import Named, shipped
 
 MAX_NAMED = 6
 
@@ -33,9 +32,9 @@ def gist(variant: Variant) -> str:
     return f"{best}What differs: {listed(shown) or 'nothing'}."
 
 
-def suggested(known: Sequence[Named], now: Variant, players: int) -> Named | None:
+def suggested(now: Variant, players: int) -> Named | None:
     """The shipped variant that was made for a table of this size, unless the table has one already."""
-    fitting = (it for it in known if it.shipped and it.variant.game == now.game and it.variant.suits(players))
+    fitting = (it for it in shipped() if it.variant.game == now.game and it.variant.suits(players))
     return None if now.rewritten else next(fitting, None)
 
 
@@ -47,9 +46,18 @@ def players_in_words(variant: Variant) -> str:
     return f"{fitting[0]}{f' to {fitting[-1]}' * (len(fitting) > 1)}{best}"
 
 
-def saved(name: str, variant: Variant) -> str:
-    return f"Saved as {name}. Play it with: dealerless play {variant.game} --variant {name}"
+def saved(name: str) -> str:
+    return f"Saved as {name}. Choose it in a table's form, or with --variant."
 
 
-def suggestion(advised: Named, players: int, how: str) -> str:
-    return f"The variant {advised.variant.title} was made for a table of {players}. {how}"
+def suggestion(now: Variant, players: int, how: str) -> str:
+    """`how` says how to choose it, and may hold its `{name}`."""
+    if (advised := suggested(now, players)) is None:
+        return ""
+    return f"For {players} players, try the variant {advised.variant.title}: {how.format(name=advised.name)}."
+
+
+def suggestion_at(lobby: Lobby, how: str) -> str:
+    """For whoever runs the table, before its first game."""
+    choosing = any(it.me and it.opener for it in lobby.members) and not (lobby.games_played or lobby.playing)
+    return suggestion(lobby.settings.variant, len(lobby.members), how) if choosing else ""

@@ -49,7 +49,9 @@ class Ending:
                 keys.append(key("g", "change game", partial(self.page.open, form)))
             keys += away_keys(self.page)
         if lobby:
-            keys.append(key("t", "seats", self.visit.show_lobby))
+            keys.append(
+                key("t", "read the variant" if me and me.facts.reading else "seats", self.visit.show_lobby)
+            )
         if self.visit.snapshot.log:
             keys.append(key("v", "replay", self._replay))
             if self.visit.show_review:

@@ -118,7 +118,7 @@ class HostDraft:
         """It offers those that the table is not too large for, and first any that was made for its size."""
         now, players = self.plan.settings.variant, self._seated or self.plan.bots + 1
         standard = Variant(now.game)
-        advised = suggested(self._known, standard, players)
+        advised = suggested(standard, players)
         others = [it.variant for it in ([advised] if advised else []) + self._known] + [self._first]
         offered = [standard]
         for other in others:

@@ -14,6 +14,7 @@ from cli.present.lobby import (
 )
 from cli.present.score import match_state, score_line
 from cli.present.text import Span, Spans, cut, padded, width, wrap, wrap_all
+from cli.present.variants import suggestion_at
 from cli.tui import forms
 from cli.tui.away import away_keys
 from cli.tui.kit.canvas import Area
@@ -23,18 +24,22 @@ from cli.tui.kit.menu import Item
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.rulebook import rulebook
+from cli.tui.variant import VariantPager, draw_panel, panel_lines
 from engine.bots import LEVELS
 from engine.games import GAMES
+from engine.variants.model import Variant
 from p2p.client.model import AddBot, Lobby, Member, Rematch, Start, TurnAway
 from p2p.wordlist import fingerprint
 
 WIDE_COLUMNS = 120
 SEATS_COLUMNS = 80
+LEAST_CHAT_ROWS = 4
 
 
 class LobbyPage(Page):
     shows_fingerprints = False
     """Everyone's. That of a known name with a new key always shows."""
+    _opened: Variant | None = None
 
     @property
     def lobby(self) -> Lobby:
@@ -53,6 +58,7 @@ class LobbyPage(Page):
         advice = self.visit.snapshot.advice
         score = f"{match_state(lobby)}: {score_line(lobby)}" * bool(lobby.games_played)
         facts = ["" if fits else f"Next: {terms}.", score, *invitation(lobby), *cautions(lobby), advice]
+        facts.append(suggestion_at(lobby, "press o"))
         invite = wrap_all([fact for fact in facts if fact], main.width - 4)
         top = len(invite) + 2 if invite else 0
         main.part(height=top).filled("felt").inset(2, 1).write(invite)
@@ -60,7 +66,7 @@ class LobbyPage(Page):
         self._draw_seats(
             main.part(y=top, height=rows).framed(f"Seats: {len(lobby.members)} of {lobby.seats}")
         )
-        self._draw_chat(main.part(y=top + rows).framed("Chat").inset(1))
+        self._draw_chat(self._draw_rules(main.part(y=top + rows)).framed("Chat").inset(1))
         if wide:
             self._draw_primer(body.part(main.width + 1, height=main.height))
         body.put(1, body.height - 1, self.visit.flash or self._next_step())
@@ -71,6 +77,8 @@ class LobbyPage(Page):
             keys.append(key("enter", "start the game", Final(partial(self.visit.send, Start()), "start")))
         if me and not me.ready:
             keys.append(key("r", "I'm ready", partial(self.visit.send, Rematch())))
+        if lobby.settings.variant.rewritten:
+            keys.append(key("v", "variant", self._open_variant))
         keys += away_keys(self)
         if me and me.opener:
             if len(lobby.members) < lobby.seats:
@@ -108,6 +116,23 @@ class LobbyPage(Page):
         if may_start(self.lobby) and not self.lobby.games_played:
             return [Span(" Ready ", "badge"), Span(f" {words}")]
         return [Span(words, "strong")]
+
+    def _draw_rules(self, area: Area) -> Area:
+        """Returns the rest of the area. An unread variant that does not fit opens by itself, once."""
+        variant, me = self.lobby.settings.variant, own_member(self.lobby)
+        lines = panel_lines(variant, area.width)
+        rows = min(len(lines) + 2, area.height - LEAST_CHAT_ROWS)
+        rows = rows if lines and rows > 2 else 0
+        whole = rows > 0 and draw_panel(area.part(height=rows), lines)
+        if self.dialog is None and whole:
+            self.visit.note_shown(variant)
+        elif self.dialog is None and me and me.facts.reading and variant != self._opened:
+            self._open_variant()
+        return area.part(y=rows)
+
+    def _open_variant(self) -> None:
+        self._opened = self.lobby.settings.variant
+        self.open(partial(VariantPager, self.visit, self._opened))
 
     def _draw_seats(self, area: Area) -> None:
         members = self.lobby.members

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cli.present import evening
+from cli.present.lobby import own_member
 from cli.present.preferences import Preferences
 from cli.present.text import Span
 from cli.tui.finding import FindingPage
@@ -58,6 +59,8 @@ class Router:
             self.page.refresh()
         for line in changes.lines:
             self._on_line(line)
+        if _must_read(snapshot) and not _must_read(changes.before) and self.page is self.table:
+            self.show_lobby()
         if evening.time_grew_short(changes):
             self.visit.ring()
         if evening.time_ran_out(changes):
@@ -129,6 +132,12 @@ class Router:
             self.visit.ring()
         if self.table:
             self.table.on_line(line)
+
+
+def _must_read(snapshot: Snapshot) -> bool:
+    """Whether the game is over, and the next waits for the user to read its variant."""
+    me = own_member(snapshot.lobby)
+    return bool(me and me.facts.reading and snapshot.game and snapshot.game.result)
 
 
 def visit_table(

@@ -8,7 +8,8 @@ from cli.present.text import Span, Spans
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.field import Field
 from cli.tui.kit.screen import Stage
-from p2p.client.model import Command, Leave, Line, Plan, Snapshot
+from engine.variants.model import Variant
+from p2p.client.model import Command, Leave, Line, Plan, Shown, Snapshot
 
 
 @dataclass
@@ -28,11 +29,18 @@ class Visit:
     show_guide: Action | None = None
     show_review: Action | None = None
     show_link: Action | None = None
+    shown: set[Variant] = field(default_factory=set)
+    """The variants that the user has been shown whole."""
 
     @property
     def has_company(self) -> bool:
         lobby = self.snapshot.lobby
         return lobby is not None and not lobby.offline
+
+    def note_shown(self, variant: Variant) -> None:
+        if variant.rewritten and variant not in self.shown:
+            self.shown.add(variant)
+            self.send(Shown(variant))
 
     def ring(self) -> None:
         if self.preferences.now.bell:

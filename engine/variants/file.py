@@ -37,7 +37,7 @@ class Game(Protocol):
     def schema(self) -> Schema | None: ...
 
 
-def read(text: str, games: Mapping[str, Game]) -> Variant:
+def read(text: str, games: Mapping[str, Game], *, advise: bool = True) -> Variant:
     """The variant in a file's text. Raises VariantError, also if its deck is too small for any table."""
     sections = _sections(text)
     heads = [name for name in sections if stems(name) == ("variant",)]
@@ -57,7 +57,7 @@ def read(text: str, games: Mapping[str, Game]) -> Variant:
         _line(HEADER, head, "by"),
         tuple((it.name, _number(it.name, head[it.name])) for it in schema.settings if it.name in head),
         _left_out(head.get("leave out", "")),
-        tuple(_read_sections(sections, game, schema)),
+        tuple(_read_sections(sections, game, schema, advise)),
         _best_for(head.get("best for", ""), game),
     )
     variant = schema.checked(variant)
@@ -164,7 +164,9 @@ def _game(head: _Fields, games: Mapping[str, Game]) -> tuple[Game, Schema]:
     raise VariantError(f"{HEADER} {fault}. Write {cure}.")
 
 
-def _read_sections(sections: Mapping[str, _Fields], game: Game, schema: Schema) -> Iterator[Section]:
+def _read_sections(
+    sections: Mapping[str, _Fields], game: Game, schema: Schema, advise: bool
+) -> Iterator[Section]:
     seen = set()
     for typed, fields in sections.items():
         try:
@@ -182,11 +184,11 @@ def _read_sections(sections: Mapping[str, _Fields], game: Game, schema: Schema) 
             raise VariantError(f"{where} {misplaced[0]}: Move this line up, to the section {HEADER}.")
         _known_keys(where, fields, [schema.key, *["title"] * schema.titled, "by"])
         try:
-            sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")))
+            sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")), advise=advise)
         except VariantError as error:
             more = f" For the whole list, run: dealerless variant {game.name} --sentences"
             raise VariantError(
-                f"{where} {schema.key}: {error}{more * isinstance(error, UnknownSentence)}"
+                f"{where} {schema.key}: {error}{more * (advise and isinstance(error, UnknownSentence))}"
             ) from None
         if schema.key in fields and not sentences:
             raise VariantError(
@@ -271,7 +273,9 @@ def _left_out(value: str) -> Cards:
         if ranks := _run_of_ranks(item):
             cards += [card for name in ranks for card in cards_named(name)]
             continue
-        for typed in [item] if stems(item) in named else item.split():
+        # Spaces may part short names, as in "2 3 Qh"; but "2 jokers" does not mean the twos.
+        short = max(map(len, item.split())) <= 3
+        for typed in item.split() if short and stems(item) not in named else [item]:
             if stems(typed) not in named:
                 raise VariantError(
                     f"{HEADER} leave out: {quoted(item)} is not a rank, a suit or a card. "

@@ -1,21 +1,26 @@
 """Reading, completing and drawing a game's sentences, given only their classes.
 
 Words are compared by their stems, so case, spacing, commas and plurals do not matter. A sentence ends at a
-full stop, a semicolon or the end of a line, or before "and" or "then". One that holds another may not end
-before those words, since "if it is red, do this and do that" does not say whether the last always happens.
+full stop, a semicolon or the end of a line, or before "and" or "then" where that is safe. It is not safe in
+"if it is red, draw 1 and discard 1", whose last part would always happen; nor in "each player draws 1 and
+discards 1", whose last part would be read as an order to the card's own player.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from difflib import SequenceMatcher
 from random import Random
 from typing import Any, NamedTuple
 
+from engine.phrases import either
 from engine.variants.sentence import INNER, Part, Piece, Sentence, Stems, pattern, render, stem, words
 
 MAX_DEPTH = 2
 """How many sentences may stand inside one another, besides the outermost."""
 MAX_TEXT_CHARS = 1000
 _MAX_QUOTED_CHARS = 160
+_MAX_COMPARED_WORDS = 24
 _JOINING = ("and", "then")
 
 
@@ -42,16 +47,16 @@ class Grammar:
 
     def reference(self) -> list[str]:
         """The patterns, and then what may fill each of their gaps."""
-        slots = dict.fromkeys(slot for kind in self.kinds for field, slot in kind.parts() if field)
-        gaps = {
-            f"{slot.label}: {', '.join(slot.write(value) or '(nothing)' for value in slot.values)}": None
-            for slot in slots
-            if slot is not INNER
-        }
-        return [*self.patterns(), "", *gaps]
+        gaps: dict[str, str] = {}
+        slots = [slot for kind in self.kinds for field, slot in kind.parts() if field and slot is not INNER]
+        for slot in sorted(slots, key=lambda slot: not slot.label.isupper()):
+            # Slots that share a word in capitals, as in "a KIND card" and "KIND", have the same values.
+            for word in filter(str.isupper, slot.label.split()):
+                gaps.setdefault(word, either([slot.write(value) for value in slot.values]))
+        return [*self.patterns(), "", *(f"{word}: {values}" for word, values in gaps.items())]
 
-    def read(self, text: str) -> tuple[Sentence, ...]:
-        """All the sentences of a text. Raises VariantError, with the words at fault and the nearest cure."""
+    def read(self, text: str, *, advise: bool = True) -> tuple[Sentence, ...]:
+        """All the sentences of a text. Raises VariantError. `advise` adds the nearest cure, which is slow."""
         if len(text) > MAX_TEXT_CHARS:
             raise VariantError(f"The text is longer than {MAX_TEXT_CHARS} characters.")
         said: list[str] = []
@@ -63,14 +68,18 @@ class Grammar:
         typed, at, sentences = tuple(said), 0, []
         while at < len(typed):
             start = next((place for place in range(at, len(typed)) if typed[place] not in _JOINING), at)
-            whole = [
-                (end, sentence)
-                for sentence, end in self._sentences(typed, start, 0)
-                if end in clauses or end == len(typed) or (typed[end] in _JOINING and not _nests(sentence))
-            ]
+            readings = [(end, sentence) for sentence, end in self._sentences(typed, start, 0)]
+            joined = [(end, it) for end, it in readings if end < len(typed) and typed[end] in _JOINING]
+            whole = [(end, it) for end, it in readings if end in clauses or end == len(typed)]
+            whole += [(end, it) for end, it in joined if _may_be_joined(it)]
             if not whole:
                 begun = max(place for place in clauses if place <= start)
-                raise self._unreadable(text, clauses[begun], start - begun)
+                clause = _at_fault(text, clauses[begun], start - begun)
+                told = f"{quoted(clause)} is not a known sentence."
+                if joined:
+                    first = max(joined, key=lambda reading: reading[0])[1]
+                    raise UnknownSentence(f"{told} Write '{first}' and then a whole sentence of its own.")
+                raise UnknownSentence(f"{told} The nearest is '{self.nearest(clause)}'" if advise else told)
             at, sentence = max(whole, key=lambda reading: reading[0])
             if fault := _fault(sentence):
                 raise VariantError(f"'{sentence}' cannot work. {fault}")
@@ -81,8 +90,8 @@ class Grammar:
         """The sentence that the fewest changes of words would make of a text."""
         from engine.variants.nearest import ranked
 
-        found = ranked(self.kinds, tuple(map(stem, words(text[:_MAX_QUOTED_CHARS]))))
-        return next(sentence for sentence in found if not _fault(sentence))
+        found = ranked(self.kinds, tuple(map(stem, words(text)[:_MAX_COMPARED_WORDS])))
+        return next(sound for sentence in found if (sound := _mended(sentence, text)))
 
     def complete(self, text: str) -> list[Completion]:
         """The ways in which one half-typed sentence can go on, each as far as the next choice."""
@@ -157,15 +166,13 @@ class Grammar:
         typed = tuple(map(stem, words(text)))
         return any(end == len(typed) and not _fault(it) for it, end in self._sentences(typed, 0, 0))
 
-    def _unreadable(self, text: str, clause: str, words_read: int) -> VariantError:
-        # A sentence may have been wrapped over several lines, so quote it up to its full stop.
-        whole = next(part for part in re.split(r"[.;!]", text) if clause in part)
-        if "." in text:
-            clause = whole[whole.index(clause) :]
-        clause = " ".join(words(clause)[words_read:]) if words_read else clause
-        return UnknownSentence(
-            f"{quoted(clause)} is not a known sentence. The nearest is '{self.nearest(clause)}'"
-        )
+
+def _at_fault(text: str, clause: str, words_read: int) -> str:
+    # A sentence may have been wrapped over several lines, so quote it up to its full stop.
+    whole = next(part for part in re.split(r"[.;!]", text) if clause in part)
+    if "." in text:
+        clause = whole[whole.index(clause) :]
+    return " ".join(words(clause)[words_read:]) if words_read else clause
 
 
 def quoted(text: str) -> str:
@@ -175,13 +182,27 @@ def quoted(text: str) -> str:
     return f"'{shown}{'...' if len(line) > _MAX_QUOTED_CHARS else ''}'"
 
 
-def _nests(sentence: Sentence) -> bool:
-    return sentence.parts()[-1].slot is INNER
+def _may_be_joined(sentence: Sentence) -> bool:
+    return sentence.parts()[-1].slot is not INNER and "player" not in words(str(sentence))
 
 
 def _fault(sentence: Sentence) -> str | None:
     inner = (_fault(value) for value in vars(sentence).values() if isinstance(value, Sentence))
     return sentence.fault() or next(inner, None)
+
+
+def _mended(sentence: Sentence, text: str) -> Sentence | None:
+    """The sentence if it makes sense. Otherwise the one most like the text that differs in one slot."""
+    if not _fault(sentence):
+        return sentence
+    others = (
+        replace(sentence, **{field: value})
+        for field, slot in sentence.parts()
+        if field
+        for value in slot.values
+    )
+    sound = (other for other in others if not _fault(other))
+    return max(sound, key=lambda it: SequenceMatcher(None, words(str(it)), words(text)).ratio(), default=None)
 
 
 def _begins(spelling: list[str], typed: list[str]) -> bool:

@@ -16,7 +16,8 @@ def _spellings(card: Card) -> list[str]:
         return [CARD_NAMES[card]]
     name, letter, suit = RANK_NAMES[rank(card)], SUITS[card & 3], SUIT_NAMES[card & 3]
     ranks = [name, *_ALSO.get(name, [])]
-    return [form for it in ranks for form in (it + letter, f"{it} {letter}", f"{it} of {suit}")]
+    short = [it + letter for it in ranks if len(it) <= 2]  # "kings" must not be the King of spades.
+    return [*short, *(form for it in ranks for form in (f"{it} {letter}", f"{it} of {suit}"))]
 
 
 RANKS_AND_CARDS = Slot(

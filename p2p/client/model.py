@@ -17,6 +17,7 @@ from p2p.lobby.commands import Nudge as Nudge
 from p2p.lobby.commands import Pause as Pause
 from p2p.lobby.commands import Rematch as Rematch
 from p2p.lobby.commands import Say as Say
+from p2p.lobby.commands import Shown as Shown
 from p2p.lobby.commands import SitOut as SitOut
 from p2p.lobby.commands import StandIn as StandIn
 from p2p.lobby.commands import Start as Start

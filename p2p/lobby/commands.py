@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from engine.variants.model import Variant
 from p2p.lobby.model import TableSettings
 
 
@@ -71,6 +72,13 @@ class NewMatch:
 
 
 @dataclass(frozen=True, slots=True)
+class Shown:
+    """The front end has shown its user all that this variant changes. Until then, no game of it is signed."""
+
+    variant: Variant
+
+
+@dataclass(frozen=True, slots=True)
 class Declare:
     """Tell everyone a field of `Facts`."""
 
@@ -79,4 +87,4 @@ class Declare:
 
 
 HostCommand = Start | AddBot | TurnAway | Configure
-TableCommand = HostCommand | Rematch | NewMatch | SitOut | StandIn | Pause | Declare | Say | Nudge
+TableCommand = HostCommand | Rematch | NewMatch | SitOut | StandIn | Pause | Declare | Shown | Say | Nudge

@@ -1,8 +1,13 @@
-"""A player signs only terms that hold a fresh nonce of theirs, and that their screen has had time to show."""
+"""A player signs only terms that hold a fresh nonce of theirs, and that their screen has had time to show.
+
+A variant may be far longer than the screen, so for that, time is not enough: the front end must say that it
+has shown the whole of it.
+"""
 
 import re
 from dataclasses import replace
 
+from engine.variants.model import Variant
 from p2p.audit.match import Stamp
 from p2p.lobby.model import TableSettings
 from p2p.lobby.notes import Roster
@@ -22,6 +27,11 @@ class Consent:
         self._made_for: object = None
         self._shown: Roster | None = None
         self.signs_from_s = 0.0
+        self.known: set[Variant] = set()
+        """The variants that the user has chosen, played or been shown."""
+
+    def must_read(self, variant: Variant) -> bool:
+        return self._has_screen and variant.rewritten and variant not in self.known
 
     def nonce(self, stamp: Stamp, attempt: object) -> bytes:
         """The nonce to offer. It is a new one whenever either argument changes, or the last was spent."""

@@ -24,6 +24,7 @@ from p2p.text import distinct, folded
 SIGNING_TIMEOUT_S = 20
 SHOWING_TIMEOUT_S = 6
 CATCHING_UP_TIMEOUT_S = 20
+READING_TIMEOUT_S = 120
 DESERTED_AFTER_S = 30
 RETRY_AFTER_S = 1
 MAX_CALLED_OFF = 8
@@ -240,13 +241,16 @@ class LobbyHost:
         outline = roster.outline()
         unseen = any(people[it.key].seen != outline for it in ready if not it.bot and it.key != self._key)
         patience_s = CATCHING_UP_TIMEOUT_S if behind else SHOWING_TIMEOUT_S * unseen
+        readers = {it.key for it in ready if not it.bot and people[it.key].facts.reading}
+        if not all(people[key].facts.stand_in for key in readers):
+            patience_s = READING_TIMEOUT_S
         # Release 2 signs whatever the stamp. Bots play only beside the opener, so that a log shows whose
         # computer held their cards.
         keys = {
             it.key
             for it in ready
             if not it.bot and (it.key not in behind or people[it.key].facts.release < 3)
-        }
+        } - readers
         players = [it for it in ready if (self._key if it.bot else it.key) in keys]
         due = now_s - self._wanted_since_s >= patience_s and len(players) >= least and keeper.allows(keys)
         return players if due else []

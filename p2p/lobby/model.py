@@ -56,6 +56,8 @@ class Facts(NamedTuple):
     """A game's id, the hints that they have taken in it, and the moves that a bot has made for them."""
     showing: bool = False
     """Their computer shows the table to browsers."""
+    reading: bool = False
+    """Their screen has yet to show them all of the next game's variant, so they will not sign."""
 
 
 class Member(NamedTuple):

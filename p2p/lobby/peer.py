@@ -105,7 +105,7 @@ class LobbyPeer:
         self._gossip: LobbyGossip
         self._known = {met}.union(*(result.people for result in ledger.results.values()))
         self._chat = Chat(lambda kind, body: self._gossip.post(kind, body), tell)
-        self._consent = Consent(self.key, player.name, has_screen=not player.unattended)
+        self._consent = Consent(self.key, player.name, has_screen=not (player.unattended or player.offline))
         self._pauses = older.PauseCount()
         self._told: dict[bytes, str | None] = {}
         self._orders: list[Order] = []
@@ -123,6 +123,7 @@ class LobbyPeer:
         roster = Roster(secrets.token_bytes(SALT_BYTES), name, settings, 0, (me,), first or None)
         host = LobbyHost(self.key, roster, eager=self._is_eager)
         host.open_with(players, bots, level)
+        self._consent.known.add(settings.variant)
         self._move_to(host.table_id, host)
         self.keeper.ledger, self.keeper.saw_all = Ledger(host.table_id), True
 
@@ -135,6 +136,8 @@ class LobbyPeer:
             raise UserError(
                 "What was saved of that match is damaged. Join its table again, or open a new one."
             )
+        if last and last.seat_of(self.key) is not None:
+            self._consent.known.add(last.variant)
         terms = last if resumes else None
         self._roster = known
         self.game = FollowedGame(self.key, terms, known.settings.clock_s, is_resumed=resumes)
@@ -286,7 +289,9 @@ class LobbyPeer:
             self._claims[key] = Claim.read(claim), now_s
 
     def handle(self, command: commands.TableCommand, now_s: float) -> None:
-        if self.player.watches and not isinstance(command, commands.Say | commands.Nudge | commands.Declare):
+        if self.player.watches and not isinstance(
+            command, commands.Say | commands.Nudge | commands.Declare | commands.Shown
+        ):
             raise UserError("You are watching. To play, join the table.")
         match command:
             case commands.Say(text):
@@ -295,6 +300,8 @@ class LobbyPeer:
                 self._chat.nudge(self.game.status if self.game.is_busy else None, now_s)
             case commands.Declare(fact, value):
                 self._declare(**{fact: value})
+            case commands.Shown(variant):
+                self._consent.known.add(variant)
             case commands.StandIn(wanted):
                 self._declare(stand_in=wanted)
             case commands.Pause(wanted):
@@ -321,6 +328,7 @@ class LobbyPeer:
                 self._host.turn_away(key)
             case commands.Configure(settings):
                 self._host.configure(settings, self._present)
+                self._consent.known.add(settings.variant)
 
     def leave(self) -> None:
         """A goodbye that still names a game says that its seat is saved."""
@@ -418,6 +426,7 @@ class LobbyPeer:
 
     def _follow(self, roster: Roster, now_s: float) -> None:
         self._here = self._here._replace(seen=roster.outline())
+        self._declare(reading=not self.player.watches and self._consent.must_read(roster.settings.variant))
         self._known |= {member.key for member in roster.people}
         self._known -= {it.key for it in roster.refusals if it.reason == "turned-away"}
         self._consent.show(roster, self.game.next_first(roster), now_s)
@@ -522,7 +531,8 @@ class LobbyPeer:
     # ASKED
 
     def _answer(self, terms: Terms, roster: Roster, now_s: float) -> None:
-        if self._here.ready and not self._host and now_s < self._consent.signs_from_s:
+        too_soon = not self._host and now_s < self._consent.signs_from_s
+        if self._here.ready and (too_soon or self.facts.reading):
             return
         self._consent.spend()
         objection = self._consent.objection(terms, roster, self._opener)

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import nullcontext
 from difflib import get_close_matches
+from functools import cache
 from importlib.resources import files
 from importlib.resources.abc import Traversable
 from pathlib import Path
@@ -41,12 +42,17 @@ def folder() -> Path:
 def listed(complain: Callable[[str], object] = lambda problem: None) -> list[Named]:
     """The shipped variants, and then the saved ones. `complain` is told of each file that cannot be used."""
     found = []
-    for name, (path, shipped) in _files().items():
+    for name, (path, is_shipped) in _files().items():
         try:
-            found.append(Named(name, _read(path), shipped))
+            found.append(Named(name, _read(path), is_shipped))
         except UserError as error:
             complain(str(error))
     return found
+
+
+@cache
+def shipped() -> list[Named]:
+    return [it for it in listed() if it.shipped]
 
 
 def find(given: str) -> Variant:
@@ -103,11 +109,11 @@ def _as_name(text: str) -> str:
 def _files() -> dict[str, tuple[Traversable, bool]]:
     """A saved variant hides a shipped one, so that a name that the user chose outlives any update."""
     found: dict[str, tuple[Traversable, bool]] = {}
-    for place, shipped in ((files("engine.variants") / "shipped", True), (folder(), False)):
+    for place, is_shipped in ((files("engine.variants") / "shipped", True), (folder(), False)):
         for path in sorted(place.iterdir() if place.is_dir() else (), key=lambda path: path.name):
             stem, suffix = os.path.splitext(path.name)
             if suffix.lower() in (SUFFIX, ".txt") and not stem.startswith(".") and _as_name(stem):
-                found[_as_name(stem)] = path, shipped
+                found[_as_name(stem)] = path, is_shipped
     return found
 
 

@@ -1,4 +1,6 @@
-"""A friend on release 1 meets a house rule that came later."""
+"""A friend on an older release meets a house rule or a variant that came later."""
+
+import pytest
 
 from p2p.client.model import Configure, Host, Join, TableSettings
 from p2p.lobby.gossip import LobbyGossip
@@ -12,6 +14,24 @@ def test_both_sides_are_told_who_must_update(start, release1, tmp_path):
     bob = start("join", ann.address(), "--name", "Bob", *AUTO, home=tmp_path / "bob", tree=release1)
     assert bob.exit_code() == 1 and "You need to update yours." in bob.text["err"]
     ann.says("Bob must update Dealerless to play with locked-banks.")
+
+
+@pytest.mark.parametrize("release", ["release1", "release2"])
+def test_an_older_guest_is_told_to_update_and_a_variant_is_played_without_them(
+    start, request, release, tmp_path
+):
+    (path := tmp_path / "mine.ini").write_text("[variant]\ngame = pokeruno\ntitle = Mine\nstarting hand = 2")
+    ann = start("host", "--variant", path, "--port", 0, *AUTO)
+    old = request.getfixturevalue(release)
+    bob = start("join", ann.address(), "--name", "Bob", *AUTO, home=tmp_path / "bob", tree=old)
+    assert bob.exit_code() == 1 and "You need to update yours." in bob.text["err"]
+    ann.says("Bob must update Dealerless to play with a variant.")
+    cy = start(
+        "join", ann.address(), "--name", "Cy", "--log", tmp_path / "cy.log", *AUTO, home=tmp_path / "cy"
+    )
+    assert cy.exit_code() == ann.exit_code() == 0
+    check = start("verify", tmp_path / "cy.log", tree=old)
+    assert check.exit_code() == 2 and "Update it." in check.text["out"]
 
 
 def test_release_1_says_to_update_for_such_a_log(start, release1, toy, tmp_path):

@@ -1,4 +1,4 @@
-"""Variants on the full screen: the forms, and a table of Pokeruno whose hands were rewritten."""
+"""Variants on the screens: the forms, the lobby, and a table of Pokeruno whose hands were rewritten."""
 
 from dataclasses import replace
 from random import Random
@@ -9,11 +9,14 @@ from cli.present.games import primer
 from cli.present.text import unstyled
 from cli.tui import forms
 from engine.game import Choose, Event, Setup
-from engine.games import GAMES, read_variant
+from engine.games import GAMES, read_variant, signed_form
 from engine.plain import PlainDealer
+from engine.variants.names import RANK_NAMES
+from p2p.client.model import Configure, Facts, Shown, Snapshot, TableSettings
 from p2p.store import variants
 from tests.engine.positions import pokeruno_turn
-from tests.screens.practice import Practice, Stage
+from tests.screens.practice import Practice, Stage, finished
+from tests.support.screens import Gathering, typed_by_a_person
 from tests.variants.properties import accepted
 
 WILD = read_variant(
@@ -30,6 +33,16 @@ WILD = read_variant(
     effect = Discard up to 3. Give the next player 2. The next player draws 2. Each other player draws 3.
     """
 )
+SHORT = read_variant("[variant]\ngame = dvorak\n[K]\ntitle = As Good As Gold\naction = Draw 2 cards.")
+LONG = read_variant(
+    "[variant]\ngame = dvorak\ntitle = Long\n"
+    + "".join(
+        f"[{rank}{suit}]\ntitle = Card-{rank}{suit}\n"
+        "action = Each other player draws 2 cards. Reverse the turn order.\n"
+        for rank in RANK_NAMES[:-1]
+        for suit in "cd"
+    )
+)
 
 
 @pytest.fixture
@@ -37,6 +50,7 @@ def known(monkeypatch):
     long = read_variant("[variant]\ngame = pokeruno\ntitle = Long\nbest for = 3 to 4\nreshuffles = 1")
     found = [variants.Named("gold", WILD, False), variants.Named("long", long, True)]
     monkeypatch.setattr(variants, "listed", lambda: found)
+    monkeypatch.setattr("cli.present.variants.shipped", lambda: found[1:])
     return {it.name: it.variant for it in found}
 
 
@@ -98,3 +112,60 @@ def test_a_random_variant_can_be_played_by_keyboard(seed):
             stage.press("enter")
             stage.others_play()
     assert not isinstance(stage.dealer.need, Choose)
+
+
+def to_read(lobby, variant):
+    me, *others = lobby.members
+    members = (
+        me._replace(opener=False, facts=Facts(reading=True)),
+        *(it._replace(opener=True) for it in others),
+    )
+    return lobby._replace(settings=TableSettings(variant.game, signed_form(variant)), members=members)
+
+
+def guest_of(variant):
+    stage = Gathering()
+    stage.router.update(Snapshot("lobby", lobby=to_read(stage.lobby, variant)))
+    return stage
+
+
+def test_a_short_variant_is_shown_in_the_lobby_itself():
+    stage = guest_of(SHORT)
+    assert stage.sent == []
+    assert 'K "As Good As Gold": Draw 2 cards.' in stage.text
+    assert stage.sent == [Shown(SHORT)]
+
+
+def test_a_long_variant_counts_as_shown_only_after_every_line():
+    stage = guest_of(LONG)
+    seen = stage.text
+    stage.press("end", "escape")
+    assert "read the next game's variant to its end" in stage.text
+    stage.press("v", "end")
+    for _ in range(10):
+        if not stage.sent:
+            seen += stage.text
+            stage.press("enter")
+    assert stage.sent == [Shown(LONG)]
+    assert all(section.title in seen for section in LONG.sections)
+
+
+def test_a_guest_saves_the_variant():
+    stage = guest_of(LONG)
+    stage.press("s")
+    assert "Saved as long." in stage.text and variants.find("long") == LONG
+
+
+def test_a_variant_chosen_after_a_game_is_put_before_the_player():
+    stage = Practice(finished("pokeruno"))
+    stage.lobby = to_read(stage.lobby, SHORT)
+    stage.publish()
+    assert "As Good As Gold" in stage.text and stage.sent == [Shown(SHORT)]
+
+
+def test_the_plain_mode_prints_saves_and_chooses_a_variant(monkeypatch, capsys):
+    lobby = Gathering().lobby
+    long = lobby._replace(settings=TableSettings("dvorak", signed_form(LONG)))
+    typed = Snapshot("lobby", lobby=long), "save Friday", Snapshot("lobby", lobby=lobby), "variant friday"
+    assert typed_by_a_person(monkeypatch, *typed) == [Shown(LONG), Configure(long.settings)]
+    assert capsys.readouterr().out.count("Reverse the turn order.") == len(LONG.sections)

@@ -1,13 +1,20 @@
 """Variant files as people write them, and what they are told of a bad one."""
 
+import re
+from pathlib import Path
+from random import Random
+
 import pytest
 
 from engine.changes import changes
 from engine.games import GAMES, read_variant, signed_form, variant_of
 from engine.variants import file
 from engine.variants.grammar import VariantError
+from engine.variants.names import CARD_NAMES
+from engine.variants.sentence import stems
 from p2p.errors import ProtocolError
 from p2p.log.terms import Terms
+from tests.lobby.room import Room
 from tests.support.sitting import seats_and_terms
 
 HEAD = "[variant]\ngame = pokeruno\n"
@@ -26,7 +33,7 @@ effect = Discard up to 1 card. The next player misses a turn."""
 UNTIDY = """\
 ; Friday's rules
 [Trips]  # the best hand
-EFFECT: "skip the next player, and then DISCARD up to a card"
+EFFECT: "DISCARD up to a card, and then skip the next player"
 
 [pair]
 effect = the other player draws one card   # as it always was
@@ -50,7 +57,7 @@ def test_any_spelling_has_the_one_canonical_form(newline):
 
 
 def test_the_standard_rules_written_out_are_no_variant():
-    whole = [file.whole(variant_of(name, ()), game.schema()) for name, game in GAMES.items() if game.schema()]
+    whole = [file.whole(variant_of(name, ()), game.schema()) for name, game in GAMES.items()]
     assert {signed_form(read_variant(text)) for text in whole} == {()}
 
 
@@ -72,6 +79,10 @@ def test_the_changes_are_all_that_differs():
         ),
         ("[flush]\neffect = Reset and dsicard 3 cards", ["'dsicard 3 cards'", "'Discard up to 3 cards.'"]),
         ("[flush]\neffect = Discard up to 10 cards", ["'Discard up to 9 cards.'", "--sentences"]),
+        (
+            "[pair]\neffect = The next player draws 1 and discards up to 2",
+            ["Write 'The next player draws 1 card.' and"],
+        ),
         ("[flush]\neffect = Reset. Reset.", ["[flush]", "only once"]),
         ("[flush]\neffect = " + "Discard up to 1. " * 5, ["[flush]", "The most is 4"]),
         ("[flush]\neffect =", ["[flush]", "Nothing happens."]),
@@ -85,6 +96,7 @@ def test_the_changes_are_all_that_differs():
         ("reshuffles = 1.5", ["'1.5' is not a whole number"]),
         ("best for = 2 to 6", ["'2 to 6'", "'2 to 4'"]),
         ("house rules = locked-banks", ["'locked-banks'", "separate-piles"]),
+        ("leave out = 2 jokers", ["'2 jokers' is not a rank"]),
         ("leave out = 5 to 2", ["'5 to 2' is not a rank"]),
         ("leave out = 2 to J", ["[variant]", "start the board"]),
         ("leave out = 2 to 8\nstarting hand = 10", ["too small for 2 players", "has 26 cards", "need 27"]),
@@ -120,3 +132,51 @@ def test_a_peers_terms_must_hold_a_sound_variant_in_canonical_form(old, new):
     assert decoded(CANONICAL).variant.title == "Café #1"
     with pytest.raises(ProtocolError, match="its variant cannot be played"):
         decoded(CANONICAL.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("action", "cure"),
+    [
+        ("Each player draws 2 cards and discards 1 card", "Write 'Each player draws 2 cards.' and then"),
+        ("Turn up a card: if it is red, draw 2 and discard 1", "if it is red, draw 2 cards.' and then"),
+        ("Move 1 card from your Bank to any Bank", "'Move 1 card from your Bank to target player's Bank.'"),
+    ],
+)
+def test_a_card_that_could_be_misread_is_refused(action, cure):
+    with pytest.raises(VariantError, match=r"^\[K\] action") as error:
+        read_variant(f"[variant]\ngame = dvorak\n[king]\naction = {action}")
+    assert cure in str(error.value)
+
+
+def test_the_limits_allow_54_of_the_longest_cards_in_a_roster():
+    grammar, rng = GAMES["dvorak"].schema().grammar, Random(0)
+    longest = sorted({str(grammar.draw(rng)) for _ in range(3000)}, key=len)[-40:]
+
+    def text():
+        return "".join(chr(rng.randrange(0x4E00, 0x9F00)) for _ in range(40))
+
+    cards = (
+        f"[{it}]\ntitle={text()}\nby={text()}\naction={' '.join(rng.sample(longest, 4))}" for it in CARD_NAMES
+    )
+    variant = read_variant("\n".join(["[variant]\ngame = dvorak", *cards]))
+    assert len({section.sentences for section in variant.sections}) == 54
+    room = Room(game="dvorak", house_rules=signed_form(variant))
+    bob = room.enter("Bob")
+    room.opener.start()
+    assert bob.signed[0].terms.variant == variant
+
+
+def test_the_manuals_examples_are_sound_and_it_lists_every_sentence():
+    page = (Path(__file__).parents[2] / "docs" / "variants.md").read_text(encoding="utf-8")
+    examples = re.findall(r"(?s)```ini\n(\[variant.*?)```", page)
+    assert {read_variant(text).game for text in examples} == set(GAMES)
+    patterns = [it for game in GAMES.values() for it in game.schema().grammar.patterns()]
+    assert [it for it in patterns if it.replace("PILE", "hand").replace("SOURCE", "PLACE") not in page] == []
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_no_spelling_has_two_meanings(game):
+    schema = GAMES[game].schema()
+    for slot in {schema.names, *(slot for kind in schema.grammar.kinds for _, slot in kind.parts())}:
+        for value, spellings in slot.values.items():
+            assert {slot.spellings[stems(spelling)] for spelling in spellings} == {value}

@@ -98,6 +98,7 @@ class Pager(Screen):
         self.top = 1_000_000 if from_end else 0
         self.rows = 1
         self.scrolls = True
+        self.at_end = False
 
     def draw(self, area: Area) -> None:
         title, paragraphs = self.pages[0]
@@ -110,7 +111,8 @@ class Pager(Screen):
         edge = area.part(inside.x - area.x, 0, inside.width)
         if self.top:
             edge.right(inside.y - area.y - 1, " ▲ more ", "accent")
-        if self.top + inside.height < len(lines):
+        self.at_end = self.top + inside.height >= len(lines)
+        if not self.at_end:
             edge.right(inside.y - area.y + inside.height, " ▼ more ", "accent")
 
     def keys(self) -> list[Key]:

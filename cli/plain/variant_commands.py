@@ -1,0 +1,56 @@
+"""Reading, choosing and saving the table's variant, line by line."""
+
+from cli.plain.typed import TypedCommand, by_name, lobby_of
+from cli.plain.visit import PlainVisit
+from cli.present.variants import saved, variant_page
+from engine.games import signed_form
+from engine.phrases import listed
+from engine.variants.model import Variant
+from p2p.client.changes import Changes
+from p2p.client.model import Configure, Shown
+from p2p.errors import UserError
+from p2p.store import variants
+from p2p.text import as_typed
+
+
+def tell_new_variant(visit: PlainVisit, changes: Changes) -> None:
+    """The whole of it is printed, and only then may a game of it be signed."""
+    before, lobby = changes.before.lobby, changes.after.lobby
+    variant = lobby.settings.variant if lobby else None
+    if variant and variant.rewritten and not (before and before.settings.variant == variant):
+        for line in [*variant_page(variant), "`variant` shows this again, and `save` keeps it."]:
+            visit.write(line)
+        visit.session.send(Shown(variant))
+
+
+def _variant(visit: PlainVisit, name: str) -> None:
+    settings = lobby_of(visit, as_opener=bool(name)).settings
+    if not name:
+        known = [it.name for it in variants.listed() if it.variant.game == settings.game]
+        for line in variant_page(settings.variant):
+            visit.write(line)
+        if known:
+            visit.write(f"This computer has the variant{'s' * (len(known) > 1)} {listed(known)}.")
+        return
+    try:
+        chosen = (
+            Variant(settings.game) if as_typed(name) in ("none", "off") else variants.find(name.strip("\"'"))
+        )
+    except UserError as error:
+        raise ValueError(str(error)) from None
+    visit.session.send(Configure(settings._replace(game=chosen.game, house_rules=signed_form(chosen))))
+
+
+def _save(visit: PlainVisit, name: str) -> None:
+    if not (variant := lobby_of(visit).settings.variant).rewritten:
+        raise ValueError("This table has no variant to save. The game itself is saved after every move.")
+    try:
+        visit.write(saved(variants.save(variant, name)[0]))
+    except UserError as error:
+        raise ValueError(str(error)) from None
+
+
+VARIANT_COMMANDS = by_name(
+    TypedCommand("variant [NAME|FILE|none]", "show the table's variant, or choose the next game's", _variant),
+    TypedCommand("save [NAME]", "keep the table's variant on this computer", _save),
+)
