@@ -145,7 +145,7 @@ def add_variant(parser: argparse.ArgumentParser, house_rules: Collection[str], *
     """With `check`, an unknown house rule is a misuse of the command, and has that exit code."""
     parser.add_argument(
         "--rule",
-        type=one_of(house_rules, "a house rule") if check else str,
+        type=one_of(house_rules, "a house rule") if check else as_typed,
         action="append",
         default=[],
         metavar="HOUSE-RULE",

@@ -12,6 +12,7 @@ from cli.output import emit, tell
 from engine.games import GAMES
 from engine.variants.model import Variant
 from p2p.errors import UserError
+from p2p.text import as_typed
 
 MAX_LINE_CHARS = 1000
 
@@ -19,6 +20,8 @@ MAX_LINE_CHARS = 1000
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "With no A and B, questions are read from standard input, one a line, as: A | B"
     games = parser.add_subparsers(dest="game", metavar="GAME", required=True)
+    # argparse applies a subcommand's type to all the words that follow it too.
+    games.type = lambda word: as_typed(word) if as_typed(word) in GAMES else word
     for name, game in GAMES.items():
         if (judge := game.judge()) is None:
             continue

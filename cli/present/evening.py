@@ -70,6 +70,8 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
         return "You are dealt in once you have read the next game's variant to its end."
     if not me.ready:
         keen = [it for it in lobby.members if it.connected and it.ready and not it.bot]
+        if me.stand_in and all(it.stand_in for it in keen) and not lobby.champions:
+            return f"Only bots are playing, so the next game waits for a person. {ready_key} to go on."
         if keen:
             return f"{_names(keen)} {'are' if keen[1:] else 'is'} ready. {ready_key} to join in."
         return f"{ready_key} for {'a new match' if lobby.champions else 'the next game'}."

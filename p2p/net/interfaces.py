@@ -12,6 +12,7 @@ import ifaddr
 
 from p2p.errors import UserError
 from p2p.net.addresses import IP, LOOPBACK, ip_of, unscoped
+from p2p.text import for_parsing
 
 MAX_OWN_ADDRESSES = 8
 """As many as an announcement or a `here` note may hold."""
@@ -108,7 +109,7 @@ def to_announce(hosts: list[str]) -> list[str]:
 
 def chosen_interface(text: str | None) -> str | None:
     """The address of an interface that was named by address or by name. None is all of them."""
-    text = (text or os.environ.get("DEALERLESS_INTERFACE", "")).strip()
+    text = for_parsing(text or os.environ.get("DEALERLESS_INTERFACE", "")).strip()
     if text in ("", "0.0.0.0", "::"):
         return None
     host = LOOPBACK if text.lower() == "localhost" else text.strip("[]")

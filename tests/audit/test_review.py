@@ -202,6 +202,8 @@ def test_the_screen_shows_progress_then_jumps_to_a_mistake_and_plays_on_from_it(
     worst = screen.text.review.worst(0)[0]
     assert "North's chance of winning" in stage.text and "?" not in stage.text
     assert f"1  Turn {worst.turn}, North: cost " in stage.text
+    screen.details[id(worst)].append("A long reason. " * 22 + "The end.")
+    assert "The end." in stage.text
     stage.press("1")
     assert f"Turn {worst.turn} of" in stage.text and "Better: " in stage.text
     stage.press("q", "t")

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import socket
 
 import pytest
@@ -10,7 +11,9 @@ from cli import arguments
 from cli.main import main
 from p2p.client import finder
 from p2p.client.model import Join
+from p2p.net.interfaces import chosen_interface
 from p2p.store import settings
+from tests.cli.processes import ROOT
 
 
 @pytest.mark.parametrize(
@@ -96,3 +99,31 @@ def test_a_game_is_told_turn_by_turn_remembered_and_listed(capsys):
     assert result["log"] in listed and result["winners"][0] in listed
     assert main(["resume", result["log"]]) == 0
     assert "That game is over" in capsys.readouterr().out
+
+
+def wide(text):
+    """As a Chinese or Japanese keyboard types it."""
+    return "".join(chr(ord(char) + 0xFEE0) if "!" <= char <= "~" else char for char in text)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "<replay> tests/samples/pokeruno-1.log --seat <NORTH>",
+        "simulate <Pokeruno> --bots <easy,Normal> --games <2> --seed <3> --jobs <1> --rule <separate-piles>",
+        "simulate dvorak --bots easy,easy --games 1 --jobs 1 --bot-time <2.5S>",
+        "judge <dvorak> <2s,7h,9d,Jc,4h> <2d,2h,9s,Js,4c>",
+    ],
+)
+def test_every_typed_value_is_folded(typed, capsys, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    outputs = []
+    for form in (str.lower, wide):
+        words = [form(word[1:-1]) if word[0] == "<" else word for word in typed.split()]
+        assert main([*words, *["--json"] * (words[0] == "simulate")]) == 0
+        outputs.append(re.sub(r'"(seconds|games_per_second)": [\d.]+', "", capsys.readouterr().out))
+    assert outputs[0] == outputs[1] != ""
+
+
+def test_an_interface_is_folded_too():
+    assert chosen_interface(wide("127.0.0.1")) == "127.0.0.1"

@@ -9,8 +9,9 @@ import pytest
 from cli.main import main
 from engine import bots, notation
 from engine.dvorak.risks import showdown_risks
-from engine.game import Deal, Setup, TurnUp
+from engine.game import Choose, Deal, Setup, TurnUp
 from engine.games import GAMES, rules_version_for
+from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from engine.view import IllegalMove
 from p2p.api import verify_log
@@ -152,3 +153,19 @@ def test_every_combination_plays_to_the_end(name, rules):
 def test_the_new_rules_on_the_secret_deck(name, toy):
     sitting = Sitting(name, house_rules=tuple(sorted(GAMES[name].house_rules))).finish()
     assert sitting.terms.rules_version == 2 and verify_log(sitting.log()).status == "valid"
+
+
+@pytest.mark.parametrize("players", [2, 4])
+def test_score_skips_draw_ends_more_games_by_going_out_as_its_text_says(players):
+    def going_out(*rules):
+        count = 0
+        for seed in range(40):
+            rng = Random(seed)
+            dealer = PlainDealer.start(GAMES["pokeruno"], Setup(players, 0, Variant("pokeruno", rules)), rng)
+            while isinstance(dealer.need, Choose):
+                dealer.play(bots.choose("normal", dealer.view(dealer.need.seat), rng))
+            count += dealer.events[-1].word != "deck"
+        return count
+
+    assert "more games end by going out" in GAMES["pokeruno"].house_rules["score-skips-draw"]
+    assert going_out("score-skips-draw") >= going_out() + 5

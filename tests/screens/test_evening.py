@@ -2,8 +2,10 @@
 
 import argparse
 import json
+import re
 
 import pytest
+import trio
 
 from cli import arguments
 from cli.present import evening
@@ -11,10 +13,24 @@ from cli.present.lobby import member_notes
 from cli.present.preferences import Preferences
 from cli.present.score import match_state
 from cli.tui.router import Router
-from p2p.client.model import Facts, Host, Join, Leave, Lobby, Say, SitOut, Snapshot, TableSettings
-from tests.evening.room import run_in_room
+from p2p.client.model import (
+    Facts,
+    Host,
+    Join,
+    Leave,
+    Lobby,
+    Resume,
+    Say,
+    SitOut,
+    Snapshot,
+    Start,
+    TableSettings,
+)
+from p2p.net.addresses import Address
+from p2p.net.banner import Banner, FoundTable
+from tests.evening.room import PORT, run_in_room
 from tests.screens.practice import NAMES, Practice, Stage, finished, members
-from tests.support.screens import Gathering, prose, typed_by_a_person
+from tests.support.screens import Gathering, at_home, prose, typed_by_a_person
 
 SITS_OUT = {"facts": Facts(sitting_out=True)}
 
@@ -95,6 +111,62 @@ def test_one_who_saves_and_leaves_is_neither_thinking_nor_silent():
         assert "silent" not in ann.text
         (entry,) = ann.laptop.home.glob("*/*.keys")
         assert json.loads(entry.with_suffix(".json").read_text())["silent"] == []
+
+    run_in_room(scene)
+
+
+def test_a_match_waits_when_all_have_stepped_away_beside_an_unattended_seat():
+    preferences = Preferences()
+
+    async def scene(room):
+        ann = Seated(room.laptop("Ann"), Host(TableSettings("pokeruno", first_to=3)), preferences)
+        await ann.shows("Waiting for a friend to join.")
+        room.laptop("Bob").start(Join(), auto="easy")
+        await ann.shows("Press Enter to start")
+        ann.press("enter")
+        await ann.shows("Your move")
+        ann.press("z", "b")
+        await ann.shows("the next game waits for a person. Press r")
+        await trio.sleep(60)
+        assert ann.laptop.now.lobby.games_played == 1 and "Ann had" in ann.text
+        ann.press("r")
+        await ann.shows("After 2 games")
+
+    run_in_room(scene)
+
+
+def test_the_clock_goes_on_from_where_it_was_after_a_restart():
+    preferences = Preferences()
+
+    async def scene(room):
+        ann = Seated(room.laptop("Ann"), Host(TableSettings("pokeruno", clock_s=30), first="me"), preferences)
+        await ann.shows("Waiting for a friend to join.")
+        room.laptop("Bob").start(Join())
+        await ann.shows("Press Enter to start")
+        ann.press("enter")
+        await ann.shows("13 s left")
+        await ann.laptop.leave()
+        del ann.laptop._see
+        ann = Seated(ann.laptop, Resume(), preferences)
+        await ann.shows("Your move")
+        assert re.search(r" 1[1-4] s left", ann.text)
+
+    run_in_room(scene)
+
+
+def test_a_table_that_has_not_started_can_be_watched_from_home():
+    home, preferences = at_home(), Preferences()
+    banner = Banner(b"", b"", "Den", "pokeruno", False, False, False, 1, 4)
+    home.home.see(Snapshot("searching", (FoundTable(Address("10.0.0.1", PORT), banner),)))
+    home.press("v", "1")
+
+    async def scene(room):
+        ann = room.laptop("Ann").start(Host(TableSettings("pokeruno"), bots=1))
+        await room.until(lambda: ann.now.lobby)
+        cy = Seated(room.laptop("Cy"), home.home.session.plan, preferences)
+        await cy.shows("You will see the next game.")
+        ann.send(Start())
+        await cy.shows("You check every move, and see no hand.")
 
     run_in_room(scene)
 

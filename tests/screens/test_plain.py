@@ -105,3 +105,15 @@ def test_a_console_that_cannot_be_driven_falls_back_to_lines(monkeypatch, capsys
     out, err = capsys.readouterr()
     assert "line by line" in err
     assert "Turn 1: " in out
+
+
+def test_a_person_can_play_a_game_that_has_no_texts_or_analyst_of_its_own():
+    lines = "rules\nhands\nhint\ntable\nmoves\nguide\ndance\nshow\nreview\nquit\n"
+    out, _ = piped(lines, "play", "high-card", "--first", "Ann", *QUICK, module="tests.support.high_card")
+    for expected in (
+        "The highest card shown wins.",
+        "Hint: `show`",
+        "Show your card, or fold.",
+        "Game over: ",
+    ):
+        assert expected in out

@@ -5,6 +5,8 @@ or folds. The highest card shown wins; if all fold, all share. Rules version 2 a
 
     with high_card():
         Sitting("high-card", players=3).finish()
+
+To play it yourself: python -m tests.support.high_card play high-card --plain
 """
 
 from contextlib import contextmanager
@@ -197,3 +199,10 @@ def high_card(versions=(1, 2)):
     with mock.patch.dict(games.GAMES), mock.patch.dict(games._VERSIONS):
         games.register(*map(HighCard, versions))
         yield
+
+
+if __name__ == "__main__":
+    from cli.main import main
+
+    with high_card():
+        raise SystemExit(main())

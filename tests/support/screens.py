@@ -83,9 +83,9 @@ def dvorak(hand, *banks, river="", aces=""):
 QUICK = ("--name", "Ann", "--pace", "0")
 
 
-def piped(lines, *args):
+def piped(lines, *args, module="cli"):
     done = subprocess.run(
-        [sys.executable, "-m", "cli", *args],
+        [sys.executable, "-m", module, *args],
         input=lines.encode(),
         capture_output=True,
         cwd=ROOT,
