@@ -40,7 +40,7 @@ def _variant(visit: PlainVisit) -> Variant:
 
 def _rules(visit: PlainVisit, which: str) -> None:
     status, variant = visit.snapshot.game, _variant(visit)
-    if which:
+    if which or not primer(variant):
         visit.write(rules_text(GAMES[variant.game], variant))
         return
     now = visit.narrator.scene(status).rules_now() if status else []

@@ -12,7 +12,7 @@ from engine.view import View
 
 _HOUSE_RULES = {1: {"separate-piles": "Two cards must go on two different piles."}}
 _HOUSE_RULES[2] = _HOUSE_RULES[1] | {
-    "score-skips-draw": "Two cards that make a hand draw no card, so more games end by going out.",
+    "score-skips-draw": "Two cards that make a hand draw no card.",
     "stacked-full-house": "A full house also does what a pair and three of a kind do, so it is far commoner.",
 }
 

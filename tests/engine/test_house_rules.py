@@ -9,9 +9,8 @@ import pytest
 from cli.main import main
 from engine import bots, notation
 from engine.dvorak.risks import showdown_risks
-from engine.game import Choose, Deal, Setup, TurnUp
+from engine.game import Deal, Setup, TurnUp
 from engine.games import GAMES, rules_version_for
-from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from engine.view import IllegalMove
 from p2p.api import verify_log
@@ -155,17 +154,7 @@ def test_the_new_rules_on_the_secret_deck(name, toy):
     assert sitting.terms.rules_version == 2 and verify_log(sitting.log()).status == "valid"
 
 
-@pytest.mark.parametrize("players", [2, 4])
-def test_score_skips_draw_ends_more_games_by_going_out_as_its_text_says(players):
-    def going_out(*rules):
-        count = 0
-        for seed in range(40):
-            rng = Random(seed)
-            dealer = PlainDealer.start(GAMES["pokeruno"], Setup(players, 0, Variant("pokeruno", rules)), rng)
-            while isinstance(dealer.need, Choose):
-                dealer.play(bots.choose("normal", dealer.view(dealer.need.seat), rng))
-            count += dealer.events[-1].word != "deck"
-        return count
-
-    assert "more games end by going out" in GAMES["pokeruno"].house_rules["score-skips-draw"]
-    assert going_out("score-skips-draw") >= going_out() + 5
+def test_no_house_rule_claims_how_often_games_end_some_way():
+    """That depends on the number of players, which the text does not know."""
+    texts = [text for game in GAMES.values() for text in game.house_rules.values()]
+    assert texts and not [text for text in texts if "most games" in text or "more games" in text]
