@@ -1,7 +1,10 @@
 """What a playtest measures. Each game's `tally.py` says which of these it has, and adds its own."""
 
 from math import inf
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+Unit = Literal["share", "turns", "points"]
+"""Points are a change in a chance of winning, from -1 to 1."""
 
 
 class Figure(NamedTuple):
@@ -11,7 +14,7 @@ class Figure(NamedTuple):
     label: str
     notable: float = inf
     """A clear difference of this size between two sets of rules is told as a finding."""
-    is_share: bool = True
+    unit: Unit = "share"
     card: str | None = None
     """The section of a variant that it is about: a rank, a card or a hand."""
 
@@ -19,11 +22,13 @@ class Figure(NamedTuple):
         return self._replace(card=card)
 
 
-Observed = dict[Figure, tuple[float, int]]
-"""What one game adds to the two sums of each figure. A figure to which it adds nothing may be absent."""
+Part = tuple[float, float]
+"""What one game adds to the top and to the bottom of a ratio."""
+Observed = dict[Figure, Part]
+"""A figure to which the game adds nothing may be absent."""
 
-TURNS = Figure("turns", "Turns in a game", is_share=False)
-TURNS_EACH = Figure("turns_each", "Turns each", 0.5, is_share=False)
+TURNS = Figure("turns", "Turns in a game", unit="turns")
+TURNS_EACH = Figure("turns_each", "Turns each", 0.5, unit="turns")
 QUICK = Figure("quick", "Over within two rounds")
 SHARED = Figure("shared", "Shared wins", 0.03)
 UNFINISHED = Figure("unfinished", "Games that do not end")
@@ -43,6 +48,8 @@ BANKED = Figure("banked", "Banked")
 """Both are of the times that the card came into a hand from outside the hands."""
 HOLDER_WINS = Figure("holder_wins", "Holder wins")
 """Of the players who were dealt it at the start. A shared win is divided among the winners."""
+WORTH = Figure("worth", "Worth", unit="points")
+"""What drawing the card, and not some other, adds to a player's chance of winning."""
 
 PLAYS = Figure("plays", "Share of plays", 0.1)
 FINISHES = Figure("finishes", "Ends the game")

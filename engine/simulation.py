@@ -42,16 +42,6 @@ Outsiders = Mapping[int, OutsidePlayer]
 _NONE: Outsiders = {}
 
 
-def dealt(series: Series, number: int) -> PlainDealer:
-    """A game at its first choice. Seat 0 goes first."""
-    setup = Setup(len(series.levels), 0, series.variant)
-    return PlainDealer.start(GAMES[series.game], setup, Random(_label(series, number)))
-
-
-def _label(series: Series, number: int) -> str:
-    return f"{series.seed}/{number // 2 if series.paired else number}"
-
-
 def seated(series: Series, number: int) -> list[int]:
     """The bot in each seat. They move round after each game."""
     return [(seat + number) % len(series.levels) for seat in range(len(series.levels))]
@@ -62,9 +52,11 @@ def names(series: Series, number: int) -> list[str]:
 
 
 def play(series: Series, number: int, outsiders: Outsiders = _NONE) -> PlainDealer:
-    """One game, which depends only on the series and its number."""
-    dealer, in_seat, called = dealt(series, number), seated(series, number), names(series, number)
-    rngs = [Random(f"{_label(series, number)}/{seat}") for seat in range(len(in_seat))]
+    """One game, which depends only on the series and its number. Seat 0 goes first."""
+    in_seat, called = seated(series, number), names(series, number)
+    label = f"{series.seed}/{number // 2 if series.paired else number}"
+    dealer = PlainDealer.start(GAMES[series.game], Setup(len(in_seat), 0, series.variant), Random(label))
+    rngs = [Random(f"{label}/{seat}") for seat in range(len(in_seat))]
     while isinstance(dealer.need, Choose):
         seat = dealer.need.seat
         if outsider := outsiders.get(in_seat[seat]):

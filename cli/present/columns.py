@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 
-def columns(rows: Sequence[Sequence[str]]) -> str:
+def columns(rows: Sequence[Sequence[str]], gap: str = "  ") -> str:
     widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
     padded = (
-        "  ".join(cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True))
+        gap.join(cell + " " * (width - wcswidth(cell)) for cell, width in zip(row, widths, strict=True))
         for row in rows
     )
     return "\n".join(line.rstrip() for line in padded)

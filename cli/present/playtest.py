@@ -6,8 +6,9 @@ from math import ceil
 from typing import NamedTuple
 
 from cli.present.columns import columns
+from cli.present.text import cut
 from engine.changes import full_title
-from engine.figures import TURNS_EACH
+from engine.figures import PLAYS, TURNS_EACH, Figure
 from engine.phrases import count_of
 from engine.playtest.comparison import Comparison, Plan, Row
 from engine.playtest.estimates import Estimate
@@ -15,8 +16,9 @@ from engine.playtest.findings import Finding, Findings, card_name, findings, in_
 
 WIDTH = 79
 FEW_GAMES = 500
-MAX_NAME_CHARS = 24
+MAX_NAME_CHARS = 18
 MEANINGS = {
+    "worth": "the points that drawing it, and not another card, adds to the chance of winning",
     "holder_wins": "how often a player wins who was dealt it at the start",
     "played": "as an Action, of the times that it is drawn",
     "banked": "as a Thing, of the times that it is drawn",
@@ -58,7 +60,8 @@ def groups(plan: Plan, found: Findings) -> list[Group]:
     if is_standard(plan):
         return [Group("Findings", found.inherited, "No fault stands out.")]
     own = Group("Findings", found.own, "No clear difference from the standard rules.")
-    return [own, *[Group("Faults that the standard rules show too", found.inherited)] * bool(found.inherited)]
+    shared = Group("Faults that the standard rules seem to share", found.inherited)
+    return [own, shared] if shared.findings else [own]
 
 
 def by_card(rows: list[Row]) -> dict[str | None, list[Row]]:
@@ -78,15 +81,20 @@ def in_lines(comparison: Comparison) -> Iterator[str]:
     sides = ["standard"] if is_standard(plan) else ["variant", "standard"]
 
     def cells(row: Row, short: bool) -> list[str]:
-        new, old = ("-" if it is None else _short(it) if short else in_full(it) for it in (row.new, row.old))
+        new, old = (
+            "-" if it is None else _short(it, row.figure) if short else in_full(it)
+            for it in (row.new, row.old)
+        )
         return [new + "*" * (row.figure in found.differing), old][: len(sides)]
 
     yield "\n" + columns([["", *sides], *([it.figure.label, *cells(it, False)] for it in cards.pop(None))])
     figures = plan.tally.SECTION_FIGURES
-    table = [["", *(it.label for it in figures)]]
-    for rows in cards.values():
-        name = textwrap.shorten(card_name(plan, rows[0].figure), MAX_NAME_CHARS, placeholder="...")
-        table.append([name, *("".join(f"{cell:<9}" for cell in cells(row, True)).rstrip() for row in rows)])
+    names = [cut(card_name(plan, rows[0].figure), MAX_NAME_CHARS) for rows in cards.values()]
+    pairs = [
+        columns([cells(row, True) for row in rows], " ").split("\n")
+        for rows in zip(*cards.values(), strict=True)
+    ]
+    table = [("", *(it.label for it in figures)), *zip(names, *pairs, strict=True)]
     yield "\nIn percent" + (
         ":" if is_standard(plan) else ", with the variant and then with the standard rules:"
     )
@@ -96,12 +104,18 @@ def in_lines(comparison: Comparison) -> Iterator[str]:
     yield from (textwrap.fill(note, WIDTH) for note in [*notes, CHANCE])
 
 
-def _short(it: Estimate) -> str:
-    """Like "57±3". The wider side of the interval is given."""
-    reach = max(abs(end - it.value) for end in it.interval())
-    if reach < 0.009 and it.value < 0.099:
-        return f"{100 * it.value:.1f}\u00b1{ceil(1000 * reach) / 10}"
-    return f"{100 * it.value:.0f}\u00b1{ceil(100 * reach)}"
+def reach_of(it: Estimate) -> float | None:
+    """The wider side of the interval, in percent."""
+    return max((100 * abs(end - it.value) for end in it.interval() or ()), default=None)
+
+
+def _short(it: Estimate, figure: Figure) -> str:
+    """Like "57±3". Rare hands need a decimal, and their table has room for one."""
+    if (reach := reach_of(it)) is None:
+        return "-"
+    if figure.name == PLAYS.name:
+        return f"{100 * it.value:.1f}\u00b1{ceil(10 * reach) / 10}"
+    return f"{100 * it.value:{'+' * (it.unit == 'points')}z.0f}\u00b1{ceil(reach)}"
 
 
 def in_brief(comparison: Comparison) -> list[str]:
@@ -110,7 +124,7 @@ def in_brief(comparison: Comparison) -> list[str]:
     lines = [it.text for it in found.own] or ["No clear fault was found."]
     for figure, new, old, _ in comparison.rows():
         if new and old and (figure.card or figure == TURNS_EACH):
-            lines.append(f"{figure.label}: {in_full(new)}; before, {shown(old.value, old.is_share)}.")
-    dealt = " in which it was dealt" * any(plan.cards().values())
+            points = " points of winning chance" * (figure.unit == "points")
+            lines.append(f"{figure.label}: {in_full(new)}{points}; before, {shown(old.value, old.unit)}.")
     games = count_of(comparison.games, "game")
-    return [*lines, f"{plan.players} bots played {games}{dealt}. So few can show only large effects."]
+    return [*lines, f"{plan.players} bots played {games}. A short test shows only large effects."]

@@ -11,7 +11,7 @@ from p2p import workers
 from p2p.progress import Progress, unwatched
 
 GAMES_PER_BATCH = 10
-TRIAL_GAMES = 400
+TRIAL_GAMES = 600
 TRIAL_S = 6
 
 

@@ -4,16 +4,16 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
 from importlib.resources import files
-from math import ceil
+from math import ceil, floor
 from pathlib import Path
 from string import Template
 
 from cli.present import playtest
 from engine.changes import changes
-from engine.figures import HOLDER_WINS, SEATS, Figure
+from engine.figures import HOLDER_WINS, SEATS, WORTH, Figure
 from engine.playtest.comparison import Comparison, Plan, Row
 from engine.playtest.estimates import Estimate
-from engine.playtest.findings import Findings, card_name, findings, interval_of, shown
+from engine.playtest.findings import Findings, card_name, findings, in_full, interval_of, shown
 from engine.variants.sentence import written
 from p2p.errors import UserError, cause_of
 from p2p.store.files import replace_file
@@ -77,14 +77,15 @@ def _cards(plan: Plan, cards: Sequence[list[Row]], found: Findings) -> Iterator[
     """A column has one scale, so that its cards can be compared."""
     figures = plan.tally.SECTION_FIGURES
     scales = [
-        _scale(column, from_zero=figure != HOLDER_WINS)
+        _scale(column, from_zero=figure not in (HOLDER_WINS, WORTH))
         for figure, column in zip(figures, zip(*cards, strict=True), strict=True)
     ]
     yield '<div class="row heads"><div></div>'
-    for figure, (low, high) in zip(figures, scales, strict=True):
+    for figure, scale in zip(figures, scales, strict=True):
+        ends = " to ".join(shown(end, figure.unit) for end in scale)
         meaning = playtest.MEANINGS[figure.name]
         yield f"<div><h3>{figure.label}</h3>"
-        yield f"<p>{meaning[0].upper()}{meaning[1:]}. Scale: {low:.0%} to {high:.0%}.</p></div>"
+        yield f"<p>{meaning[0].upper()}{meaning[1:]}. Scale: {ends}.</p></div>"
     yield "</div>"
     for rows in cards:
         name = rows[0].figure.card or ""
@@ -96,13 +97,17 @@ def _cards(plan: Plan, cards: Sequence[list[Row]], found: Findings) -> Iterator[
 
 
 def _scale(rows: Sequence[Row], *, from_zero: bool) -> tuple[float, float]:
-    ends = [end for row in rows for it in (row.new, row.old) if it for end in it.interval()] or [0, 1]
-    if not rows[0].figure.is_share:
-        return 0, 1.25 * max(ends) or 1
-    return (0, 1) if from_zero else (int(20 * min(ends)) / 20, ceil(20 * max(ends)) / 20)
+    estimates = [it for row in rows for it in (row.new, row.old) if it]
+    ends = [end for it in estimates for end in it.interval() or [it.value]] or [0, 1]
+    if rows[0].figure.unit == "turns":
+        return 0, 1.25 * max(ends)
+    return (0, 1) if from_zero else (floor(20 * min(ends)) / 20, floor(20 * max(ends) + 1) / 20)
 
 
-def _even_share(plan: Plan, figure: Figure) -> float | None:
+def _even(plan: Plan, figure: Figure) -> float | None:
+    """What the figure would be if the seat or the card made no difference."""
+    if figure.name == WORTH.name:
+        return 0
     return 1 / plan.players if figure in SEATS or figure.name == HOLDER_WINS.name else None
 
 
@@ -115,17 +120,18 @@ def _plot(plan: Plan, row: Row, scale: tuple[float, float], found: Findings) -> 
     def line(side: str, it: Estimate | None) -> str:
         if it is None:
             return f'<div class="{side}"><svg></svg><span>no cases</span></div>'
-        (low, high), even = it.interval(), _even_share(plan, row.figure)
+        (low, high), even = it.interval() or (it.value, it.value), _even(plan, row.figure)
         marks = '<line class="track" x2="100%" y1="50%" y2="50%"/>'
-        if even and scale[0] <= even <= scale[1]:
+        if even is not None and scale[0] <= even <= scale[1]:
             marks += f'<line class="even" x1="{at(even)}" x2="{at(even)}" y2="100%"/>'
         marks += f'<line class="interval" x1="{at(low)}" x2="{at(high)}" y1="50%" y2="50%"/>'
         marks += f'<circle cx="{at(it.value)}" cy="50%" r="4"/>'
         star = "*" * (side == "variant" and row.figure in found.differing)
-        figures = (
-            f"<b>{escape(shown(it.value, it.is_share))}{star}</b> <small>({escape(interval_of(it))})</small>"
-        )
-        return f'<div class="{side}" title="{side}"><svg>{marks}</svg><span>{figures}</span></div>'
+        reach = playtest.reach_of(it)
+        rest = f"\u00b1{ceil(reach)}" if row.figure.card and reach else f"({interval_of(it)})"
+        figures = f"<b>{escape(shown(it.value, it.unit))}{star}</b> <small>{escape(rest)}</small>"
+        title = escape(f"{side}: {in_full(it)}")
+        return f'<div class="{side}" title="{title}"><svg>{marks}</svg><span>{figures}</span></div>'
 
     lines = [line(side, it) for side, it in zip(SIDES, (row.new, row.old), strict=True)]
     label = f' data-label="{row.figure.label}"' * bool(row.figure.card)

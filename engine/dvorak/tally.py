@@ -7,7 +7,7 @@ from itertools import takewhile
 from engine.cards import RANKS, Cards, rank
 from engine.dvorak.scoring import bank_strength
 from engine.dvorak.state import State
-from engine.figures import BANKED, HOLDER_WINS, PLAYED, Figure, Observed
+from engine.figures import BANKED, HOLDER_WINS, PLAYED, WORTH, Figure, Observed
 from engine.game import Event
 from engine.hands import HANDS, kind
 from engine.variants.model import Variant
@@ -27,7 +27,7 @@ DECLARER_WINS = Figure("declarer_wins", "Declarer wins", 0.05)
 RIVER = Figure("river", "River has cards at the end", 0.05)
 RIVER_HELPS = Figure("river_helps", "River improves the winner's hand")
 FIGURES: tuple[Figure, ...] = (DECLARER_WINS, RIVER, RIVER_HELPS)
-SECTION_FIGURES: tuple[Figure, ...] = (HOLDER_WINS, PLAYED, BANKED)
+SECTION_FIGURES: tuple[Figure, ...] = (WORTH, HOLDER_WINS, PLAYED, BANKED)
 
 
 def tally(events: Sequence[Event]) -> Iterator[tuple[str, str]]:
@@ -78,4 +78,28 @@ def observe(events: Sequence[Event], state: State, sections: Mapping[str, Cards]
         holders = {event.seat for event in deal if any(card in event.cards for card in cards)}
         if holders and winners:
             seen[HOLDER_WINS.of(name)] = len(holders.intersection(winners)) / len(winners), len(holders)
-    return seen
+    return seen | _worths(events, len(state.hands), sections) if winners else seen
+
+
+def _worths(events: Sequence[Event], players: int, sections: Mapping[str, Cards]) -> Observed:
+    """Every draw from the shuffled deck is a fair trial of the cards in it, and not only the deal.
+
+    A draw brings more or fewer of a section's cards than the deck's contents lead one to expect. Nothing that
+    happened before can foretell that surprise. So the slope of the drawer's result on it is what such a card
+    causes, and owes nothing to who draws most, or to which cards have been searched out of the deck.
+    """
+    winners, deck = events[-1].seats, set[int]()
+    tops, bottoms = dict.fromkeys(sections, 0.0), dict.fromkeys(sections, 0.0)
+    for event in events:
+        if event.kind == "drew":
+            result, count = (event.seat in winners) / len(winners) - 1 / players, len(event.cards)
+            for name, cards in sections.items():
+                if 0 < (chance := len(deck.intersection(cards)) / len(deck)) < 1:
+                    tops[name] += (len(set(cards).intersection(event.cards)) - count * chance) * result
+                    # This is the surprise's variance, by the hypergeometric distribution.
+                    bottoms[name] += count * chance * (1 - chance) * (len(deck) - count) / (len(deck) - 1)
+        if event.kind == "shuffled":
+            deck.update(event.cards)
+        elif event.kind in ("drew", "turned", "found"):
+            deck.difference_update(event.cards)
+    return {WORTH.of(name): (tops[name], bottoms[name]) for name in sections}

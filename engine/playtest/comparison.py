@@ -10,12 +10,9 @@ from engine.figures import QUICK, SEATS, SHARED, TURNS, TURNS_EACH, UNFINISHED, 
 from engine.game import Tally
 from engine.games import GAMES
 from engine.plain import PlainDealer
-from engine.playtest.estimates import Estimate, Sample, estimate, standard_errors_apart
+from engine.playtest.estimates import Estimate, Sample
 from engine.simulation import Counts, Series
 from engine.variants.model import Section, Variant
-
-TRIES = 1000
-"""How many deals are looked at to find one that gives a player the card on trial."""
 
 
 class Plan(NamedTuple):
@@ -25,7 +22,7 @@ class Plan(NamedTuple):
     level: str = "normal"
     seed: int = 0
     on_trial: str | None = None
-    """The one section to study, if not all. If it names cards, every deal gives a player one of them."""
+    """The one section to study, if not all."""
 
     @property
     def tally(self) -> Tally:
@@ -70,19 +67,17 @@ class Comparison:
     plan: Plan
     games: int = 0
     counts: tuple[Counts, Counts] = field(default_factory=lambda: (Counter(), Counter()))
-    samples: defaultdict[Figure, Sample] = field(default_factory=lambda: defaultdict(Counter))
+    samples: defaultdict[Figure, Sample] = field(default_factory=lambda: defaultdict(Sample))
 
     def play(self, number: int) -> None:
         """Play one deal under both sets of rules."""
         plan, cards = self.plan, self.plan.cards()
-        if plan.on_trial and (wanted := cards[plan.on_trial]):
-            number = _deal_with(wanted, plan.series[0], number)
         dealers = {series: simulation.play(series, number) for series in set(plan.series)}
         for series, counts in zip(plan.series, self.counts, strict=True):
             counts.update(simulation.counted(series, number, dealers[series]))
         new, old = (_observe(dealers[series], cards) for series in plan.series)
         for figure in new.keys() | old.keys():
-            self.samples[figure][new.get(figure, (0, 0)), old.get(figure, (0, 0))] += 1
+            self.samples[figure] += Sample.of(new.get(figure, (0, 0)), old.get(figure, (0, 0)))
         self.games += 1
 
     def add(self, other: "Comparison") -> None:
@@ -90,14 +85,14 @@ class Comparison:
         for counts, more in zip(self.counts, other.counts, strict=True):
             counts.update(more)
         for figure, sample in other.samples.items():
-            self.samples[figure].update(sample)
+            self.samples[figure] += sample
 
     def rows(self) -> list[Row]:
         rows = []
         for figure in self.plan.figures():
             sample = self.samples[figure]
-            new, old = (estimate(sample, side, figure.is_share) for side in (0, 1))
-            rows.append(Row(figure, new, old, standard_errors_apart(sample, new, old) if new and old else 0))
+            new, old = (sample.estimate(side, figure.unit) for side in (0, 1))
+            rows.append(Row(figure, new, old, sample.standard_errors_apart()))
         return rows
 
     def reports(self) -> list[dict[str, Any]]:
@@ -107,19 +102,11 @@ class Comparison:
             cards: dict[str | None, dict[str, object]] = defaultdict(dict)
             for row in self.rows():
                 cards[row.figure.card][row.figure.name] = _exported((row.new, row.old)[side])
-            turns = estimate(self.samples[TURNS_EACH], side, False)
+            turns = self.samples[TURNS_EACH].estimate(side, "turns")
             assert turns
             own = {"turns_each": round(turns.value, 2), "estimates": cards.pop(None), "cards": dict(cards)}
             reports.append(simulation.report(series, self.counts[side]) | own)
         return reports
-
-
-def _deal_with(cards: Cards, series: Series, number: int) -> int:
-    """Leaving out the deals in which nobody holds a card changes nothing about how its holders fare."""
-    for tried in range(number * TRIES, (number + 1) * TRIES):
-        if any(card in hand for hand in simulation.dealt(series, tried).hands for card in cards):
-            break
-    return tried
 
 
 def _observe(dealer: PlainDealer, cards: dict[str, Cards]) -> Observed:
@@ -132,7 +119,6 @@ def _observe(dealer: PlainDealer, cards: dict[str, Cards]) -> Observed:
 
 
 def _exported(it: Estimate | None) -> dict[str, float] | None:
-    if it is None:
+    if it is None or (interval := it.interval()) is None:
         return None
-    low, high = it.interval()
-    return {"value": round(it.value, 4), "low": round(low, 4), "high": round(high, 4)}
+    return {"value": round(it.value, 4), "low": round(interval[0], 4), "high": round(interval[1], 4)}

@@ -5,61 +5,84 @@ variance comes from the spread between whole games, by the delta method for a ra
 the same deals, so a difference is judged deal by deal, and the luck that they share cancels.
 """
 
-from collections import Counter
+from dataclasses import dataclass, field
+from itertools import product
 from math import sqrt
+from operator import add
 from typing import NamedTuple
 
+from engine.figures import Part, Unit
 from engine.simulation import Z_95, wilson
 
 ENOUGH_GAMES = 20
 """The spread between fewer games than this is not trusted."""
 
-Part = tuple[float, int]
-"""What one game adds to the top and the bottom of a ratio."""
-Sample = Counter[tuple[Part, Part]]
-"""How many deals gave each pair of parts, under the variant and under the baseline."""
-
 
 class Estimate(NamedTuple):
-    amount: float
-    out_of: int
-    games: int
-    """How many games added to `out_of`."""
+    value: float
     variance: float
-    is_share: bool
+    games: int
+    """How many games had a part in it."""
+    unit: Unit
 
-    @property
-    def value(self) -> float:
-        return self.amount / self.out_of
+    def interval(self, z: float = Z_95) -> tuple[float, float] | None:
+        """For a share, Wilson's interval with as many independent trials as would give this variance.
 
-    def interval(self, z: float = Z_95) -> tuple[float, float]:
-        """For a share, Wilson's interval with as many independent trials as would give this variance."""
-        if not self.is_share:
-            reach = z * sqrt(self.variance)
-            return max(0.0, self.value - reach), self.value + reach
-        spread = self.value * (1 - self.value)
-        trusted = self.games >= ENOUGH_GAMES and spread and self.variance
-        return wilson(self.value, spread / self.variance if trusted else self.games, z)
-
-
-def estimate(sample: Sample, side: int, is_share: bool) -> Estimate | None:
-    """None if there was nothing to measure, as for a card that nobody drew."""
-    parts = [(*pair[side], times) for pair, times in sorted(sample.items())]
-    amount, out_of = sum(top * n for top, _, n in parts), sum(bottom * n for _, bottom, n in parts)
-    if not out_of:
-        return None
-    variance = sum(n * (top - bottom * amount / out_of) ** 2 for top, bottom, n in parts) / out_of**2
-    return Estimate(amount, out_of, sum(n for _, bottom, n in parts if bottom), variance, is_share)
+        Any other figure has none until there are enough games.
+        """
+        trusted = self.games >= ENOUGH_GAMES
+        if self.unit == "share":
+            spread = self.value * (1 - self.value)
+            trials = spread / self.variance if trusted and spread and self.variance else self.games
+            return wilson(self.value, trials, z)
+        reach = z * sqrt(self.variance)
+        return (self.value - reach, self.value + reach) if trusted else None
 
 
-def standard_errors_apart(sample: Sample, new: Estimate, old: Estimate) -> float:
-    """Positive if `new` is the greater; 0 if there are too few games to say."""
-    if min(new.games, old.games) < ENOUGH_GAMES:
-        return 0
+@dataclass
+class Sample:
+    """Running totals of four numbers from each deal: a figure's part under the variant, and the baseline."""
 
-    def pull(part: Part, on: Estimate) -> float:
-        return (part[0] - on.value * part[1]) / on.out_of
+    sums: list[float] = field(default_factory=lambda: [0.0] * 4)
+    products: list[float] = field(default_factory=lambda: [0.0] * 16)
+    games: list[int] = field(default_factory=lambda: [0, 0])
 
-    variance = sum(n * (pull(a, new) - pull(b, old)) ** 2 for (a, b), n in sample.items())
-    # One more surprise is counted on each side, so that a handful of rare events proves nothing.
-    return (new.value - old.value) / sqrt(variance + new.out_of**-2 + old.out_of**-2)
+    @classmethod
+    def of(cls, new: Part, old: Part) -> "Sample":
+        four = [*new, *old]
+        return cls(four, [a * b for a in four for b in four], [new[1] > 0, old[1] > 0])
+
+    def __add__(self, other: "Sample") -> "Sample":
+        return Sample(
+            [*map(add, self.sums, other.sums)],
+            [*map(add, self.products, other.products)],
+            [*map(add, self.games, other.games)],
+        )
+
+    def estimate(self, side: int, unit: Unit) -> Estimate | None:
+        """Side 0 is the variant. None if there was nothing to measure, as for a card that nobody drew."""
+        if not self.games[side]:
+            return None
+        weights = [*self._weights(side), 0, 0] if side == 0 else [0, 0, *self._weights(side)]
+        return Estimate(self._value(side), self._variance(weights), self.games[side], unit)
+
+    def standard_errors_apart(self) -> float:
+        """Positive if the variant's figure is the greater; 0 if there are too few games to say."""
+        if min(self.games) < ENOUGH_GAMES:
+            return 0
+        variance = self._variance([*self._weights(0), *(-it for it in self._weights(1))])
+        # One more surprise is counted on each side, so that a handful of rare events proves nothing.
+        variance += self.sums[1] ** -2 + self.sums[3] ** -2
+        return (self._value(0) - self._value(1)) / sqrt(variance)
+
+    def _value(self, side: int) -> float:
+        return self.sums[2 * side] / self.sums[2 * side + 1]
+
+    def _weights(self, side: int) -> tuple[float, float]:
+        """How much the ratio moves with its top and with its bottom."""
+        bottom = self.sums[2 * side + 1]
+        return 1 / bottom, -self._value(side) / bottom
+
+    def _variance(self, weights: list[float]) -> float:
+        pairs = zip(product(weights, repeat=2), self.products, strict=True)
+        return max(0.0, sum(a * b * total for (a, b), total in pairs))

@@ -19,10 +19,13 @@ from engine.figures import (
     SHARED,
     TURNS_EACH,
     UNFINISHED,
+    WORTH,
     Figure,
+    Unit,
 )
 from engine.playtest.comparison import Comparison, Plan, Row
 from engine.playtest.estimates import ENOUGH_GAMES, Estimate
+from engine.simulation import Z_95
 
 FALSE_ALARMS = 0.05
 ABOVE, BELOW = 1, -1
@@ -38,7 +41,7 @@ class Findings(NamedTuple):
     own: list[Finding]
     """The variant's faults, and then its other differences from the baseline."""
     inherited: list[Finding]
-    """Faults that the baseline shows too, and that the variant has not clearly made worse."""
+    """Faults that the variant has not clearly brought or made worse."""
     differing: set[Figure]
 
 
@@ -58,8 +61,10 @@ class Fault(NamedTuple):
     def is_proved_by(self, it: Estimate, z: float) -> bool:
         if self.figure == UNFINISHED:
             return self.shows_in(it)  # One such game is proof.
-        nearest = it.interval(z)[self.side == BELOW]
-        return self.shows_in(it) and it.games >= ENOUGH_GAMES and self.side * (nearest - self.limit) > 0
+        interval = it.interval(z) if it.games >= ENOUGH_GAMES else None
+        if interval is None:
+            return False
+        return self.shows_in(it) and all(self.side * (end - self.limit) > 0 for end in interval)
 
 
 def faults(players: int) -> Iterator[Fault]:
@@ -71,6 +76,8 @@ def faults(players: int) -> Iterator[Fault]:
     yield Fault("too-short", QUICK, ABOVE, 0.2, "Many games end early: {value} are over within two rounds")
     yield Fault("too-long", TURNS_EACH, ABOVE, 20, "Games are very long: each player gets {value} turns")
     strong = "{card} is too strong: "
+    gain = "drawing it adds {value} points to the chance of winning"
+    yield Fault("too-strong", WORTH, ABOVE, fair / 10, strong + gain, 0.05)
     yield Fault(
         "too-strong", HOLDER_WINS, ABOVE, fair, strong + "whoever is dealt it wins {value}, " + even, 0.05
     )
@@ -82,12 +89,13 @@ def faults(players: int) -> Iterator[Fault]:
             yield Fault("seat-edge", seat, side, fair, f"{who} {has}, and wins {{value}}, {even}", 0.03)
     yield Fault("often-shared", SHARED, ABOVE, 0.1, "Wins are often shared: in {value} of games")
     rare = "{card} is {hardly} played: "
-    yield Fault("never-played", PLAYED, BELOW, 0.05, rare + "{value} of the times that it is drawn")
+    yield Fault("never-played", PLAYED, BELOW, 0.1, rare + "{value} of the times that it is drawn", 0.07)
     yield Fault("never-played", PLAYS, BELOW, 0.005, rare + "it makes up {value} of all plays")
 
 
 def findings(comparison: Comparison) -> Findings:
-    plan, rows = comparison.plan, comparison.rows()
+    plan = comparison.plan
+    rows = sorted(comparison.rows(), key=lambda row: not (row.figure.card and plan.rewrites(row.figure.card)))
     asked = [(it, row) for it in faults(plan.players) for row in rows if row.figure.name == it.figure.name]
     z = NormalDist().inv_cdf(1 - FALSE_ALARMS / (len(asked) + 2 * len(rows)))  # A difference has two sides.
     found = Findings([], [], {row.figure for row in rows if abs(row.apart) > z})
@@ -95,11 +103,12 @@ def findings(comparison: Comparison) -> Findings:
     for fault, row in asked:
         if row.new and fault.is_proved_by(row.new, z):
             faulty.add(row.figure)
-            card, hardly = row.figure.card, "hardly ever" if row.new.amount else "never"
+            card, hardly = row.figure.card, "hardly ever" if row.new.value else "never"
+            if card and any((it.kind, it.card) == (fault.kind, card) for it in found.own + found.inherited):
+                continue
             text = fault.text.format(card=card_name(plan, row.figure), value=in_full(row.new), hardly=hardly)
-            # A rewritten card answers for its faults, whatever the card that it replaced was like.
-            own = (card and plan.rewrites(card)) or not fault.shows_in(row.old) or fault.side * row.apart > z
-            (found.own if own else found.inherited).append(_finding(plan, fault.kind, row, text))
+            group = found.own if _is_own(plan, fault, row, z) else found.inherited
+            group.append(_finding(plan, fault.kind, row, text))
     for row in rows:
         figure, new, old, _ = row
         if (
@@ -114,10 +123,20 @@ def findings(comparison: Comparison) -> Findings:
     return found
 
 
+def _is_own(plan: Plan, fault: Fault, row: Row, z: float) -> bool:
+    """A rewritten card answers for its faults, whatever the card that it replaced was like."""
+    if row.figure.card and plan.rewrites(row.figure.card):
+        return True
+    if fault.shows_in(row.old):
+        return fault.side * row.apart > z
+    # The fault itself has passed the strict test, so a plain one will do for telling where it comes from.
+    return row.figure == UNFINISHED or fault.side * row.apart > Z_95
+
+
 def _finding(plan: Plan, kind: str, row: Row, text: str) -> Finding:
     if row.old and plan.variant != plan.baseline:
         baseline = "Without the change" if plan.on_trial else "With the standard rules"
-        text += f". {baseline}: {shown(row.old.value, row.old.is_share)}"
+        text += f". {baseline}: {shown(row.old.value, row.old.unit)}"
     return Finding(kind, row.figure.card, text + ".")
 
 
@@ -129,20 +148,18 @@ def card_name(plan: Plan, figure: Figure) -> str:
     return f"{name} ({title})" if title else name
 
 
-def shown(value: float, is_share: bool) -> str:
+def shown(value: float, unit: Unit) -> str:
     """A share that is near 0 or 1 keeps a decimal, so that it is not taken for a certainty."""
-    if not is_share:
-        return f"{value:.1f}"
+    if unit != "share":
+        return f"{value:.1f}" if unit == "turns" else f"{100 * value:+z.0f}"
     if 0 < value < 0.001 or 0.999 < value < 1:
         return "<0.1%" if value < 0.5 else ">99.9%"
     return f"{value:.1%}" if 0 < value < 0.095 or 0.99 < value < 1 else f"{value:.0%}"
 
 
 def interval_of(it: Estimate) -> str:
-    if not it.is_share and it.games < ENOUGH_GAMES:
-        return "too few games for an interval"
-    return " to ".join(shown(end, it.is_share) for end in it.interval())
+    return " to ".join(shown(end, it.unit) for end in it.interval() or ()) or "few games"
 
 
 def in_full(it: Estimate) -> str:
-    return f"{shown(it.value, it.is_share)} ({interval_of(it)})"
+    return f"{shown(it.value, it.unit)} ({interval_of(it)})"

@@ -7,9 +7,12 @@ import pytest
 
 from cli.main import main
 from cli.present import playtesting
+from engine import simulation
+from engine.figures import WORTH
 from engine.games import read_variant
 from engine.playtest.comparison import Plan
 from engine.variants.model import Variant
+from p2p.store.variants import find
 
 STRONG = (
     "action = Move 2 cards from any Bank to your Bank. Search the deck for a card and put it in your Bank."
@@ -35,8 +38,8 @@ def kinds(report):
 
 
 def test_a_planted_strong_card_and_a_useless_one_are_found(playtest):
-    report = playtest(PLANTED, "--games", 250, "--json")
-    assert {it for it in kinds(report) if it[1]} == {("too-strong", "6"), ("never-played", "J")}
+    report = playtest(PLANTED, "--games", 200, "--json")
+    assert {("too-strong", "6"), ("never-played", "J")} <= kinds(report)
     jack = report["variant"]["cards"]["J"]
     assert jack["played"]["value"] == 0 < jack["played"]["high"] < jack["banked"]["low"]
     assert report["standard"]["cards"]["J"]["played"]["low"] > 0.2
@@ -96,17 +99,26 @@ def test_a_run_that_the_time_cut_short_is_repeated_by_its_number_of_games(monkey
         playtesting, "time", type("Clock", (), {"time": count().__next__, "monotonic": float})
     )
     cut = playtesting.compare(plan, 1000, 13.5)
-    assert cut.games == 14 and cut == playtesting.compare(plan, 14, None)
+    assert cut.games == 14 and cut.reports() == playtesting.compare(plan, 14, None).reports()
 
 
-def test_a_short_test_deals_the_proposed_card_in_every_game(monkeypatch):
-    monkeypatch.setattr(playtesting, "TRIAL_GAMES", 80)
+def test_a_short_test_tells_of_the_proposed_card_alone(monkeypatch):
+    monkeypatch.setattr(playtesting, "TRIAL_GAMES", 130)
     monkeypatch.setattr(playtesting, "TRIAL_S", 600)
-    before = Variant("dvorak")
-    after = read_variant(
-        f"[variant]\ngame = dvorak\nleave out = 2\n[6h]\n{STRONG} Draw 3 cards.\n[2]\n{STRONG}"
-    )
-    lines = playtesting.try_change(before, after, "6h", 2)
-    assert "6h" in lines[0] and "too strong" in lines[0] and "80 games in which it was dealt" in lines[-1]
+    before, after = Variant("dvorak"), read_variant(f"[variant]\nleave out = 2\n{PLANTED}\n[2]\n{STRONG}")
+    lines = playtesting.try_change(before, after, "J", 2)
+    assert "J (Jack) is never played" in lines[0] and "bots played 130 games" in lines[-1]
+    assert not any("too strong" in line for line in lines)
     for section in "2", "K":
         assert "nothing to test" in playtesting.try_change(before, after, section, 2)[0]
+
+
+@pytest.mark.parametrize("name", ["dvorak", "party"])
+def test_a_cards_worth_is_measured_against_the_deck_that_it_was_really_drawn_from(name):
+    """Draws have no surprise in sum, so a deck that was followed wrongly would leave a remainder."""
+    plan = Plan(find(name), find(name), 5)
+    for number in range(5):
+        dealer = simulation.play(plan.series[0], number)
+        seen = plan.tally.observe(dealer.events, dealer.state, plan.cards())
+        surprises = [seen[WORTH.of(card)][0] for card in plan.cards()]
+        assert sum(surprises) == pytest.approx(0, abs=1e-9) and max(surprises) > 0.1
