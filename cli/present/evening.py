@@ -79,7 +79,8 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
         return awaited(lobby)
     if may_start(lobby) and not lobby.games_played:
         if readers := _readers(lobby):
-            return f"{start_key} to start. The deal waits for {_names(readers)} to read the variant."
+            have = "have" if readers[1:] else "has"
+            return f"{start_key} to start once {_names(readers)} {have} read the variant."
         return f"{start_key} to start{', or wait for more players' * (len(lobby.members) < lobby.seats)}."
     waits = any(not (it.connected and it.ready) and not it.sitting_out for it in lobby.members)
     return awaited(lobby) + f" {start_key} to start without them." * (waits and may_start(lobby))

@@ -24,13 +24,11 @@ class PracticeGame:
         names: Sequence[str],
         bot: Callable[[View], Move],
         seat: Seat = 0,
-        house_rules: tuple[str, ...] = (),
     ) -> None:
         self.dealer = dealer
         self.names = names
         self.bot = bot
         self.seat = seat
-        self.house_rules = house_rules
         self.moves_made = 0
         self.first_event = len(dealer.events)
         """The history before this is known to the user already."""
@@ -65,7 +63,6 @@ class PracticeGame:
         )
         status = GameStatus(
             game_id=b"practice",
-            house_rules=self.house_rules,
             seats=tuple(seats),
             view=self.dealer.view(self.seat),
             position=(0, self.moves_made),

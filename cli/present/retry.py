@@ -17,9 +17,7 @@ class Retry(PracticeGame):
     def __init__(self, choice: JudgedChoice, terms: Terms, real: float | None, rng: Random) -> None:
         """`real` is the seat's share of the real win, or None if that game is unfinished."""
         dealer = dealer_at(choice, rng)
-        super().__init__(
-            dealer, terms.names, lambda view: bots.choose(LEVEL, view, rng), choice.seat, terms.house_rules
-        )
+        super().__init__(dealer, terms.names, lambda view: bots.choose(LEVEL, view, rng), choice.seat)
         self.title = f"turn {choice.turn} again"
         self._choice, self._real = choice, real
         self._tried = choice.played

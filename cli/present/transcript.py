@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from cli.present.wording import in_plain_text
+from engine.changes import changes, full_title
 from engine.game import AnyGame, Event, Seat
 from engine.phrases import listed
 
@@ -23,7 +24,8 @@ def log_heading(replay: "Replay", seat: Seat | None, names: Sequence[str]) -> It
     from cli.present.receipt import verdict
     from p2p.audit.caveats import caveats
 
-    yield f"{replay.terms.rules.title}: {listed(names)}."
+    yield f"{full_title(replay.terms.variant)}: {listed(names)}."
+    yield from (f"  {change}" for change in changes(replay.terms.variant))
     yield f"Verified: {verdict(replay.report)}"
     yield from (f"Warning: {caveat.text}" for caveat in caveats(replay.report))
     if seat is not None and seat not in replay.report.opened:

@@ -63,7 +63,6 @@ class Result:
 @dataclass(frozen=True, slots=True)
 class GameStatus:
     game_id: bytes
-    house_rules: tuple[str, ...]
     seats: tuple[SeatStatus, ...]
     view: View
     position: tuple[int, int]

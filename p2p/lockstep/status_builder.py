@@ -57,7 +57,6 @@ class StatusBuilder:
         staying, rival = tip.state.staying, finality.rival_winners(machine)
         return GameStatus(
             game_id=terms.id,
-            house_rules=terms.house_rules,
             seats=seats,
             view=view,
             position=(tip.drops, tip.number),

@@ -150,7 +150,6 @@ class Practice(Stage):
         everyone = tuple(range(len(seats)))
         return GameStatus(
             b"game",
-            (),
             seats,
             self.dealer.view(0),
             (0, self.steps),

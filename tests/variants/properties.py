@@ -14,7 +14,7 @@ from random import Random
 from engine import bots, notation
 from engine.cards import HIDDEN
 from engine.changes import changes
-from engine.game import Choose, Over, Setup, Show
+from engine.game import DECK, Choose, Over, Setup, Show
 from engine.games import GAMES, read_variant, signed_form, too_small, variant_of
 from engine.variants import file
 from engine.variants.grammar import VariantError
@@ -59,8 +59,12 @@ class Witness(Referee):
         self.public = {HIDDEN, *self.game.face_up(self.state)}
         self.private = {seat: set(hand) for seat, hand in enumerate(self.hands)}
         if isinstance(need, Show):
+            self._check_card_says("shows their hand")
             self.public.update(self.hands[need.seat])
-        if isinstance(need, Choose):
+        if isinstance(need, Choose) and need.source != need.seat:
+            self._check_card_says(
+                "search the deck" if need.source == DECK else "look at target player's hand"
+            )
             self.private[need.seat].update(self.pile(need.source))
         for event in self.events[self.told :]:
             for seat in (None, *self.private):
@@ -68,6 +72,11 @@ class Witness(Referee):
                 may = self.public.union(before[0], self.private.get(seat, ()), before[1].get(seat, ()))
                 assert may.issuperset(seen.cards + seen.replaced), f"seat {seat} is shown {seen}"
         self.told = len(self.events)
+
+    def _check_card_says(self, words):
+        """A hidden pile is uncovered only by a card whose text says so. Pokeruno has no such card."""
+        texts = [self.state.rules.actions[card].text.lower() for card in self.state.acting]
+        assert any(words in text for text in texts), f"nothing in {texts} says '{words}'"
 
 
 def accepted(seed):
