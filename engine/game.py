@@ -70,6 +70,8 @@ class Event(NamedTuple):
     """The seats that may see `cards`; None for everyone."""
     title: str = ""
     """What these rules call the card that is played."""
+    action: str = ""
+    """That card's text, if a variant has rewritten the card."""
 
 
 @dataclass(frozen=True, slots=True)

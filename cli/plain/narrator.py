@@ -183,6 +183,8 @@ class Narrator:
             self.renumbered, self.unanswered = bool(self.unanswered) and moves != self.unanswered, moves
             self._ring()
             self.tell_table(status)
+            for title, action in text_of(game.name).new_cards(status.view):
+                self._explain(title, action)
             if news := self._said.news("done to me", meanwhile.reports(scene)):
                 self.write([Span("Meanwhile: ", "bad"), *scene.words(Words.joined(it.words for it in news))])
             clock = evening.clock_face(changes.after)
@@ -208,6 +210,11 @@ class Narrator:
                 self.write(text)
             self._follow_match(lobby)
 
+    def _explain(self, title: str, action: str) -> None:
+        """What a variant's card does, the first time in a game that it is held or played."""
+        if self._said.is_new(f"card {title} {action}", action):
+            self.write(f"  ({title}: {action})")
+
     def _follow_events(self, scene: Scene) -> None:
         history = [event for event in scene.view.history if event.kind != "opened"]
         end = len(history)
@@ -216,6 +223,7 @@ class Narrator:
         for at in range(self._events, end):
             if line := told(scene, history, at):
                 self.write(line)
+            self._explain(history[at].title, history[at].action)
         self._events = end
         # Seats open in any order, but are listed in seat order.
         for at, event in enumerate(scene.view.history[len(history) :], len(history)):

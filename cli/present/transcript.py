@@ -13,10 +13,14 @@ if TYPE_CHECKING:
 
 
 def transcript(game: AnyGame, events: Iterable[Event], names: Sequence[str]) -> Iterator[str]:
-    """Each turn is a paragraph, and cards are spelled as they are typed."""
+    """Each turn is a paragraph, and cards are spelled as they are typed. A new card's text is given once."""
+    explained = set()
     for event in events:
         if text := in_plain_text(game, event, names):
             yield from ("", text) if event.kind in ("turn", "over") else (f"  {text}",)
+        if event.action and (printed := f"{event.title}: {event.action}") not in explained:
+            explained.add(printed)
+            yield f"    ({printed})"
 
 
 def log_heading(replay: "Replay", seat: Seat | None, names: Sequence[str]) -> Iterator[str]:

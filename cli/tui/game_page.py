@@ -14,7 +14,7 @@ from cli.present.games import GAME_TEXTS, describe_move
 from cli.present.hint import hint
 from cli.present.lobby import chat_line, own_member
 from cli.present.scene import Scene, scene_of
-from cli.present.text import Span, Spans, Text, spans, wrap_all
+from cli.present.text import Span, Spans, Text, spans, wrap, wrap_all
 from cli.tui.away import StandingQuestion
 from cli.tui.ending import Ending
 from cli.tui.games import DISPLAYS
@@ -38,6 +38,7 @@ from p2p.client.model import GameStatus, Line, Play, TakeHint
 
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."
+CUT_SHORT = "… (? shows all)"
 LEGEND = (
     "A + marks a card that is new since your last turn; so does the heavy line in the history. "
     "There, ! marks what was done to you."
@@ -197,6 +198,9 @@ class GamePage(Page):
         extra = len(lines) - place.height
         if extra > 0 and self.picker.staged():
             place = body.part(y=max(0, place.y - body.y - extra), height=len(lines)).filled().inset(1)
+        elif extra > 0 and self.choosing_at and not unread:
+            last = wrap(lines[place.height - 1], place.width - len(CUT_SHORT))[0]
+            lines[place.height - 1] = [*last, Span(CUT_SHORT, "quiet")]
         place.write(lines)
 
     def _news_to(self) -> int:

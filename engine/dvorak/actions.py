@@ -15,10 +15,9 @@ _OWNED = ("hand", "bank")
 
 
 def play(table: WorkingState, card: Card) -> None:
-    action = table.rules.actions[card]
-    table.events.append(Event("action", table.seat, (card,), title="" if action.plain_ace else action.title))
+    _tell_played(table, "action", card)
     table.acting = (card,)
-    table.then(*action.steps, DvorakStep("finish", table.seat))
+    table.then(*table.rules.actions[card].steps, DvorakStep("finish", table.seat))
 
 
 def finish(table: WorkingState, step: DvorakStep) -> Need | None:
@@ -161,10 +160,9 @@ def found(table: WorkingState, step: DvorakStep, cards: Cards) -> None:
     if not cards:
         table.tell("found", table.seat)
     elif step.to == IN_PLAY:
-        action = table.rules.actions[cards[0]]
-        table.events.append(Event("found", table.seat, cards, word=step.to.pile, title=action.title))
+        _tell_played(table, "found", cards[0], step.to.pile)
         aimed = TARGET if table.target is None else table.target
-        table.then(*action.steps, DvorakStep("shuffle-back", table.seat, aimed))
+        table.then(*table.rules.actions[cards[0]].steps, DvorakStep("shuffle-back", table.seat, aimed))
         table.acting, table.target = table.acting + cards, None
     else:
         other = None if step.seat == table.seat else step.seat
@@ -274,6 +272,12 @@ def another_action(table: WorkingState, step: DvorakStep) -> None:
 def another_thing(table: WorkingState, step: DvorakStep) -> None:
     table.may_bank += 1
     table.tell("extra", step.seat, word="thing")
+
+
+def _tell_played(table: WorkingState, kind: str, card: Card, word: str | None = None) -> None:
+    action = table.rules.actions[card]
+    title, text = "" if action.plain_ace else action.title, action.text if action.rewritten else ""
+    table.events.append(Event(kind, table.seat, (card,), word=word, title=title, action=text))
 
 
 def _pass_on(table: WorkingState, step: DvorakStep, turned: Cards) -> None:

@@ -69,7 +69,7 @@ def refusal(state: State, move: Move) -> Phrase | None:
             return _play_refusal(state, move)
         case "search", Move("take", (card,), ()):
             if card not in wanted(state, step.kind, state.action):
-                return f"{state.printed.title} finds only {sought(state)}."
+                return f"{state.title} finds only {sought(state)}."
             return _unfetchable(state, card)
         case "search", _:
             return None if move == PASS else "Take one card, or pass."
@@ -197,7 +197,7 @@ def _target_refusal(state: State, move: Move) -> str | None:
     if state.target is not None:
         return "This card has its target already."
     if move.args[0] == state.seat:
-        return f"{state.printed.title} must target another player."
+        return f"{state.title} must target another player."
     return "That player is not at the table." if state.declarer is None else "Target a player still to play."
 
 

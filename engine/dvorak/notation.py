@@ -53,7 +53,7 @@ def prompt(view: View) -> Words:
         case "trim":
             due = pick(state, state.steps[0]).due
             return Words("Your Bank holds only five").detailed(f"discard {due}{_pace(state)}.")
-    return Words.of(state.printed.title).detailed(_asked(state, choice)) + "."
+    return Words.of(state.title).detailed(_asked(state, choice)) + "."
 
 
 def plays_left(state: State) -> str:

@@ -1,7 +1,7 @@
 """What can still go wrong for someone who declares a Showdown."""
 
 from engine.cards import TWO, rank, without
-from engine.dvorak.rules import Action
+from engine.dvorak.printed import Action
 from engine.dvorak.scoring import best_hand, hand_words
 from engine.dvorak.state import State
 from engine.dvorak.steps import ANY_BANK, RIVER, all_of

@@ -4,7 +4,8 @@ import re
 
 from engine.cards import Card
 from engine.dvorak.kinds import number_word
-from engine.dvorak.rules import Action, Rules
+from engine.dvorak.printed import Action
+from engine.dvorak.rules import Rules
 from engine.dvorak.state import State
 from engine.game import Choose
 from engine.phrases import rules_page

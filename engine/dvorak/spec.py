@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 from engine.dvorak.game import DvorakRules
-from engine.dvorak.schema import SCHEMA
 from engine.dvorak.state import State
 from engine.game import Analyst, Bots, Export, Judge, Notation, Seating, Tally
 from engine.measure import Measure
@@ -30,6 +29,8 @@ class Dvorak(DvorakRules):
         self.house_rules: Mapping[str, str] = _HOUSE_RULES[min(rules_version, 2)]
 
     def schema(self) -> Schema | None:
+        from engine.dvorak.schema import SCHEMA
+
         return SCHEMA if self.rules_version >= 3 else None
 
     def variant(self, state: State) -> Variant:

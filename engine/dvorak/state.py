@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.cards import Card, Cards
-from engine.dvorak.rules import Action, Rules
+from engine.dvorak.rules import Rules
 from engine.dvorak.steps import Steps
 from engine.game import Need, Over, Seat
 from engine.seating import Seats
@@ -66,6 +66,5 @@ class State(NamedTuple):
         return self.acting[-1]
 
     @property
-    def printed(self) -> Action:
-        """What is printed on that card."""
-        return self.rules.actions[self.acting[-1]]
+    def title(self) -> str:
+        return self.rules.actions[self.acting[-1]].title

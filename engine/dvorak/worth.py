@@ -10,7 +10,7 @@ from engine.dvorak import reach
 from engine.dvorak.choices import unplayable
 from engine.dvorak.judgement import CARD_POINTS, NO_HAND_POINTS, Judgement, points
 from engine.dvorak.kinds import of_kind
-from engine.dvorak.rules import Action
+from engine.dvorak.printed import Action
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import MAX_ACTIONS
 from engine.dvorak.steps import HAND, TARGET, Place

@@ -90,6 +90,8 @@ def event_data(game: AnyGame, event: Event, names: Sequence[str]) -> dict[str, o
         "players": [names[seat] for seat in event.seats],
         "other": owner(event.other),
         "word": event.word,
+        "title": event.title if event.action else None,
+        "action": event.action or None,
         "text": words.plain(names) if (words := describe(game, event)) else None,
     }
     match event.kind:

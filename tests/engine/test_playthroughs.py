@@ -40,7 +40,7 @@ class Recorder(PlainDealer):
 
     def note(self, need):
         for event in self.events[self.told :]:
-            told = event._replace(title=None)._asdict()  # The title is only for the event's text.
+            told = event._replace(title=None, action=None)._asdict()  # These only repeat the variant.
             fields = (f"{key}={value}" for key, value in told.items() if value not in (None, ()))
             self.lines.append("  " + " ".join(fields))
         self.told = len(self.events)

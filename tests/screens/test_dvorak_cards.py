@@ -8,6 +8,7 @@ from engine.games import GAMES, read_variant
 from engine.plain import PlainDealer
 from tests.engine.positions import dvorak_turn
 from tests.screens.practice import Practice, random_move
+from tests.support.screens import typed_by_a_person
 
 EVERY_SENTENCE = read_variant((Path(__file__).parents[1] / "samples" / "every-sentence.ini").read_text())
 LONG = (
@@ -59,11 +60,12 @@ def test_a_card_is_previewed_staged_and_told_by_its_own_words():
     table.publish()
     table.press("enter", "enter")
     table.publish()
-    assert "Bob will miss a turn." in table.text
+    assert "Bob will miss a turn." in table.text and "misses 1 turn" in table.text
 
 
 def test_a_long_card_is_whole_when_it_is_staged():
     table = holding(LONG)
+    assert "… (? shows all)" in table.text
     table.press("a")
     assert LONG in flowing(table)
 
@@ -79,3 +81,14 @@ def test_a_cards_text_shows_while_choosing_what_to_give():
     table.press("a", "enter")
     table.publish()
     assert "Give K♦ to Bob." in table.text and "King Player: Move 1 card, or 2 Queens" in table.text
+
+
+def test_the_plain_mode_gives_a_new_cards_text_once(monkeypatch, capsys):
+    table = holding("Draw 1 card.")
+    held = table.router.visit.snapshot
+    table.press("a", "enter")
+    table.publish()
+    typed_by_a_person(monkeypatch, held, table.router.visit.snapshot)
+    out = capsys.readouterr().out
+    assert "Ann plays 2s: As Good As Gold." in out
+    assert out.count("(As Good As Gold: Draw 1 card.)") == 1 and "King Player: Move" not in out

@@ -5,6 +5,7 @@ from random import Random
 
 import pytest
 
+from cli.present.transcript import transcript
 from engine import bots, notation
 from engine.cards import ALL_CARDS, names, parse_cards
 from engine.dvorak.picks import MAX_WAYS
@@ -16,6 +17,7 @@ from engine.plain import PlainDealer
 from engine.variants.grammar import VariantError
 from engine.variants.sentence import written
 from engine.view import IllegalMove
+from p2p.audit.export import event_data
 from p2p.audit.report import verify
 from p2p.client.bot_protocol import Conversation
 from tests.engine.positions import NAMES, cards, dvorak_turn
@@ -512,6 +514,17 @@ def test_a_users_bot_is_told_the_new_parts_of_the_table():
         "may_act": 0,
     }
     assert (asked["ask"], asked["moves"][0]["effect"]) == ("give", "Give 2h to Cy")
+
+
+def test_a_rewritten_cards_text_is_in_exports_and_once_in_a_transcript():
+    rules = variant("[7]\ntitle = Again\naction = You may play another Action.")
+    game = dvorak_turn("7s 7h 3c", "", variant=rules).do("action 7s", "action 7h", "action 3c")
+    plays = [event_data(game.game, event, NAMES) for event in game.events if event.kind == "action"]
+    assert [play.get("action") for play in plays] == ["You may play another Action."] * 2 + [None]
+    assert (
+        list(transcript(game.game, game.events, NAMES)).count("    (Again: You may play another Action.)")
+        == 1
+    )
 
 
 def test_the_rules_page_has_the_real_cards():

@@ -16,6 +16,7 @@ from engine.game import Move, Seat
 from engine.hands import HANDS, hand_name, strength
 from engine.phrases import count_of, spoken
 from engine.variants.model import Variant
+from engine.view import View
 
 PITCH = "Build the best poker hand face up. Every card is also a trick to play on the others. For 2 to 8."
 TIPS = (
@@ -71,6 +72,12 @@ def gloss(scene: Scene) -> Text:
     news = scene.view.history[scene.since :]
     card = next((event.cards[0] for event in reversed(news) if event.kind == "action"), None)
     return "" if card is None else unstyled(printed(scene.view.state, card))
+
+
+def new_cards(view: View) -> list[tuple[str, str]]:
+    state: State = view.state
+    held = (state.rules.actions[card] for card in view.hand)
+    return [(action.title, action.text) for action in held if action.rewritten]
 
 
 def missing(state: State, seat: Seat) -> str:
@@ -140,4 +147,5 @@ TEXT = GameText(
     hands_chart=hands_chart,
     outcome=outcome,
     caution=caution,
+    new_cards=new_cards,
 )

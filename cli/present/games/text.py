@@ -38,3 +38,5 @@ class GameText:
     """What would come of a move, if its own words do not say."""
     caution: Callable[[View, Move], str | None] = lambda view, move: None
     """Why a legal move is probably a slip."""
+    new_cards: Callable[[View], Sequence[tuple[str, str]]] = lambda view: ()
+    """The title and text of each card in the hand that a variant has rewritten."""

@@ -3,12 +3,13 @@
 from functools import partial
 
 from cli.present.cards import labels
-from cli.present.games.dvorak import standing
+from cli.present.games.dvorak import missing, standing
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans, cut, width
 from cli.tui.games.dvorak.target import TargetPicker
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import CHIP, LARGE, MEDIUM, SMALL, Size, draw_gap, draw_row, fits
+from cli.tui.table.hand import hand_in_line
 from cli.tui.table.picker import Picker
 from cli.tui.table.seats import draw_name
 from engine.cards import Cards
@@ -86,7 +87,7 @@ def _draw_label(area: Area, scene: Scene, seat: Seat) -> None:
         return
     middle = (area.height - 1) // 2
     draw_name(area.part(0, middle, area.width - 1, 1), scene, seat, state.seat, tagged=seat not in state.left)
-    area.put(2, middle + 1, held and f"{held} in hand", "quiet")
+    area.put(2 - (len(held) > 1), middle + 1, held and f"{held} in hand", "quiet")
 
 
 def _draw_bank(area: Area, scene: Scene, picker: Picker, seat: Seat, size: Size) -> None:
@@ -109,11 +110,16 @@ def _draw_bank(area: Area, scene: Scene, picker: Picker, seat: Seat, size: Size)
 def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
     """The best hand, or why the seat has left; and its aces."""
     state: State = scene.view.state
-    middle, aces = (area.height - 1) // 2, labels(state.aces[seat])
+    middle, aces = (area.height - 1) // 2, _aside(state.aces[seat], area.width - len("aside "))
     text = scene.notes.get(seat, "left") if seat in state.left else standing(state, seat)
     hand = best_hand(state.banks[seat], state.river, state.twos)
     style = "bad" if seat in state.left else "" if hand else "quiet"
     aside: Spans = [Span("aside ", "quiet"), *aces] if aces else []
+    if missed := missing(state, seat):
+        if area.height == 1:
+            text, style = missed, "bad"
+        else:
+            area.put(0, middle - 1, missed, "bad")
     if area.height == 1:
         aside = aside if width(aside) + len(text) < area.width else aces
         area.put(0, 0, cut(text, area.width - width(aside) - bool(aside)), style)
@@ -123,6 +129,11 @@ def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
     area.put(0, middle + 1, aside)
     if hand and area.width >= HAND_COLUMNS + BANK_SIZE * CHIP.columns:
         area.put(HAND_COLUMNS + 2, middle, labels(hand.cards))
+
+
+def _aside(cards: Cards, columns: int) -> Spans:
+    """As many as fit, and the number of the others."""
+    return hand_in_line(cards, "rank", columns) if cards else []
 
 
 def _draw_cards(area: Area, scene: Scene, picker: Picker, cards: Cards, size: Size) -> None:
