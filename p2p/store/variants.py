@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
@@ -39,14 +39,15 @@ def folder() -> Path:
     return home.data_folder() / "variants"
 
 
-def listed(complain: Callable[[str], object] = lambda problem: None) -> list[Named]:
+def listed(complain: Callable[[str], object] | None = None) -> list[Named]:
     """The shipped variants, and then the saved ones. `complain` is told of each file that cannot be used."""
     found = []
     for name, (path, is_shipped) in _files().items():
         try:
-            found.append(Named(name, _read(path), is_shipped))
+            found.append(Named(name, _read(path, advise=complain is not None), is_shipped))
         except UserError as error:
-            complain(str(error))
+            if complain:
+                complain(str(error))
     return found
 
 
@@ -110,14 +111,17 @@ def _files() -> dict[str, tuple[Traversable, bool]]:
     """A saved variant hides a shipped one, so that a name that the user chose outlives any update."""
     found: dict[str, tuple[Traversable, bool]] = {}
     for place, is_shipped in ((files("engine.variants") / "shipped", True), (folder(), False)):
-        for path in sorted(place.iterdir() if place.is_dir() else (), key=lambda path: path.name):
+        paths: list[Traversable] = []
+        with suppress(OSError):  # A folder that is missing or locked must not keep a table from opening.
+            paths += place.iterdir()
+        for path in sorted(paths, key=lambda path: path.name):
             stem, suffix = os.path.splitext(path.name)
             if suffix.lower() in (SUFFIX, ".txt") and not stem.startswith(".") and _as_name(stem):
                 found[_as_name(stem)] = path, is_shipped
     return found
 
 
-def _read(path: Traversable | None) -> Variant:
+def _read(path: Traversable | None, *, advise: bool = True) -> Variant:
     """None is standard input."""
     where = printable(str(path)) if path else "Standard input"
     try:
@@ -125,7 +129,7 @@ def _read(path: Traversable | None) -> Variant:
             data = stream.read(carrier.MAX_PAGE_BYTES + 1)
         if data.startswith(b"dealerless log") or carrier.is_page(data):
             return _in_log(data)
-        return read_variant(data.decode("utf-8-sig"))
+        return read_variant(data.decode("utf-8-sig"), advise=advise)
     except OSError as error:
         raise UserError(f"Cannot read {where}: {cause_of(error)}.") from error
     except UnicodeDecodeError as error:
