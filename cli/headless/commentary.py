@@ -48,8 +48,14 @@ class Commentary:
         if lobby and between and lobby.games_played and lobby.settings.first_to and not lobby.champions:
             # Seats with no screen are ready in a moment, and would fill the output between games.
             seated = [member for member in lobby.members if member.connected]
-            if len(seated) < 2 or any(not (member.ready or member.stand_in) for member in seated):
+            if (
+                lobby.wait
+                or len(seated) < 2
+                or any(not (member.ready or member.stand_in) for member in seated)
+            ):
                 yield evening.awaited(lobby)
+        if lobby and lobby.other_match:
+            yield "The table has gone on to a match that began without this seat. Only a person can join it."
         if lobby:
             yield from evening.cautions(lobby)
 

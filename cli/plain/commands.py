@@ -221,6 +221,11 @@ TYPED_COMMANDS = (
         TypedCommand("sitout", "sit out the next game", _sit_out),
         TypedCommand("back", "undo `away` and `sitout`", _back),
         TypedCommand("rematch", "be ready for the next game", _rematch),
+        TypedCommand(
+            "newmatch",
+            "start a new match, if you run the table or this one cannot go on",
+            lambda visit, _: visit.session.send(model.NewMatch()),
+        ),
         TypedCommand("resign", "give up this game, and leave", _resign),
         TypedCommand("quit", "leave; an unfinished game or match is saved", lambda visit, _: visit.leave()),
     )

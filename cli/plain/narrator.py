@@ -134,7 +134,9 @@ class Narrator:
             self.write([Span(f"*** {match_headline(lobby)} ***", "accent")])
         if self._said.is_new("score", score):
             self.write(score)
-        if self._said.is_new("next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`")):
+        if self._said.is_new(
+            "next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`", "Type `newmatch`")
+        ):
             self.write(text)
 
     def _follow_clock(self, changes: Changes) -> None:

@@ -7,9 +7,9 @@ from cli.present.alerts import duration
 from cli.present.lobby import may_start, own_member
 from engine.game import Seat
 from engine.games import GAMES
-from engine.phrases import listed
+from engine.phrases import either, listed
 from p2p.client.changes import Changes
-from p2p.client.model import Lobby, Member, Snapshot
+from p2p.client.model import Lobby, Member, Snapshot, Wait
 
 WARNING_S = 10
 STAND_IN = "A bot on this computer plays for you, so leave it on and awake."
@@ -41,6 +41,8 @@ def awaited(lobby: Lobby) -> str:
         return "Looking for whoever runs the table. If they have gone, a player takes over…"
     if lobby.playing:
         return "Waiting for the present game to end."
+    if lobby.wait:
+        return _standstill(lobby.wait)
     if readers := _readers(lobby):
         return f"Waiting for {_names(readers)} to read the variant."
     if not lobby.games_played and not opener.me:
@@ -57,13 +59,20 @@ def awaited(lobby: Lobby) -> str:
     return f"Waiting for {gone} to come back." if gone else "The next game is about to start."
 
 
-def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
+def next_step(lobby: Lobby, ready_key: str, start_key: str, new_key: str = "Press n") -> str:
     """What the user can do between games, or waits for. The keys say how to ask: "Press r"."""
     me = own_member(lobby)
     if lobby.playing and (me is None or me.key in lobby.playing):
         return "The game is starting."
     if me is None:
         return f"You will see the next game. {awaited(lobby)}"
+    if lobby.other_match and (opener := opener_of(lobby)):
+        what = (
+            "is in a match that began without you" if lobby.other_match == "begun" else "starts a new match"
+        )
+        return f"{opener.name} {what}. {ready_key} to join it, and give up this score."
+    if lobby.wait and not me.facts.wants_new_match:
+        return f"{awaited(lobby)} {new_key} {new_match_offer(lobby)}."
     if me.sitting_out:
         return f"You sit out the next game. {ready_key} to be dealt in after all."
     if me.facts.reading:
@@ -86,12 +95,26 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str) -> str:
     return awaited(lobby) + f" {start_key} to start without them." * (waits and may_start(lobby))
 
 
+def new_match_offer(lobby: Lobby) -> str:
+    """What the command NewMatch would do, if it is worth offering now."""
+    me, opener = own_member(lobby), opener_of(lobby)
+    if me is None or lobby.playing or me.facts.wants_new_match:
+        return ""
+    if opener and opener.facts.release < 3:
+        return "to play on regardless" * bool(lobby.wait or lobby.differences)
+    return "for a new match" * bool(lobby.wait or (me.opener and lobby.differences))
+
+
 def cautions(lobby: Lobby) -> Iterator[str]:
     """What a player should know of the others before sitting down with them."""
     if any(member.bot for member in lobby.members) and (opener := opener_of(lobby)) and not lobby.offline:
         whose = "Your" if opener.me else f"{opener.name}'s"
         yield f"{whose} computer holds the bots' cards and votes."
+    if differing := list(dict.fromkeys(it.name for it in lobby.differences)):
+        yield f"{listed(differing)} {'count' if differing[1:] else 'counts'} this match differently."
     old = [member for member in lobby.members if member.outdated]
+    if lobby.games_played and (runner := [member for member in old if member.opener]):
+        yield f"{_names(runner)} has release 1, so the score is only their word."
     if old and lobby.settings.clock_s:
         yield f"{_names(old)} {'have' if old[1:] else 'has'} release 1, and so no clock."
     yield from assistance.cautions(lobby)
@@ -152,6 +175,14 @@ def time_grew_short(changes: Changes) -> bool:
 
 def time_ran_out(changes: Changes) -> bool:
     return is_short_of_time(changes.after) and changes.after.clock_left_s == 0 != changes.before.clock_left_s
+
+
+def _standstill(wait: Wait) -> str:
+    if not wait.needed:
+        return f"Game {wait.game} was dealt, so the match waits for its result."
+    some = either(wait.names) if wait.needed == 1 else f"{wait.needed} of {listed(wait.names)}"
+    who = listed(wait.names) if wait.needed == len(wait.names) else some
+    return f"Waiting for {who}: game {wait.game} needs more than half of the match's people."
 
 
 def _readers(lobby: Lobby) -> list[Member]:

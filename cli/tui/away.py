@@ -1,18 +1,23 @@
-"""Stepping away from a table: a bot for the user's seat, sitting out, and stopping the clock."""
+"""When someone is away: a bot for the seat, sitting out, a break, or a new match without the absent."""
 
 from functools import partial
 
+from cli.present.evening import new_match_offer
 from cli.present.lobby import own_member
 from cli.tui.kit.dialogs import Question
 from cli.tui.kit.keys import Final, Key, key
 from cli.tui.kit.menu import Item
 from cli.tui.page import Page
 from cli.tui.visit import Visit
-from p2p.client.model import Pause, SitOut, StandIn
+from p2p.client.model import NewMatch, Pause, SitOut, StandIn
 
 BOT_RUNS_HERE = (
     "The bot runs on this computer, which must stay on. Everyone is told, and z takes your seat back."
 )
+GIVES_UP = (
+    "Those who are here start from nothing. The present match is left unfinished, and its games are kept."
+)
+MAY_SPLIT = "An older release runs the table. If the absent play on too, the match can get two champions."
 
 
 class StandingQuestion(Question):
@@ -27,6 +32,16 @@ def away_keys(page: Page, *, labelled: bool = True) -> list[Key]:
     if me.stand_in:
         return [key("z", "take my seat back" * labelled, partial(visit.send, StandIn(wanted=False)))]
     return [key("z", "step away" * labelled, partial(_ask, page))]
+
+
+def new_match_keys(page: Page) -> list[Key]:
+    lobby = page.visit.snapshot.lobby
+    if not (lobby and (offer := new_match_offer(lobby))):
+        return []
+    label = offer.removeprefix("for a ").removeprefix("to ")
+    why = GIVES_UP if label == "new match" else MAY_SPLIT
+    items = [Item("y", "Yes", partial(page.visit.send, NewMatch())), Item("n", "No, wait", lambda: None)]
+    return [key("n", label, partial(page.open, partial(Question, f"{label.capitalize()}?", [why], items)))]
 
 
 def bot_item(visit: Visit) -> list[Item]:

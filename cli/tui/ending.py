@@ -10,7 +10,7 @@ from cli.present.scene import Scene
 from cli.present.score import match_state, result_headline, short_score
 from cli.present.text import Span, Text, cut, width, wrap_all
 from cli.tui import forms
-from cli.tui.away import away_keys
+from cli.tui.away import away_keys, new_match_keys
 from cli.tui.kit.keys import Key, key
 from cli.tui.page import Page
 from cli.tui.replay import open_replay
@@ -47,7 +47,7 @@ class Ending:
             if me.opener:
                 form = partial(forms.next_game, lobby, self.visit.send)
                 keys.append(key("g", "change game", partial(self.page.open, form)))
-            keys += away_keys(self.page)
+            keys += [*new_match_keys(self.page), *away_keys(self.page)]
         if lobby:
             keys.append(
                 key("t", "read the variant" if me and me.facts.reading else "seats", self.visit.show_lobby)

@@ -16,7 +16,7 @@ from cli.present.score import match_state, score_line
 from cli.present.text import Span, Spans, cut, padded, width, wrap, wrap_all
 from cli.present.variants import suggestion_at
 from cli.tui import forms
-from cli.tui.away import away_keys
+from cli.tui.away import away_keys, new_match_keys
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Question
 from cli.tui.kit.keys import Final, Key, key
@@ -54,7 +54,8 @@ class LobbyPage(Page):
         fits = width(f"{lobby.table}{terms}{watching}") + 6 <= area.width
         body = draw_title(area, lobby.table, terms if fits else "", watching)
         wide = body.width >= WIDE_COLUMNS
-        main = body.part(width=SEATS_COLUMNS if wide else None, height=body.height - 1)
+        step = wrap(self._next_step(), body.width - 2)
+        main = body.part(width=SEATS_COLUMNS if wide else None, height=body.height - len(step))
         advice = self.visit.snapshot.advice
         score = f"{match_state(lobby)}: {score_line(lobby)}" * bool(lobby.games_played)
         facts = ["" if fits else f"Next: {terms}.", score, *invitation(lobby), *cautions(lobby), advice]
@@ -69,7 +70,7 @@ class LobbyPage(Page):
         self._draw_chat(self._draw_rules(main.part(y=top + rows)).framed("Chat").inset(1))
         if wide:
             self._draw_primer(body.part(main.width + 1, height=main.height))
-        body.put(1, body.height - 1, self.visit.flash or self._next_step())
+        body.part(x=1, y=main.height).write([self.visit.flash] if self.visit.flash else step)
 
     def keys(self) -> list[Key]:
         lobby, me, keys = self.lobby, own_member(self.lobby), []
@@ -79,7 +80,7 @@ class LobbyPage(Page):
             keys.append(key("r", "I'm ready", partial(self.visit.send, Rematch())))
         if lobby.settings.variant.rewritten:
             keys.append(key("v", "variant", self._open_variant))
-        keys += away_keys(self)
+        keys += [*new_match_keys(self), *away_keys(self)]
         if me and me.opener:
             if len(lobby.members) < lobby.seats:
                 keys.append(key("b", "add a bot", self._ask_level))

@@ -169,7 +169,7 @@ class Score:
     """The numbers below the highest for which there is no result."""
     split: tuple[int, ...]
     """The numbers that have rival results. No game counts from the first of them on."""
-    _wins: Mapping[Identity, int]
+    _rows: Mapping[Identity, tuple[str, int]]
 
     @classmethod
     def of(cls, results: Iterable[GameResult]) -> "Score":
@@ -193,18 +193,23 @@ class Score:
         shown: list[str] = []
         for name in names.values():
             shown.append(distinct(name, shown))
+        rows = dict(zip(wins, zip(shown, wins.values(), strict=True), strict=True))
         return cls(
             next((game.stamp.first_to for game in games if game.stamp), None),
             len(counted),
-            tuple(sorted(zip(shown, wins.values(), strict=True), key=lambda row: (-row[1], folded(row[0])))),
+            tuple(sorted(rows.values(), key=lambda row: (-row[1], folded(row[0])))),
             sum(not game.final for game in counted),
             tuple(number for number in range(1, max(numbers, default=0)) if number not in numbers),
             split,
-            dict(wins),
+            rows,
         )
 
     def wins(self, key: bytes, name: str, is_bot: bool) -> int:
-        return self._wins.get(identity(key, name, is_bot), 0)
+        return self._rows.get(identity(key, name, is_bot), ("", 0))[1]
+
+    def rows_without(self, players: Iterable[Identity]) -> list[tuple[str, int]]:
+        others = self._rows.keys() - set(players)
+        return [row for who, row in self._rows.items() if who in others]
 
     def as_json(self) -> dict[str, object]:
         plain = ("first_to", "games", "champion", "provisional", "missing", "split")

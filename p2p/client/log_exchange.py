@@ -136,7 +136,7 @@ class LogExchange:
             with suppress(UserError):
                 if self._keeper.ledger.has_rival(result) and len(self._evidence) < MAX_EVIDENCE:
                     self._evidence.add(evidence := await trio.to_thread.run_sync(keep_evidence, log))
-            self._keeper.refuse(game, result, evidence)
+            self._keeper.refuse(holder.key, game, result, evidence)
         return trio.current_time() + OWN_SYNC_S
 
     async def _keep(self, log: bytes, report: Report, result: GameResult) -> None:

@@ -7,7 +7,7 @@ from engine.changes import full_title
 from engine.phrases import listed
 from p2p.client.changes import Changes
 from p2p.client.model import Snapshot
-from p2p.lobby.model import Lobby, TableSettings
+from p2p.lobby.model import Difference, Lobby, TableSettings
 from p2p.wordlist import fingerprint
 
 
@@ -24,6 +24,10 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
     shown, was_shown = Counter(after.shown_by), Counter(before.shown_by if before else ())
     yield from (f"{name} is showing this table in browsers, with no hands." for name in shown - was_shown)
     yield from (f"{name} no longer shows this table." for name in was_shown - shown)
+    told = {(it.name, it.rival) for it in before.differences} if before else set()
+    for subject, it in {(it.name, it.rival): it for it in reversed(after.differences)}.items():
+        if subject not in told:
+            yield _difference(it)
     if before is None:
         return
     yield from (f"{member.name} left the table." for member in changes.departed if member.connected)
@@ -52,6 +56,13 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
         )
     if after.settings != before.settings:
         yield f"From the next game: {_in_words(after.settings)}."
+
+
+def _difference(it: Difference) -> str:
+    if not it.rival:
+        return f"{it.name}'s game {it.game} does not count: too few of the match's people back it."
+    kept = f" It is kept as evidence, in {it.evidence}." if it.evidence else ""
+    return f"{it.name}'s log of game {it.game} contradicts yours, which stands.{kept}"
 
 
 def _in_words(settings: TableSettings) -> str:

@@ -27,6 +27,7 @@ CATCHING_UP_TIMEOUT_S = 20
 READING_TIMEOUT_S = 120
 DESERTED_AFTER_S = 30
 RETRY_AFTER_S = 1
+REGATHERING_S = 4
 MAX_CALLED_OFF = 8
 
 
@@ -168,6 +169,8 @@ class LobbyHost:
                 self.roster = replace(self.roster, scored=True, games_played=self.roster.games_played + 1)
             elif terms == game.terms and self._is_stuck(game, present, now_s):
                 self.call_off(now_s)
+        if keeper.wait and keeper.wait.needed:  # Those who were cut off together come back a moment apart.
+            self._not_before_s = now_s + REGATHERING_S
         self._admit(present, keeper, now_s)
         if players := self._due(present, keeper, now_s):
             self._propose(players, present, now_s, unix_s)

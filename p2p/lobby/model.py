@@ -105,10 +105,10 @@ class Wait(NamedTuple):
 
 
 class Difference(NamedTuple):
-    """Some who are present count a game of this match that does not count here."""
+    """Someone who is present counts a game of this match that does not count here."""
 
     game: int
-    names: tuple[str, ...]
+    name: str
     rival: bool
     """Their log contradicts one that counts here."""
     evidence: Path | None
@@ -140,7 +140,7 @@ class Lobby(NamedTuple):
     paused_by: tuple[str, ...] = ()
     """Who has stopped the clock. It runs again when each of them has ended their break, or left."""
     wait: Wait | None = None
-    other_match: bool = False
+    other_match: Literal["new", "begun"] | None = None
     """The opener has turned to another match. The user keeps their score until they are ready again."""
     differences: tuple[Difference, ...] = ()
     facts: tuple[tuple[str, Facts], ...] = ()

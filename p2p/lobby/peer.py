@@ -107,6 +107,7 @@ class LobbyPeer:
         self._chat = Chat(lambda kind, body: self._gossip.post(kind, body), tell)
         self._consent = Consent(self.key, player.name, has_screen=not (player.unattended or player.offline))
         self._pauses = older.PauseCount()
+        self._stampers: set[bytes] = set()
         self._told: dict[bytes, str | None] = {}
         self._orders: list[Order] = []
         self._in_step_at_s = math.inf
@@ -139,7 +140,8 @@ class LobbyPeer:
         if last and last.seat_of(self.key) is not None:
             self._consent.known.add(last.variant)
         terms = last if resumes else None
-        self._roster = known
+        self._roster, played = known, known.terms or last
+        self._stampers = {it.key for it in (played.players if played else ()) if Stamp.read(it.nonce)}
         self.game = FollowedGame(self.key, terms, known.settings.clock_s, is_resumed=resumes)
         self._here = self._here._replace(ready=not resumes, game=terms.id if terms else None)
 
@@ -394,6 +396,8 @@ class LobbyPeer:
         keeper.follow(results)
         keeper.note_excuses(heard)
         for key, here in people.items():
+            if key not in self._stampers and Stamp.read(here.nonce):
+                self._stampers.add(key)
             self._pauses.hear(key, here.pauses, here.facts.release)
         for key, here in heard.items():
             self._tell_once(key, self._parting_news(key, here) if here.leaving else None)
@@ -408,8 +412,6 @@ class LobbyPeer:
         self.keeper.look_ahead(roster.settings.first_to if roster else None)
         if self.player.unattended or self.player.watches or self.facts.wants_new_match:
             self.keeper.consent(by_a_person=False)
-        if self.keeper.asks_consent:
-            self._here = self._here._replace(ready=False)
         # A new nonce would decline terms that are still being shown.
         if not (roster and roster.playing and self._consent.is_asked(roster.playing)):
             nonce = self._consent.nonce(self.keeper.stamp, roster and roster.called_off[-1:])
@@ -463,8 +465,12 @@ class LobbyPeer:
             settings=formats.further_settings(self._host.roster.settings) if self._host else (),
             pauses=self._pauses.value,
         )
+        here = here._replace(ready=self._is_ready)
         if now_s - self._in_step_at_s > STRANDED_AFTER_S:  # Our game has been left behind: hold nobody up.
             here = here._replace(facts=here.facts._replace(sitting_out=True))
+        self._post_here(here, now_s)
+
+    def _post_here(self, here: Here, now_s: float) -> None:
         self._gossip.keep_posted("attendance", here, formats.write_attendance, now_s)
         if self._host:
             self._gossip.keep_posted("roster", self._host.roster, formats.write_roster, now_s)
@@ -486,9 +492,7 @@ class LobbyPeer:
             self._declare(wants_new_match=False)
         if roster.playing:
             self._look_on(roster.playing)
-        elif self.facts.stand_in and not (
-            self.facts.sitting_out or self.player.unattended or self.keeper.asks_consent
-        ):
+        elif self.facts.stand_in and not (self.facts.sitting_out or self.player.unattended):
             # A bot that stands in is ready once a person is, so that no match plays itself out.
             keen = (key for key, here in self._present.items() if here.ready and not here.facts.unattended)
             if any(map(self.is_player, keen)):
@@ -506,7 +510,6 @@ class LobbyPeer:
         self._declare(sitting_out=False)
 
     def _ask_for_new_match(self) -> None:
-        self.keeper.consent(by_a_person=True)
         if self._host:
             self._host.between_games()
             older.check_new_match(self._present.values())
@@ -532,13 +535,13 @@ class LobbyPeer:
 
     def _answer(self, terms: Terms, roster: Roster, now_s: float) -> None:
         too_soon = not self._host and now_s < self._consent.signs_from_s
-        if self._here.ready and (too_soon or self.facts.reading):
+        if self._is_ready and (too_soon or self.facts.reading):
             return
         self._consent.spend()
         objection = self._consent.objection(terms, roster, self._opener)
         if objection := objection or (None if self._goes_along else self.keeper.objection(terms)):
             self._tell_once(self.key, f"{objection}, so you did not sign.")
-        elif self._here.ready:
+        elif self._is_ready:
             self._sign(terms, roster)
 
     def _sign(self, terms: Terms, roster: Roster) -> None:
@@ -616,6 +619,12 @@ class LobbyPeer:
     # Small questions.
 
     @property
+    def _is_ready(self) -> bool:
+        """Release 2 would propose, again and again, a game that we must decline."""
+        declines = self.keeper.wait is not None and self._openers_release == 2 and not self._goes_along
+        return self._here.ready and not (declines or self.keeper.asks_consent)
+
+    @property
     def _is_eager(self) -> bool:
         return self.player.unattended or self.player.offline
 
@@ -626,9 +635,11 @@ class LobbyPeer:
 
     @property
     def _openers_release(self) -> int:
-        """Release 1 never takes a table over, so a successor cannot pass for it."""
-        here = self._gossip.heard().get(self._opener or b"")
-        return max(here.facts.release, 1 + (self.id != self.keeper.ledger.origin)) if here else RELEASE
+        """Release 1 neither stamps a nonce nor takes a table over, so whoever has cannot pass for it."""
+        if (here := self._gossip.heard().get(self._opener or b"")) is None:
+            return RELEASE
+        is_later = self._opener in self._stampers or self.id != self.keeper.ledger.origin
+        return max(here.facts.release, 1 + is_later)
 
     @property
     def _goes_along(self) -> bool:

@@ -4,11 +4,12 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from p2p.audit.ledger import Excuse, Held, Ledger
 from p2p.audit.match import MAX_SERIAL, GameResult, Score, Stamp
 from p2p.lobby import older
+from p2p.lobby.consent import SEATS_SHOWN_S
 from p2p.lobby.model import Difference, Wait
 from p2p.lobby.notes import Here, Present
 from p2p.log.signing import Signer
@@ -39,10 +40,14 @@ class Scorekeeper:
         self._people: Present = {}
         self._opener: Here | None = None
         self._followed: set[bytes] = set()
-        self._refused: dict[Held, _Refused] = {}
-        self._turn: tuple[int, bool] | None = None
+        self._refused: dict[tuple[bytes, Held], _Refused] = {}
+        """By holder, so that a false log from one does not discredit the same game from another."""
+        self._turn: tuple[int, Literal["new", "begun"]] | None = None
         """The match that the opener has turned to, if the user must be asked, and whether it has begun."""
-        self._agreed: tuple[int, bool] | None = None
+        self._agreed: tuple[int, str] | None = None
+        self._asking_since_s: float | None = None
+        self._came_in_time = False
+        """This process was at the table before it had finished any game."""
 
     # What happens.
 
@@ -65,11 +70,10 @@ class Scorekeeper:
         if opens_a_match:
             self.ledger = replace(self.ledger, match=result.match)
 
-    def refuse(self, offered: Held, result: GameResult, evidence: Path | None) -> None:
+    def refuse(self, holder: bytes, offered: Held, result: GameResult, evidence: Path | None) -> None:
         """Remember a log that does not count, or that was not as it was offered."""
-        listed = {game for here in self._people.values() for game in here.held}
-        self._refused = {game: it for game, it in self._refused.items() if game in listed}
-        self._refused[offered] = _Refused(result, self._now_s, evidence)
+        self._refused = {offer: it for offer, it in self._refused.items() if self._is_listed(*offer)}
+        self._refused[holder, offered] = _Refused(result, self._now_s, evidence)
 
     def note_deal(self, stamp: Stamp | None) -> None:
         if stamp and stamp != self.ledger.begun:
@@ -96,11 +100,21 @@ class Scorekeeper:
         chosen = [theirs.match] if theirs else [ledger.match] * bool(ledger.results or ledger.begun)
         stamps = (ledger.next_stamp(match, first_to) for match in (*chosen, self._new_serial()))
         self.stamp, self._turn = next(filter(None, stamps)), None
-        if theirs and ledger.results and self.stamp.match != ledger.match:
-            has_begun = theirs.number > 1 and theirs.match == self.stamp.match
-            self._turn = (self.stamp.match, has_begun) if has_begun or self._has_stake else None
+        if self._opener and theirs:
+            self._came_in_time |= not self._opener.held
+            known = self.stamp.match in (*ledger.matches, ledger.begun and ledger.begun.match)
+            if not (known or self._is_latecomer) and theirs.number > 1 and theirs.match == self.stamp.match:
+                self._turn = self.stamp.match, "begun"
+            elif self._has_stake and self.stamp.match != ledger.match:
+                self._turn = self.stamp.match, "new"
         if self.stamp.match != ledger.match and self.stamp.match in ledger.matches and not self.asks_consent:
             self.ledger = replace(ledger, match=self.stamp.match)
+        if not self.asks_consent or any(
+            self.wanted()
+        ):  # A result that is on its way may settle the question.
+            self._asking_since_s = None
+        elif self._asking_since_s is None:
+            self._asking_since_s = self._now_s
         self.wait = self._wait()
         self.saw_all &= not (self.wait and self.wait.needed)
 
@@ -109,9 +123,16 @@ class Scorekeeper:
         """Would the next game leave the user's match unfinished, or be in one that began without them?"""
         return self._turn not in (None, self._agreed)
 
+    @property
+    def question(self) -> Literal["new", "begun"] | None:
+        return (
+            self._turn[1] if self._turn and self.asks_consent and self._asking_since_s is not None else None
+        )
+
     def consent(self, *, by_a_person: bool) -> None:
-        """Only a person can give up a match for one that has begun elsewhere, whose games may be made up."""
-        if self._turn and (by_a_person or not (self._turn[1] and self._has_stake)):
+        """Only a person who has been asked can give up a match for one whose games may be made up."""
+        was_asked = self._asking_since_s is not None and self._now_s - self._asking_since_s >= SEATS_SHOWN_S
+        if self._turn and (was_asked if by_a_person else not (self._turn[1] == "begun" and self._has_stake)):
             self._agreed = self._turn
 
     def start_new_match(self) -> None:
@@ -152,12 +173,11 @@ class Scorekeeper:
         return latest if stays or self.asks_consent else self.ledger.score(self.stamp.match)
 
     def differences(self) -> Iterator[Difference]:
-        for game, (result, at_s, evidence) in self._refused.items():
+        for (key, game), (result, at_s, evidence) in self._refused.items():
             rival = self.ledger.has_rival(result)
-            names = tuple(here.name for here in self._people.values() if game in here.held)
             lasts = self._now_s - at_s > DIFFERS_AFTER_S and not any(map(game.agrees_with, self.ledger.held))
-            if names and result.match == self.ledger.match and (rival or lasts):
-                yield Difference(result.number, names, rival, evidence)
+            if self._is_listed(key, game) and result.match == self.ledger.match and (rival or lasts):
+                yield Difference(result.number, self._people[key].name, rival, evidence)
 
     # Games that were missed.
 
@@ -165,10 +185,10 @@ class Scorekeeper:
         """Who has which log that is worth fetching: it may count here, or it contradicts one that does."""
         matches = {self.ledger.match, self.stamp.match, *self.ledger.matches}
         for key, here in self._people.items():
-            patient = sum(game in self._refused for game in here.held) < MAX_REFUSED
+            patient = sum((key, game) in self._refused for game in here.held) < MAX_REFUSED
             for game in itertools.filterfalse(self.is_answered, here.held):
-                if game in self._refused:
-                    yield from [(key, game)] * self.accepts(self._refused[game].result)
+                if (key, game) in self._refused:
+                    yield from [(key, game)] * self.accepts(self._refused[key, game].result)
                 elif (patient or here is self._opener) and game.match in {*matches, here.held[-1].match}:
                     yield key, game
 
@@ -199,17 +219,36 @@ class Scorekeeper:
                 return False
         elif self.saw_all and result.number not in ledger.score(result.match).missing:
             return False
-        if ledger.results:
-            invited = result.match == self.stamp.match and self._agreed == (result.match, True)
-        else:
+        if self._is_latecomer:
             invited = opener is not None and result.match in (
                 self.stamp.match,
                 *(it.match for it in opener.held[-1:]),
             )
-        invited |= result.game_id in self._followed and not self.asks_consent
-        return ledger.accepts(
-            result, accounts, invited=invited, is_new=self._key not in ledger.people(result.match)
-        )
+        elif result.game_id in self._followed:
+            invited = not (self.asks_consent and self._has_stake)
+        else:
+            invited = self._agreed == (result.match, "begun")
+        if self._key not in result.people:
+            # Until a game of our own has its result, nothing shows who may play the next.
+            begun = ledger.begun
+            waits = (
+                begun
+                and begun.match == result.match
+                and ledger.next_stamp(begun.match, begun.first_to) == begun
+            )
+            if (waits and begun and result.number >= begun.number) or not (
+                invited or ledger.results or self._is_latecomer
+            ):
+                return False
+        is_new = self._key not in ledger.people(result.match)
+        return ledger.accepts(result, accounts, invited=invited or self._key in result.people, is_new=is_new)
+
+    def _is_listed(self, holder: bytes, game: Held) -> bool:
+        return holder in self._people and game in self._people[holder].held
+
+    @property
+    def _is_latecomer(self) -> bool:
+        return not (self.ledger.results or self.ledger.begun or self._came_in_time)
 
     @property
     def _has_stake(self) -> bool:

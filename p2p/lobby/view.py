@@ -1,9 +1,11 @@
 """The lobby as a screen shows it."""
 
+from p2p.audit.match import identity
 from p2p.lobby.following import FollowedGame
 from p2p.lobby.model import Facts, Lobby, Member
 from p2p.lobby.notes import Present, Roster
 from p2p.lobby.scorekeeper import Scorekeeper
+from p2p.text import distinct
 
 
 def lobby_of(
@@ -26,7 +28,8 @@ def lobby_of(
         ready = member.ready if opener or member.bot else bool(here and here.ready)
         return member._replace(
             connected=member.connected if opener else here is not None or bool(member.bot),
-            ready=ready or (key in playing and not (seat and seat.out and game.terms == terms)),
+            ready=(ready and not (key == me and keeper.question))
+            or (key in playing and not (seat and seat.out and game.terms == terms)),
             wins=score.wins(key, member.name, bool(member.bot)),
             me=key == me,
             opener=key == opener,
@@ -36,6 +39,8 @@ def lobby_of(
 
     members = tuple(map(shown, roster.members))
     wins = {member.name: member.wins for member in members}
+    for name, won in score.rows_without(identity(it.key, it.name, bool(it.bot)) for it in members):
+        wins[distinct(name, [*wins])] = won
     return Lobby(
         roster.table,
         roster.settings,
@@ -45,12 +50,12 @@ def lobby_of(
         first=roster.first,
         games_played=max(roster.games_played, len(keeper.ledger.results)),
         match_games=score.games,
-        score=(*wins.items(), *(row for row in score.rows if row[0] not in wins)),
+        score=tuple(wins.items()),
         provisional=score.provisional,
-        champions=(score.champion,) if score.champion else (),
+        champions=(max(wins, key=wins.__getitem__),) if score.champion else (),
         playing=playing,
         wait=None if terms or game.is_busy or game.goes_on(present) else keeper.wait,
-        other_match=keeper.asks_consent and not (game.is_busy or any(keeper.wanted())),
+        other_match=None if game.is_busy else keeper.question,
         differences=tuple(keeper.differences()),
         facts=tuple((here.name, here.facts) for here in present.values()),
     )

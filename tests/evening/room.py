@@ -18,12 +18,14 @@ import trio.testing
 from p2p.client import bots, log_exchange, session
 from p2p.client.mailbox import Mailbox
 from p2p.client.model import Leave, Options, Play, Rematch, Snapshot
+from p2p.client.table import TableDriver
 from p2p.lobby import formats
 from p2p.lockstep import heartbeats
 from p2p.log import records, signing
 from p2p.net import channel, sockets
 from p2p.net.addresses import Address
 from p2p.store import home
+from tests.evening.watcher import Watcher
 from tests.support.high_card import high_card
 from tests.support.toy import toy_group
 
@@ -45,6 +47,9 @@ class Laptop:
         self.moves = self.rematches = True
         self.calls = self.advert = self.discovery = self._scope = None
         self._acted = None
+        self.is_honest = True
+        self.driver, self.seats = None, {}
+        """The running program, and by game id the secrets of its seats. Only a liar changes them."""
 
     @property
     def is_on(self):
@@ -74,6 +79,13 @@ class Laptop:
                 self._scope.cancel()
                 await self.room.until(lambda: not self.is_on)
 
+    @contextlib.contextmanager
+    def at_home(self):
+        """For reading its stored files."""
+        token = _laptop.set(self)
+        yield
+        _laptop.reset(token)
+
     def said(self, text):
         return any(text in line.text for line in self.lines)
 
@@ -83,7 +95,7 @@ class Laptop:
             with self._scope:
                 await running.run_in_trio()
         finally:
-            self._scope = self.calls = self.advert = self.discovery = None
+            self._scope = self.driver = self.calls = self.advert = self.discovery = None
             self.room.announce()
 
     def _see(self, snapshot):
@@ -91,20 +103,19 @@ class Laptop:
         self.now, game, lobby = snapshot, snapshot.game, snapshot.lobby
         self.room.had_a_deal |= bool(game and game.coin_may_be_out)
         self.room.had_a_champion |= bool(lobby and lobby.champions)
+        self.room.watcher.see(self)
         me = lobby and next((member for member in lobby.members if member.me), None)
         if game and game.view.choice and self.moves:
             move = self.room.rng.choice(game.view.moves())
             self._act_once((game.game_id, game.position), Play(move, game.position))
-        elif (
-            me
-            and self.rematches
-            and not (me.ready or me.sitting_out or lobby.champions or (game and not game.result))
-        ):
-            self._act_once((game and game.game_id, lobby.match_games), Rematch())
+        elif me and self.rematches and not (me.ready or me.sitting_out or (game and not game.result)):
+            occasion = game and game.game_id, lobby.match_games, lobby.other_match
+            if self.room.trusts_the_opener if lobby.other_match else not lobby.champions:
+                self._act_once(occasion, Rematch(), 2 * bool(lobby.other_match))
 
-    def _act_once(self, occasion, command):
+    def _act_once(self, occasion, command, reading_s=0):
         async def later(commands):
-            await trio.sleep(self.room.rng.uniform(0.1, 1.5))
+            await trio.sleep(reading_s + self.room.rng.uniform(0.1, 1.5))
             commands.put(command)
 
         if occasion != self._acted:
@@ -144,6 +155,9 @@ class Room:
         self.nursery, self.folder, self.rng, self.drop_after_s = nursery, folder, rng, drop_after_s
         self.laptops, self._cables = [], []
         self.had_a_deal = self.had_a_champion = False
+        self.trusts_the_opener = True
+        """Whether people agree, when they are asked, to go on in another match."""
+        self.watcher = Watcher()
 
     def laptop(self, name):
         self.laptops.append(Laptop(self, name))
@@ -196,6 +210,23 @@ async def _listen(interface, port, liked=None):
     return listener
 
 
+def _noting(method, note):
+    def noted(driver, *arguments):
+        note(_laptop.get(), driver, *arguments)
+        method(driver, *arguments)
+
+    return noted
+
+
+def _note_driver(laptop, driver, *_):
+    laptop.driver = driver
+
+
+def _note_seats(laptop, _, order):
+    if getattr(order, "seats", None):
+        laptop.seats[order.terms.id] = order.seats
+
+
 async def _in_this_thread(work, *args, **_):
     await trio.lowlevel.checkpoint()
     return work(*args)
@@ -215,8 +246,14 @@ def _describe(laptop):
         game.awaited,
         game.result and "over",
     )
+    keeper = laptop.driver and laptop.driver.peer.keeper
+    held = keeper and (
+        keeper.stamp[1:],
+        keeper.wait,
+        [(it.match, it.number, it.final) for it in keeper.ledger.held],
+    )
     said = [line.text for line in laptop.lines[-3:]]
-    return f"{laptop.name} on={laptop.is_on} {now.phase} {now.error} {members} {playing} {said}"
+    return f"{laptop.name} on={laptop.is_on} {now.phase} {now.error} {members} {playing} {held} {said}"
 
 
 def run_in_room(scene, seed=0, drop_after_s=8):
@@ -237,6 +274,8 @@ def run_in_room(scene, seed=0, drop_after_s=8):
     checked = functools.cache(signing.check_signature)
     replacements = [
         *((module, "check_signature", checked) for module in (formats, heartbeats, records)),
+        (TableDriver, "__init__", _noting(TableDriver.__init__, _note_driver)),
+        (TableDriver, "_carry_out", _noting(TableDriver._carry_out, _note_seats)),
         (bots.random, "Random", lambda: rng),
         (channel, "stretch", lambda code, table_id: (code.encode() + table_id).ljust(32)[:32]),
         (home, "_chosen_home", lambda: _laptop.get().home),

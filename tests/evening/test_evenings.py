@@ -1,8 +1,6 @@
 """Scenes from an evening, each on real sessions. `run.py` makes up further ones from a seed."""
 
-import functools
 import gc
-import inspect
 import shutil
 
 import pytest
@@ -16,7 +14,6 @@ from p2p.client.model import (
     Join,
     Leave,
     Pause,
-    Rematch,
     Resume,
     SitOut,
     StandIn,
@@ -30,37 +27,7 @@ from p2p.net import mesh
 from tests.evening import run
 from tests.evening.room import PORT, run_in_room
 from tests.evening.run import agree, open_table, opener
-
-
-def scene(test):
-    @functools.wraps(test)
-    def run_it(**parameters):
-        run_in_room(functools.partial(test, **parameters))
-
-    signature = inspect.signature(test)
-    run_it.__signature__ = signature.replace(parameters=list(signature.parameters.values())[1:])
-    return run_it
-
-
-def games(laptop):
-    return laptop.now.lobby.match_games if laptop.now.lobby else 0
-
-
-def choosing(laptop):
-    return laptop.now.game and laptop.now.game.is_choosing
-
-
-async def between_games(room, laptops, after=1):
-    await room.until(lambda: all(games(it) == after - 1 and choosing(it) for it in laptops))
-    for laptop in laptops:
-        laptop.rematches = False
-    await room.until(lambda: all(games(it) == after and it.now.game.closed for it in laptops))
-
-
-def go_on(laptops):
-    for laptop in laptops:
-        laptop.rematches = True
-        laptop.send(Rematch())
+from tests.evening.scenes import between_games, choosing, games, go_on, scene
 
 
 @pytest.mark.parametrize("seed", range(1, 3))
@@ -233,6 +200,31 @@ async def test_the_clock_moves_for_a_player_unless_it_is_paused(room):
     ann.send(Pause(False))
     await room.until(lambda: not bob.now.game.view.choice, 7)
     assert not ann.now.lobby.paused
+
+
+@scene
+async def test_a_restart_gives_no_more_time(room):
+    ann, bob = await open_table(room, 2, clock_s=30)
+    bob.moves = False
+    await room.until(lambda: bob.now.game and bob.now.game.view.choice and bob.now.clock_left_s == 13)
+    await bob.leave()
+    await room.until(lambda: ann.now.lobby.members[1].has_left)
+    bob.start(Resume())
+    await room.until(lambda: bob.now.game and bob.now.game.view.choice)
+    assert 11 <= bob.now.clock_left_s <= 13
+
+
+@scene
+async def test_a_match_does_not_play_itself_out_beside_a_seat_with_no_screen(room):
+    ann = room.laptop("Ann").start(Host(TableSettings("high-card", first_to=9)))
+    await room.until(lambda: ann.now.lobby)
+    room.laptop("Bob").start(Join(f"{ann.ip}:{PORT}"), auto="easy")
+    await room.until(lambda: len(ann.now.lobby.members) == 2)
+    ann.moves = ann.rematches = False
+    for command in (Start(), StandIn()):
+        ann.send(command)
+    await trio.sleep(30)
+    assert games(ann) == 1 and ann.now.game.closed
 
 
 @pytest.mark.parametrize("who", [0, 2])

@@ -5,10 +5,10 @@ import pytest
 from p2p.client.news import lobby_news
 from p2p.errors import UserError
 from p2p.lobby import consent, gossip, host, succession
-from p2p.lobby.commands import Configure, SitOut, StandIn
+from p2p.lobby.commands import Configure, Declare, SitOut, StandIn
 from p2p.lobby.following import CallOff
-from p2p.lobby.formats import read_roster, write_roster
-from p2p.lobby.model import TableSettings
+from p2p.lobby.formats import Note, read_roster, write_attendance, write_roster
+from p2p.lobby.model import Facts, TableSettings
 from p2p.lobby.notes import Roster
 from p2p.log.signing import Signer
 from tests.lobby.room import Room
@@ -175,6 +175,56 @@ def test_bots_play_only_beside_whoever_runs_them():
     bob = room.enter("Bob")
     propose(room, lambda terms: replace(terms, players=terms.players[1:]))
     assert not bob.signed and "whose computer runs them" in bob.said("notice")[0]
+
+
+@pytest.mark.parametrize("change", [{"number": 2}, {"match": 7}, {"first_to": 1}])
+def test_a_guest_does_not_sign_terms_whose_other_seats_outvote_its_stamp(change):
+    room = Room(bots=1, first_to=3)
+    bob = room.enter("Bob")
+    stamp = bob.table.keeper.stamp._replace(**change)
+
+    def restamped(terms):
+        players = (it._replace(nonce=stamp.nonce()) if it.key != bob.key else it for it in terms.players)
+        return replace(terms, players=tuple(players))
+
+    propose(room, restamped)
+    assert not bob.signed and "stamped as another" in bob.said("notice")[0]
+
+
+def test_a_guest_does_not_sign_a_game_that_leaves_out_most_of_the_match():
+    room = Room(eager=True, players=4, first_to=3)
+    bob, _, _ = (room.enter(name) for name in ("Bob", "Cy", "Dee"))
+    room.finish(0)
+    bob.ready()
+    propose(room, lambda terms: replace(terms, players=terms.players[:2]))
+    assert len(bob.signed) == 1 and "lacked most of this match's people" in bob.said("notice")[-1]
+
+
+def test_the_players_of_a_game_that_is_starting_are_shown_as_ready():
+    room = Room()
+    bob = room.enter("Bob")
+    room.opener.start()
+    assert bob.lobby.playing and all(member.ready for member in bob.lobby.members)
+
+
+def test_a_declared_fact_reaches_everyone_and_one_of_a_later_release_is_passed_over():
+    room = Room()
+    bob, eve = room.enter("Bob"), room.enter("Eve", watches=True)
+    eve.do(Declare("showing", True))
+    assert bob.lobby.shown_by == ("Eve",)
+    *fields, facts, settings, excuses = write_attendance(eve.table._here)
+    eve.table._gossip.post("attendance", (*fields, (("juggling", 3), *facts), settings, excuses, "more"))
+    [(_, note)] = eve.table.outbox()
+    assert Note.read(note).open(room.table_id)["facts"] == eve.table.facts
+
+
+def test_an_opener_who_has_stamped_a_nonce_cannot_pass_for_release_1():
+    room = Room(first_to=2)
+    bob = room.enter("Bob")
+    said = bob.table._gossip._authors[room.opener.key]
+    said.here = said.here._replace(facts=Facts(release=1), nonce=bytes(32))
+    bob.table._roster = replace(room.host.roster, members=(room.host.roster.members[0]._replace(wins=2),))
+    assert not bob.lobby.champions
 
 
 def test_first_me_is_the_opener_even_with_a_guest_called_me():

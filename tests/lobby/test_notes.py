@@ -1,10 +1,13 @@
 import contextlib
 import os
 import random
+import string
 
 import pytest
 
+from engine.games import read_variant, signed_form
 from p2p import wire, wordlist
+from p2p.audit.ledger import Excuse, Held
 from p2p.errors import ProtocolError
 from p2p.lobby import gossip
 from p2p.lobby.formats import Note, write_attendance, write_here, write_roster
@@ -82,6 +85,32 @@ def test_a_table_with_newer_rules_says_who_must_update():
     salt, name, _, *rest = write_roster(room.host.roster)
     bob.table.receive(room.opener.key, note_of(room.opener, "roster", (salt, name, "bridge", *rest)), 0)
     assert "You need to update" in bob.table.ended
+
+
+def test_an_older_release_can_read_a_roster_with_a_very_long_variant():
+    """It refuses a note of over 16 KiB, and would then never learn that it must update."""
+    rng = random.Random(1)
+
+    def words():
+        return "".join(rng.choices(string.ascii_letters, k=40))
+
+    def card(name):
+        sentences = (f"Draw {rng.randint(2, 5)} cards." for _ in range(4))
+        return f"[{name}]\ntitle = {words()}\nby = {words()}\naction = {' '.join(sentences)}\n"
+
+    cards = "".join(card(rank + suit) for rank in "A23456789TJQK" for suit in "shdc")
+    rules = signed_form(read_variant(f"[variant]\ngame = dvorak\n{cards}"))
+    room = Room(eager=True, game="dvorak", players=2, house_rules=rules)
+    bob = room.enter("Bob")
+    assert bob.signed[0].terms.house_rules == bob.lobby.settings.house_rules == rules
+    assert len(wire.pack(write_roster(room.host.roster))) < min(len(rules[0]), 16 * 1024)
+
+
+def test_the_largest_attendance_fits_an_older_releases_limit():
+    held = (Held(bytes(8), 0, True, False, 1, (0,)),) * 2000
+    excuses = (Excuse(bytes(32), bytes(32), bytes(64)),) * 100
+    here = Here("Ann", "open", True, origin=bytes(16), held=held, excuses=excuses)
+    assert len(wire.pack(write_attendance(here))) < 13 * 1024
 
 
 def test_a_stranger_cannot_bring_in_a_crowd():

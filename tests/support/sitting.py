@@ -46,6 +46,18 @@ class Sitting:
         self.secretive = set()
         self._viewers = [Viewer({local.seat: local.seed}) for local in self.seats]
 
+    @classmethod
+    def of(cls, terms, seats, kept=()):
+        """At a game that was played elsewhere, with the secrets of these seats only."""
+        sitting = cls.__new__(cls)
+        sitting.terms, sitting.machine, sitting.secretive = terms, Machine(terms), set()
+        own = {local.seat: local for local in seats}
+        sitting.seats = [own.get(seat) for seat in range(len(terms.players))]
+        sitting._viewers = [local and Viewer({local.seat: local.seed}) for local in sitting.seats]
+        for record in kept:
+            sitting.machine.offer(record)
+        return sitting
+
     def fork(self, count=None):
         """Another honest machine that has seen the same records, or the first `count` of them."""
         other = Sitting.__new__(Sitting)
