@@ -23,7 +23,7 @@ _VERBS = {
     "pass": ("pass", "p", "end", "done", "none", "nothing"),
     "draw": ("draw", "d"),
     "showdown": ("showdown", "s", "declare"),
-    "ace": ("ace",),
+    "ace": ("ace", "use"),
     "other": ("discard", "remove", "take", "swap", "move", "give"),
 }
 _FILLERS = ("for", "with", "and", "on", "in", "place", "of", "@")

@@ -2,7 +2,7 @@
 
 import re
 
-from engine.cards import Card
+from engine.cards import Card, rank
 from engine.dvorak.kinds import number_word
 from engine.dvorak.printed import Action
 from engine.dvorak.rules import Rules
@@ -10,7 +10,7 @@ from engine.dvorak.state import State
 from engine.game import Choose
 from engine.phrases import rules_page
 from engine.variants.model import Variant
-from engine.variants.names import names_of
+from engine.variants.names import RANK_NAMES, names_of
 from engine.variants.sentence import bullet
 from engine.view import View
 from engine.words import Phrase, Words
@@ -28,12 +28,20 @@ _LOCKED_REACH = "Only those still to play can be targeted. At this table, no car
 
 
 def rulebook(variant: Variant) -> str:
-    """A variant's own cards take the place of the designer's. Only a variant needs the last section."""
+    """A variant's cards replace the designer's in the list of Actions. Only it needs the last section."""
     page = rules_page("engine.dvorak")
-    if variant.sections or variant.left_out:
-        items = "".join(f"{bullet(f'{name}, {labelled(it)}')}\n" for name, it in cards(Rules.of(variant)))
-        page = re.sub(r"(?s)(?<=## The Actions\n\n).*?\n(?=\n)", lambda _: items, page, count=1)
+    before, items, after = re.split(r"(?s)(?<=## The Actions\n\n)(.*?\n)(?=\n)", page)
+    rules = Rules.of(variant)
+    kept = {RANK_NAMES[rank(card)] for card in rules.deck if not rules.actions[card].rewritten}
+    # Each of the designer's items begins with its rank, and holds that card's rulings.
+    designers = [it for it in re.split(r"(?m)^(?=- )", items) if _rank_of_item(it) in kept]
+    own = [f"{bullet(f'{names}, {labelled(it)}')}\n" for names, it in cards(rules) if it.rewritten]
+    page = "".join([before, *own, *designers, after])
     return page if variant.changes_play else page[: page.index("\n## Cards of your own")]
+
+
+def _rank_of_item(item: str) -> str:
+    return item[2:].partition(",")[0].replace("Joker", "joker")
 
 
 def cards(rules: Rules) -> list[tuple[str, Action]]:
@@ -42,7 +50,9 @@ def cards(rules: Rules) -> list[tuple[str, Action]]:
 
 
 def labelled(action: Action) -> str:
-    return f"{action.title}{f' (by {action.by})' * bool(action.by)}: {action.text}"
+    """Someone's own title is quoted, so that it cannot pass for a rule."""
+    title = f'"{action.title.replace(chr(34), chr(39))}"' if action.rewritten else action.title
+    return f"{title}: {action.text}"
 
 
 def drawing(rules: Rules) -> str:

@@ -30,6 +30,7 @@ def bank_strength(bank: Cards, river: Cards, twos: bool = False) -> int:
     return strength([*bank, *naturals], len(river) - len(naturals), twos)
 
 
+@lru_cache(maxsize=64)  # Screens ask at every frame, and an untrimmed River has many fives.
 def best_hand(bank: Cards, river: Cards, twos: bool = False) -> Hand | None:
     """The best five cards; None if there are fewer."""
     best = bank_strength(bank, river, twos)

@@ -8,13 +8,14 @@ from random import Random
 import pytest
 
 from engine.game import Setup
-from engine.games import GAMES, read_variant
+from engine.games import GAMES
 from engine.hands import HANDS
 from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from p2p.audit.export import event_data
 from tests.engine.positions import dvorak_turn, pokeruno_turn
 from tests.engine.test_random_play import NAMES, table, views
+from tests.support.every_sentence import EVERY_SENTENCE
 
 PAGE = (Path(__file__).parents[2] / "docs" / "events.md").read_text(encoding="utf-8")
 COMMON = {"turn", "shuffled", "drew", "looked", "passed"}
@@ -71,8 +72,9 @@ def test_the_table_matches_the_events(name):
 
 
 def test_the_table_matches_the_events_of_dvorak_pokers_variants():
-    variant = read_variant((Path(__file__).parents[1] / "samples" / "every-sentence.ini").read_text())
-    dealers = [PlainDealer.start(GAMES["dvorak"], Setup(3, 0, variant), Random(seed)) for seed in range(40)]
+    dealers = [
+        PlainDealer.start(GAMES["dvorak"], Setup(3, 0, EVERY_SENTENCE), Random(seed)) for seed in range(40)
+    ]
     for dealer in dealers:
         for view in views(dealer):
             dealer.play_legal(dealer.chance.choice(view.moves()))

@@ -13,9 +13,10 @@ from random import Random
 import pytest
 
 from engine.game import Choose, Move, Setup
-from engine.games import GAMES, read_variant, spec_for
+from engine.games import GAMES, spec_for
 from engine.plain import PlainDealer
 from engine.variants.model import Variant
+from tests.support.every_sentence import EVERY_SENTENCE
 
 FOLDER = Path(__file__).parent / "playthroughs"
 LEAVE_AT_CHOICE = 9
@@ -28,7 +29,7 @@ class Recorder(PlainDealer):
         self.lines, self.told, self.rng = [f"seed {seed}"], 0, Random(seed)
         variant = Variant(game.name, tuple(game.house_rules) if game.rules_version > 1 else ())
         if (game.name, game.rules_version) == ("dvorak", 3):
-            variant = read_variant((FOLDER.parents[1] / "samples" / "every-sentence.ini").read_text())
+            variant = EVERY_SENTENCE
         super().__init__(game, game.start(Setup(4, None, variant)), [], [[], [], [], []], self)
 
     def shuffle(self, items):

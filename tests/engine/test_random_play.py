@@ -11,6 +11,7 @@ from engine.games import GAMES
 from engine.variants.model import Variant
 from engine.view import IllegalMove, in_public
 from tests.engine.referee import Referee
+from tests.support.every_sentence import EVERY_SENTENCE
 
 NAMES = ["Ann", "Bo", "Bob", "Cy 2", "red", "Éva", "target", "Ann, Jr"]
 TABLES = [(name, n) for name, game in GAMES.items() for n in sorted({2, 3, game.max_players})]
@@ -34,10 +35,12 @@ KINDS = [
 JUNK = [-1, -54, 54, 2**70, 10**5000, True, "", "0", "red", "black", "pair", "high-card", "flush", "\x1b[2J"]
 
 
-def table(name, players, seed, leave_rate=0.0):
+def table(name, players, seed, leave_rate=0.0, variant=None):
     game, rng = GAMES[name], Random(seed)
     setup = Setup(
-        players, rng.choice([None, *range(players)]), Variant(name, tuple(game.house_rules) * (seed % 2))
+        players,
+        rng.choice([None, *range(players)]),
+        variant or Variant(name, tuple(game.house_rules) * (seed % 2)),
     )
 
     class Leaky(Referee):
@@ -113,11 +116,13 @@ def twisted(move, view, rng):
     return Move(kind, tuple(dict.fromkeys(cards)), tuple(args))
 
 
-@pytest.mark.parametrize(("name", "players"), TABLES)
-def test_only_listed_moves_are_allowed(name, players):
+@pytest.mark.parametrize(
+    ("name", "players", "variant"), [*((*it, None) for it in TABLES), ("dvorak", 3, EVERY_SENTENCE)]
+)
+def test_only_listed_moves_are_allowed(name, players, variant):
     refused = allowed = 0
     for seed in range(8):
-        dealer, rng = table(name, players, seed, 0.003)
+        dealer, rng = table(name, players, seed, 0.003, variant)
         for view in views(dealer):
             moves = view.moves()
             listed = [canonical(move) for move in moves]

@@ -1,6 +1,5 @@
 """A variant's cards on the full screen at 80x24, played by keyboard."""
 
-from pathlib import Path
 from random import Random
 
 from engine.game import Choose, Event, Setup
@@ -8,9 +7,9 @@ from engine.games import GAMES, read_variant
 from engine.plain import PlainDealer
 from tests.engine.positions import dvorak_turn
 from tests.screens.practice import Practice, random_move
+from tests.support.every_sentence import EVERY_SENTENCE
 from tests.support.screens import typed_by_a_person
 
-EVERY_SENTENCE = read_variant((Path(__file__).parents[1] / "samples" / "every-sentence.ini").read_text())
 LONG = (
     "Search the deck for a card of this card's rank or suit and put it in target player's Bank. "
     "Name black or red: target player shows their hand and discards that colour. "

@@ -533,9 +533,10 @@ def test_the_rules_page_has_the_real_cards():
         variant("leave out = 6\n[Qh]\ntitle = Cake\naction = Each player draws 2 cards."),
     )
     page = notation.rules_text(game, rules).partition("## The Actions")[2]
-    assert "- Qh, Cake: Each player draws 2 cards." in page and "- Qc Qd Qs, Heads Will Roll:" in page
+    assert '- Qh, "Cake": Each player draws 2 cards.' in page and "- Q, Heads Will Roll." in page
     assert "Crossing the River Six" not in page and "Cards of your own" in page
-    assert "Cards of your own" not in notation.rules_text(game)
+    standard = notation.rules_text(game)
+    assert "Cards of your own" not in standard and all(f", {it.title}." in standard for it in SCHEMA.standard)
 
 
 def test_new_cards_on_the_curve():
