@@ -77,7 +77,7 @@ def try_out(program: Path) -> None:
             ["replay", sample, "--html", "game.html"],
             ["tables", "--wait", "0"],
             ["simulate", "pokeruno", "--bots", f"{ROOT / 'docs/example_bot.py'},easy", "--games", "100"],
-            ["play", "pokeruno", "--auto", "expert"],
+            ["play", "pokeruno", "--auto", "expert", "--web"],
             ["simulate", "dvorak", "--bots", "expert,easy", "--games", "1"],
         ):
             done = subprocess.run([program, *args], cwd=home, env=env, capture_output=True, timeout=600)

@@ -30,19 +30,19 @@ def match_state(lobby: Lobby) -> str:
 
 
 def score_line(lobby: Lobby) -> str:
-    return ", ".join(f"{name} ({wins})" for name, wins in _ranked(lobby))
+    return ", ".join(f"{name} ({wins})" for name, wins in ranked(lobby))
 
 
 def short_score(lobby: Lobby, columns: int) -> str:
     """Names are cut to `columns`, and at a big table only those with a win are named."""
-    ranked = _ranked(lobby)
-    named = [(name, wins) for name, wins in ranked if wins or len(ranked) <= FEW_PLAYERS]
+    rows = ranked(lobby)
+    named = [(name, wins) for name, wins in rows if wins or len(rows) <= FEW_PLAYERS]
     parts = [f"{cut(name, columns)} ({wins})" for name, wins in named]
-    parts += ["others (0)" if named else "no wins yet"] * (len(named) < len(ranked))
+    parts += ["others (0)" if named else "no wins yet"] * (len(named) < len(rows))
     return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
 
 
-def _ranked(lobby: Lobby) -> list[tuple[str, int]]:
+def ranked(lobby: Lobby) -> list[tuple[str, int]]:
     return sorted(lobby.score, key=lambda row: -row[1])
 
 

@@ -12,9 +12,9 @@ from cli.present import alerts, evening
 from cli.present.games import GAME_TEXTS
 from cli.present.lobby import game_title, invitation, member_notes, settings_summary
 from cli.present.scene import Scene, scene_of
-from cli.present.score import match_state, result_headline
+from cli.present.score import match_state, ranked, result_headline, score_in_brief
 from cli.present.story import told
-from cli.present.text import Span, Text
+from cli.present.text import Span, Text, unstyled
 from cli.web.position import CHEAT, WARNED, Data, marked, position, rules_in_force
 from cli.web.tables import SPREADS
 from engine import cards
@@ -49,7 +49,8 @@ def frame(snapshot: Snapshot) -> Data:
     if status:
         shown |= _game(public, status)
     if lobby and not (status and not status.result):
-        upcoming = f"{evening.awaited(lobby)} Next: {settings_summary(lobby)}."
+        awaited = "The game is starting." if lobby.playing else evening.awaited(lobby)
+        upcoming = " ".join([awaited, f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)])
         shown |= {"between": True, "next": "" if public.phase == "ended" else upcoming}
     return shown | {"moments": list(_moments(public))}
 
@@ -66,7 +67,8 @@ def _evening(lobby: Lobby) -> Data:
         "members": [(member.name, ", ".join(member_notes(member, lobby))) for member in lobby.members],
         "seats": lobby.seats,
         "match": match_state(lobby) if lobby.games_played or lobby.settings.first_to else "",
-        "score": sorted(lobby.score, key=lambda row: -row[1]) if lobby.match_games else [],
+        "stakes": " ".join(map(unstyled, score_in_brief(lobby)[1:])),
+        "score": ranked(lobby) if lobby.match_games else [],
     }
 
 
@@ -158,5 +160,6 @@ def _moments(public: Snapshot) -> Iterator[Data]:
             "kind": "champion",
             "title": listed(lobby.champions),
             "detail": match_state(lobby),
-            "score": sorted(lobby.score, key=lambda row: -row[1]),
+            "doubt": _warnings(status, _scene(public, status)) if status else "",
+            "score": ranked(lobby),
         }

@@ -71,6 +71,7 @@ function draw() {
   say("match", [position?.turn && `Turn ${position.turn}`, frame.match].filter(Boolean).join(" · "));
   say("status", frame.headline);
   say("clock", frame.clock);
+  say("stakes", frame.between ? "" : frame.stakes);
   say("alert", frame.alert);
   say("in-force", rules?.summary);
   byId("rules").hidden = !rules?.summary;
@@ -78,7 +79,7 @@ function draw() {
   shrinkToFit(byId("status"), 0.4);
   byId("score").replaceChildren(...scoreRows(frame.score ?? []));
   byId("lines").replaceChildren(...(frame.lines ?? []).map((line) => make("li", "", ...marked(line))));
-  byId("join").replaceChildren(...marked((frame.members?.length < frame.seats && frame.invitation[0]) || []));
+  byId("join").replaceChildren(...marked((frame.next && frame.members.length < frame.seats && frame.invitation[0]) || []));
   if (isNew("about", [rules, frame.pitch])) {
     byId("changed").replaceChildren(...(rules ? drawChanges(rules) : []));
     byId("about").replaceChildren(...(rules?.changes.length ? drawChanges(rules) : [frame.pitch ?? ""]));

@@ -39,7 +39,7 @@ function ghost(card, from, to, delay) {
   card.removeAttribute("data-card");
   holder.setAttribute("aria-hidden", "true");
   byId("table").append(holder);
-  const flight = slide(card, from, delay) ?? card.animate({}, { duration: FLIGHT_MS, delay });
+  const flight = slide(card, from, delay) ?? card.animate({}, FLIGHT_MS + MAX_STAGGER_MS);
   flight.onfinish = () => holder.remove();
 }
 
@@ -63,6 +63,6 @@ function moving(flights, redraw) {
   for (const [name, { card, box }] of before) {
     if (moved.has(name)) continue;
     if (after.has(name)) slide(after.get(name), box, 0);
-    else if (flights.length) ghost(card, box, box, 0); // It stays until the card that covers it has arrived.
+    else if (flights.length) ghost(card, box, box, 0); // It stays under the card that is coming to cover it.
   }
 }

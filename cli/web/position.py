@@ -46,6 +46,8 @@ def position(scene: Scene, doubt: str = "") -> Data:
     playing = scene.chooser if scene.chooser is not None else turn.seat if turn else None
     played = spread.played if spread.played and spread.played.event >= scene.since else None
 
+    hands = {seat: hand for seat, hand in scene.hands.items() if seat not in scene.shed}
+
     def role(seat: Seat) -> tuple[str, str]:
         """A class for the style sheet, and the words beside the name."""
         if seat in left:
@@ -72,8 +74,8 @@ def position(scene: Scene, doubt: str = "") -> Data:
                 "note": "" if seat in left else scene.notes.get(seat, ""),
                 "remark": "" if seat in left else place.remark,
                 "rows": place.rows,
-                "holds": sizes[seat],
-                "hand": cards.spelled(in_order(scene.hands[seat], "rank")) if seat in scene.hands else None,
+                "holds": 0 if seat in scene.shed else sizes[seat],
+                "hand": cards.spelled(in_order(hands[seat], "rank")) if seat in hands else None,
             }
             for seat, place in spread.places.items()
         ],

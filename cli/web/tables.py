@@ -86,8 +86,6 @@ def _pokeruno(view: View) -> Spread:
         if event.kind == "played" and event.word and event.word != "high-card":
             effect = short_effect(state.effects(len(event.cards))[event.word])
             played = Played(at, event.cards, spoken(event.word).capitalize(), f"{effect.capitalize()}.")
-        elif (event.kind, event.word) == ("over", "shed"):
-            places |= dict.fromkeys(event.seats, TableArea([], "sheds these"))
     return Spread([_deck(state.deck), *piles], places, played)
 
 

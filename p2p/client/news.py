@@ -23,7 +23,9 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
             )
     shown, was_shown = Counter(after.shown_by), Counter(before.shown_by if before else ())
     yield from (f"{name} is showing this table in browsers, with no hands." for name in shown - was_shown)
-    yield from (f"{name} no longer shows this table." for name in was_shown - shown)
+    # Someone who is out of reach may still be showing it.
+    stopped = (was_shown - shown) & Counter(name for name, _ in after.facts)
+    yield from (f"{name} no longer shows this table." for name in stopped)
     told = {(it.name, it.rival) for it in before.differences} if before else set()
     for subject, it in {(it.name, it.rival): it for it in reversed(after.differences)}.items():
         if subject not in told:
