@@ -68,6 +68,8 @@ def try_out(program: Path) -> None:
     sample = str(ROOT / "tests/samples/dvorak-1.log")
     with tempfile.TemporaryDirectory() as home:
         env = {**os.environ, "DEALERLESS_HOME": home, "DEALERLESS_INTERFACE": "127.0.0.1", "PYTHONPATH": ""}
+        example = (ROOT / "docs/example_bot.py").read_text()
+        Path(home, "bot.py").write_text(f"import logging.handlers, xml.dom.minidom\n{example}\nexit()")
         for args in (
             ["--version"],
             *([command, "--help"] for command in import_module("cli.main").COMMANDS),
@@ -76,7 +78,8 @@ def try_out(program: Path) -> None:
             ["verify", sample, str(ROOT / "tests/samples/pokeruno-1.log")],
             ["replay", sample, "--html", "game.html"],
             ["tables", "--wait", "0"],
-            ["simulate", "pokeruno", "--bots", f"{ROOT / 'docs/example_bot.py'},easy", "--games", "100"],
+            ["simulate", "pokeruno", "--bots", "bot.py,easy", "--games", "100"],
+            ["playtest", "party", "--games", "20", "--html", "playtest.html"],
             ["play", "pokeruno", "--auto", "expert", "--web"],
             ["simulate", "dvorak", "--bots", "expert,easy", "--games", "1"],
         ):
