@@ -18,7 +18,7 @@ from typing import NamedTuple
 from engine.cards import ALL_CARDS, HIDDEN, JOKER, Cards, rank
 from engine.distribution import FLOOR, Distribution, of_hand, of_sum
 from engine.games import GAMES
-from engine.measure import Measure, Score
+from engine.measure import Measure, Scoring
 from engine.view import View
 
 FALSE_ALARMS = 0.02
@@ -93,10 +93,10 @@ class Luck:
     findings: Sequence[Finding]
 
     @classmethod
-    def of(cls, openings: Iterable[DealtHand]) -> "Luck":
+    def of(cls, first_hands: Iterable[DealtHand]) -> "Luck":
         dealt = defaultdict[tuple[str, str], list[DealtHand]](list)
-        for opening in openings:
-            dealt[opening.game, opening.player].append(opening)
+        for first in first_hands:
+            dealt[first.game, first.player].append(first)
         order = sorted(dealt, key=lambda key: (key[0], -len(dealt[key]), key[1]))
         return cls([finding for key in order for finding in _findings(*key, dealt[key])])
 
@@ -121,7 +121,7 @@ class Luck:
         return totals[at] if at < len(totals) else None
 
 
-def openings(view: View, names: Sequence[str], *, flipped: bool) -> list[DealtHand]:
+def first_hands(view: View, names: Sequence[str], *, flipped: bool) -> list[DealtHand]:
     """From a view taken as the first turn begins. `flipped` says that the coin chose who goes first."""
     begins = next(at for at, event in enumerate(view.history) if event.kind == "turn")
     hands = {e.seat: e.cards for e in view.history[:begins] if e.kind == "drew" and e.seat is not None}
@@ -147,18 +147,18 @@ def _findings(game: str, player: str, dealt: Sequence[DealtHand]) -> Iterator[Fi
             yield Finding(game, player, measure, known, [sample for sample in taken if sample.value is None])
 
 
-def _sample(measure: Measure, opening: DealtHand) -> Sample:
-    showing = tuple(sorted(map(rank, opening.face_up)))
-    scores, chance = _scoring(measure.score, showing, len(opening.hand))
-    if HIDDEN in opening.hand:
+def _sample(measure: Measure, first: DealtHand) -> Sample:
+    showing = tuple(sorted(map(rank, first.face_up)))
+    scores, chance = _scoring(measure.score, showing, len(first.hand))
+    if HIDDEN in first.hand:
         return Sample(None, chance)
-    held = list(map(rank, opening.hand))
+    held = list(map(rank, first.hand))
     return Sample(sum(scores[kind][held.count(kind)] for kind in _IN_THE_PACK), chance)
 
 
 @cache
 def _scoring(
-    score: Score, showing: tuple[int, ...], size: int
+    score: Scoring, showing: tuple[int, ...], size: int
 ) -> tuple[dict[int, tuple[int, ...]], Distribution]:
     scores = {
         kind: tuple(score(kind, held, showing.count(kind)) for held in range(count - showing.count(kind) + 1))

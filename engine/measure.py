@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-Score = Callable[[int, int, int], int]
+Scoring = Callable[[int, int, int], int]
 """A rank's part of a hand's score, from the rank, how many of it the hand holds, and how many lie face up."""
 
 
@@ -13,12 +13,12 @@ class Measure(NamedTuple):
     many: str
     """What it counts, in the singular and the plural."""
     meaning: str
-    score: Score
+    score: Scoring
 
 
-def strong_cards(meaning: str, score: Score) -> Measure:
+def strong_cards(meaning: str, score: Scoring) -> Measure:
     return Measure("opening-strong-cards", "strong card", "strong cards", meaning, score)
 
 
-def worth(meaning: str, score: Score) -> Measure:
+def worth(meaning: str, score: Scoring) -> Measure:
     return Measure("opening-worth", "card point", "card points", meaning, score)

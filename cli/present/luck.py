@@ -32,12 +32,12 @@ class LuckText:
     @classmethod
     def of(cls, logs: Sequence[str], progress: Progress) -> "LuckText":
         deals = read_deals(logs, own_seeds, progress)
-        return cls(deals, Luck.of(deals.openings))
+        return cls(deals, Luck.of(deals.first_hands))
 
     @classmethod
     def of_own_games(cls, index: Index, progress: Progress) -> "LuckText":
         deals = own_deals(index, progress)
-        return cls(deals, Luck.of(deals.openings))
+        return cls(deals, Luck.of(deals.first_hands))
 
     def paragraphs(self, *, picture: bool) -> list[Text]:
         if not self.deals.games:
@@ -102,7 +102,7 @@ class LuckText:
                 bias = " If they open only when it suits them, the rest are no fair sample." * bool(known)
                 yield [Span(f"  - Not opened, so not counted: {count_of(secret, 'hand')}.{bias}", "quiet")]
         notes = [*dict.fromkeys(finding.measure.meaning for finding in findings), self._reach(findings)]
-        if any(it.game == game and it.hand and not it.standard for it in self.deals.openings):
+        if any(it.game == game and it.hand and not it.standard for it in self.deals.first_hands):
             notes.append(VARIANTS)
         yield [Span(" ".join(filter(None, notes)), "quiet")]
 

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from engine.cards import HIDDEN
 from engine.game import Deal, Seat
-from engine.luck import DealtHand, openings
+from engine.luck import DealtHand, first_hands
 from p2p.audit.batch import verify_each
 from p2p.audit.report import Report
 from p2p.log.machine import Machine
@@ -26,23 +26,23 @@ OwnSeeds = Callable[[Terms], Mapping[Seat, bytes]]
 
 
 class LoggedDeal(NamedTuple):
-    """What one log says of its game's opening."""
+    """What one log says of its game's first deal."""
 
     game_id: bytes
-    openings: Sequence[DealtHand]
+    first_hands: Sequence[DealtHand]
     left_out: str = ""
     """Why it does not count as a game, if it does not. What it may have hidden is still allowed for."""
 
     @property
     def detail(self) -> tuple[bool, int, int]:
-        hands = [opening.hand for opening in self.openings if opening.hand]
+        hands = [first.hand for first in self.first_hands if first.hand]
         return not self.left_out, sum(HIDDEN not in hand for hand in hands), len(hands)
 
 
 @dataclass(frozen=True)
 class Deals:
     games: int
-    openings: Sequence[DealtHand]
+    first_hands: Sequence[DealtHand]
     """Players are told apart by name, since a bot or a second laptop has another key."""
     repeats: int
     left_out: Sequence[tuple[str, str]]
@@ -58,9 +58,9 @@ class Deals:
             counted += not deal.left_out
             games[deal.game_id] = max(games.get(deal.game_id, deal), deal, key=lambda it: it.detail)
         dealt = [
-            opening._replace(player=spellings.setdefault(folded(opening.player), opening.player))
+            first._replace(player=spellings.setdefault(folded(first.player), first.player))
             for deal in games.values()
-            for opening in deal.openings
+            for first in deal.first_hands
         ]
         different = sum(not deal.left_out for deal in games.values())
         return cls(different, dealt, counted - different, left_out)
@@ -82,16 +82,16 @@ def _deal(own_seeds: OwnSeeds, report: Report) -> LoggedDeal:
         why = f"It is {report.status}. {report.reason}"
         if machine is None or report.culprit is None:
             return LoggedDeal(b"", (), why)
-        return LoggedDeal(machine.terms.id, _openings(machine, {}), why)
+        return LoggedDeal(machine.terms.id, _first_hands(machine, {}), why)
     terms, opened = machine.terms, machine.seeds
-    dealt = _openings(
+    dealt = _first_hands(
         machine, opened if len(opened) == len(terms.players) else {**own_seeds(terms), **opened}
     )
-    undealt = not any(opening.hand for opening in dealt)
+    undealt = not any(first.hand for first in dealt)
     return LoggedDeal(terms.id, dealt, "The game stopped before the cards were dealt." * undealt)
 
 
-def _openings(machine: Machine, seeds: Mapping[Seat, bytes]) -> list[DealtHand]:
+def _first_hands(machine: Machine, seeds: Mapping[Seat, bytes]) -> list[DealtHand]:
     """Only the first deal that was begun counts: after a drop, the next is a second try for someone."""
     terms, rules, line = machine.terms, machine.terms.rules, machine.line
     among, standard = len(terms.players) if terms.first is None else None, not terms.variant.changes_play
@@ -106,7 +106,7 @@ def _openings(machine: Machine, seeds: Mapping[Seat, bytes]) -> list[DealtHand]:
     if playing is None or playing.drops != dealing.drops:
         return found
     view = Viewer(seeds).view(playing, None)
-    seen = {it.player: it for it in openings(view, terms.names, flipped=among is not None)}
+    seen = {it.player: it for it in first_hands(view, terms.names, flipped=among is not None)}
     if not playing.drops:
         return list(seen.values())
     return [it._replace(hand=seen[it.player].hand) if it.player in seen else it for it in found]

@@ -42,4 +42,4 @@ def _is_awaited_heard(table: TableDriver, game: GameDriver) -> bool:
     """Is everyone whom the game waits for still there?"""
     assert game.status
     awaited = (game.terms.players[seat] for seat in game.status.awaited)
-    return all(player.bot or table.peer.is_present(player.key) for player in awaited)
+    return all(player.bot or player.key in table.peer.company.present for player in awaited)

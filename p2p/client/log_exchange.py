@@ -75,7 +75,9 @@ class LogExchange:
         wire.blob(game, "a game", SHORT_ID_BYTES)
         wire.integer(offset, "an offset")
         if kind == "fetch":
-            await trio.sleep(self._allowances[self._peer.is_player(sender.key)].delay_s(trio.current_time()))
+            await trio.sleep(
+                self._allowances[self._peer.company.is_player(sender.key)].delay_s(trio.current_time())
+            )
             sender.send(
                 ("log", game, offset, await trio.to_thread.run_sync(_read, self._paths.get(game), offset))
             )

@@ -153,7 +153,7 @@ class Session:
         has_played = peer.game.is_busy or any(
             it.terms.seat_of(peer.key) is not None for it in table.router.games
         )
-        return peer.has_twin and isinstance(self._plan, Join) and not (has_played or self._left)
+        return peer.company.has_twin and isinstance(self._plan, Join) and not (has_played or self._left)
 
     def _discover(self, nursery: trio.Nursery) -> Discovery:
         if self._discovery is None:

@@ -32,6 +32,7 @@ from p2p.net.addresses import Address, is_loopback, literal_address
 from p2p.net.banner import Banner
 from p2p.net.connection import Connection
 from p2p.net.endpoint import Endpoint
+from p2p.net.mesh import LAST_RETRY_S
 from p2p.net.tasks import Signal
 from p2p.store import saved
 from p2p.store.logs import LogNames
@@ -69,7 +70,7 @@ class TableDriver:
         self._hints: tuple[Address, ...] = ()
         self._opener: bytes | None = None
         self._shown: GameDriver | None = None
-        self._woken = trio.Event()
+        self._woken, self._reached_at_s = trio.Event(), trio.current_time()
         for task in (self.programs.close_when_cancelled, self._bookmark.run):
             nursery.start_soon(task)
 
@@ -123,33 +124,35 @@ class TableDriver:
         )
 
     def is_player(self, key: bytes) -> bool:
-        return self.peer.is_player(key) or any(it.terms.seat_of(key) is not None for it in self.router.games)
+        return self.peer.company.is_player(key) or any(
+            it.terms.seat_of(key) is not None for it in self.router.games
+        )
 
     def is_spectator(self, key: bytes) -> bool:
-        return self.peer.is_spectator(key)
+        return self.peer.company.is_spectator(key)
 
     def claim(self) -> object:
         return self.peer.claim()
 
     def meet(self, key: bytes, claim: object) -> None:
-        self.peer.meet(key, claim, trio.current_time())
+        self.peer.company.meet(key, claim, trio.current_time())
         self.wake()
 
     def connected(self, connection: Connection) -> None:
-        self.peer.connect(connection.key, trio.current_time())
+        self.peer.company.connect(connection.key, trio.current_time())
         self._send_notes()
         self.router.connect(connection)
         self.wake()
 
     def disconnected(self, connection: Connection) -> None:
-        self.peer.disconnect(connection.key, trio.current_time())
+        self.peer.company.disconnect(connection.key, trio.current_time())
         self.router.disconnect(connection)
         self.wake()
 
     async def receive(self, connection: Connection, message: tuple[Any, ...]) -> None:
         match message:
             case ("note", note):
-                if self.peer.receive(connection.key, note, trio.current_time()):
+                if self.peer.company.receive(connection.key, note, trio.current_time()):
                     self.wake()
                 self._send_notes()
             case ("game", terms):
@@ -216,7 +219,7 @@ class TableDriver:
         table = replace(
             table,
             ledger=peer.keeper.ledger,
-            me=peer.name_of(peer.key) if peer.is_player(peer.key) else table.me,
+            me=peer.company.name_of(peer.key) if peer.company.is_player(peer.key) else table.me,
             table_id=peer.id,
             port=endpoint.port if endpoint else None,
             hosting=peer.is_opener,
@@ -227,10 +230,10 @@ class TableDriver:
             log=latest.log if latest and latest.log else table.log,
         )
         reached = endpoint.mesh.reached.values() if endpoint else ()
-        self._bookmark.update(table, [*map(str, reached), *peer.addresses])
+        self._bookmark.update(table, [*map(str, reached), *peer.company.addresses])
 
     def _send_notes(self) -> None:
-        for key, note in self.peer.outbox():
+        for key, note in self.peer.company.outbox():
             if self.endpoint and (connection := self.endpoint.mesh.connections.get(key)):
                 connection.send(("note", note))
 
@@ -271,14 +274,20 @@ class TableDriver:
             )
             addresses, code = self._addresses_to_give(), self._bookmark.table.code
             self._change_lobby(lobby._replace(members=members, addresses=addresses, code=code))
-        advice = TWIN if peer.has_twin else endpoint.discovery.trouble if endpoint else None
+        advice = TWIN if peer.company.has_twin else endpoint.discovery.trouble if endpoint else None
         if self._shown:
             snapshot = self._keep_time(self._shown, now_s)
-        elif self.lobby and not peer.game.is_resumed and (peer.player.watches or peer.is_player(peer.key)):
+        elif (
+            self.lobby
+            and not peer.game.is_resumed
+            and (peer.player.watches or peer.company.is_player(peer.key))
+        ):
             snapshot = Snapshot("lobby", lobby=self.lobby)
         else:
             snapshot = Snapshot("connecting")
-        if endpoint and (snapshot.phase == "connecting" or peer.player.watches):
+        self._reached_at_s = now_s if endpoint and endpoint.mesh.connections else self._reached_at_s
+        is_cut_off = peer.player.watches and now_s - self._reached_at_s > LAST_RETRY_S
+        if endpoint and (snapshot.phase == "connecting" or is_cut_off):
             advice = endpoint.why_unreached() or advice
         self._publisher.show(replace(snapshot, advice=advice))
 

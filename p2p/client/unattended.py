@@ -61,7 +61,9 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
     peer = table.peer
     with trio.move_on_after(NO_SEAT_TIMEOUT_S) as waiting:
         await table.settled.until(
-            lambda: peer.game.terms or peer.is_player(peer.key) or (table.lobby and peer.player.watches)
+            lambda: (
+                peer.game.terms or peer.company.is_player(peer.key) or (table.lobby and peer.player.watches)
+            )
         )
     if waiting.cancelled_caught:
         unreached = table.endpoint.why_unreached() if table.endpoint else None
@@ -73,7 +75,7 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
         lobby = table.lobby
         has_bots = peer.is_opener and lobby and lobby.games_played and any(it.bot for it in lobby.members)
         waits = lobby and lobby.wait and not peer.player.watches
-        return not (patient or (has_bots and not waits) or peer.has_company or peer.game.is_busy)
+        return not (patient or (has_bots and not waits) or peer.company.people or peer.game.is_busy)
 
     while True:
         await table.settled.until(alone)

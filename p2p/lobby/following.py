@@ -49,6 +49,12 @@ class FollowedGame:
         own = self.seat_of(self.key)
         return own is not None and not (self.status.result or own.out)
 
+    @property
+    def awaited(self) -> list[SeatStatus]:
+        return (
+            [self.status.seats[seat] for seat in self.status.awaited] if self.status and self.is_busy else []
+        )
+
     def seat_of(self, key: bytes) -> SeatStatus | None:
         return next((seat for seat in self.status.seats if seat.key == key), None) if self.status else None
 

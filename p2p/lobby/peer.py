@@ -16,8 +16,9 @@ game of a match as its own ledger has it, among most of that match's people (`Co
 opener chooses who is asked and what is played, but is believed about nothing else. Without that, each half of
 a split table would play on to a champion of its own, and an opener could number a game as it liked.
 
-The client feeds in what happens and calls `update`. It then carries out the orders, sends the `outbox` and
-shows the `view`. When `id` has changed, this process has moved to another table, and must connect anew.
+The client gives `company` what comes from the network, `keeper` the logs that it fetches, and `handle` the
+user's commands. It then calls `update`, carries out the orders and shows the `view`. When `id` has changed,
+this process has moved to another table, and must connect anew.
 """
 
 import math
@@ -28,21 +29,18 @@ from enum import Enum
 from typing import Any
 
 from engine.phrases import listed
-from p2p import wire
 from p2p.audit.ledger import Ledger
 from p2p.audit.match import GameResult, Stamp
-from p2p.errors import Unreadable, UserError
+from p2p.errors import UserError
 from p2p.lobby import commands, formats, older
-from p2p.lobby.chat import Chat, Tell
+from p2p.lobby.company import Company, Tell
 from p2p.lobby.consent import Consent
 from p2p.lobby.following import Begin, CallOff, FollowedGame, Order
-from p2p.lobby.formats import Note
-from p2p.lobby.gossip import LobbyGossip
 from p2p.lobby.host import LobbyHost
 from p2p.lobby.model import RELEASE, Facts, Lobby, Member, TableSettings
-from p2p.lobby.notes import SALT_BYTES, Here, Present, Roster, table_id
+from p2p.lobby.notes import SALT_BYTES, Here, Purpose, Roster, table_id
 from p2p.lobby.scorekeeper import Scorekeeper
-from p2p.lobby.succession import CLAIM_LASTS_S, NOBODY_LEFT_S, Claim, Vacancy
+from p2p.lobby.succession import NOBODY_LEFT_S, Claim, Vacancy
 from p2p.lobby.view import lobby_of
 from p2p.lockstep.keyring import LocalSeat
 from p2p.lockstep.status import GameStatus
@@ -93,21 +91,14 @@ class LobbyPeer:
         self.phase = Phase.ARRIVING
         self.keeper = Scorekeeper(player.signer, ledger)
         self.game = FollowedGame(self.key)
-        self._roster: Roster | None = None
-        """The latest, which after a move is the old table's until the new one's comes."""
+        self.company = Company(player.signer, self._played_as, tell)
+        self.company.known = {met}.union(*(result.people for result in ledger.results.values()))
         self.ended: str | None = None
         """Why there is no use in staying."""
         self._tell, self._unix_s = tell, unix_s
         facts = Facts(stand_in=player.unattended, unattended=player.unattended)
         self._here = Here(player.name, "watch", not player.watches, facts=facts)
-        self._present: Present = {}
-        self._opener: bytes | None
-        self._gossip: LobbyGossip
-        self._known = {met}.union(*(result.people for result in ledger.results.values()))
-        self._chat = Chat(lambda kind, body: self._gossip.post(kind, body), tell)
         self._consent = Consent(self.key, player.name, has_screen=not (player.unattended or player.offline))
-        self._pauses = older.PauseCount()
-        self._stampers: set[bytes] = set()
         self._told: dict[bytes, str | None] = {}
         self._orders: list[Order] = []
         self._in_step_at_s = math.inf
@@ -140,14 +131,14 @@ class LobbyPeer:
         if last and last.seat_of(self.key) is not None:
             self._consent.known.add(last.variant)
         terms = last if resumes else None
-        self._roster, played = known, known.terms or last
-        self._stampers = {it.key for it in (played.players if played else ()) if Stamp.read(it.nonce)}
+        self.company.roster, played = known, known.terms or last
+        self.company.stampers = {it.key for it in (played.players if played else ()) if Stamp.read(it.nonce)}
         self.game = FollowedGame(self.key, terms, known.settings.clock_s, is_resumed=resumes)
         self._here = self._here._replace(ready=not resumes, game=terms.id if terms else None)
 
     def reopen(self, bots: Iterable[Signer], has_begun: Callable[[bytes], bool], now_s: float) -> None:
         """After `restore`, run the table again if this key opened it."""
-        if (roster := self._roster) is None or table_id(self.key, roster.salt) != self.id:
+        if (roster := self.company.roster) is None or table_id(self.key, roster.salt) != self.id:
             return
         host = LobbyHost(self.key, roster, bots, eager=self._is_eager)
         if (terms := roster.playing) and terms.seat_of(self.key) is not None and not has_begun(terms.id):
@@ -166,81 +157,47 @@ class LobbyPeer:
         return self._here.facts
 
     @property
-    def has_twin(self) -> bool:
-        """Another process keeps writing notes with this key, as one with a copy of the home folder would.
-
-        The one whose note sorts lower notices sooner, so that as a rule only one of the two gives way.
-        """
-        others, own = self._gossip.overtaken_by, formats.write_here(self._here)
-        return len(others) == others.maxlen or (len(others) > 1 and wire.pack(own) < others[-1])
+    def id(self) -> bytes:
+        return self.company.id
 
     @property
     def misses_someone(self) -> bool:
         if self.game.status and self.game.in_play:
             if any(seat.silent_s is not None and not seat.out for seat in self.game.status.seats):
                 return True
-        elif not (self._roster and self._opener_here and all(it.connected for it in self._roster.members)):
+        elif not (
+            self.company.roster
+            and self.company.has_opener
+            and all(it.connected for it in self.company.roster.members)
+        ):
             return True
         return bool(self.keeper.ledger.results) and not (self.player.offline or self.keeper.has_majority)
 
     @property
-    def has_company(self) -> bool:
-        return any(map(self.is_player, self._gossip.connected))
-
-    @property
-    def addresses(self) -> list[str]:
-        """Where the other players were last heard to listen."""
-        heard = (here for key, here in self._gossip.heard().items() if self.is_player(key))
-        return [address for here in heard for address in here.addresses]
-
-    @property
     def seated(self) -> int:
         """How many seats a newcomer cannot have."""
-        members = self._roster.members if self._roster else ()
+        members = self.company.roster.members if self.company.roster else ()
         return self._host.seated(self.keeper) if self._host else sum(it.connected for it in members)
-
-    def is_player(self, key: bytes) -> bool:
-        """Has this key a seat, or a game in the present match?"""
-        seated = self.game.terms is not None and self.game.terms.seat_of(key) is not None
-        listed = self._roster is not None and self._roster.member(key) is not None
-        return seated or listed or key in self.keeper.ledger.people(self.keeper.ledger.match)
-
-    def is_present(self, key: bytes) -> bool:
-        return key in self._present
-
-    def is_spectator(self, key: bytes) -> bool:
-        here = self._gossip.heard().get(key)
-        return here is not None and here.purpose == "watch"
-
-    def name_of(self, key: bytes) -> str:
-        if self._roster and (member := self._roster.member(key)):
-            return member.name
-        if self.game.terms and (seat := self.game.terms.seat_of(key)) is not None:
-            return self.game.terms.names[seat]
-        here = self._here if key == self.key else self._gossip.heard().get(key)
-        return f"(watching) {here.name if here else 'Someone'}"
 
     def to_save(self) -> tuple[bytes, dict[str, Any]]:
         """The roster, and the settings that it has no room for."""
-        if self._roster is None:
+        if self.company.roster is None:
             return b"", {}
-        return formats.write_saved(self._roster), dict(formats.further_settings(self._roster.settings))
+        return formats.write_saved(self.company.roster), dict(
+            formats.further_settings(self.company.roster.settings)
+        )
 
     def claim(self) -> Claim:
-        ledger, gathered = self.keeper.ledger, self._opener_here and self.keeper.has_majority
-        settled = gathered or self.game.has_most_players(self._present)
-        people = sum(here.purpose != "watch" for here in self._present.values())
-        return Claim(ledger.origin, settled, self._opener_here, people, len(ledger.results), self.id)
+        ledger, gathered = self.keeper.ledger, self.company.has_opener and self.keeper.has_majority
+        settled = gathered or self.game.has_most_players(self.company.present)
+        people = sum(here.purpose != "watch" for here in self.company.present.values())
+        return Claim(ledger.origin, settled, self.company.has_opener, people, len(ledger.results), self.id)
 
     def view(self) -> Lobby | None:
-        if (roster := self._roster) is None:
+        if (roster := self.company.roster) is None:
             return None
-        opener = self._opener if self._opener_here else None
-        lobby = lobby_of(
-            self.key, roster, opener, self._present, self._gossip.heard(), self.game, self.keeper
-        )
-        lobby = lobby._replace(
-            paused_by=tuple(map(self.name_of, self._pausers())), offline=self.player.offline
+        lobby = lobby_of(self.key, roster, self.company, self.game, self.keeper)._replace(
+            offline=self.player.offline
         )
         if self._openers_release == 1:
             return older.on_the_openers_word(lobby, roster, self.game)
@@ -248,47 +205,17 @@ class LobbyPeer:
 
     # What happens.
 
-    def connect(self, key: bytes, now_s: float) -> None:
-        self._gossip.connect(key, now_s)
-
-    def disconnect(self, key: bytes, now_s: float) -> None:
-        self._gossip.disconnect(key, now_s)
-
-    def outbox(self) -> list[tuple[bytes, Note]]:
-        return self._gossip.outbox()
-
-    def receive(self, sender: bytes, sent: object, now_s: float) -> bool:
-        """False if the note changes nothing, as most do. Raises ProtocolError."""
-        note = Note.read(sent)
-        try:
-            content = self._gossip.receive(sender, note, now_s)
-        except Unreadable as error:
-            self.ended = self.ended if self.game.is_busy else str(error)
-            return True
-        if isinstance(content, Roster):
-            self._roster, self._opener = content, note.author
-        elif isinstance(content, str) and content:
-            self._tell("chat", content, self.name_of(note.author))
-        elif isinstance(content, tuple) and self.key in content and self.is_player(note.author):
-            self._tell("nudge", f"{self.name_of(note.author)} is waiting for you.", None)
-        return content is not None
-
     def offer(self, sender: bytes, terms: Terms, table: str) -> None:
         """A peer names its game. At a table that has lost its opener, that is how a newcomer learns of it."""
-        here = self._gossip.heard().get(sender)
+        here = self.company.last_word(sender)
         current = here is not None and here.game == terms.id and terms.seat_of(sender) is not None
         if (
             current
             and terms.table == self.id
-            and not (self._opener or self.game.is_busy or self.game.in_play)
+            and not (self.company.opener or self.game.is_busy or self.game.in_play)
         ):
-            self._roster = self._roster or Roster.of_game(terms, table)
+            self.company.roster = self.company.roster or Roster.of_game(terms, table)
             self._look_on(terms)
-
-    def meet(self, key: bytes, claim: object, now_s: float) -> None:
-        """Someone at another table has said how it stands. Raises ProtocolError."""
-        if key in self._known:
-            self._claims[key] = Claim.read(claim), now_s
 
     def handle(self, command: commands.TableCommand, now_s: float) -> None:
         if self.player.watches and not isinstance(
@@ -297,9 +224,9 @@ class LobbyPeer:
             raise UserError("You are watching. To play, join the table.")
         match command:
             case commands.Say(text):
-                self._chat.say(self.name_of(self.key), text, now_s)
+                self.company.say(text, now_s)
             case commands.Nudge():
-                self._chat.nudge(self.game.status if self.game.is_busy else None, now_s)
+                self.company.nudge(self.game.awaited, now_s)
             case commands.Declare(fact, value):
                 self._declare(**{fact: value})
             case commands.Shown(variant):
@@ -307,8 +234,10 @@ class LobbyPeer:
             case commands.StandIn(wanted):
                 self._declare(stand_in=wanted)
             case commands.Pause(wanted):
-                if not (wanted or self.facts.pausing) and (others := self._pausers()):
-                    raise UserError(f"Only {listed([*map(self.name_of, others)])} can end their break.")
+                if not (wanted or self.facts.pausing) and (others := self.company.pausers):
+                    raise UserError(
+                        f"Only {listed([*map(self.company.name_of, others)])} can end their break."
+                    )
                 self._declare(pausing=wanted)
             case commands.SitOut(wanted):
                 self._declare(sitting_out=wanted)
@@ -329,7 +258,7 @@ class LobbyPeer:
             case commands.TurnAway(key):
                 self._host.turn_away(key)
             case commands.Configure(settings):
-                self._host.configure(settings, self._present)
+                self._host.configure(settings, self.company.present)
                 self._consent.known.add(settings.variant)
 
     def leave(self) -> None:
@@ -355,12 +284,12 @@ class LobbyPeer:
             self._offer_nonce()
             if self._host:
                 self._gather(self._host, now_s)
-            if self._roster:
-                self._follow(self._roster, now_s)
+            if self.company.roster:
+                self._follow(self.company.roster, now_s)
         self.phase = self._find_phase()
         if self.phase is not Phase.VACANT:
-            self._vacancy.fill({key for key, here in self._present.items() if here.facts.release > 1})
-        match self.phase, self._roster:
+            self._vacancy.fill({key for key, here in self.company.present.items() if here.facts.release > 1})
+        match self.phase, self.company.roster:
             case Phase.GATHERING, Roster() as roster:
                 self._stand_by(roster)
             case Phase.ASKED, Roster(playing=Terms() as terms) as roster:
@@ -375,66 +304,55 @@ class LobbyPeer:
     # What every phase does.
 
     def _take_stock(self, results: Iterable[GameResult], now_s: float) -> None:
-        keeper, heard, others = self.keeper, self._gossip.heard(), self._gossip.present(now_s)
-        self._present = {self.key: self._here, **others}
-        if self._roster and (opener := heard.get(self._opener or b"")) and opener.settings:
-            settings = self._roster.settings._replace(**dict(opener.settings))
-            self._roster = (
-                self._roster
-                if settings == self._roster.settings
-                else replace(self._roster, settings=settings)
-            )
-            # We may have come in through release 1, which could not tell us the evening.
-            if keeper.ledger == Ledger(self.id):
-                keeper.ledger = Ledger(opener.origin)
-        people = {
-            key: here for key, here in others.items() if here.purpose != "watch" and self.is_player(key)
-        }
-        keeper.hear(self.id, people, self._opener if self._opener_here else None, now_s)
+        keeper, company = self.keeper, self.company
+        company.take_stock(self._here, now_s)
+        if company.unreadable and not self.game.is_busy:
+            self.ended = company.unreadable
+        # We may have come in through release 1, which could not tell us the evening.
+        if (opener := company.openers_word) and opener.settings and keeper.ledger == Ledger(self.id):
+            keeper.ledger = Ledger(opener.origin)
+        keeper.hear(self.id, company.people, company.opener if company.has_opener else None, now_s)
         if self.game.terms and self.game.status and self.game.status.coin_may_be_out and self.game.is_busy:
             keeper.note_deal(Stamp.of(self.game.terms))
         keeper.follow(results)
-        keeper.note_excuses(heard)
-        for key, here in people.items():
-            if key not in self._stampers and Stamp.read(here.nonce):
-                self._stampers.add(key)
-            self._pauses.hear(key, here.pauses, here.facts.release)
-        for key, here in heard.items():
+        keeper.note_excuses(company.heard)
+        for key, here in company.heard.items():
             self._tell_once(key, self._parting_news(key, here) if here.leaving else None)
 
     def _heed_claims(self, now_s: float) -> None:
-        fresh = [claim for claim, at_s in self._claims.values() if now_s - at_s < CLAIM_LASTS_S]
-        if stronger := [claim for claim in fresh if self.claim().yields_to(claim)]:
+        if stronger := [claim for claim in self.company.claims(now_s) if self.claim().yields_to(claim)]:
             self._move_to(max(stronger).table_id, None)
 
     def _offer_nonce(self) -> None:
-        roster = self._host.roster if self._host else self._roster
+        roster = self._host.roster if self._host else self.company.roster
         self.keeper.look_ahead(roster.settings.first_to if roster else None)
         if self.player.unattended or self.player.watches or self.facts.wants_new_match:
             self.keeper.consent(by_a_person=False)
         # A new nonce would decline terms that are still being shown.
         if not (roster and roster.playing and self._consent.is_asked(roster.playing)):
             nonce = self._consent.nonce(self.keeper.stamp, roster and roster.called_off[-1:])
-            self._present[self.key] = self._here = self._here._replace(nonce=nonce)
+            self.company.present[self.key] = self._here = self._here._replace(nonce=nonce)
 
     def _gather(self, host: LobbyHost, now_s: float) -> None:
-        staked = self.keeper.ledger.people(self.keeper.stamp.match) or self._present
-        asked = any(here.facts.wants_new_match and key in staked for key, here in self._present.items())
+        staked = self.keeper.ledger.people(self.keeper.stamp.match) or self.company.present
+        asked = any(
+            here.facts.wants_new_match and key in staked for key, here in self.company.present.items()
+        )
         if asked and self.keeper.wait and not host.roster.playing:
             self.keeper.start_new_match()
             self._offer_nonce()
-        host.gather(self._present, self.game, self.keeper, now_s, int(self._unix_s()))
-        self._roster, self._opener = host.roster, self.key
+        host.gather(self.company.present, self.game, self.keeper, now_s, int(self._unix_s()))
+        self.company.roster, self.company.opener = host.roster, self.key
 
     def _follow(self, roster: Roster, now_s: float) -> None:
         self._here = self._here._replace(seen=roster.outline())
         self._declare(reading=not self.player.watches and self._consent.must_read(roster.settings.variant))
-        self._known |= {member.key for member in roster.people}
-        self._known -= {it.key for it in roster.refusals if it.reason == "turned-away"}
+        self.company.known |= {member.key for member in roster.people}
+        self.company.known -= {it.key for it in roster.refusals if it.reason == "turned-away"}
         self._consent.show(roster, self.game.next_first(roster), now_s)
-        if not self.game.is_busy or roster.playing == self.game.terms or not self._opener_here:
+        if not self.game.is_busy or roster.playing == self.game.terms or not self.company.has_opener:
             self._in_step_at_s = now_s
-        if self._opener and self.game.is_called_off(roster, self._present):
+        if self.company.opener and self.game.is_called_off(roster, self.company.present):
             self._discard_game()
         if self.game.is_resumed and not self.game.is_busy:
             self._welcome_back()
@@ -442,47 +360,42 @@ class LobbyPeer:
     def _find_phase(self) -> Phase:
         if self._here.leaving:
             return Phase.LEAVING
-        if self._roster is None:
+        if self.company.roster is None:
             return Phase.ARRIVING
-        if not (self._opener_here or self.game.goes_on(self._present)):
+        if not (self.company.has_opener or self.game.goes_on(self.company.present)):
             return Phase.VACANT  # A game needs no opener, and its players must not be scattered.
         if self.game.is_busy:
             return Phase.PLAYING
-        terms = self._roster.playing
-        return Phase.ASKED if self._opener and terms and self._consent.is_asked(terms) else Phase.GATHERING
+        terms = self.company.roster.playing
+        return (
+            Phase.ASKED
+            if self.company.opener and terms and self._consent.is_asked(terms)
+            else Phase.GATHERING
+        )
 
     def _post(self, addresses: tuple[str, ...], now_s: float) -> None:
         if not self._here.leaving:
             self._offer_nonce()
         self._declare(waiting=self.keeper.wait is not None and not self.game.is_busy)
-        self._pauses.set(paused=bool(self._pausers()))
-        self._here = here = self._here._replace(
+        ledger = self.keeper.ledger
+        here = self._here._replace(
+            ready=self._is_ready,
             addresses=addresses[: formats.MAX_ADDRESSES],
-            linked=tuple(sorted(filter(self.is_player, self._gossip.connected)))[: formats.MAX_LISTED],
-            origin=self.keeper.ledger.origin,
-            held=self.keeper.ledger.held,
-            excuses=self.keeper.ledger.excuses,
-            settings=formats.further_settings(self._host.roster.settings) if self._host else (),
-            pauses=self._pauses.value,
+            origin=ledger.origin,
+            held=ledger.held,
+            excuses=ledger.excuses,
         )
-        here = here._replace(ready=self._is_ready)
         if now_s - self._in_step_at_s > STRANDED_AFTER_S:  # Our game has been left behind: hold nobody up.
             here = here._replace(facts=here.facts._replace(sitting_out=True))
-        self._post_here(here, now_s)
-
-    def _post_here(self, here: Here, now_s: float) -> None:
-        self._gossip.keep_posted("attendance", here, formats.write_attendance, now_s)
-        if self._host:
-            self._gossip.keep_posted("roster", self._host.roster, formats.write_roster, now_s)
-        self._gossip.keep_posted("here", here, formats.write_here, now_s)
+        self.company.post(here, self._host.roster if self._host else None, now_s)
 
     # GATHERING
 
     def _stand_by(self, roster: Roster) -> None:
-        if self._opener is None or self.game.is_busy:
+        if self.company.opener is None or self.game.is_busy:
             return  # Without an opener, this roster is from another table or from the disk.
         reason = next((it.reason for it in roster.refusals if it[:2] == (self.key, self._here.nonce)), None)
-        if reason == "full" and self.is_player(self.key):
+        if reason == "full" and self.company.is_player(self.key):
             self._tell_once(self.key, _NO_SEAT)
         elif reason:
             self.ended = _REFUSALS.get(reason, "The table has no seat for you.")
@@ -494,8 +407,10 @@ class LobbyPeer:
             self._look_on(roster.playing)
         elif self.facts.stand_in and not (self.facts.sitting_out or self.player.unattended):
             # A bot that stands in is ready once a person is, so that no match plays itself out.
-            keen = (key for key, here in self._present.items() if here.ready and not here.facts.unattended)
-            if any(map(self.is_player, keen)):
+            keen = (
+                key for key, here in self.company.present.items() if here.ready and not here.facts.unattended
+            )
+            if any(map(self.company.is_player, keen)):
                 self._get_ready()
 
     def _look_on(self, terms: Terms) -> None:
@@ -512,7 +427,7 @@ class LobbyPeer:
     def _ask_for_new_match(self) -> None:
         if self._host:
             self._host.between_games()
-            older.check_new_match(self._present.values())
+            older.check_new_match(self.company.present.values())
         elif not (self.keeper.wait or self._openers_release < RELEASE):
             raise UserError(
                 "While this match can go on, only the player who runs the table can start another."
@@ -538,7 +453,7 @@ class LobbyPeer:
         if self._is_ready and (too_soon or self.facts.reading):
             return
         self._consent.spend()
-        objection = self._consent.objection(terms, roster, self._opener)
+        objection = self._consent.objection(terms, roster, self.company.opener)
         if objection := objection or (None if self._goes_along else self.keeper.objection(terms)):
             self._tell_once(self.key, f"{objection}, so you did not sign.")
         elif self._is_ready:
@@ -562,7 +477,9 @@ class LobbyPeer:
             self._tell("notice", f"{roster.first} is not playing, so a coin decides who goes first.", None)
 
     def _begin(self, terms: Terms, seats: tuple[LocalSeat, ...]) -> None:
-        self.game = FollowedGame(self.key, terms, self._roster.settings.clock_s if self._roster else None)
+        self.game = FollowedGame(
+            self.key, terms, self.company.roster.settings.clock_s if self.company.roster else None
+        )
         self._orders.append(Begin(terms, seats))
 
     def _discard_game(self) -> None:
@@ -576,8 +493,8 @@ class LobbyPeer:
     # VACANT
 
     def _miss_opener(self, roster: Roster, now_s: float) -> None:
-        line = [member.key for member in roster.people if member.key != self._opener]
-        last_word = self._gossip.heard().get(self._opener or b"")
+        line = [member.key for member in roster.people if member.key != self.company.opener]
+        last_word = self.company.openers_word
         goodbye = last_word is not None and last_word.leaving
         if self.key not in line:
             if self._vacancy.lasted_s(now_s) > NOBODY_LEFT_S:
@@ -591,7 +508,7 @@ class LobbyPeer:
         roster = replace(roster, games_played=max(roster.games_played, len(self.keeper.ledger.results)))
         host = LobbyHost.taking_over(self.key, roster, eager=self._is_eager)
         if self._vacancy.was_seen_filled:
-            able = (key for key, here in self._present.items() if here.facts.release > 1)
+            able = (key for key, here in self.company.present.items() if here.facts.release > 1)
             host.expect(filter(roster.member, able), now_s, FOLLOWING_TIMEOUT_S)
         else:
             self._expect_back(host, now_s)
@@ -606,15 +523,11 @@ class LobbyPeer:
         host.expect(people, now_s, FOLLOWING_TIMEOUT_S if self.player.unattended else math.inf)
 
     def _move_to(self, table_id: bytes, host: LobbyHost | None) -> None:
-        self.id, self._host = table_id, host
-        self._opener = None
-        self._gossip = LobbyGossip(self.player.signer, table_id, self.is_player, int(self._unix_s() * 1000))
-        self._vacancy, self._claims = Vacancy(), dict[bytes, tuple[Claim, float]]()
-        self._here = self._here._replace(
-            purpose="open" if host else "watch" if self.player.watches else "sit"
-        )
-        self._present, self.keeper.saw_all = {self.key: self._here}, False
+        purpose: Purpose = "open" if host else "watch" if self.player.watches else "sit"
+        self._host, self._vacancy, self._here = host, Vacancy(), self._here._replace(purpose=purpose)
+        self.company.move_to(table_id, self._here, self._unix_s())
         self.keeper.hear(table_id, {}, None, 0)
+        self.keeper.saw_all = False
 
     # Small questions.
 
@@ -629,36 +542,27 @@ class LobbyPeer:
         return self.player.unattended or self.player.offline
 
     @property
-    def _opener_here(self) -> bool:
-        here = self._present.get(self._opener or b"")
-        return here is not None and here.purpose == "open"
-
-    @property
     def _openers_release(self) -> int:
-        """Release 1 neither stamps a nonce nor takes a table over, so whoever has cannot pass for it."""
-        if (here := self._gossip.heard().get(self._opener or b"")) is None:
-            return RELEASE
-        is_later = self._opener in self._stampers or self.id != self.keeper.ledger.origin
-        return max(here.facts.release, 1 + is_later)
+        return self.company.openers_release(self.keeper.ledger.origin)
 
     @property
     def _goes_along(self) -> bool:
         """An older opener cannot be asked for a new match, so its guests can only take its stamp or leave."""
         return self._openers_release == 1 or (self._openers_release == 2 and self.facts.wants_new_match)
 
-    def _pausers(self) -> list[bytes]:
-        pausing = (
-            key for key, it in self._present.items() if it.facts.pausing or key == self._pauses.began_by
-        )
-        return list(filter(self.is_player, pausing))
+    def _played_as(self, key: bytes) -> str | None:
+        terms, last = self.game.terms, self.keeper.ledger.people(self.keeper.ledger.match).get(key)
+        if terms and (seat := terms.seat_of(key)) is not None:
+            return terms.names[seat]
+        return next(it.name for it in last.players if it.key == key) if last else None
 
     def _declare(self, **facts: Any) -> None:
         self._here = self._here._replace(facts=self._here.facts._replace(**facts))
 
     def _parting_news(self, key: bytes, here: Here) -> str | None:
         if here.game and self.game.can_be_resumed_by(key):
-            return f"{self.name_of(key)} has left, and can resume the game."
-        return older.must_update([here], self._roster.settings) if self._roster else None
+            return f"{self.company.name_of(key)} has left, and can resume the game."
+        return older.must_update([here], self.company.roster.settings) if self.company.roster else None
 
     def _tell_once(self, about: bytes, news: str | None) -> None:
         if not news:

@@ -1,23 +1,16 @@
 """The lobby as a screen shows it."""
 
 from p2p.audit.match import identity
+from p2p.lobby.company import Company
 from p2p.lobby.following import FollowedGame
 from p2p.lobby.model import Facts, Lobby, Member
-from p2p.lobby.notes import Present, Roster
+from p2p.lobby.notes import Roster
 from p2p.lobby.scorekeeper import Scorekeeper
 from p2p.text import distinct
 
 
-def lobby_of(
-    me: bytes,
-    roster: Roster,
-    opener: bytes | None,
-    present: Present,
-    heard: Present,
-    game: FollowedGame,
-    keeper: Scorekeeper,
-) -> Lobby:
-    """`opener` is None unless they are present."""
+def lobby_of(me: bytes, roster: Roster, company: Company, game: FollowedGame, keeper: Scorekeeper) -> Lobby:
+    opener, present, heard = company.opener if company.has_opener else None, company.present, company.heard
     terms = roster.playing if roster.playing and not keeper.has(roster.playing.id) else None
     terms = terms if opener or terms == game.terms else None  # An old roster may name a game that is gone.
     playing = frozenset(player.key for player in terms.players) if terms else frozenset()
@@ -54,6 +47,7 @@ def lobby_of(
         provisional=score.provisional,
         champions=(max(wins, key=wins.__getitem__),) if score.champion else (),
         playing=playing,
+        paused_by=tuple(map(company.name_of, company.pausers)),
         wait=None if terms or game.is_busy or game.goes_on(present) else keeper.wait,
         other_match=None if game.is_busy else keeper.question,
         differences=tuple(keeper.differences()),

@@ -96,7 +96,7 @@ def test_a_player_who_walks_away_from_each_bad_deal_does_not_make_the_dealer_sus
         else:
             walk_away(table, how)
         (tmp_path / f"{seed}.log").write_bytes(table.log())
-    luck = Luck.of(read_deals(sorted(map(str, tmp_path.glob("*.log"))), lambda _: {}, unwatched).openings)
+    luck = Luck.of(read_deals(sorted(map(str, tmp_path.glob("*.log"))), lambda _: {}, unwatched).first_hands)
     north = [finding for finding in luck.findings if finding.player == "North"]
     assert {(len(it.known), len(it.unknown)) for it in north} == {(len(stayed), 16 - len(stayed))}
     assert north[0].p < 0.05 and north[0].p_regardless > 0.5 and not luck.suspicious

@@ -105,7 +105,7 @@ class Liar:
         self._undo.callback(setattr, self.peer, "claim", self.peer.claim)
         self._overstate(self.peer)
         with self.laptop.at_home():
-            self.peer._take_over(self.peer._roster, trio.current_time())
+            self.peer._take_over(self.peer.company.roster, trio.current_time())
         self.laptop.driver.wake()
         await trio.sleep(4)
         await self.wins_with_a_spare_key()
@@ -220,7 +220,7 @@ class Liar:
         await self.room.until(lambda: laptop.now.lobby)
         origin = self.peer.keeper.ledger.origin
         laptop.driver.peer.keeper.ledger = Ledger(origin)
-        laptop.driver.peer.meet = lambda *_: None
+        laptop.driver.peer.company.meet = lambda *_: None
         laptop.driver.wake()
         return laptop
 
@@ -241,11 +241,11 @@ class Liar:
 
     def _say(self, laptop, change):
         """Change each presence that this laptop posts."""
-        peer, driver = laptop.driver.peer, laptop.driver
-        honest = peer._post_here
-        peer._post_here = lambda here, now_s: honest(change(here), now_s)
+        company, driver = laptop.driver.peer.company, laptop.driver
+        honest = company.post
+        company.post = lambda here, *rest: honest(change(here), *rest)
         self._undo.callback(driver.wake)
-        self._undo.callback(setattr, peer, "_post_here", honest)
+        self._undo.callback(setattr, company, "post", honest)
         driver.wake()
 
 

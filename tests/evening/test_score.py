@@ -255,7 +255,7 @@ async def test_a_rival_is_not_lured_out_of_a_game(room, after):
     for laptop in laptops:
         laptop.moves = False
     await lying(cy, CODE).exiles_a_rival(bob)
-    assert bob.driver.peer._claims and bob.driver.peer.id == ann.driver.peer.id
+    assert bob.driver.peer.company._claims and bob.driver.peer.id == ann.driver.peer.id
     assert not any(seat.out or seat.silent_s for seat in ann.now.game.seats)
 
 

@@ -75,15 +75,15 @@ class Room:
         return person
 
     def link(self, one, other):
-        one.table.connect(other.key, self.now_s)
-        other.table.connect(one.key, self.now_s)
+        one.table.company.connect(other.key, self.now_s)
+        other.table.company.connect(one.key, self.now_s)
         self.settle()
 
     def vanish(self, person):
         del self.people[person.key]
         for other in self.people.values():
-            if person.key in other.table._gossip.connected:
-                other.table.disconnect(person.key, self.now_s)
+            if person.key in other.table.company._gossip.connected:
+                other.table.company.disconnect(person.key, self.now_s)
         self.settle()
 
     def wait(self, seconds):
@@ -96,10 +96,12 @@ class Room:
             quiet = True
             for person in self.people.values():
                 person.orders += person.table.update(self.now_s, None, person.results, ())
-                for to, note in person.table.outbox():
+                for to, note in person.table.company.outbox():
                     quiet = False
                     if to in self.people and self.people[to].table.id == person.table.id:
-                        self.people[to].table.receive(person.key, wire.unpack(wire.pack(note)), self.now_s)
+                        self.people[to].table.company.receive(
+                            person.key, wire.unpack(wire.pack(note)), self.now_s
+                        )
             if quiet:
                 return
         raise AssertionError("the notes never stop")

@@ -107,7 +107,7 @@ def test_only_a_seats_key_takes_it_back():
 def propose(room, terms=lambda terms: terms, **roster):
     """The opener changes the lobby and proposes a game in one breath."""
     room.host.roster = replace(room.host.roster, **roster)
-    room.host._propose(room.host.roster.members, room.opener.table._present, room.now_s, room.unix_s)
+    room.host._propose(room.host.roster.members, room.opener.table.company.present, room.now_s, room.unix_s)
     room.host.roster = replace(room.host.roster, terms=terms(room.host.roster.terms))
     room.settle()
 
@@ -212,18 +212,23 @@ def test_a_declared_fact_reaches_everyone_and_one_of_a_later_release_is_passed_o
     bob, eve = room.enter("Bob"), room.enter("Eve", watches=True)
     eve.do(Declare("showing", True))
     assert bob.lobby.shown_by == ("Eve",)
-    *fields, facts, settings, excuses = write_attendance(eve.table._here)
-    eve.table._gossip.post("attendance", (*fields, (("juggling", 3), *facts), settings, excuses, "more"))
-    [(_, note)] = eve.table.outbox()
+    *fields, facts, settings, excuses = write_attendance(eve.table.company._posted)
+    eve.table.company._gossip.post(
+        "attendance", (*fields, (("juggling", 3), *facts), settings, excuses, "more")
+    )
+    [(_, note)] = eve.table.company.outbox()
     assert Note.read(note).open(room.table_id)["facts"] == eve.table.facts
 
 
 def test_an_opener_who_has_stamped_a_nonce_cannot_pass_for_release_1():
     room = Room(first_to=2)
     bob = room.enter("Bob")
-    said = bob.table._gossip._authors[room.opener.key]
+    said = bob.table.company._gossip._authors[room.opener.key]
     said.here = said.here._replace(facts=Facts(release=1), nonce=bytes(32))
-    bob.table._roster = replace(room.host.roster, members=(room.host.roster.members[0]._replace(wins=2),))
+    bob.table.company.take_stock(bob.table._here, 0)
+    bob.table.company.roster = replace(
+        room.host.roster, members=(room.host.roster.members[0]._replace(wins=2),)
+    )
     assert not bob.lobby.champions
 
 
@@ -344,11 +349,11 @@ def test_the_next_in_line_takes_over_a_lobby_with_its_settings_and_bots(politely
     assert settings == TableSettings("pokeruno", ("separate-piles",), 3, 30)
 
     claim = bob.table.claim()
-    cy.table.meet(Signer(bytes(32)).key, claim, room.now_s)
-    cy.table.meet(bob.key, claim._replace(origin=bytes(16)), room.now_s)
+    cy.table.company.meet(Signer(bytes(32)).key, claim, room.now_s)
+    cy.table.company.meet(bob.key, claim._replace(origin=bytes(16)), room.now_s)
     room.settle()
     assert cy.table.id == room.table_id, "it followed a stranger, or another evening"
-    cy.table.meet(bob.key, claim, room.now_s)
+    cy.table.company.meet(bob.key, claim, room.now_s)
     room.settle()
     assert cy.table.id == bob.table.id
 
@@ -358,7 +363,7 @@ def test_nobody_is_drawn_out_of_a_game_that_has_all_its_players():
     bob = room.enter("Bob")
     room.progress("move")
     strongest = succession.Claim(room.table_id, True, True, 16, 99, b"\xff" * 16)
-    bob.table.meet(room.opener.key, strongest, room.now_s)
+    bob.table.company.meet(room.opener.key, strongest, room.now_s)
     room.settle()
     assert bob.table.id == room.table_id
 

@@ -38,7 +38,7 @@ def test_chat_is_rationed_by_its_author_and_by_its_hearers():
         bob.say("spam")
     assert len(room.opener.said("chat")) == len(bob.said("chat")) == 50 - len(bob.said("refused")) < burst
     for _ in range(50):
-        bob.table._gossip.post("chat", "from a changed program")
+        bob.table.company._gossip.post("chat", "from a changed program")
     room.settle()
     assert len(room.opener.said("chat")) == burst
 
@@ -68,7 +68,7 @@ def test_a_note_cannot_be_altered_or_moved():
     altered = [{"body": wire.pack("no")}, {"author": cy.key}, {"serial": 2**51}, {"kind": "nudge"}]
     for forged in (elsewhere, *(note._replace(**change) for change in altered)):
         with pytest.raises(ProtocolError, match="signature"):
-            room.opener.table.receive(cy.key, forged, 0)
+            room.opener.table.company.receive(cy.key, forged, 0)
     assert not room.opener.lines
 
 
@@ -76,14 +76,17 @@ def test_only_the_opener_can_write_the_roster():
     room = Room()
     bob, cy = room.enter("Bob"), room.enter("Cy")
     with pytest.raises(ProtocolError, match="not from the table's opener"):
-        cy.table.receive(bob.key, note_of(bob, "roster", write_roster(room.host.roster)), 0)
+        cy.table.company.receive(bob.key, note_of(bob, "roster", write_roster(room.host.roster)), 0)
 
 
 def test_a_table_with_newer_rules_says_who_must_update():
     room = Room()
     bob = room.enter("Bob")
     salt, name, _, *rest = write_roster(room.host.roster)
-    bob.table.receive(room.opener.key, note_of(room.opener, "roster", (salt, name, "bridge", *rest)), 0)
+    bob.table.company.receive(
+        room.opener.key, note_of(room.opener, "roster", (salt, name, "bridge", *rest)), 0
+    )
+    room.settle()
     assert "You need to update" in bob.table.ended
 
 
@@ -120,7 +123,7 @@ def test_a_stranger_cannot_bring_in_a_crowd():
         sham = Note.sign(
             Signer(os.urandom(32)), room.table_id, "here", 1, write_here(Here("Sham", "sit", True))
         )
-        room.opener.table.receive(eve.key, sham, 0)
+        room.opener.table.company.receive(eve.key, sham, 0)
     room.settle()
     assert len(room.opener.lobby.members) == 1
 
@@ -151,13 +154,15 @@ def test_no_signed_note_however_odd_does_worse_than_close_its_link():
         for serial in range(2**50, 2**50 + 30):
             for author, hearer, kind, body in [
                 (ann, bob, "roster", write_roster(room.host.roster)),
-                (bob, ann, "here", write_here(bob.table._here)),
-                (bob, ann, "attendance", write_attendance(bob.table._here)),
-                (ann, bob, "attendance", write_attendance(ann.table._here)),
+                (bob, ann, "here", write_here(bob.table.company._posted)),
+                (bob, ann, "attendance", write_attendance(bob.table.company._posted)),
+                (ann, bob, "attendance", write_attendance(ann.table.company._posted)),
                 (bob, ann, rng.choice(["chat", "nudge", "other"]), (ann.key,)),
             ]:
                 with contextlib.suppress(ProtocolError):
-                    hearer.table.receive(author.key, note_of(author, kind, mangled(body, rng), serial), 0)
+                    hearer.table.company.receive(
+                        author.key, note_of(author, kind, mangled(body, rng), serial), 0
+                    )
                 hearer.table.update(0, None, (), ())
                 assert hearer.lobby and hearer.table.game.is_busy
 

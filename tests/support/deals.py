@@ -3,7 +3,7 @@
 from engine.cards import BLACK_JOKER, HIDDEN, RED_JOKER, is_joker
 from engine.game import Deal, Setup
 from engine.games import GAMES
-from engine.luck import openings
+from engine.luck import first_hands
 from engine.plain import PlainDealer
 from engine.view import make_view
 from tests.support.sitting import NAMES
@@ -37,7 +37,7 @@ def deals(game, players, games, rng, crook=PlainDealer):
     found = []
     for number in range(games):
         dealer = (crook if number % 3 == 2 else PlainDealer).start(GAMES[game], Setup(players), rng)
-        found += openings(
+        found += first_hands(
             make_view(dealer.game, dealer.state, None, (), None, dealer.events), NAMES, flipped=True
         )
     return found
