@@ -110,7 +110,9 @@ class Swap(ToPlayers):
         return 1
 
     def worth_on(self, trial: Trial, seat: Seat) -> float:
-        bank = trial.bank(seat) if seat == trial.seat else ()
+        bank = trial.bank(seat)
+        if seat != trial.seat:
+            return trial.unsettling(seat) if bank and trial.held(seat) else 0
         swaps = [(*without(bank, (old,)), new) for old in bank for new in trial.hand]
         return max([trial.rebanking(seat, bank) for bank in swaps], default=0)
 

@@ -63,6 +63,9 @@ class Trial(Protocol):
     def flooding(self, count: int) -> float:
         """The River gains unknown cards."""
 
+    def unsettling(self, rival: Seat) -> float:
+        """A rival's poker hand changes in a way that cannot be foreseen."""
+
     def drawing(self, seat: Seat, count: int) -> float: ...
     def discarding(self, seat: Seat, count: int) -> float: ...
     def fetching(self, kind: str) -> float: ...

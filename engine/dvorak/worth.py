@@ -155,7 +155,11 @@ class CardTrial:
         lead = len(self.judge.bank) - max([len(self.state.banks[other]) for other in self.judge.rivals])
         filled = max(0, min(count, self.room))
         self.room -= count
-        return 2 * lead * filled
+        return 2 * lead * filled + max(map(self.unsettling, self.judge.rivals))
+
+    def unsettling(self, rival: Seat) -> float:
+        """Any change is welcome to someone who would lose the Showdown."""
+        return 0.5 * (self.showdown and self.judge.rivals[rival] > self.judge.mine)
 
     def fetching(self, kind: str) -> float:
         """The best of the strongest few Actions that the deck may hold."""
