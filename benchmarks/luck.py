@@ -1,18 +1,30 @@
-"""The figures of docs/luck.md: python -m benchmarks.luck rates|worth
+"""The figures of luck in docs/measurements.md: python -m benchmarks.luck rates|speed|worth
 
 rates   how often honest dealers are suspected, and crooked ones caught
+speed   the whole command over 1,000 of the user's own games, after a first run
 worth   what each card of an opening hand adds to the evaluator's chance of winning (it needs numpy)
 """
 
+import os
+import subprocess
 import sys
+import tempfile
+import time
 from collections import Counter
+from pathlib import Path
 from random import Random
+from unittest import mock
 
 from engine.cards import JOKER, RANKS, rank
 from engine.game import Setup
 from engine.games import GAMES
 from engine.luck import Luck
 from engine.plain import PlainDealer
+from p2p.audit.deals import LoggedDeal
+from p2p.progress import unwatched
+from p2p.store import own_deals
+from p2p.store.index import read_index
+from tests.support import past
 from tests.support.deals import Careful, Slipping, deals, has_joker, hiding
 
 HONEST_RUNS, OTHER_RUNS = 500, 200
@@ -41,6 +53,28 @@ def _rate(dealer, game, players, games, runs=OTHER_RUNS, crook=PlainDealer, secr
     print(f"{game}, {players} players, {games} games, {dealer}: of {runs} runs, {dict(verdicts)}", flush=True)
 
 
+def speed():
+    """The first run's verification is replaced by plain deals, since no later run reads a log."""
+    rng = Random(0)
+
+    def verified(logs, *_):
+        for log in logs:
+            yield log, LoggedDeal(log.encode(), deals(rng.choice(list(GAMES)), rng.randint(2, 4), 1, rng))
+
+    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, DEALERLESS_HOME=home):
+        for number in range(1000):
+            (log := Path(home, f"{number}.log")).touch()
+            past.game(number, "Ann", log=log).save()
+        with mock.patch.object(own_deals, "verified_deals", verified):
+            own_deals.own_deals(read_index(), unwatched)
+        began = time.monotonic()
+        out = subprocess.run(
+            [sys.executable, "-m", "cli", "luck"], capture_output=True, text=True, check=True
+        )
+        cpu = os.times().children_user + os.times().children_system
+        print(f"{time.monotonic() - began:.1f} s, {cpu:.1f} s of CPU. {out.stdout.splitlines()[0]}")
+
+
 def worth():
     import numpy
 
@@ -61,4 +95,4 @@ def worth():
 
 
 if __name__ == "__main__":
-    {"rates": rates, "worth": worth}.get(" ".join(sys.argv[1:]), lambda: sys.exit(__doc__))()
+    {"rates": rates, "speed": speed, "worth": worth}.get(" ".join(sys.argv[1:]), lambda: sys.exit(__doc__))()
