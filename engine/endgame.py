@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from math import comb
 from typing import Any, NamedTuple
 
-from engine.cards import Cards, without
+from engine.cards import HIDDEN, Cards, without
 from engine.evaluation import Outlook, share
 from engine.game import DECK, Choose, Deal, Move, Over, Shed, Show, Shuffle, Take, TurnUp
 from engine.view import in_public
@@ -51,10 +51,12 @@ class Endgame:
         state, hand, pool = position
         choice = self._game.need(state)
         assert isinstance(choice, Choose)
+        if choice.unseen_to == DECK:
+            pool += hand
         if choice.source == DECK:
             pool = without(pool, move.cards)
         elif choice.source == self._seat:
-            hand = without(hand, move.cards)
+            hand = () if HIDDEN in move.cards else without(hand, move.cards)
         return self._from(_Position(self._game.play(state, in_public(choice, move))[0], hand, pool))
 
     def _from(self, position: _Position) -> Prospect:
@@ -92,8 +94,7 @@ class Endgame:
         if choice.unseen_to is not None:
             # The table sees only how many cards pass, so any cards will do, and the hand is then forgotten.
             public = {in_public(choice, move) for move in game.moves(state, tuple(range(held)))}
-            forgetful = position._replace(hand=())
-            return _best([self._after(forgetful, move) for move in public])
+            return _best([self._after(position, move) for move in public])
         whole, options = len(hand) == held, []
         for move in game.moves(state, tuple(sorted(hand))):
             if whole or not game.denies(state, move):

@@ -2,19 +2,19 @@
 
 from engine.game import Choose, Deal, TurnUp
 from engine.plain import PlainDealer
-from engine.view import Draw, Moment, as_seen_by, make_view
+from engine.view import Draw, Moment
 
 
 class Recorded(PlainDealer):
     def __init__(self, *args):
-        self.moments, self._draws, self._before = [], [], None
+        self.moments, self._draws, self._before, self.need = [], [], None, None
         super().__init__(*args)
 
     def play_through(self, pick):
         """To the end, with `pick` choosing for each view."""
         while True:
             self._end_draw()
-            views = {seat: self.view(seat) for seat in range(len(self.hands))}
+            views = self._views()
             move = pick(views[self.need.seat]) if isinstance(self.need, Choose) else None
             self.moments.append(Moment(len(self.moments), views, move, self._draws))
             self._draws = []
@@ -33,9 +33,4 @@ class Recorded(PlainDealer):
         self._before = None
 
     def _views(self):
-        return {
-            seat: make_view(
-                self.game, self.state, seat, hand, None, [as_seen_by(it, (seat,)) for it in self.events]
-            )
-            for seat, hand in enumerate(self.hands)
-        }
+        return {seat: self.view(seat) for seat in range(len(self.hands))}
