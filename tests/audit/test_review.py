@@ -198,7 +198,11 @@ def test_the_screen_shows_progress_then_jumps_to_a_mistake_and_plays_on_from_it(
     screen = ReviewPage(stage, Preferences(), Replay(thrown(game)[0].log()), None, stage.exit)
     stage.show(screen)
     assert "Checking every signature" in stage.text
+    frames, post = [], stage.post
+    stage.post = lambda action: (post(action), frames.append(stage.text))
     stage.work()
+    stage.post = post
+    assert any("North's chance of winning" in it and "Judging each choice" in it for it in frames)
     worst = screen.text.review.worst(0)[0]
     assert "North's chance of winning" in stage.text and "?" not in stage.text
     assert f"1  Turn {worst.turn}, North: cost " in stage.text

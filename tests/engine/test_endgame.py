@@ -71,7 +71,7 @@ def test_pokeruno_sees_a_win_on_the_count_and_one_after_a_missed_turn():
 
 
 def test_a_reset_may_turn_up_the_very_cards_that_were_discarded():
-    game = pokeruno_turn("2h 2c 2d 9s Jh", "2s Ac Kd Qd 8c 7c", "Kc Qc 5d", deck="3s", rest=False)
+    game = pokeruno_turn("2h 2c 2d 9s Jh", "2s Ac Kd Qd 8c Jc", "Kc Qc 5d", deck="3s", rest=False)
     moves = game.view(0).moves()
     game.play(next(move for move in moves if len(move.cards) == 2 and move.args[-1] == "four-of-a-kind"))
     assert game.state.deck == 0 and game.need.ask == "discard"
