@@ -35,8 +35,7 @@ def run(args: argparse.Namespace) -> int:
             raise UserError(
                 "Name a game or a variant first, as in `dealerless variant pokeruno --sentences`."
             )
-        _list(as_json=args.json)
-        return 0
+        return _list(as_json=args.json)
     variant = variants.find(args.variant)
     if args.sentences:
         schema = GAMES[variant.game].schema()
@@ -59,18 +58,23 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _list(*, as_json: bool) -> None:
-    found = variants.listed(lambda problem: tell(f"dealerless: {problem}"))
+def _list(*, as_json: bool) -> int:
+    """A file that cannot be used is named, and the others are still listed."""
+    problems: list[str] = []
+    found = variants.listed(problems.append)
+    for problem in problems:
+        tell(f"dealerless: {problem}")
     if as_json:
         for it in found:
             emit(_as_json(it.name, it.variant, shipped=it.shipped))
-        return
+        return int(bool(problems))
     rows = [
         [name, it.game, it.title, players_in_words(it), "shipped" if shipped else "saved"]
         for name, it, shipped in found
     ]
-    say(columns([["name", "game", "title", "players", ""], *rows]) if rows else "There are no variants yet.")
+    say(columns([["name", "game", "title", "players", ""], *rows]))
     say("\nPlay one with --variant NAME. To write your own: dealerless variant GAME --save NAME")
+    return int(bool(problems))
 
 
 def _as_json(name: str | None, variant: Variant, *, shipped: bool) -> dict[str, object]:

@@ -6,7 +6,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
@@ -27,6 +27,8 @@ from p2p.text import folded, printable
 SUFFIX = ".ini"
 MAX_NAME_CHARS = 40
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
+_NOT_THE_USERS = re.compile(r"^[.~]|\.sync-conflict-|conflicted copy")
+"""Hidden files, and the copies that editors and syncing programs leave."""
 
 
 class Named(NamedTuple):
@@ -42,7 +44,7 @@ def folder() -> Path:
 def listed(complain: Callable[[str], object] | None = None) -> list[Named]:
     """The shipped variants, and then the saved ones. `complain` is told of each file that cannot be used."""
     found = []
-    for name, (path, is_shipped) in _files().items():
+    for name, (path, is_shipped) in _files(complain).items():
         try:
             found.append(Named(name, _read(path, advise=complain is not None), is_shipped))
         except UserError as error:
@@ -60,7 +62,8 @@ def find(given: str) -> Variant:
     """The variant in a file or a log, or with this name; or a game's standard rules. Raises UserError."""
     if given == "-":
         return _read(None)
-    path, name, known = Path(os.path.expanduser(given)), _as_name(given), _files()
+    problems: list[str] = []
+    path, name, known = Path(os.path.expanduser(given)), _as_name(given), _files(problems.append)
     games = {_as_name(it): game.name for game in GAMES.values() for it in (game.name, game.title)}
     # In `dealerless variant dvorak > dvorak`, the shell has already made an empty file.
     if os.path.exists(path) and not path.is_dir() and (path.stat().st_size or name not in (*known, *games)):
@@ -77,7 +80,8 @@ def find(given: str) -> Variant:
     near = [it for it in (f"{given}{SUFFIX}", f"{given}.txt") if os.path.isfile(it)]
     near += get_close_matches(name.removesuffix("-ini"), [*known, *GAMES], 1)
     cure = f"Did you mean {printable(near[0])}?" if near else "`dealerless variant` lists the names."
-    raise UserError(f"There is no file, and no shipped or saved variant, called {quoted(given)}. {cure}")
+    fault = f"There is no file, and no shipped or saved variant, called {quoted(given)}."
+    raise UserError(f"{fault} {problems[0] if problems else cure}")
 
 
 def save(variant: Variant, name: str = "") -> tuple[str, Path]:
@@ -87,10 +91,10 @@ def save(variant: Variant, name: str = "") -> tuple[str, Path]:
         stem = f"my-{stem or variant.game}"
     same = {it.name for it in listed() if it.variant == variant and not it.shipped}
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    name = next(it for it in names if it in same or it not in known)
+    name = next(it for it in names if it in same or not (it in known or os.path.lexists(_path(it))))
     if name in same:
         return name, Path(str(known[name][0]))
-    with home.writing(path := folder() / f"{name}{SUFFIX}"):
+    with home.writing(path := _path(name)):
         replace_file(path, as_file(variant).encode())
     return name, path
 
@@ -102,21 +106,29 @@ def as_file(variant: Variant) -> str:
     return file.whole(variant, schema)
 
 
+def _path(name: str) -> Path:
+    return folder() / f"{name}{SUFFIX}"
+
+
 def _as_name(text: str) -> str:
     """One word that is safe in a path and on a command line, whatever a peer called their variant."""
     return "-".join(re.findall(r"[^\W_]+", re.sub("['\u2019]", "", folded(text))))[:MAX_NAME_CHARS].strip("-")
 
 
-def _files() -> dict[str, tuple[Traversable, bool]]:
+def _files(complain: Callable[[str], object] | None = None) -> dict[str, tuple[Traversable, bool]]:
     """A saved variant hides a shipped one, so that a name that the user chose outlives any update."""
+    saved: list[Path] = []
+    try:
+        with home.reading(folder()):
+            saved += folder().iterdir()
+    except UserError as error:  # It must not keep a table from opening.
+        if complain:
+            complain(str(error))
     found: dict[str, tuple[Traversable, bool]] = {}
-    for place, is_shipped in ((files("engine.variants") / "shipped", True), (folder(), False)):
-        paths: list[Traversable] = []
-        with suppress(OSError):  # A folder that is missing or locked must not keep a table from opening.
-            paths += place.iterdir()
+    for paths, is_shipped in (((files("engine.variants") / "shipped").iterdir(), True), (saved, False)):
         for path in sorted(paths, key=lambda path: path.name):
             stem, suffix = os.path.splitext(path.name)
-            if suffix.lower() in (SUFFIX, ".txt") and not stem.startswith(".") and _as_name(stem):
+            if suffix.lower() in (SUFFIX, ".txt") and _as_name(stem) and not _NOT_THE_USERS.search(stem):
                 found[_as_name(stem)] = path, is_shipped
     return found
 

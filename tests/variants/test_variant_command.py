@@ -1,6 +1,7 @@
 """`dealerless variant`, and `--variant`."""
 
 import json
+import os
 from pathlib import Path
 
 import pytest
@@ -54,7 +55,23 @@ def test_a_broken_saved_file_is_reported_and_hides_no_other(run):
     variants.save(CAFE)
     (variants.folder() / "broken.ini").write_text(f"{TEXT}nonsense")
     code, out, err = run("variant")
-    assert code == 0 and "café-night" in out and "broken.ini: Line 7" in err
+    assert code == 1 and "café-night" in out and "broken.ini: Line 7" in err
+
+
+def test_copies_that_other_programs_leave_are_passed_over(run):
+    variants.save(CAFE, "mine")
+    for name in ("._mine", "mine (Ann's conflicted copy 2026-01-02)", "mine.sync-conflict-20260102-AB"):
+        (variants.folder() / f"{name}.ini").write_text(TEXT, encoding="utf-8")
+    assert [it.name for it in variants.listed() if not it.shipped] == ["mine"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege on Windows")
+def test_a_folder_on_a_drive_that_is_gone_is_not_taken_for_empty(run, home):
+    home.mkdir()
+    variants.folder().symlink_to(home / "unplugged")
+    for args in (["variant"], ["variant", "mine"], ["variant", "cafe.ini", "--save"]):
+        code, _, err = run(*args)
+        assert code == 1 and "which is not there" in err
 
 
 def test_a_log_or_its_page_is_all_that_is_needed(run, toy):
