@@ -22,9 +22,11 @@ class Report(NamedTuple):
 
 
 def reports(scene: Scene) -> list[Report]:
-    """In the order in which they happened."""
-    me = scene.view.seat
-    mine = (it for it in scene.incidents if me is not None and it.by != me and it.deed.on in (me, None))
+    """In the order in which they happened. The user's reply in a Showdown counts as their last turn."""
+    if (me := scene.view.seat) is None:
+        return []
+    replied = max((it.at for it in scene.incidents if it.by == me and it.deed.kind is Kind.REPLY), default=0)
+    mine = (it for it in scene.incidents if it.at > replied and it.by != me and it.deed.on in (me, None))
     return [_report(list(its)) for _, its in groupby(mine, lambda it: it.play)]
 
 

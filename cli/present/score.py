@@ -50,7 +50,7 @@ def score_in_brief(lobby: Lobby) -> list[Text]:
     """For a narrow column during a game: the score, and who would take the match by winning this game."""
     goal = lobby.settings.first_to
     if not lobby.match_games or lobby.champions:
-        return [f"First to {goal}: no wins yet"] if goal else []
+        return [f"First to {goal}, game 1"] if goal else []
     score = short_score(lobby, 16 if sum(wins > 0 for _, wins in lobby.score) <= 2 else 7)
     doubt = f"; {lobby.provisional} provisional" * bool(lobby.provisional)
     lines: list[Text] = [[Span(f"First to {goal}: " if goal else "Score: ", "quiet"), Span(score + doubt)]]

@@ -151,6 +151,14 @@ def test_a_showdowns_replies_are_marked_and_the_ending_says_who_robbed_me():
     assert "! Bob takes 9♣" in table.text and "► Finn passes." in table.text
 
 
+def test_what_came_before_my_reply_is_not_told_again_at_the_end():
+    table = dvorak("3c", "", "9c 9d 9h 2d 5c")
+    play(holding(table, "7d"), "pass", "showdown", "pass")
+    assert "Meanwhile  Bob declared a Showdown." in table.text
+    play(table, "pass")
+    assert "Bob wins" in table.text and "Meanwhile" not in table.text
+
+
 def test_one_who_has_stepped_away_or_gone_silent_still_has_their_hand_named():
     table = dvorak("3c", "", "2h 5h 9h Jh Kh", "4c 4d 4h 6s 6c", "", "", "")
     ann, bob, *others = table.lobby.members

@@ -7,7 +7,7 @@ when later lines would push them out. Routine lines give way as soon as another 
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate, takewhile
+from itertools import accumulate
 from typing import NamedTuple
 
 from cli.present.scene import Scene
@@ -73,7 +73,7 @@ class HistoryPanel:
         area.write(["│"] * area.height, "quiet")
         if pinned:
             area.write([*_rows(pinned), [Span("│ … l shows all", "quiet")]])
-            area = area.part(y=_height(pinned) + 1)
+            area = area.part(y=area.height - _height(latest))
         rows = _rows(latest)[: -self.back or None]
         area.write(rows[-area.height :])
         if self.back:
@@ -115,7 +115,7 @@ def _pin(blocks: list[_Block], height: int) -> tuple[list[_Block], list[_Block]]
         if not pinned:
             return [], blocks
         if _height(pinned) < taken:
-            return pinned, [*latest, *takewhile(lambda it: not it.marked, blocks[len(latest) :])]
+            return pinned, latest
         taken = _height(pinned) + 1
 
 
