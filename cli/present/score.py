@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cli.present.alerts import standing
 from cli.present.lobby import own_member
 from cli.present.text import Span, Text, cut
-from engine.phrases import count_of, listed, who_won
+from engine.phrases import count_of, who_won
 from p2p.client.model import GameStatus, Lobby, Snapshot
 
 FEW_PLAYERS = 4
@@ -20,7 +20,7 @@ def result_headline(status: GameStatus, names: Sequence[str]) -> str:
 def match_state(lobby: Lobby) -> str:
     doubt = f" ({lobby.provisional} provisional)" * bool(lobby.provisional)
     if lobby.champions:
-        return f"{listed(lobby.champions)} {'share' if lobby.champions[1:] else 'wins'} the match{doubt}"
+        return _match_won(lobby.champions) + doubt
     goal = f", first to {lobby.settings.first_to}" if lobby.settings.first_to else ""
     if not lobby.match_games:
         return f"A new match{goal}" if goal else "A new score"
@@ -65,9 +65,12 @@ def match_headline(lobby: Lobby) -> str:
     """For the game that has ended a match."""
     me = own_member(lobby)
     you = lobby.champions.index(me.name) if me and me.name in lobby.champions else None
-    won = who_won(range(len(lobby.champions)), you=you).plain(lobby.champions)
-    doubt = ", provisionally" if lobby.provisional else "!"
-    return f"{won} {'of ' * bool(lobby.champions[1:])}the match{doubt}"
+    return _match_won(lobby.champions, you) + (", provisionally" if lobby.provisional else "!")
+
+
+def _match_won(champions: Sequence[str], you: int | None = None) -> str:
+    won = who_won(range(len(champions)), you=you).plain(champions)
+    return f"{won} {'of ' * bool(champions[1:])}the match"
 
 
 def saved_match(lobby: Lobby | None) -> list[str]:

@@ -104,7 +104,9 @@ class TablePage(GamePage):
 
     def notes(self) -> list[SideNote]:
         note = self._note()
-        helped = assistance.summary(self.visit.snapshot) if self.status.result and self.visit.has_company else ""
+        helped = (
+            assistance.summary(self.visit.snapshot) if self.status.result and self.visit.has_company else ""
+        )
         warnings = " ".join(self.status.warnings)
         notes = (note, SideNote("Warning: press f", warnings, "bad"), SideNote("Help in this game", helped))
         return [it for it in notes if it and it.text]

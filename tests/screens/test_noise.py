@@ -14,8 +14,8 @@ from cli.present.text import cells, in_ascii, unstyled
 from engine.game import Choose
 from p2p.client.model import Play, Say
 from tests.screens.practice import NAMES, Practice, deal, random_move
-from tests.screens.test_decoder import UNKNOWN
 from tests.support.screens import Gathering, at_home
+from tests.support.sequences import UNKNOWN
 
 SEEDS = int(os.environ.get("NOISE_SEEDS", 12))
 GESTURES = 45
