@@ -1,7 +1,6 @@
 """An evening on the screens: stepping away, the clock, and what is said between games."""
 
 import argparse
-import json
 import re
 
 import pytest
@@ -30,6 +29,7 @@ from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
 from tests.evening.room import PORT, run_in_room
 from tests.screens.practice import NAMES, Practice, Stage, finished, members
+from tests.support.past import past_games
 from tests.support.screens import Gathering, at_home, prose, typed_by_a_person
 
 SITS_OUT = {"facts": Facts(sitting_out=True)}
@@ -46,6 +46,15 @@ class Seated(Stage):
         laptop._see = lambda snapshot: (see(snapshot), router.update(snapshot))
         laptop.moves = laptop.rematches = False
         self.laptop = laptop.start(plan)
+
+    def draw(self):
+        with self.laptop.at_home():
+            super().draw()
+
+    @property
+    def text(self):
+        self.draw()
+        return self.frame.text()
 
     async def shows(self, words):
         while words not in self.text:
@@ -109,8 +118,8 @@ def test_one_who_saves_and_leaves_is_neither_thinking_nor_silent():
         assert "Thinking" not in ann.text
         await ann.shows("Bob saved the game and left. It goes on")
         assert "silent" not in ann.text
-        (entry,) = ann.laptop.home.glob("*/*.keys")
-        assert json.loads(entry.with_suffix(".json").read_text())["silent"] == []
+        with ann.laptop.at_home():
+            assert [(game.resumable, game.silent) for game in past_games()] == [(True, ())]
 
     run_in_room(scene)
 

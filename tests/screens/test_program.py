@@ -100,7 +100,7 @@ def test_each_picker(run):
     table = run(*(picker[0] for picker in pickers), module="tests.screens.prepared")
     for number, (_, shown, keys, _) in enumerate(pickers, 100):
         table.expect(f"{number} proofs")
-        assert shown in table.text
+        table.expect(shown)
         for key in keys:
             if f"{number} proofs" in table.text and "Your move" in table.text:
                 table.let_go()
