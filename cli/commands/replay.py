@@ -51,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
     if args.web:
         from cli.launch import serve_replay
 
-        tell(f"Verified: {verdict(report)}")
+        if args.html is None:
+            tell(f"Verified: {verdict(report)}")
         return serve_replay(replay, seat, look.Look.from_args(args), args.interface) or code
     if args.html is not None:
         return code

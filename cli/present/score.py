@@ -46,6 +46,11 @@ def ranked(lobby: Lobby) -> list[tuple[str, int]]:
     return sorted(lobby.score, key=lambda row: -row[1])
 
 
+def is_match_point(lobby: Lobby) -> bool:
+    goal, most = lobby.settings.first_to, max((wins for _, wins in lobby.score), default=0)
+    return bool(goal and lobby.match_games and not lobby.champions and most + 1 >= goal)
+
+
 def score_in_brief(lobby: Lobby) -> list[Text]:
     """For a narrow column during a game: the score, and who would take the match by winning this game."""
     goal = lobby.settings.first_to
@@ -55,7 +60,7 @@ def score_in_brief(lobby: Lobby) -> list[Text]:
     doubt = f"; {lobby.provisional} provisional" * bool(lobby.provisional)
     lines: list[Text] = [[Span(f"First to {goal}: " if goal else "Score: ", "quiet"), Span(score + doubt)]]
     most = max((wins for _, wins in lobby.score), default=0)
-    if goal and most + 1 >= goal:
+    if is_match_point(lobby):
         first, *others = (name for name, wins in lobby.score if wins == most)
         lines.append([Span("Match point" + f": {cut(first, 8)}" * (not others), "accent")])
     return lines

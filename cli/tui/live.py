@@ -65,7 +65,7 @@ class TablePage(GamePage):
 
     def table_keys(self) -> list[Key]:
         return [
-            *self.web_keys(),
+            *self.web_keys(labelled=self.choosing_at is None),
             key("f", "fairness", self._show_fairness),
             key("q", "leave" if self.status.result else "quit", self._ask_quit),
         ]

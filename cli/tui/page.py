@@ -29,8 +29,10 @@ class Page(Screen):
 
         self.dialog = InputLine("Say", "send", send, self.close_dialog, field=self.visit.chat_draft)
 
-    def web_keys(self) -> list[Key]:
-        return [key("w", "web", self.visit.show_link, optional=True)] if self.visit.show_link else []
+    def web_keys(self, *, labelled: bool = True) -> list[Key]:
+        return (
+            [key("w", "web" * labelled, self.visit.show_link, optional=True)] if self.visit.show_link else []
+        )
 
     def chat_keys(self) -> list[Key]:
         return [key("c", "chat", self.open_chat)] if self.visit.has_company else []

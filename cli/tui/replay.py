@@ -192,9 +192,12 @@ class ReplayPage(Screen):
                 self.playing = run
                 self.stage.later(PAUSES_S[self.speed], partial(self._advance, run))
 
-    def _close(self) -> None:
+    def on_hidden(self) -> None:
         self.playing = None
         self.sharing.stop()
+
+    def _close(self) -> None:
+        self.on_hidden()
         self.back()
 
     def _choosing(self) -> View | None:

@@ -12,9 +12,9 @@ from cli.present import alerts, evening
 from cli.present.games import GAME_TEXTS
 from cli.present.lobby import game_title, invitation, member_notes, settings_summary
 from cli.present.scene import Scene, scene_of
-from cli.present.score import match_state, ranked, result_headline, score_in_brief
+from cli.present.score import is_match_point, match_state, ranked, result_headline
 from cli.present.story import told
-from cli.present.text import Span, Text, unstyled
+from cli.present.text import Span, Text
 from cli.web.position import CHEAT, WARNED, Data, marked, position, rules_in_force
 from cli.web.tables import SPREADS
 from engine import cards
@@ -67,7 +67,7 @@ def _evening(lobby: Lobby) -> Data:
         "members": [(member.name, ", ".join(member_notes(member, lobby))) for member in lobby.members],
         "seats": lobby.seats,
         "match": match_state(lobby) if lobby.games_played or lobby.settings.first_to else "",
-        "stakes": " ".join(map(unstyled, score_in_brief(lobby)[1:])),
+        "stakes": "Match point" * is_match_point(lobby),
         "score": ranked(lobby) if lobby.match_games else [],
     }
 

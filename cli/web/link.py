@@ -10,7 +10,7 @@ from cli.output import emit, say, tell
 if TYPE_CHECKING:
     from p2p.client.web_server import WebServer
 
-LIVE = "Anyone with the link sees what a spectator sees, and no hand."
+LIVE = "Anyone with the link sees what a spectator sees, and no hidden card."
 REPLAY = "Anyone with the link can step through this game, and see every hand that was opened."
 LOCAL = "Only this computer can open the link, since no network is in use."
 QUIET_MODULES = 4

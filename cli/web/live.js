@@ -53,9 +53,11 @@ function drawPlayed(played) {
   box.replaceChildren(make("div", "cards", ...played.cards.map((name) => drawCard(name))), words);
 }
 
-function drawLobby({ invitation = [], members = [], seats = 0 }) {
+function drawLobby({ invitation = [], members = [], seats = 0, score = [] }) {
+  const wins = new Map(score);
+  const named = (name) => make("span", "", make("bdi", "", name), make("span", "wins", wins.get(name) ? ` ★${wins.get(name)}` : ""));
   byId("invitation").replaceChildren(...invitation.map((line) => make("p", "", ...marked(line))));
-  const taken = members.map(([name, note]) => make("li", "", make("bdi", "", name), make("small", "", note)));
+  const taken = members.map(([name, note]) => make("li", "", named(name), make("small", "", note)));
   const free = Array.from({ length: seats - members.length }, () => make("li", "free", "free seat"));
   byId("members").replaceChildren(...taken, ...free);
   for (const seat of taken) shrinkToFit(seat, 0.25);

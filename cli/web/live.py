@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from p2p.client.web_server import WebServer
 
 STILL = "<h1>Dealerless</h1><p>This page follows a live game. It needs JavaScript and a recent browser.</p>"
-IN_CHAT = "(I am showing this table in browsers, with no hands.)"
+IN_CHAT = "(I am showing this table in browsers, as a spectator sees it.)"
 
 
 class ShowableSession(SessionThread):

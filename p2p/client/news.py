@@ -22,7 +22,9 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
                 f"Check that their fingerprint is {fingerprint(member.key)}."
             )
     shown, was_shown = Counter(after.shown_by), Counter(before.shown_by if before else ())
-    yield from (f"{name} is showing this table in browsers, with no hands." for name in shown - was_shown)
+    yield from (
+        f"{name} is showing this table in browsers, as a spectator sees it." for name in shown - was_shown
+    )
     # Someone who is out of reach may still be showing it.
     stopped = (was_shown - shown) & Counter(name for name, _ in after.facts)
     yield from (f"{name} no longer shows this table." for name in stopped)

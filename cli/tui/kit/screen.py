@@ -74,6 +74,9 @@ class Screen:
     def focus(self) -> "Screen":
         return self.dialog.focus() if self.dialog else self
 
+    def on_hidden(self) -> None:
+        """Called when another screen takes its place."""
+
     def on_input(self) -> None:
         """Called before each key or click acts."""
 

@@ -119,6 +119,8 @@ class Terminal(UIControl):
             self._app.run(pre_run=self._begin, set_exception_handler=False)
 
     def show(self, screen: Screen) -> None:
+        if self._gate.screen is not screen:
+            self._gate.screen.on_hidden()
         self._gate.screen = screen
 
     def exit(self) -> None:
