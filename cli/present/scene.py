@@ -10,6 +10,7 @@ from cli.present.text import Spans, Text, cells, in_ascii
 from cli.present.wording import styled
 from engine import notation
 from engine.cards import Card, Cards, plain_spelling
+from engine.changes import summary
 from engine.game import Choose, Event, Move, Over, Seat
 from engine.incidents import Incident, incidents
 from engine.phrases import count_of
@@ -87,6 +88,11 @@ class Scene:
 
     def prompt(self) -> Spans:
         return self.words(notation.prompt(self.view))
+
+    def rules_in_force(self) -> list[Text]:
+        """A line that names the house rules or the variant, if there are any."""
+        rules = summary(self.view.variant)
+        return [rules[0].upper() + rules[1:]] if rules else []
 
     def rules_now(self) -> list[Spans]:
         return [self.words(line) for line in notation.rules_now(self.view)]

@@ -31,7 +31,6 @@ from cli.tui.table.picker import Controls, Picker
 from cli.tui.table.shuffle import draw_first_shuffle
 from cli.tui.table.typed import move_input
 from cli.tui.visit import Visit
-from engine.changes import summary
 from engine.game import Event, Move
 from engine.words import Phrase
 from p2p.client.model import GameStatus, Line, Play, TakeHint
@@ -131,8 +130,7 @@ class GamePage(Page):
 
     def in_force(self) -> list[Text]:
         """What stays in sight above the history."""
-        rules = summary(self.status.view.variant)
-        return [rules[0].upper() + rules[1:]] if rules else []
+        return self.scene.rules_in_force()
 
     def notes(self) -> list[SideNote]:
         """Boxes under the history, the most urgent first."""

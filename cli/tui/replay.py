@@ -21,7 +21,7 @@ from cli.tui.kit.waiting import Waiting
 from cli.tui.rulebook import rulebook
 from cli.tui.share import Sharing
 from cli.tui.table.hand import draw_opened
-from cli.tui.table.layout import Layout
+from cli.tui.table.layout import Layout, draw_heading
 from cli.tui.table.picker import Picker
 from engine.game import Choose, Seat
 from engine.view import View, make_view
@@ -102,7 +102,7 @@ class ReplayPage(Screen):
             picker.draw_hand(layout.hand)
         else:
             draw_opened(layout.hand, scene, range(len(self.names)) if self.seat is None else [self.seat])
-        self._draw_moves(layout.side, scene)
+        self._draw_moves(draw_heading(layout.side, scene.rules_in_force()), scene)
         self._draw_timeline(layout.message.row(3), scene)
         layout.message.part(height=3).write(wrap_all(self._message(scene), layout.message.width))
 

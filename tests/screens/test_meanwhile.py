@@ -65,6 +65,13 @@ def test_a_stolen_joker_is_told_at_my_turn_and_stays_in_the_history(players):
     assert ("proofs checked." in table.text) == (players > 2)
 
 
+def test_a_black_card_stays_black_in_a_red_line():
+    table = holding(dvorak("3c", "9s", ""), "Kc")
+    play(table, "pass", "action Kc", "move 9s", "pass")
+    x, y = table.find("Bob takes 9♠")
+    assert (table.canvas.styles[y][x], table.canvas.styles[y][x + len("Bob takes ")]) == ("bad", "spades")
+
+
 def test_it_is_told_no_more_after_my_turn():
     table = robbed(3)
     play(table, "pass", "pass", "pass")

@@ -95,3 +95,9 @@ def test_a_missing_log_is_reported(tmp_path):
     assert "Checking every signature" in table.text
     table.work()
     assert "cannot be read" in table.text
+
+
+def test_a_replay_keeps_its_house_rule_in_sight(toy):
+    stage, log = Stage(), Sitting("pokeruno", house_rules=("separate-piles",)).finish().log()
+    stage.show(ReplayPage(stage, Replay(log), None, stage.exit))
+    assert "House rule separate-" in stage.text

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from cli.present.scene import Scene
 from cli.present.story import is_routine, told
-from cli.present.text import Span, Spans, spans, wrap
+from cli.present.text import Span, Spans, wrap
 from cli.tui.kit.canvas import Area
 from engine.incidents import Kind
 
@@ -89,7 +89,9 @@ class HistoryPanel:
                 break
             edge = Span("┃", "accent") if at >= scene.since else Span("│", "quiet")
             mark = None if aside else marks.get(at)
-            first, *others = _wrapped(tuple(spans(text, mark.style if mark else "")), columns - 2)
+            # Cards keep their own colours, or a spade would turn red.
+            styled = (Span(it.text, it.style or mark.style) if mark else it for it in text)
+            first, *others = _wrapped(tuple(styled), columns - 2)
             lines = [[mark or edge, Span(" "), *first], *([edge, Span(" "), *row] for row in others)]
             blocks.append(_Block(lines, mark is not None))
             rows -= len(lines)
