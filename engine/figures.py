@@ -53,4 +53,4 @@ WORTH = Figure("worth", "Worth", unit="points")
 
 PLAYS = Figure("plays", "Share of plays", 0.1)
 FINISHES = Figure("finishes", "Ends the game")
-"""A hand's share of all plays, and the share of games in which the winner went out with it."""
+"""A hand's share of all plays, and the share of games in which its effect shed the winner's last cards."""

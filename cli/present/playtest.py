@@ -23,7 +23,7 @@ MEANINGS = {
     "played": "as an Action, of the times that it is drawn",
     "banked": "as a Thing, of the times that it is drawn",
     "plays": "how many of all plays make this hand",
-    "finishes": "in how many games the winner goes out with it",
+    "finishes": "in how many games its effect sheds the winner's last cards",
 }
 CHANCE = (
     "Each figure has a 95% interval. A finding must pass a stricter test, which allows for looking at many "

@@ -110,17 +110,17 @@ def findings(comparison: Comparison) -> Findings:
             group = found.own if _is_own(plan, fault, row, z) else found.inherited
             group.append(_finding(plan, fault.kind, row, text))
     for row in rows:
-        figure, new, old, _ = row
-        if (
-            new
-            and old
-            and figure in found.differing - faulty
-            and abs(new.value - old.value) >= figure.notable
-        ):
-            label = f"{card_name(plan, figure)}, {figure.label.lower()}" if figure.card else figure.label
-            way = "up" if new.value > old.value else "down"
-            found.own.append(_finding(plan, "difference", row, f"{label}: {way} to {in_full(new)}"))
+        if row.figure in found.differing - faulty:
+            found.own.extend(_difference(plan, row))
     return found
+
+
+def _difference(plan: Plan, row: Row) -> Iterator[Finding]:
+    figure, new, old, _ = row
+    if new and old and abs(new.value - old.value) >= figure.notable:
+        label = f"{card_name(plan, figure)}, {figure.label.lower()}" if figure.card else figure.label
+        way = "up" if new.value > old.value else "down"
+        yield _finding(plan, "difference", row, f"{label}: {way} to {in_full(new)}")
 
 
 def _is_own(plan: Plan, fault: Fault, row: Row, z: float) -> bool:

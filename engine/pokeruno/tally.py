@@ -37,5 +37,5 @@ def observe(events: Sequence[Event], state: State, sections: Mapping[str, Cards]
     seen: Observed = {GOING_OUT: (went_out, 1), DECK_OUT: (events[-1].word == "deck", 1)}
     for name in sections:
         seen[PLAYS.of(name)] = hands.count(name), len(hands)
-        seen[FINISHES.of(name)] = went_out and hands[-1] == name, 1
+        seen[FINISHES.of(name)] = events[-1].word == "shed" and hands[-1] == name, 1
     return seen

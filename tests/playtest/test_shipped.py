@@ -20,6 +20,8 @@ def fewest_plays(seen):
 def test_long_pokeruno_is_long_and_won_by_going_out(players):
     seen = figures("long-pokeruno", players, 25)
     assert seen["turns_each", None] > 5 and seen["going_out", None] > 0.8 and seen["shared", None] < 0.08
+    assert seen["plays", "straight"] > 0.03
+    assert seen["finishes", "high card"] == 0, "It has no effect, though many games end on it."
 
 
 def test_balanced_dvorak_uses_the_river_and_every_action():
