@@ -3,7 +3,7 @@
 import argparse
 import sys
 
-from cli import arguments, look
+from cli import look
 from cli.commands.verify import EXIT_CODES, latest_log
 from cli.output import emit, say, tell
 from cli.present.receipt import verdict
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seat", metavar="NAME", help="show only what this player saw")
     parser.add_argument("--html", metavar="FILE", help="save the game as one web page instead")
     parser.add_argument("--web", action="store_true", help="show the game to browsers on this network")
-    arguments.add_interface(parser)
+    parser.add_argument("--interface", metavar="ADDRESS", help="serve there alone")
     parser.add_argument("--json", action="store_true", help="print one object for each event")
     look.add_arguments(parser)
 
