@@ -129,11 +129,12 @@ class MoveCards(CardSentence):
         "Move {count} {kind} from {source} into {to}.",
         "Put {count} {kind} from {source} into {to}.",
         "Take {count} {kind} from {source} and put it in {to}.",
+        "Discard {count} {kind} from {source}.",
     )
     count: Count
     kind: Counted
     source: Source
-    to: Destination
+    to: Destination = DISCARDS
 
     def fault(self) -> str | None:
         return "The cards would stay where they are. Name two places." if self.source == self.to else None

@@ -4,7 +4,7 @@ import configparser
 import io
 import re
 import textwrap
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from typing import Protocol
 
@@ -18,6 +18,7 @@ from engine.variants.sentence import stems, words, written
 MAX_FILE_CHARS = 128 * 1024
 MAX_CANONICAL_BYTES = 48 * 1024
 """Enough for 54 cards that each have a title, an author and four sentences."""
+MAX_FAULTS_TOLD = 5
 HEADER = "[variant]"
 
 _COMMON_KEYS = ("game", "title", "by", "best for", "house rules", "leave out")
@@ -166,35 +167,51 @@ def _game(head: _Fields, games: Mapping[str, Game]) -> tuple[Game, Schema]:
 
 def _read_sections(
     sections: Mapping[str, _Fields], game: Game, schema: Schema, advise: bool
-) -> Iterator[Section]:
-    seen = set()
+) -> list[Section]:
+    """With `advise`, the faults of several sections are told together, a line each."""
+    found: dict[str, Section] = {}
+    faults: list[VariantError] = []
     for typed, fields in sections.items():
         try:
-            name = schema.names.read(typed)
-        except KeyError:
-            spellings = {it.lower(): name for name, spelled in schema.names.values.items() for it in spelled}
-            near = get_close_matches(typed.lower()[:40], spellings, 1, 0)[0]
-            fault = f"The section [{quoted(typed)[1:-1]}] is not {schema.names.label}."
-            raise VariantError(f"{fault} The nearest is [{spellings[near]}].") from None
-        where = f"[{name}]"
-        if name in seen:
-            raise VariantError(f"{where} comes twice, the second time as {quoted(typed)}.")
-        seen.add(name)
-        if misplaced := [key for key in fields if key in _head_keys(schema) and key not in ("title", "by")]:
-            raise VariantError(f"{where} {misplaced[0]}: Move this line up, to the section {HEADER}.")
-        _known_keys(where, fields, [schema.key, *["title"] * schema.titled, "by"])
-        try:
-            sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")), advise=advise)
+            if (name := _section_name(typed, schema)) in found:
+                raise VariantError(f"[{name}] comes twice, the second time as {quoted(typed)}.")
+            found[name] = _read_section(name, fields, schema, advise)
         except VariantError as error:
-            more = f" For the whole list, run: dealerless variant {game.name} --sentences"
-            raise VariantError(
-                f"{where} {schema.key}: {error}{more * (advise and isinstance(error, UnknownSentence))}"
-            ) from None
-        if schema.key in fields and not sentences:
-            raise VariantError(
-                f"{where} {schema.key}: It is empty. Write 'Nothing happens.', or remove the line."
-            )
-        yield Section(name, _line(where, fields, "title"), _line(where, fields, "by"), sentences)
+            faults.append(error)
+            if not advise or len(faults) == MAX_FAULTS_TOLD:
+                break
+    if faults:
+        lines = list(map(str, faults))
+        if advise and any(isinstance(fault, UnknownSentence) for fault in faults):
+            lines.append(f"For all the sentences, run: dealerless variant {game.name} --sentences")
+        raise VariantError("\n".join(lines))
+    return list(found.values())
+
+
+def _section_name(typed: str, schema: Schema) -> str:
+    try:
+        return str(schema.names.read(typed))
+    except KeyError:
+        spellings = {it.lower(): name for name, spelled in schema.names.values.items() for it in spelled}
+        near = get_close_matches(typed.lower()[:40], spellings, 1, 0)[0]
+        fault = f"The section [{quoted(typed)[1:-1]}] is not {schema.names.label}."
+        raise VariantError(f"{fault} The nearest is [{spellings[near]}].") from None
+
+
+def _read_section(name: str, fields: _Fields, schema: Schema, advise: bool) -> Section:
+    where = f"[{name}]"
+    if misplaced := [key for key in fields if key in _head_keys(schema) and key not in ("title", "by")]:
+        raise VariantError(f"{where} {misplaced[0]}: Move this line up, to the section {HEADER}.")
+    _known_keys(where, fields, [schema.key, *["title"] * schema.titled, "by"])
+    try:
+        sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")), advise=advise)
+    except VariantError as error:
+        raise type(error)(f"{where} {schema.key}: {error}") from None
+    if schema.key in fields and not sentences:
+        raise VariantError(
+            f"{where} {schema.key}: It is empty. Write 'Nothing happens.', or remove the line."
+        )
+    return Section(name, _line(where, fields, "title"), _line(where, fields, "by"), sentences)
 
 
 def _head_keys(schema: Schema) -> list[str]:

@@ -79,7 +79,7 @@ class Grammar:
                 if joined:
                     first = max(joined, key=lambda reading: reading[0])[1]
                     raise UnknownSentence(f"{told} Write '{first}' and then a whole sentence of its own.")
-                raise UnknownSentence(f"{told} The nearest is '{self.nearest(clause)}'" if advise else told)
+                raise UnknownSentence(f"{told} {self._advice(clause)}" if advise else told)
             at, sentence = max(whole, key=lambda reading: reading[0])
             if fault := _fault(sentence):
                 raise VariantError(f"'{sentence}' cannot work. {fault}")
@@ -115,6 +115,13 @@ class Grammar:
             }
             if not (sentence := kind(**values)).fault():
                 return sentence
+
+    def _advice(self, clause: str) -> str:
+        """Naming the words that the nearest lacks warns that it may mean something else."""
+        nearest = str(self.nearest(clause))
+        kept = {*map(stem, words(nearest)), "1", "the"}
+        lost = [quoted(word) for word in dict.fromkeys(words(clause)) if stem(word) not in kept]
+        return f"The nearest is '{nearest}'" + f" It has no {either(lost)}." * (0 < len(lost) <= 4)
 
     def _kinds_at(self, depth: int) -> list[type[Sentence]]:
         kinds = [kind for kind in self.kinds if kind.NESTS or not depth]

@@ -110,7 +110,7 @@ def test_a_bad_file_names_the_fault_and_the_cure(text, said):
     with pytest.raises(VariantError) as error:
         read_variant(HEAD + text)
     assert [part for part in said if part not in str(error.value)] == []
-    assert str(error.value).isprintable()
+    assert str(error.value).replace("\n", "").isprintable()
 
 
 @pytest.mark.parametrize(
@@ -180,3 +180,19 @@ def test_no_spelling_has_two_meanings(game):
     for slot in {schema.names, *(slot for kind in schema.grammar.kinds for _, slot in kind.parts())}:
         for value, spellings in slot.values.items():
             assert {slot.spellings[stems(spelling)] for spelling in spellings} == {value}
+
+
+def test_several_faults_are_told_together_with_the_words_that_no_cure_keeps():
+    with pytest.raises(VariantError) as error:
+        read_variant(
+            f"{HEAD}[pair]\neffect = Give the next player 2 random cards\n[flsh]\n[straight]\nfx = 1"
+        )
+    pair, flush, straight, _ = str(error.value).splitlines()
+    assert pair.endswith("The nearest is 'Give the next player 2 cards.' It has no 'random'.")
+    assert "[flsh]" in flush and straight.startswith("[straight] 'fx'")
+
+
+def test_a_discard_from_a_place_that_is_not_ones_own_is_a_move():
+    action = "Discard 5 cards from the River. Discard 1 card from your Bank."
+    (change,) = changes(read_variant(f"[variant]\ngame = dvorak\n[6]\naction = {action}"))
+    assert change.text == "Move 5 cards from the River to the discards. Discard 1 card from your Bank."
