@@ -35,6 +35,9 @@ class Company:
         """The last word from everyone else, there or not."""
         self.known: set[bytes] = set()
         """Those who have had a seat at this evening. Only their claims are heard."""
+        self.is_with_opener = False
+        """It is this process, or has been connected to it ever since stock was last taken."""
+        self._broken: set[bytes] = set()
         self.stampers: set[bytes] = set()
         self.unreadable: str | None = None
         """Why this program cannot play at the table."""
@@ -55,6 +58,7 @@ class Company:
 
     def disconnect(self, key: bytes, now_s: float) -> None:
         self._gossip.disconnect(key, now_s)
+        self._broken.add(key)
 
     def receive(self, sender: bytes, sent: object, now_s: float) -> bool:
         """False if the note changes nothing, as most do. Raises ProtocolError."""
@@ -82,6 +86,8 @@ class Company:
             {self._signer.key: here, **self._gossip.present(now_s)},
             self._gossip.heard(),
         )
+        self.is_with_opener = self.opener in {None, self._signer.key, *self._gossip.connected - self._broken}
+        self._broken.clear()
         if self.roster and (opener := self.openers_word) and opener.settings:
             settings = self.roster.settings._replace(**dict(opener.settings))
             if settings != self.roster.settings:

@@ -306,6 +306,7 @@ class LobbyPeer:
     def _take_stock(self, results: Iterable[GameResult], now_s: float) -> None:
         keeper, company = self.keeper, self.company
         company.take_stock(self._here, now_s)
+        keeper.saw_all &= company.is_with_opener
         if company.unreadable and not self.game.is_busy:
             self.ended = company.unreadable
         # We may have come in through release 1, which could not tell us the evening.
@@ -346,6 +347,8 @@ class LobbyPeer:
 
     def _follow(self, roster: Roster, now_s: float) -> None:
         self._here = self._here._replace(seen=roster.outline())
+        if roster.playing:
+            self.keeper.announced.add(roster.playing.id)
         self._declare(reading=not self.player.watches and self._consent.must_read(roster.settings.variant))
         self.company.known |= {member.key for member in roster.people}
         self.company.known -= {it.key for it in roster.refusals if it.reason == "turned-away"}
@@ -472,7 +475,7 @@ class LobbyPeer:
         self._declare(wants_new_match=False)
         self._tell_once(self.key, None)
         self._begin(terms, seats)
-        self.keeper.saw_all = self.is_opener
+        self.keeper.saw_all = True
         if roster.first and terms.first is None:
             self._tell("notice", f"{roster.first} is not playing, so a coin decides who goes first.", None)
 

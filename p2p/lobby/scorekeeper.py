@@ -35,7 +35,9 @@ class Scorekeeper:
         """That of the game in play, or else of the next."""
         self.wait: Wait | None = None
         self.saw_all = False
-        """This process has run the table, with a majority, since before any game that it lacks."""
+        """Since it last signed, this process has had a majority and the opener, and so missed no game."""
+        self.announced: set[bytes] = set()
+        """The games that a roster has named."""
         self._signer, self._key, self._table_id, self._now_s = signer, signer.key, b"", 0.0
         self._people: Present = {}
         self._opener: Here | None = None
@@ -205,43 +207,43 @@ class Scorekeeper:
 
     def accepts(self, result: GameResult) -> bool:
         """Would counting this verified result be right, and change anything?"""
-        ledger, opener, said = self.ledger, self._opener, Held.of(result)
+        ledger, said, is_followed = self.ledger, Held.of(result), result.game_id in self._followed
         accounts = {key: here.held for key, here in self._people.items() if here.facts.release > 1}
         accounts |= {self._key: ledger.held} if ledger.results else {}
         if held := ledger.results.get(result.game_id):
-            settled_here = result.game_id in self._followed or Held.of(held).agrees_with(said)
-            if held.final or (settled_here and not result.final):
+            if held.final or (not result.final and (is_followed or Held.of(held).agrees_with(said))):
                 return False
-        elif result.game_id in self._followed and (opener or self.saw_all):
+        elif is_followed and (self._opener or self.saw_all):
             accounts |= dict.fromkeys(result.people, (said,))
-        elif opener and opener.facts.release > 1:
-            if not any(map(said.agrees_with, opener.held)):
-                return False
-        elif self.saw_all and result.number not in ledger.score(result.match).missing:
+        elif not self._could_have_missed(result):
             return False
-        if self._is_latecomer:
-            invited = opener is not None and result.match in (
-                self.stamp.match,
-                *(it.match for it in opener.held[-1:]),
-            )
-        elif result.game_id in self._followed:
-            invited = not (self.asks_consent and self._has_stake)
-        else:
-            invited = self._agreed == (result.match, "begun")
-        if self._key not in result.people:
-            # Until a game of our own has its result, nothing shows who may play the next.
-            begun = ledger.begun
-            waits = (
-                begun
-                and begun.match == result.match
-                and ledger.next_stamp(begun.match, begun.first_to) == begun
-            )
-            if (waits and begun and result.number >= begun.number) or not (
-                invited or ledger.results or self._is_latecomer
-            ):
-                return False
+        invited = self._key in result.people or self._is_invited(result)
+        if self._overtakes_our_game(result) or not (invited or ledger.results or self._is_latecomer):
+            return False
         is_new = self._key not in ledger.people(result.match)
-        return ledger.accepts(result, accounts, invited=invited or self._key in result.people, is_new=is_new)
+        return ledger.accepts(result, accounts, invited=invited, is_new=is_new)
+
+    def _could_have_missed(self, result: GameResult) -> bool:
+        """Does the opener count it, and could it have been played unnoticed?"""
+        opener, gaps = self._opener, self.ledger.score(result.match).missing
+        if opener and opener.facts.release > 1 and not any(map(Held.of(result).agrees_with, opener.held)):
+            return False
+        return not self.saw_all or result.game_id in self.announced or result.number in gaps
+
+    def _is_invited(self, result: GameResult) -> bool:
+        """Has the user joined its match, by coming late, by looking on, or by agreeing to?"""
+        if self._is_latecomer:
+            latest = [game.match for game in self._opener.held[-1:]] if self._opener else None
+            return latest is not None and result.match in (self.stamp.match, *latest)
+        if result.game_id in self._followed:
+            return not (self.asks_consent and self._has_stake)
+        return self._agreed == (result.match, "begun")
+
+    def _overtakes_our_game(self, result: GameResult) -> bool:
+        """Until a game of our own has its result, nothing shows who may play the next."""
+        if (begun := self.ledger.begun) is None or begun.match != result.match or self._key in result.people:
+            return False
+        return result.number >= begun.number and self.ledger.next_stamp(begun.match, begun.first_to) == begun
 
     def _is_listed(self, holder: bytes, game: Held) -> bool:
         return holder in self._people and game in self._people[holder].held

@@ -65,7 +65,7 @@ class Liar:
     def __init__(self, laptop, code=None):
         self.laptop, self.room, self.code = laptop, laptop.room, code
         self.peer = laptop.driver.peer
-        self._undo = contextlib.AsyncExitStack()
+        self.undo = contextlib.AsyncExitStack()
         self._keep_books(self.peer)
 
     @property
@@ -73,22 +73,22 @@ class Liar:
         return [it for it in self.room.laptops if it.is_honest and it.driver]
 
     async def wins_with_a_spare_key(self):
-        async with self._undo:
+        async with self.undo:
             spare, stamp = await self._spare(), self.peer.keeper.stamp
             stamps = [stamp._replace(number=stamp.number + ahead) for ahead in range(stamp.first_to)]
-            await self._offer_made_up(stamps, spare)
+            await self.offer_made_up(stamps, spare)
 
     async def brings_another_match(self):
-        async with self._undo:
+        async with self.undo:
             stamp = self.peer.keeper.stamp._replace(match=MAX_SERIAL, number=1)
             nonce = stamp._replace(number=2).nonce()
             self._say(
                 self.laptop, lambda here: here._replace(nonce=nonce) if self.would_be_caught() else here
             )
-            await self._offer_made_up([stamp], await self._spare())
+            await self.offer_made_up([stamp], await self._spare())
 
     async def rewrites_results(self):
-        async with self._undo:
+        async with self.undo:
             ledger, signer = self.peer.keeper.ledger, self.peer.player.signer
             with self.laptop.at_home():
                 logs = saved.logs_of(ledger)
@@ -102,7 +102,7 @@ class Liar:
         return len(rivals)
 
     async def seizes_the_table(self):
-        self._undo.callback(setattr, self.peer, "claim", self.peer.claim)
+        self.undo.callback(setattr, self.peer, "claim", self.peer.claim)
         self._overstate(self.peer)
         with self.laptop.at_home():
             self.peer._take_over(self.peer.company.roster, trio.current_time())
@@ -112,7 +112,7 @@ class Liar:
 
     async def exiles_a_rival(self, victim=None):
         """A second process with this key poses as a stronger table, while the first denies playing."""
-        async with self._undo:
+        async with self.undo:
             if victim := victim or self.room.rng.choice(self.honest or [None]):
                 double = await self._other_table(self.code, self.laptop.home)
                 self._overstate(double.driver.peer)
@@ -123,7 +123,7 @@ class Liar:
 
     async def lures_a_returner(self, victim=None):
         """A stranger's table, with no code, names the evening. A returner picks it by mistake."""
-        async with self._undo:
+        async with self.undo:
             if victim := victim or self.room.rng.choice(self.honest or [None]):
                 stamp, had_played = self.peer.keeper.stamp, victim.driver.peer.keeper.ledger.begun
                 await victim.kill()
@@ -137,7 +137,7 @@ class Liar:
 
     async def stops_the_clock_for_ever(self):
         """The largest count of pauses is odd, and nobody could follow it with another."""
-        async with self._undo:
+        async with self.undo:
             self._say(self.laptop, lambda here: here._replace(pauses=wire.MAX_INTEGER))
             await trio.sleep(1)
         assert not any(it.now.lobby and it.now.lobby.paused for it in self.honest), "the clock has stopped"
@@ -148,7 +148,7 @@ class Liar:
             excuses = tuple(Excuse(key, last.game_id, signature) for key in last.people)
             self._say(self.laptop, lambda here: here._replace(excuses=excuses[:-1]))
             await trio.sleep(1)
-            await self._undo.aclose()
+            await self.undo.aclose()
         await self.wins_with_a_spare_key()
 
     def offer(self, laptop, logs):
@@ -158,7 +158,7 @@ class Liar:
             game = Held.of(result_in(verify(log)))
             (path := self.room.folder / secrets.token_bytes(8).hex()).write_bytes(log)
             paths, listed[game.short_id] = laptop.driver.exchange._paths, game
-            self._undo.callback(paths.__setitem__, game.short_id, paths.get(game.short_id, path))
+            self.undo.callback(paths.__setitem__, game.short_id, paths.get(game.short_id, path))
             paths[game.short_id] = path
 
         def lie(here):
@@ -179,7 +179,7 @@ class Liar:
                 return False
         return True
 
-    async def _offer_made_up(self, stamps, spare):
+    async def offer_made_up(self, stamps, spare):
         loser = spare.driver.peer.player.signer if spare else Signer(secrets.token_bytes(32))
         logs = [self._forge(self.peer.player.signer, loser, stamp) for stamp in stamps]
         for laptop in (self.laptop, spare):
@@ -227,7 +227,7 @@ class Liar:
     def _accomplice(self):
         laptop = self.room.laptop(f"Zed{len(self.room.laptops)}")
         laptop.is_honest = laptop.rematches = False
-        self._undo.push_async_callback(laptop.kill)
+        self.undo.push_async_callback(laptop.kill)
         return laptop
 
     def _keep_books(self, peer):
@@ -244,8 +244,8 @@ class Liar:
         company, driver = laptop.driver.peer.company, laptop.driver
         honest = company.post
         company.post = lambda here, *rest: honest(change(here), *rest)
-        self._undo.callback(driver.wake)
-        self._undo.callback(setattr, company, "post", honest)
+        self.undo.callback(driver.wake)
+        self.undo.callback(setattr, company, "post", honest)
         driver.wake()
 
 

@@ -200,6 +200,17 @@ async def test_made_up_games_count_on_no_screen(room, trick, who):
     assert not any(it.said("now runs") for it in laptops)
 
 
+@scene
+async def test_a_majority_of_keys_adds_no_game_unseen_by_someone_who_stayed_at_the_table(room):
+    ann, bob, spare = laptops = await open_table(room, first_to=3)
+    await between_games(room, laptops)
+    liar, spare.is_honest = lying(ann), False
+    async with liar.undo:
+        await liar.offer_made_up([ann.driver.peer.keeper.stamp], spare)
+        assert bob.driver.peer.keeper._refused and games(bob) == 1
+    await trio.sleep(1)
+
+
 @pytest.mark.parametrize("dealt", [False, True])
 @scene
 async def test_an_opener_cannot_slip_games_in_before_the_first_has_a_result(room, dealt):
