@@ -24,9 +24,7 @@ SHOWN_OF_EACH_LIST = 10
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--all", action="store_true", help=f"list every game, not just the latest {SHOWN}")
-    parser.add_argument(
-        "--recap", action="store_true", help="sum up the latest evening, to paste into a chat"
-    )
+    parser.add_argument("--recap", action="store_true", help="sum up the latest night, to paste into a chat")
     arguments.add_json(parser)
 
 
@@ -36,7 +34,7 @@ def run(args: argparse.Namespace) -> int:
     if args.recap:
         if not (text := "\n".join(recap(record))):
             index.raise_problems()
-            raise UserError("There is nothing to recap: no game of the latest evening has a result.")
+            raise UserError("There is nothing to recap: no game of the latest night has a result.")
         emit({"event": "recap", "text": text}) if args.json else say(text)
     elif args.json:
         _emit_all(index, record)

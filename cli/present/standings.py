@@ -1,4 +1,4 @@
-"""Standings as a sheet to pin up, and an evening as a few lines for a chat."""
+"""Standings as a sheet to pin up, and a night as a few lines for a chat."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -26,7 +26,7 @@ def sheets(record: AllStandings) -> dict[str, Totals]:
     """By title."""
     games = record.night.games
     recent = not games or time.time() - games[0].time < BREAK_S
-    night = "Tonight" if recent else f"Evening of {day(games[-1])}"
+    night = "Tonight" if recent else f"Night of {day(games[-1])}"
     return {night: record.night, "All time": record.all_time, "Practice against bots": record.practice}
 
 

@@ -84,7 +84,7 @@ class PastGames(Screen):
         if lines := recap(self.record):
             self.stage.show(CopyPage(self.stage, "Recap", lines, "dealerless games --recap", self.show))
         else:
-            self.open(partial(Pager, {"Recap": ["No game of the latest evening has a result."]}))
+            self.open(partial(Pager, {"Recap": ["No game of the latest night has a result."]}))
 
     def _show_problems(self) -> None:
         self.open(partial(Pager, {"Some games cannot be read": list(map(str, self.index.problems.values()))}))

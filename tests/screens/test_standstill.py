@@ -9,6 +9,7 @@ from cli.present.evening import awaited
 from p2p.client.changes import Changes
 from p2p.client.model import Difference, NewMatch, Rematch, Snapshot, TableSettings, Wait
 from p2p.client.news import lobby_news
+from tests.screens.practice import Practice, finished
 from tests.support.screens import Gathering, prose, typed_by_a_person
 
 WAIT = Wait(2, ("Cy", "Dee"), 1)
@@ -77,3 +78,20 @@ def test_each_differing_account_is_news_once():
         "Zed's game 2 does not count: too few of the match's people back it.",
     ]
     assert not list(lobby_news(after, after))
+
+
+def test_the_result_screen_has_room_for_all_of_it():
+    table = Practice(finished("pokeruno", 4))
+    score = tuple((member.name, 1) for member in table.lobby.members)
+    table.lobby = table.lobby._replace(
+        settings=TableSettings("pokeruno", first_to=3),
+        offline=False,
+        games_played=1,
+        match_games=1,
+        score=score,
+        wait=WAIT,
+        differences=(Difference(1, "Bob", True, None),),
+    )
+    table.publish()
+    assert "Waiting for Cy or Dee" in table.text and "n new match" in table.text
+    assert "differently" in table.text and "After 1 game" in table.text

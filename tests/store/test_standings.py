@@ -32,7 +32,7 @@ def test_an_evening_runs_past_midnight_and_practice_is_kept_apart():
         "pokeruno": Standing("Ann", 3, 2, 0),
     }
     assert [record.all_time.matches_won(name) for name in ("Ann", "Bob")] == [1, 0]
-    assert list(sheets(record)) == ["Evening of 3 Jan 2020", "All time", "Practice against bots"]
+    assert list(sheets(record)) == ["Night of 3 Jan 2020", "All time", "Practice against bots"]
     assert next(iter(sheets(AllStandings.of([replace(game(0, "Ann"), time=time.time())])))) == "Tonight"
 
 
