@@ -107,7 +107,13 @@ class Ledger:
 
     def people(self, match: int) -> dict[bytes, GameResult]:
         """All who have played in a match, each with their latest game."""
-        return {key: result for result in self.matches.get(match, ()) for key in result.people}
+        return self._people.get(match, {})
+
+    @cached_property
+    def _people(self) -> dict[int, dict[bytes, GameResult]]:
+        return {
+            match: {key: it for it in games for key in it.people} for match, games in self.matches.items()
+        }
 
     def stakeholders(self, match: int) -> Keys:
         """Its people, less those who resigned their latest game or were excused after it."""

@@ -62,6 +62,7 @@ class Stamp(NamedTuple):
         return body + _check(body)
 
     @classmethod
+    @functools.lru_cache(maxsize=64)
     def read(cls, nonce: bytes) -> "Stamp | None":
         body, check = nonce[: _BODY.size], nonce[_BODY.size :]
         if check != _check(body):

@@ -1,6 +1,7 @@
 """Play whole evenings through faults: `python -m tests.evening.run --seeds 1000`, or `--seed 17` for one."""
 
 import argparse
+import gc
 import multiprocessing
 import os
 import sys
@@ -239,6 +240,7 @@ def _waits_for_the_absent(laptop, party):
 
 
 def _try(seed, *, as_release_2):
+    gc.set_threshold(100_000)  # An evening makes little garbage that needs the collector.
     try:
         with release2.rules() if as_release_2 else nullcontext():
             return run_in_room(evening, seed)

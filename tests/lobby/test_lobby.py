@@ -5,7 +5,7 @@ import pytest
 from p2p.client.news import lobby_news
 from p2p.errors import UserError
 from p2p.lobby import consent, gossip, host, succession
-from p2p.lobby.commands import Configure, Declare, SitOut, StandIn
+from p2p.lobby.commands import Configure, Declare, Pause, SitOut, StandIn
 from p2p.lobby.following import CallOff
 from p2p.lobby.formats import Note, read_roster, write_attendance, write_roster
 from p2p.lobby.model import Facts, TableSettings
@@ -230,6 +230,27 @@ def test_an_opener_who_has_stamped_a_nonce_cannot_pass_for_release_1():
         room.host.roster, members=(room.host.roster.members[0]._replace(wins=2),)
     )
     assert not bob.lobby.champions
+
+
+def test_release_2_is_told_of_a_break_and_its_own_ends_when_its_player_goes():
+    room = Room(clock_s=30)
+    bob = room.enter("Bob")
+    post, count = bob.table.company._gossip.keep_posted, [0]
+
+    def as_release_2(kind, here, write, now_s):
+        here = here._replace(pauses=count[0])
+        post(kind, here, (lambda it: write(it)[:8]) if kind == "attendance" else write, now_s)
+
+    bob.table.company._gossip.keep_posted = as_release_2
+    for wanted, sent in ((True, 1), (False, 2)):
+        room.opener.do(Pause(wanted))
+        assert bob.table.company.heard[room.opener.key].pauses == sent
+    count[0] = 3
+    room.settle()
+    assert room.opener.lobby.paused_by == ("Bob",)
+    room.vanish(bob)
+    room.wait(gossip.RECONNECT_GRACE_S + 1)
+    assert not room.opener.lobby.paused
 
 
 def test_first_me_is_the_opener_even_with_a_guest_called_me():
