@@ -18,19 +18,20 @@ def showdown_risks(view: View) -> list[Words]:
     assert view.seat is not None
     mine, locked = best_hand(state.banks[view.seat], state.river, state.twos), state.rules.locked_banks
     rivals = without(state.playing, (view.seat,))
+    answering = without(rivals, state.misses)
     risks = []
     for seat in rivals:
         theirs, who = best_hand(state.banks[seat], state.river, state.twos), Words.seat(seat)
         if theirs and mine and theirs.strength >= mine.strength:
             how = "ties with" if theirs.strength == mine.strength else "beats"
             risks.append(Words("{} already has {}, which {} you.", who, hand_words(theirs), how))
-        elif state.hands[seat] and len(state.banks[seat]) + len(state.river) >= 4:
+        elif seat in answering and state.hands[seat] and len(state.banks[seat]) + len(state.river) >= 4:
             risks.append(Words("{} plays after you, and may bank a card that beats you.", who))
-    armed = [Words.seat(seat) for seat in rivals if state.aces[seat]]
+    armed = [Words.seat(seat) for seat in answering if state.aces[seat]]
     if armed and (state.river or not locked):
         exposed = "a card of the River" if locked else "one of your cards"
         risks.append(Words("{} can put a set-aside card in place of {}.", listed(armed), exposed))
-    if not any(state.hands[seat] for seat in rivals):
+    if not any(state.hands[seat] for seat in answering):
         return risks
 
     seen = {*view.game.face_up(state), *view.hand}

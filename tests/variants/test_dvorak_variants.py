@@ -402,6 +402,14 @@ def test_a_play_in_a_showdown_can_be_missed():
     assert in_showdown("Target player misses their next turn.").do("Bob").asks == (2, "play")
 
 
+def test_someone_who_will_miss_their_play_is_no_risk_to_the_declarer():
+    for misses in ((), (1,)):
+        game = holding(
+            "Nothing happens.", "7s", "4d", banks=(FULL_BANK, "8c 6d Qs"), start=True, misses=misses
+        )
+        assert bool(showdown_risks(game.view(0))) != bool(misses)
+
+
 def test_each_player_in_a_showdown_means_those_still_to_play():
     hands, banks = ("4d", "7s 2h", "6h"), (FULL_BANK, *BANKS[1:])
     game = holding("Each player draws 1 card.", *hands, banks=banks, start=True).do(
