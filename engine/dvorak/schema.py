@@ -28,7 +28,16 @@ ACE_UP_YOUR_SLEEVE = _card("A", "Ace up your sleeve", own.SetAside())
 class DvorakSchema(Schema):
     grammar = Grammar(
         *(say.Draw, say.Discard, say.PlayersDraw, say.PlayersDiscard, say.MoveCards, say.TurnUpInto),
-        *(say.Search, say.ShowHand, say.DiscardAll, say.Give, say.Steal, say.MissTurn, say.MissOwnTurn),
+        *(
+            say.Search,
+            say.ShowHand,
+            say.DiscardAll,
+            say.DiscardOwn,
+            say.Give,
+            say.Steal,
+            say.MissTurn,
+            say.MissOwnTurn,
+        ),
         *(say.Reverse, say.AnotherAction, say.AnotherThing, say.Gamble, say.OnlyInShowdown, say.Nothing),
         *(own.SetAside, own.Rabbit, own.SearchToComplete, own.SearchForKin, own.BankMatches, own.Swap),
         *(own.DiscardColour, own.BeheadHand, own.BeheadBank, own.Rob, own.Fetch),

@@ -237,7 +237,10 @@ class ShowHand(ToPlayers):
 @dataclass(frozen=True)
 class DiscardAll(ShowHand):
     FORM = "{who} shows their hand and discards all {kind}."
-    ALSO = ("{who} discards all {kind} from their hand.", "{who} discards their hand.")
+    ALSO: ClassVar[tuple[str, ...]] = (
+        "{who} discards all {kind} from their hand.",
+        "{who} discards their hand.",
+    )
     kind: Plural = ANY
 
     def steps(self) -> Steps:
@@ -253,6 +256,15 @@ class DiscardAll(ShowHand):
 
     def _share(self) -> float:
         return len(KINDS[self.kind]) / len(KINDS[ANY])
+
+
+@dataclass(frozen=True)
+class DiscardOwn(DiscardAll):
+    FORM = "Show your hand and discard all {kind}."
+    ALSO = ("Discard your hand.", "Discard your whole hand.", "Discard all {kind} from your hand.")
+
+    def futile(self, trial: Trial) -> str | None:
+        return None if of_kind(self.kind, trial.hand) else "there is no card to discard"
 
 
 @dataclass(frozen=True)
@@ -314,6 +326,7 @@ class MissTurn(ToPlayers):
         "{who} misses a turn.",
         "{who} miss their next turn.",
         "{who} skips their next turn.",
+        "{who} skips a turn.",
         "Skip {who}.",
     )
 

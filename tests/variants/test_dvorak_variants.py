@@ -162,6 +162,12 @@ EXAMPLES = [
         "Ann +4d +Jh; Bob -4d -Jh",
         "Ann takes 2 cards from Bob.",
     ),
+    (
+        "Show your hand and discard all cards.",
+        "",
+        "Ann -2h -3c -Kd; discards +2h +3c +Kd",
+        "discards 2h 3c Kd.",
+    ),
     ("Target player misses their next turn.", "Bob", "", "Bob will miss a turn."),
     ("You miss your next turn.", "", "", "Ann will miss a turn."),
     ("Reverse the turn order.", "", "", "The turn order is reversed: Ann, Cy then Bob."),
@@ -266,6 +272,7 @@ def test_only_in_a_showdown():
 @pytest.mark.parametrize(
     ("typed", "meant"),
     [
+        ("Discard your hand", "Show your hand and discard all cards."),
         ("draw a card", "Draw 1 card."),
         ("EVERYONE DISCARDS TWO CARDS", "Each player discards 2 cards from their hand."),
         ("move a heart card from any bank to the river", "Move 1 heart from any Bank to the River."),
