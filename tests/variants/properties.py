@@ -59,7 +59,7 @@ class Witness(Referee):
         self.public = {HIDDEN, *self.game.face_up(self.state)}
         self.private = {seat: set(hand) for seat, hand in enumerate(self.hands)}
         if isinstance(need, Show):
-            self._check_card_says("shows their hand")
+            self._check_card_says("shows their hand", "show your hand")
             self.public.update(self.hands[need.seat])
         if isinstance(need, Choose) and need.source != need.seat:
             self._check_card_says(
@@ -73,10 +73,10 @@ class Witness(Referee):
                 assert may.issuperset(seen.cards + seen.replaced), f"seat {seat} is shown {seen}"
         self.told = len(self.events)
 
-    def _check_card_says(self, words):
+    def _check_card_says(self, *phrases):
         """A hidden pile is uncovered only by a card whose text says so. Pokeruno has no such card."""
         texts = [self.state.rules.actions[card].text.lower() for card in self.state.acting]
-        assert any(words in text for text in texts), f"nothing in {texts} says '{words}'"
+        assert any(it in text for it in phrases for text in texts), f"nothing in {texts} says {phrases}"
 
 
 def accepted(seed):

@@ -163,10 +163,10 @@ EXAMPLES = [
         "Ann takes 2 cards from Bob.",
     ),
     (
-        "Show your hand and discard all cards.",
+        "Show your hand and discard all red cards.",
         "",
-        "Ann -2h -3c -Kd; discards +2h +3c +Kd",
-        "discards 2h 3c Kd.",
+        "Ann -2h -Kd; discards +2h +Kd",
+        "discards 2h Kd.",
     ),
     ("Target player misses their next turn.", "Bob", "", "Bob will miss a turn."),
     ("You miss your next turn.", "", "", "Ann will miss a turn."),
