@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cli.plain.game_commands import GAME_COMMANDS, tell_seats
 from cli.plain.practice import play_guide
+from cli.plain.proposal_commands import PROPOSAL_COMMANDS
 from cli.plain.typed import NotNow, TypedCommand, by_name, choice, lobby_of, status_of
 from cli.plain.variant_commands import VARIANT_COMMANDS
 from cli.plain.visit import LiveVisit, PlainVisit
@@ -13,7 +14,6 @@ from cli.present.lobby import may_start, own_member
 from engine import bots
 from engine.games import GAMES, signed_form
 from engine.phrases import either
-from engine.variants.model import Variant
 from p2p.client import model
 from p2p.errors import UserError
 from p2p.text import as_typed, find_name
@@ -126,7 +126,7 @@ def _game(visit: PlainVisit, text: str) -> None:
     if not set(rules) <= set(GAMES[game].house_rules):
         raise ValueError(f"A house rule of that game is {either(list(GAMES[game].house_rules))}.")
     first_to = next((int(word[:3]) or None for word in extras if word.isdecimal()), lobby.settings.first_to)
-    variant = lobby.settings.variant if game == lobby.settings.game else Variant(game)
+    variant = lobby.variant_for(game)
     signed = signed_form(replace(variant, house_rules=tuple(rules)))
     settings = lobby.settings._replace(game=game, house_rules=signed, first_to=first_to)
     visit.session.send(model.Configure(settings))
@@ -195,6 +195,7 @@ def _resign(visit: PlainVisit, _: str) -> None:
 TYPED_COMMANDS = (
     GAME_COMMANDS
     | VARIANT_COMMANDS
+    | PROPOSAL_COMMANDS
     | by_name(
         TypedCommand("seats", "show who sits here, their fingerprints, and the score", tell_seats),
         TypedCommand("review", "find the mistakes and the luck in the game just played", _review),

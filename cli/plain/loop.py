@@ -7,6 +7,7 @@ until it can be handled, and the end of the pipe leaves the table only when more
 from collections.abc import Callable, Mapping
 
 from cli.plain.console import EndOfInput
+from cli.plain.proposal_commands import tell_proposals
 from cli.plain.typed import NotNow, TypedCommand, choice
 from cli.plain.variant_commands import tell_new_variant
 from cli.plain.visit import PlainVisit
@@ -61,6 +62,7 @@ class InputLoop:
             self.on_changes(changes)
         tell_new_variant(self.visit, changes)
         self.visit.narrator.follow(changes)
+        tell_proposals(self.visit, changes)
         if any(isinstance(line.command, Play | Rematch) for line in changes.lines):
             self.visit.played = self.visit.rematch_of = None
 
@@ -108,7 +110,15 @@ class InputLoop:
 
     def _handle(self, line: str) -> None:
         word, rest, *_ = *line.split(maxsplit=1), "", ""
-        word = ALIASES.get(word := as_typed(word).removeprefix("/"), word)
+        word = as_typed(word).removeprefix("/")
+        if playtest := self.visit.playtest:
+            playtest.cancel()
+            self.visit.playtest = None
+            self.visit.write("The playtest is stopped.")
+        is_a_command = word in (*self.commands, "help", "?")
+        if self.visit.editor and self.visit.editor.takes(line, is_a_command=is_a_command):
+            return
+        word = ALIASES.get(word, word)
         if word == "help":
             for command in self.commands.values():
                 self.visit.write(f"  {command.usage}: {command.help}")

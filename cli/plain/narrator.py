@@ -19,6 +19,7 @@ from cli.present.lobby import (
 from cli.present.numbering import TableNumbers
 from cli.present.once import SaidOnce
 from cli.present.preferences import Preferences
+from cli.present.proposals import a_thing, may_propose
 from cli.present.scene import Scene, scene_of
 from cli.present.score import match_headline, match_state, result_headline, score_line
 from cli.present.story import told
@@ -134,6 +135,8 @@ class Narrator:
             self.write([Span(f"*** {match_headline(lobby)} ***", "accent")])
         if self._said.is_new("score", score):
             self.write(score)
+        if may_propose(lobby) and self._said.is_new("inventing", thing := a_thing(lobby.settings.variant)):
+            self.write(f"Type `invent` to propose {thing} of your own.")
         if self._said.is_new(
             "next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`", "Type `newmatch`")
         ):

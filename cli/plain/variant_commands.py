@@ -2,10 +2,12 @@
 
 from cli.plain.typed import TypedCommand, by_name, lobby_of
 from cli.plain.visit import PlainVisit
+from cli.present.lobby import own_member
 from cli.present.variants import saved, variant_page
 from engine.games import signed_form
 from engine.phrases import listed
 from engine.variants.model import Variant
+from p2p.client.card_news import took_a_card
 from p2p.client.changes import Changes
 from p2p.client.model import Configure, Shown
 from p2p.errors import UserError
@@ -14,12 +16,19 @@ from p2p.text import as_typed
 
 
 def tell_new_variant(visit: PlainVisit, changes: Changes) -> None:
-    """The whole of it is printed, and only then may a game of it be signed."""
+    """The whole of it is printed, and only then may a game of it be signed.
+
+    A proposed card has been printed already, which is enough if the user accepted it.
+    """
     before, lobby = changes.before.lobby, changes.after.lobby
-    variant = lobby.settings.variant if lobby else None
-    if variant and variant.rewritten and not (before and before.settings.variant == variant):
+    if lobby is None or not (variant := lobby.settings.variant).rewritten:
+        return
+    me = own_member(lobby)
+    is_new = before is None or (before.settings.variant != variant and not took_a_card(before, lobby))
+    if is_new or (me and me.facts.reading and variant != visit.printed):
         for line in [*variant_page(variant), "`variant` shows this again, and `save` keeps it."]:
             visit.write(line)
+        visit.printed = variant
         visit.session.send(Shown(variant))
 
 

@@ -2,14 +2,26 @@
 
 import threading
 from abc import ABC, abstractmethod
+from typing import Protocol
 
 from cli.plain.console import Console, News
 from cli.plain.narrator import Narrator
+from cli.present.drafting import Draft
 from cli.present.evening import is_away
 from cli.present.practice import PracticeSession
 from cli.present.preferences import Preferences
 from cli.web.live import ShowableSession
+from engine.variants.model import Variant
 from p2p.client.model import Host, Leave, Options, Plan, Snapshot
+from p2p.progress import Meter
+
+
+class Editor(Protocol):
+    """While one is open, it has the first look at each line."""
+
+    def takes(self, line: str, *, is_a_command: bool) -> bool: ...
+
+    def close(self) -> None: ...
 
 
 class PlainVisit(ABC):
@@ -25,6 +37,14 @@ class PlainVisit(ABC):
         self.rematch_of: bytes | None = None
         self.started = isinstance(narrator.plan, Host) and narrator.plan.offline
         self.leaving = False
+        self.printed: Variant | None = None
+        """The variant that was last printed whole."""
+        self.drafts: dict[str, Draft] = {}
+        """By game: the card that the user is inventing, until it goes in."""
+        self.editor: Editor | None = None
+        self.playtest: Meter | None = None
+        self.amended: set[bytes] = set()
+        """Proposals that took the place of one which the user may have been about to accept."""
 
     @abstractmethod
     def start(self) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from cli.present import assistance
 from cli.present.alerts import duration
 from cli.present.lobby import may_start, own_member
+from cli.present.proposals import awaited_card
 from engine.game import Seat
 from engine.games import GAMES
 from engine.phrases import either, listed
@@ -45,6 +46,8 @@ def awaited(lobby: Lobby) -> str:
         return _standstill(lobby.wait)
     if readers := _readers(lobby):
         return f"Waiting for {_names(readers)} to read the variant."
+    if card := awaited_card(lobby):
+        return card
     if not lobby.games_played and not opener.me:
         return f"Waiting for {opener.name} to start."
     others = [member for member in lobby.members if not (member.me or member.bot or member.sitting_out)]
@@ -86,6 +89,8 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str, new_key: str = "Pres
         return f"{ready_key} for {'a new match' if lobby.champions else 'the next game'}."
     if lobby.playing:
         return awaited(lobby)
+    if may_start(lobby) and (card := awaited_card(lobby)):
+        return f"{card} {start_key} to start without it."
     if may_start(lobby) and not lobby.games_played:
         if readers := _readers(lobby):
             have = "have" if readers[1:] else "has"

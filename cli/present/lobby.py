@@ -72,6 +72,7 @@ def member_notes(member: Member, lobby: Lobby) -> list[str]:
         and not (member.ready or member.sitting_out or lobby.playing)
         and lobby.games_played,
         "reading the variant": member.connected and member.facts.reading,
+        "inventing a card": member.connected and member.facts.writing,
         "a bot plays": member.stand_in,
         "runs the table": member.opener,
         "release 1": member.outdated,

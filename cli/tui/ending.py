@@ -6,6 +6,7 @@ from cli.present import meanwhile
 from cli.present.alerts import standing
 from cli.present.evening import cautions, next_step
 from cli.present.lobby import may_start, own_member, settings_summary
+from cli.present.proposals import invitation_to_invent
 from cli.present.scene import Scene
 from cli.present.score import match_state, result_headline, short_score
 from cli.present.text import Span, Text, cut, width, wrap_all
@@ -76,7 +77,8 @@ class Ending:
         lobby = self.visit.snapshot.lobby
         if lobby is None or own_member(lobby) is None:
             return None
-        return SideNote("Next game", " ".join([f"{settings_summary(lobby)}.", *cautions(lobby)]), "")
+        facts = [f"{settings_summary(lobby)}.", *cautions(lobby), invitation_to_invent(lobby, "Press i")]
+        return SideNote("Next game", " ".join(filter(None, facts)), "")
 
     def _replay(self) -> None:
         assert self.visit.snapshot.log

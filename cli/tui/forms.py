@@ -22,7 +22,7 @@ T = TypeVar("T")
 MATCH_LENGTHS = (None, 2, 3, 5, 7, 10)
 CLOCKS_S = (None, 15, 30, 60, 120, 300)
 VALUE_COLUMNS = 30
-VARIANT_HELP = "A variant rewrites the cards. To write your own, quit and run `dealerless variant`."
+VARIANT_HELP = "A variant rewrites the cards. To invent your own, press i in the lobby or after a game."
 LEVEL_HELP = {
     "easy": "Plays any legal move.",
     "normal": "Takes the best immediate gain.",
@@ -34,12 +34,12 @@ LEVEL_HELP = {
 class HostDraft:
     """A plan to host, as it is being filled in."""
 
-    def __init__(self, plan: Host, seated: int = 0) -> None:
-        """`seated` is how many sit at the table, if it is open already."""
+    def __init__(self, plan: Host, lobby: Lobby | None = None) -> None:
+        """`lobby` is given if the table is open already."""
         self.plan = plan
-        self._seated = seated
+        self._lobby = lobby
         self._known = variants.listed()
-        self._first = plan.settings.variant
+        self._own = [plan.settings.variant, *(lobby.set_aside if lobby else ())]
         self._offered: dict[str, Sequence[object]] = {}
         """The values of each field that `_dial` has made a dial for."""
 
@@ -116,10 +116,13 @@ class HostDraft:
 
     def variant(self) -> Dial:
         """It offers those that the table is not too large for, and first any that was made for its size."""
-        now, players = self.plan.settings.variant, self._seated or self.plan.bots + 1
+        now, players = (
+            self.plan.settings.variant,
+            len(self._lobby.members) if self._lobby else self.plan.bots + 1,
+        )
         standard = Variant(now.game)
         advised = suggested(standard, players)
-        others = [it.variant for it in ([advised] if advised else []) + self._known] + [self._first]
+        others = [it.variant for it in ([advised] if advised else []) + self._known] + self._own
         offered = [standard]
         for other in others:
             if other.game == now.game and not too_small(other, players):
@@ -168,7 +171,8 @@ class HostDraft:
 
     def _turn_game(self, by: int) -> None:
         game = GAMES[_next(list(GAMES), self.plan.settings.game, by)]
-        self.set(game=game.name, house_rules=(), bots=min(self.plan.bots, game.max_players - 1))
+        rules = signed_form(self._lobby.variant_for(game.name)) if self._lobby else ()
+        self.set(game=game.name, house_rules=rules, bots=min(self.plan.bots, game.max_players - 1))
 
 
 def against_bots(start: Callable[[Host], object], close: Action) -> Form:
@@ -206,7 +210,7 @@ def with_friends(start: Callable[[Host], object], close: Action) -> Form:
 
 
 def next_game(lobby: Lobby, send: Callable[[Configure], object], close: Action) -> Form:
-    draft = HostDraft(Host(lobby.settings), len(lobby.members))
+    draft = HostDraft(Host(lobby.settings), lobby)
     warning = "Changing this starts a new match, with no wins for anyone."
     return Form(
         "The next game",

@@ -6,6 +6,7 @@ from cli.present import alerts, assistance, evening, fairness
 from cli.present.score import match_headline, score_in_brief
 from cli.present.text import Span, Spans, Text, cut, spans
 from cli.tui.away import StandingQuestion, away_keys, bot_item
+from cli.tui.editor import inventing_keys
 from cli.tui.game_page import GamePage
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Pager
@@ -65,6 +66,7 @@ class TablePage(GamePage):
 
     def table_keys(self) -> list[Key]:
         return [
+            *(inventing_keys(self) if self.status.result else []),
             *self.web_keys(labelled=self.choosing_at is None),
             key("f", "fairness", self._show_fairness),
             key("q", "leave" if self.status.result else "quit", self._ask_quit),

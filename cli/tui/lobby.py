@@ -12,11 +12,13 @@ from cli.present.lobby import (
     own_member,
     settings_summary,
 )
+from cli.present.proposals import invitation_to_invent
 from cli.present.score import match_state, score_line
 from cli.present.text import Span, Spans, cut, padded, width, wrap, wrap_all
 from cli.present.variants import suggestion_at
 from cli.tui import forms
 from cli.tui.away import away_keys, new_match_keys
+from cli.tui.editor import inventing_keys
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Question
 from cli.tui.kit.keys import Final, Key, key
@@ -59,7 +61,7 @@ class LobbyPage(Page):
         advice = self.visit.snapshot.advice
         score = f"{match_state(lobby)}: {score_line(lobby)}" * bool(lobby.games_played)
         facts = ["" if fits else f"Next: {terms}.", score, *invitation(lobby), *cautions(lobby), advice]
-        facts.append(suggestion_at(lobby, "press o"))
+        facts += [suggestion_at(lobby, "press o"), invitation_to_invent(lobby, "Press i")]
         invite = wrap_all([fact for fact in facts if fact], main.width - 4)
         top = len(invite) + 2 if invite else 0
         main.part(height=top).filled("felt").inset(2, 1).write(invite)
@@ -95,9 +97,10 @@ class LobbyPage(Page):
         back = [key("escape", "back to the game", self.visit.show_table)] if self.visit.snapshot.game else []
         return [
             *back,
+            *inventing_keys(self),
             *self.chat_keys(),
             *self.web_keys(),
-            key("f", "fingerprints", self._toggle_fingerprints),
+            key("f", "fingerprints", self._toggle_fingerprints, optional=bool(back)),
             key(
                 "?",
                 "how to play",

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from cli.present import evening
+from cli.present import evening, proposals
 from cli.present.lobby import own_member
 from cli.present.preferences import Preferences
 from cli.present.text import Span
+from cli.tui.editor import Editor
 from cli.tui.finding import FindingPage
 from cli.tui.kit.screen import Stage
 from cli.tui.link import LinkDialog
@@ -14,6 +15,7 @@ from cli.tui.live import TablePage
 from cli.tui.lobby import LobbyPage
 from cli.tui.page import Page
 from cli.tui.practice import GuidePage
+from cli.tui.proposal import ProposalPage
 from cli.tui.visit import Visit
 from cli.web.link import LIVE
 from cli.web.live import ShowableSession
@@ -42,10 +44,13 @@ class Router:
             self.show_lobby,
             show_guide=self.show_guide,
             show_review=self.show_review,
+            show_proposal=self.show_proposal,
         )
         self.ended = ended
         self.table: TablePage | None = None
         self.page: Page = FindingPage(self.visit)
+        self._presented: set[bytes] = set()
+        """The proposals that have come onto the screen by themselves. Each does so once."""
 
     def update(self, snapshot: Snapshot) -> None:
         if snapshot.phase == "ended":
@@ -61,6 +66,7 @@ class Router:
             self._on_line(line)
         if _must_read(snapshot) and not _must_read(changes.before) and self.page is self.table:
             self.show_lobby()
+        self._follow_proposals(changes)
         if evening.time_grew_short(changes):
             self.visit.ring()
         if evening.time_ran_out(changes):
@@ -76,6 +82,8 @@ class Router:
         # `--web` shows its link before the table is found, and the user has yet to scan it.
         if isinstance(self.page, FindingPage) and isinstance(dialog := self.page.dialog, LinkDialog):
             page.open(dialog.moved)
+        if isinstance(self.page.dialog, Editor):
+            self.page.dialog.close()
         self.page = page
         self.visit.stage.show(page)
 
@@ -85,6 +93,11 @@ class Router:
 
     def show_lobby(self) -> None:
         self.show(LobbyPage(self.visit))
+
+    def show_proposal(self) -> None:
+        if proposal := proposals.to_look_at(self.visit.snapshot.lobby):
+            self._presented.add(proposal.id)
+            self.show(ProposalPage(self.visit, proposal))
 
     def show_review(self) -> None:
         from cli.tui.review import ReviewPage
@@ -120,8 +133,24 @@ class Router:
         self.table = None
         gathering = lobby and self.visit.snapshot.phase == "lobby" and not lobby.offline
         wanted = LobbyPage if gathering else FindingPage
-        if not isinstance(self.page, wanted):
+        if not (isinstance(self.page, wanted) or (lobby and isinstance(self.page, ProposalPage))):
             self.show(wanted(self.visit))
+
+    def _follow_proposals(self, changes: Changes) -> None:
+        """A card that needs the user comes up once no dialog is open, other than chat, which stays open."""
+        lobby, page = changes.after.lobby, self.page
+        proposals.drop_drafts_that_are_in(self.visit.drafts, changes)
+        if {it.id for it in proposals.asking(lobby)} - {
+            it.id for it in proposals.asking(changes.before.lobby)
+        }:
+            self.visit.ring()
+        is_busy = (page.dialog and not page.chat) or (
+            isinstance(page, ProposalPage) and page.proposal.asks_me
+        )
+        due = proposals.to_present(lobby, self._presented)
+        if due and not is_busy and not isinstance(page, FindingPage):
+            self._presented.add(due.id)
+            self.show(ProposalPage(self.visit, due))
 
     def _on_line(self, line: Line) -> None:
         if line.kind == "refused":

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from cli.present.drafting import Draft
 from cli.present.preferences import Preferences
 from cli.present.text import Span, Spans
 from cli.tui.kit.canvas import Action
@@ -29,6 +30,9 @@ class Visit:
     show_guide: Action | None = None
     show_review: Action | None = None
     show_link: Action | None = None
+    show_proposal: Action | None = None
+    drafts: dict[str, Draft] = field(default_factory=dict)
+    """By game: the card that the user is inventing, until it goes in."""
     shown: set[Variant] = field(default_factory=set)
     """The variants that the user has been shown whole."""
 

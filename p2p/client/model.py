@@ -10,11 +10,13 @@ from typing import Literal, NamedTuple
 from engine.game import Move, Seat
 from p2p.client.user_bot import UserBot
 from p2p.lobby.commands import AddBot as AddBot
+from p2p.lobby.commands import Answer as Answer
 from p2p.lobby.commands import Configure as Configure
 from p2p.lobby.commands import Declare as Declare
 from p2p.lobby.commands import NewMatch as NewMatch
 from p2p.lobby.commands import Nudge as Nudge
 from p2p.lobby.commands import Pause as Pause
+from p2p.lobby.commands import Propose as Propose
 from p2p.lobby.commands import Rematch as Rematch
 from p2p.lobby.commands import Say as Say
 from p2p.lobby.commands import Shown as Shown
@@ -23,6 +25,7 @@ from p2p.lobby.commands import StandIn as StandIn
 from p2p.lobby.commands import Start as Start
 from p2p.lobby.commands import TableCommand as TableCommand
 from p2p.lobby.commands import TurnAway as TurnAway
+from p2p.lobby.commands import Withdraw as Withdraw
 from p2p.lobby.model import CUSTOM as CUSTOM
 from p2p.lobby.model import MAX_CLOCK_S as MAX_CLOCK_S
 from p2p.lobby.model import Difference as Difference
@@ -30,6 +33,8 @@ from p2p.lobby.model import Facts as Facts
 from p2p.lobby.model import LineKind
 from p2p.lobby.model import Lobby as Lobby
 from p2p.lobby.model import Member as Member
+from p2p.lobby.model import Proposal as Proposal
+from p2p.lobby.model import Standing as Standing
 from p2p.lobby.model import TableSettings as TableSettings
 from p2p.lobby.model import Wait as Wait
 from p2p.lockstep.status import DropStatus as DropStatus

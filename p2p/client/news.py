@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from engine.changes import full_title
 from engine.phrases import listed
+from p2p.client.card_news import card_news, took_a_card
 from p2p.client.changes import Changes
 from p2p.client.model import Snapshot
 from p2p.lobby.model import Difference, Lobby, TableSettings
@@ -58,7 +59,9 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
             if after.paused
             else "The clock runs again."
         )
-    if after.settings != before.settings:
+    yield from card_news(before, after)
+    rules = (before if took_a_card(before, after) else after).settings.house_rules
+    if after.settings._replace(house_rules=rules) != before.settings:
         yield f"From the next game: {_in_words(after.settings)}."
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.variants.model import Variant
+from engine.variants.model import Section, Variant
 from p2p.lobby.model import TableSettings
 
 
@@ -86,5 +86,28 @@ class Declare:
     value: object
 
 
+@dataclass(frozen=True, slots=True)
+class Propose:
+    """Ask the table to take a card into its variant. Its author is the user, whatever the section says."""
+
+    section: Section
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """Accept or refuse the proposal with this id. It cannot be taken back."""
+
+    proposal: bytes
+    agrees: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Withdraw:
+    """Take back the user's own proposal."""
+
+
+CardCommand = Propose | Answer | Withdraw
 HostCommand = Start | AddBot | TurnAway | Configure
-TableCommand = HostCommand | Rematch | NewMatch | SitOut | StandIn | Pause | Declare | Shown | Say | Nudge
+TableCommand = (
+    HostCommand | CardCommand | Rematch | NewMatch | SitOut | StandIn | Pause | Declare | Shown | Say | Nudge
+)

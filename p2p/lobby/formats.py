@@ -127,7 +127,8 @@ def write_roster(roster: Roster) -> tuple[object, ...]:
         terms.encode() if terms and not (roster.scored and terms.rules_version > min(needed, 2)) else None
     )
     if needed > 2:  # A variant is sent once, and packed, so that an older release reads as far as this rule.
-        rules, latest = (PACKED_RULES, zlib.compress(wire.pack((None if latest else rules, latest)))), None
+        unsaid = None if latest and terms and terms.house_rules == rules else rules
+        rules, latest = (PACKED_RULES, zlib.compress(wire.pack((unsaid, latest)))), None
     *_, second, most = sorted([0, 0, *(member.wins for member in roster.members)])
     if first_to and second == most >= first_to:  # A higher goal keeps release 1 at the table for the decider.
         first_to = min(most + 1, MAX_FIRST_TO)

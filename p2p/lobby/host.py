@@ -25,6 +25,7 @@ SIGNING_TIMEOUT_S = 20
 SHOWING_TIMEOUT_S = 6
 CATCHING_UP_TIMEOUT_S = 20
 READING_TIMEOUT_S = 120
+INVENTING_TIMEOUT_S = 120
 DESERTED_AFTER_S = 30
 RETRY_AFTER_S = 1
 REGATHERING_S = 4
@@ -38,6 +39,8 @@ class LobbyHost:
         """Bots whose keys are not among `bots` get new ones. If `eager`, a first game starts by itself."""
         self.table_id = table_id(key, roster.salt)
         self.bots: dict[bytes, Signer] = {}
+        self.awaits_a_card = False
+        """A card is being written or decided, so for a while no game starts by itself."""
         kept, members = {bot.key: bot for bot in bots}, []
         for member in roster.members:
             if member.bot:
@@ -247,6 +250,8 @@ class LobbyHost:
         readers = {it.key for it in ready if not it.bot and people[it.key].facts.reading}
         if not all(people[key].facts.stand_in for key in readers):
             patience_s = READING_TIMEOUT_S
+        if self.awaits_a_card and not self._start_asked:
+            patience_s = max(patience_s, INVENTING_TIMEOUT_S)
         # Release 2 signs whatever the stamp. Bots play only beside the opener, so that a log shows whose
         # computer held their cards.
         keys = {

@@ -1,10 +1,11 @@
 """The lobby as values: what is played, who sits here, and all that a screen shows of it."""
 
+from enum import Enum
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from engine.games import variant_of
-from engine.variants.model import Variant
+from engine.variants.model import Section, Variant
 
 LineKind = Literal["chat", "nudge", "notice", "refused"]
 
@@ -58,6 +59,11 @@ class Facts(NamedTuple):
     """Their computer shows the table to browsers."""
     reading: bool = False
     """Their screen has yet to show them all of the next game's variant, so they will not sign."""
+    writing: bool = False
+    """They are inventing a card."""
+    proposal: tuple[object, ...] = ()
+    answers: tuple[object, ...] = ()
+    """The card that they propose, and what they say to each proposal. Only `proposals` reads these."""
 
 
 class Member(NamedTuple):
@@ -114,6 +120,42 @@ class Difference(NamedTuple):
     evidence: Path | None
 
 
+class Standing(Enum):
+    """What has become of a proposal."""
+
+    OPEN = "open"
+    REFUSED = "refused, and its author may still amend it"
+    LAPSED = "not answered in time"
+    WITHDRAWN = "taken back, or its author has gone"
+    OVERTAKEN = "what it would have replaced has changed"
+    ENTERED = "in the variant, while an answer may still be on its way"
+    AGREED = "in the variant, and everyone was heard to accept it"
+    IMPOSED = "in the variant, though not everyone was heard to accept it"
+
+    @property
+    def is_in(self) -> bool:
+        return self in (Standing.ENTERED, Standing.AGREED, Standing.IMPOSED)
+
+
+class Proposal(NamedTuple):
+    """A proposed card, with the answers that this process has itself heard."""
+
+    id: bytes
+    author: str
+    card: Section
+    replaces: Section
+    """Both are as they are printed."""
+    standing: Standing = Standing.OPEN
+    agreed: tuple[str, ...] = ()
+    refused: tuple[str, ...] = ()
+    awaited: tuple[str, ...] = ()
+    mine: bool = False
+    asks_me: bool = False
+    left_s: int = 0
+    obstacle: str = ""
+    """Why no card can go in at this table for now, whatever the answers."""
+
+
 class Lobby(NamedTuple):
     table: str
     settings: TableSettings
@@ -145,12 +187,20 @@ class Lobby(NamedTuple):
     differences: tuple[Difference, ...] = ()
     facts: tuple[tuple[str, Facts], ...] = ()
     """The name and facts of everyone present, spectators included."""
+    proposals: tuple[Proposal, ...] = ()
+    """Each person's latest since the last game, oldest first."""
+    set_aside: tuple[Variant, ...] = ()
+    """The variant that this table had when it last turned from a game to another."""
     offline: bool = False
     """Against bots alone, with no network."""
 
     @property
     def paused(self) -> bool:
         return bool(self.paused_by)
+
+    def variant_for(self, game: str) -> Variant:
+        """What the table goes back to if it chooses this game, so that its own cards are not lost."""
+        return next((it for it in (self.settings.variant, *self.set_aside) if it.game == game), Variant(game))
 
     @property
     def shown_by(self) -> tuple[str, ...]:

@@ -42,6 +42,11 @@ def must_update(people: Iterable[Here], settings: TableSettings) -> str | None:
     return f"{listed([here.name for here in old])} must update Dealerless to play with {listed(later)}."
 
 
+def must_update_for_cards(people: Iterable[Here]) -> str:
+    old = [here.name for here in people if here.facts.release < 3]
+    return f"{listed(old)} must update Dealerless before this table can have cards of its own." if old else ""
+
+
 def check_new_match(present: Iterable[Here]) -> None:
     """Release 2 stamps by its own count, and a game has the stamp that most of its seats carry."""
     releases = [here.facts.release for here in present if here.purpose != "watch"]

@@ -28,6 +28,7 @@ from dataclasses import dataclass, replace
 from enum import Enum
 from typing import Any
 
+from engine.games import signed_form
 from engine.phrases import listed
 from p2p.audit.ledger import Ledger
 from p2p.audit.match import GameResult, Stamp
@@ -39,6 +40,7 @@ from p2p.lobby.following import Begin, CallOff, FollowedGame, Order
 from p2p.lobby.host import LobbyHost
 from p2p.lobby.model import RELEASE, Facts, Lobby, Member, TableSettings
 from p2p.lobby.notes import SALT_BYTES, Here, Purpose, Roster, table_id
+from p2p.lobby.proposals import Proposals
 from p2p.lobby.scorekeeper import Scorekeeper
 from p2p.lobby.succession import NOBODY_LEFT_S, Claim, Vacancy
 from p2p.lobby.view import lobby_of
@@ -99,6 +101,7 @@ class LobbyPeer:
         facts = Facts(stand_in=player.unattended, unattended=player.unattended)
         self._here = Here(player.name, "watch", not player.watches, facts=facts)
         self._consent = Consent(self.key, player.name, has_screen=not (player.unattended or player.offline))
+        self._proposals = Proposals(self.key, self._consent)
         self._told: dict[bytes, str | None] = {}
         self._orders: list[Order] = []
         self._in_step_at_s = math.inf
@@ -197,7 +200,9 @@ class LobbyPeer:
         if (roster := self.company.roster) is None:
             return None
         lobby = lobby_of(self.key, roster, self.company, self.game, self.keeper)._replace(
-            offline=self.player.offline
+            proposals=self._proposals.view(),
+            set_aside=tuple(self._proposals.set_aside.values()),
+            offline=self.player.offline,
         )
         if self._openers_release == 1:
             return older.on_the_openers_word(lobby, roster, self.game)
@@ -231,6 +236,12 @@ class LobbyPeer:
                 self._declare(**{fact: value})
             case commands.Shown(variant):
                 self._consent.known.add(variant)
+            case commands.Propose(section):
+                self._proposals.propose(section, self.company.roster, now_s)
+            case commands.Answer(proposal, agrees):
+                self._proposals.answer(proposal, agrees=agrees)
+            case commands.Withdraw():
+                self._proposals.withdraw()
             case commands.StandIn(wanted):
                 self._declare(stand_in=wanted)
             case commands.Pause(wanted):
@@ -245,6 +256,7 @@ class LobbyPeer:
             case commands.Rematch():
                 self.keeper.consent(by_a_person=not self.player.unattended)
                 self._get_ready()
+                self._proposals.give_up()
             case commands.NewMatch():
                 self._ask_for_new_match()
             case _ if self._host is None:
@@ -278,10 +290,12 @@ class LobbyPeer:
         """It is given the latest game's status, the results of the games followed, and our own addresses."""
         if status and self.game.terms and status.game_id == self.game.terms.id:
             self.game.status = status
+        self._declare(**self._proposals.facts)
         self._take_stock(results, now_s)
         if not self._here.leaving:
             self._heed_claims(now_s)
             self._offer_nonce()
+            self._weigh_cards(now_s)
             if self._host:
                 self._gather(self._host, now_s)
             if self.company.roster:
@@ -333,6 +347,17 @@ class LobbyPeer:
         if not (roster and roster.playing and self._consent.is_asked(roster.playing)):
             nonce = self._consent.nonce(self.keeper.stamp, roster and roster.called_off[-1:])
             self.company.present[self.key] = self._here = self._here._replace(nonce=nonce)
+
+    def _weigh_cards(self, now_s: float) -> None:
+        """Count the answers to proposed cards. The opener puts in each card that all have accepted."""
+        company, host, proposals = self.company, self._host, self._proposals
+        if roster := host.roster if host else company.roster:
+            proposals.update(roster, company, now_s)
+        while host and (variant := proposals.agreed_variant()):
+            host.configure(host.roster.settings._replace(house_rules=signed_form(variant)), company.present)
+            proposals.update(host.roster, company, now_s)
+        if host:
+            host.awaits_a_card = proposals.are_pending
 
     def _gather(self, host: LobbyHost, now_s: float) -> None:
         staked = self.keeper.ledger.people(self.keeper.stamp.match) or self.company.present
