@@ -7,7 +7,7 @@ from functools import partial
 
 from cli.present import drafting, proposals
 from cli.present.drafting import Draft, Offer
-from cli.present.lobby import own_member
+from cli.present.lobby import chat_line, own_member
 from cli.present.text import Span, Spans, Text, cut, padded, width, wrap
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.dialogs import Pager
@@ -67,6 +67,8 @@ class Editor(Screen):
         """Which sentence is being written."""
         self.fault = ""
         self._listed_for = ""
+        self._heard_to = visit.lines[-1].serial if visit.lines else -1
+        """Whatever is said at the table after this line is shown above the question."""
         self._go_on()
         visit.send(Declare("writing", True))
 
@@ -103,10 +105,11 @@ class Editor(Screen):
             )
         work = body.part(y=rows).inset(1)
         question = wrap([Span(self.fault, "bad")] if self.fault else self._question(), work.width)[:2]
-        work.part(y=len(question) < 2).write(question)
+        heard = [chat_line(it) for it in self.visit.lines[-1:] if it.serial > self._heard_to]
+        work.write([*(heard or [[]]), *question][-2:])
         if self.takes_text:
-            work.put(0, 2, "►", "accent")
-            self.field.draw(work.part(2, 2, height=1), self._placeholder())
+            line = work.row(2).filled("bar")
+            self.field.draw(line.part(2), self._placeholder())
         listing = work.part(y=2 + self.takes_text)
         self.menu.draw(listing.part(height=listing.height - (len(items) > listing.height)), items)
         if len(items) > listing.height:
@@ -118,19 +121,14 @@ class Editor(Screen):
         if self.step is Step.TITLE:
             return [key(("enter", "tab"), "", self._take_title), key("enter", "next", self._take_title), back]
         if self.step is Step.REVIEW:
-            at = self._sentence_under_cursor(items)
-            remove = [] if at is None else [key("x", "remove", partial(self._remove, at))]
-            also = [] if at is None else [key(("delete", "backspace"), "", partial(self._remove, at))]
-            return [*self.menu.keys(items), *remove, *also, back]
+            return [*self.menu.keys(items), back]
         chosen = self.menu.at(items)
         tab = [] if chosen is None else [key("tab", "", items[chosen].action)]
         pages = stepper("pageup", "pagedown", "", partial(self._jump, items), LEAST_WORK_ROWS // 2)
         return [*tab, *self.menu.keys(items, "choose"), pages, back]
 
     def more_keys(self) -> list[Key]:
-        if self.takes_text:
-            return self.field.keys()
-        return [key("n", "start afresh", Final(self._start_afresh, "afresh"))]
+        return self.field.keys() if self.takes_text else []
 
     def _steps(self) -> str:
         steps = [it for it in Step if it is not Step.TITLE or self.schema.titled]
@@ -145,7 +143,8 @@ class Editor(Screen):
             case Step.TITLE:
                 ask, how = "What is it called?", "Type a title, and press Enter."
             case Step.SENTENCE:
-                ask = "What does it do?" if self.at == 0 else "And then?"
+                ask = "And then?" if self.at else "What does it do?"
+                ask = "What instead?" if self.at < len(self.draft.sentences) else ask
                 how = "Choose with the arrows, or type any word of the sentence."
             case Step.REVIEW if fault := self.draft.fault(self.variant):
                 return [Span(fault, "bad")]
@@ -158,7 +157,7 @@ class Editor(Screen):
     def _placeholder(self) -> str:
         if self.step is Step.TITLE:
             return f"Enter keeps {self.schema.section(self.variant, self.draft.name).title}"
-        return ""
+        return "type here"
 
     def _preview(self, items: list[Item]) -> Section | None:
         """The card with whatever is under the cursor, as if it had been chosen."""
@@ -181,7 +180,7 @@ class Editor(Screen):
             case Step.CARD:
                 return [self._card_item(name) for name in drafting.names_like(self.variant, self.field.text)]
             case Step.SENTENCE:
-                return [self._offer_item(it) for it in drafting.offers(self.schema.grammar, self.field.text)]
+                return self._sentences()
             case Step.REVIEW:
                 return self._parts()
         return []
@@ -190,6 +189,17 @@ class Editor(Screen):
         now = self.schema.section(self.variant, name)
         label = padded(name, 16) + (padded(now.title, 23) if now.title else "")
         return Item("", label, partial(self._take_card, name), written(now.sentences), name)
+
+    def _sentences(self) -> list[Item]:
+        offered = [self._offer_item(it) for it in drafting.offers(self.schema.grammar, self.field.text)]
+        if self.field.text and self.field.text == written(self.draft.sentences[self.at : self.at + 1]):
+            offered.insert(1, Item("", "Remove this sentence", partial(self._remove, self.at)))
+        elif not (self.field.text or self.draft.sentences):
+            now = Offer(written(self.schema.section(self.variant, self.draft.name).sentences), True)
+            offered.insert(
+                0, Item("", "Start from what it does now", partial(self._take_offer, now), identity=now)
+            )
+        return offered
 
     def _offer_item(self, offer: Offer) -> Item:
         label: Spans = [Span(offer.text), Span(offer.rest, "quiet")]
@@ -207,16 +217,13 @@ class Editor(Screen):
             items.append(Item("t", "Playtest it", test, "bots try it for a few seconds"))
             items.append(Item("p", "Propose it", Final(partial(self._propose, card), card)))
         for at, sentence in enumerate(draft.sentences):
-            label = [Span("Change "), Span(cut(str(sentence), 64), "quiet")]
+            label = [Span("Change or remove: "), Span(cut(str(sentence), 54), "quiet")]
             items.append(Item(str(at + 1), label, partial(self._write, at), identity=at))
         if self.schema.titled:
             items.append(Item("r", "Rename it", partial(self._ask, Step.TITLE, draft.title, MAX_TITLE_CHARS)))
         other = "Put it on another card" if self.schema.titled else "Give it to another hand"
-        return [*items, Item("o", other, partial(self._ask, Step.CARD))]
-
-    def _sentence_under_cursor(self, items: list[Item]) -> int | None:
-        identity = None if (at := self.menu.at(items)) is None else items[at].identity
-        return identity if isinstance(identity, int) else None
+        afresh = Item("", "Throw it away, and start afresh", Final(self._start_afresh, "afresh"))
+        return [*items, Item("o", other, partial(self._ask, Step.CARD)), afresh]
 
     def _jump(self, items: list[Item], by: int) -> None:
         cursor, self.menu = max(0, min(len(items) - 1, self.menu.cursor + by)), Menu()

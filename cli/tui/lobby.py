@@ -61,7 +61,7 @@ class LobbyPage(Page):
         advice = self.visit.snapshot.advice
         score = f"{match_state(lobby)}: {score_line(lobby)}" * bool(lobby.games_played)
         facts = ["" if fits else f"Next: {terms}.", score, *invitation(lobby), *cautions(lobby), advice]
-        facts += [suggestion_at(lobby, "press o"), invitation_to_invent(lobby, "Press i")]
+        facts.append(suggestion_at(lobby, "press o"))
         invite = wrap_all([fact for fact in facts if fact], main.width - 4)
         top = len(invite) + 2 if invite else 0
         main.part(height=top).filled("felt").inset(2, 1).write(invite)
@@ -69,6 +69,8 @@ class LobbyPage(Page):
         self._draw_seats(
             main.part(y=top, height=rows).framed(f"Seats: {len(lobby.members)} of {lobby.seats}")
         )
+        if invent := invitation_to_invent(lobby, "Press i"):
+            main.inset(2).right(top + rows - 1, f" {invent} ", "accent")
         self._draw_chat(self._draw_rules(main.part(y=top + rows)).framed("Chat").inset(1))
         if wide:
             self._draw_primer(body.part(main.width + 1, height=main.height))

@@ -61,6 +61,8 @@ class ProposalPage(Page):
         chat = body.part(y=rows + gap + STATUS_ROWS, height=body.height - rows - gap - STATUS_ROWS - 1)
         if chat.height > 2 and self.visit.has_company:
             self._draw_chat(chat.framed("Chat").inset(1))
+        elif self.visit.has_company:
+            self._draw_chat(body.row(body.height - 1).inset(1))
 
     def keys(self) -> list[Key]:
         it, keys = self.proposal, []
@@ -114,7 +116,7 @@ class ProposalPage(Page):
 
     def _question(self) -> Spans:
         if self.staged is None:
-            ask = "Press y to accept it or n to refuse it. It goes in only if all accept."
+            ask = "Press y to accept or n to refuse. It goes in if all accept."
         else:
             ask = f"Press Enter to {_VERBS[self.staged]} it."
         return [

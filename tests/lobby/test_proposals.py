@@ -146,7 +146,7 @@ def test_endless_proposals_hold_the_next_game_only_so_long_and_the_opener_need_n
 
 
 def test_two_proposals_both_go_in_unless_they_are_for_one_card():
-    room, ann, bob, cy = table()
+    _, ann, bob, cy = table()
     for person, proposed in (ann, card()), (bob, card("Q")), (cy, card(text="Draw 5 cards.")):
         person.do(Propose(proposed))
     for at, person in (0, bob), (1, cy), (1, ann), (0, cy):
@@ -167,7 +167,7 @@ def test_someone_who_is_cut_off_keeps_their_say_for_a_while():
 
 
 def test_an_older_release_is_named_as_the_obstacle():
-    room, ann, bob, cy = table()
+    _, ann, bob, cy = table()
     bob.do(Propose(card()))
     cy.do(Declare("release", 2))
     cy.do(StandIn())
