@@ -79,7 +79,7 @@ class LineEditor:
         if as_typed(line) == "close":
             self.close()
             self.write("Your draft is kept. `invent` opens it again.")
-        elif self.step is Step.TITLE and as_typed(line) != "quit":
+        elif self.step is Step.TITLE and as_typed(line) not in ("quit", "accept", "refuse"):
             self._take_title(line)
         elif self.step is Step.SENTENCES and self._obey(word, rest):
             pass

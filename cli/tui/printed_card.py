@@ -9,6 +9,8 @@ from engine.variants.names import cards_named
 
 MOST_COLUMNS = 100
 LEAST_OLD_COLUMNS = 20
+MOST_AIRY_LINES = 8
+"""A longer text gives up the blank line above it."""
 _MARGINS = 4
 
 
@@ -56,5 +58,6 @@ def _lines(variant: Variant, card: Section, columns: int) -> list[Spans]:
     if title or card.by:
         paragraphs.append([Span(title, "spades strong"), Span(byline(card), "spades")])
     numbered = enumerate(card.sentences, 1)
-    paragraphs += ["", *(hanging(f"{n}. ", [Span(str(it), "spades")]) for n, it in numbered)]
-    return wrap_all(paragraphs, columns)
+    text = wrap_all((hanging(f"{n}. ", [Span(str(it), "spades")]) for n, it in numbered), columns)
+    gap: list[Spans] = [[]] if len(text) <= MOST_AIRY_LINES else []
+    return [*wrap_all(paragraphs, columns), *gap, *text]

@@ -50,7 +50,7 @@ class ProposalPage(Page):
         left = f"{it.left_s // 60}:{it.left_s % 60:02} to answer" if it.standing is Standing.OPEN else ""
         body = draw_title(area, title, right=left)
         rows = max(LEAST_CARD_ROWS, rows_for(body.width - 2, self.variant, it.card, it.replaces))
-        rows = min(rows, body.height - STATUS_ROWS - 1)
+        rows = min(rows, body.height - STATUS_ROWS)
         labels = ("Before", "From the next game") if it.standing.is_in else ("Now", "Proposed")
         draw_change(
             body.part(height=rows).filled("felt").inset(1), self.variant, it.card, it.replaces, labels
@@ -61,7 +61,7 @@ class ProposalPage(Page):
         chat = body.part(y=rows + gap + STATUS_ROWS, height=body.height - rows - gap - STATUS_ROWS - 1)
         if chat.height > 2 and self.visit.has_company:
             self._draw_chat(chat.framed("Chat").inset(1))
-        elif self.visit.has_company:
+        elif self.visit.has_company and rows + len(status) < body.height:
             self._draw_chat(body.row(body.height - 1).inset(1))
 
     def keys(self) -> list[Key]:

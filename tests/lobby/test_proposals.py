@@ -7,7 +7,7 @@ import pytest
 
 from engine.amendment import amended
 from engine.games import GAMES, read_variant, signed_form
-from engine.variants.model import Section, Variant
+from engine.variants.model import Variant
 from p2p.client.card_news import outcome
 from p2p.errors import UserError
 from p2p.lobby import proposals
@@ -15,12 +15,9 @@ from p2p.lobby.commands import Answer, Configure, Declare, Propose, SitOut, Stan
 from p2p.lobby.host import INVENTING_TIMEOUT_S
 from p2p.lobby.model import Standing, TableSettings
 from tests.lobby.room import Room
+from tests.support.proposals import card
 
 STANDARD = Variant("dvorak")
-
-
-def card(name="K", text="Draw 2 cards.", title="Ransom", by=""):
-    return Section(name, title, by, GAMES["dvorak"].schema().grammar.read(text))
 
 
 def table(*names, **settings):
