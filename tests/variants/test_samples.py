@@ -8,7 +8,7 @@ from p2p import api
 
 HEADS = {
     "pokeruno": "63f3c3661aee457ccf60241b91c1489bf80cd590ff36e5a73c6db62ee53a1fa0",
-    "dvorak": "c2a31d06d0fa13141bea71bad65ee66722e507c10dc8eb9f36e643cf57f581be",
+    "dvorak": "3b18a3ee59dd02bb70631bf420ad69a497be72ffc9fded51bbbd643f10b7c93c",
 }
 
 
