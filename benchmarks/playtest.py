@@ -2,6 +2,7 @@
 
 import argparse
 from dataclasses import replace
+from itertools import product
 
 from cli.present import playtest
 from cli.present.playtesting import compare
@@ -13,15 +14,10 @@ from p2p import workers
 from p2p.store.variants import find
 
 RUNS = 20
-PLANTED = """[variant]
-game = dvorak
-[6]
-action = Move 3 cards from any Bank to your Bank. Draw 2 cards.
-[7h]
-action = Move 5 cards from any Bank to your Bank.
-[Jh]
-action = Nothing happens.
-"""
+PLANTED = (
+    "[6]\naction = Move 3 cards from any Bank to your Bank. Draw 2 cards.",
+    "[7h]\naction = Move 5 cards from any Bank to your Bank.\n[Jh]\naction = Nothing happens.",
+)
 
 
 class OtherDeals(Plan):
@@ -48,9 +44,10 @@ def copies(args):
 
 def planted(args):
     """The findings for a strong rank, a strong card and a useless card."""
-    for seed in range(args.seed, args.seed + 5):
-        plan = Plan(read_variant(PLANTED), Variant("dvorak"), args.players, args.level, seed)
-        print(seed, [it[:2] for it in findings(compare(plan, args.games, None)).own if it.card], flush=True)
+    for seed, cards in product(range(args.seed, args.seed + 3), PLANTED):
+        variant = read_variant(f"[variant]\ngame = dvorak\n{cards}")
+        plan = Plan(variant, Variant("dvorak"), args.players, args.level, seed)
+        print(seed, [it.text for it in findings(compare(plan, args.games, None)).own if it.card], flush=True)
 
 
 def alone(args):

@@ -60,7 +60,7 @@ def groups(plan: Plan, found: Findings) -> list[Group]:
     if is_standard(plan):
         return [Group("Findings", found.inherited, "No fault stands out.")]
     own = Group("Findings", found.own, "No clear difference from the standard rules.")
-    shared = Group("Faults that the standard rules seem to share", found.inherited)
+    shared = Group("Faults that the standard rules may share", found.inherited)
     return [own, shared] if shared.findings else [own]
 
 

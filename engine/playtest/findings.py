@@ -25,7 +25,6 @@ from engine.figures import (
 )
 from engine.playtest.comparison import Comparison, Plan, Row
 from engine.playtest.estimates import ENOUGH_GAMES, Estimate
-from engine.simulation import Z_95
 
 FALSE_ALARMS = 0.05
 ABOVE, BELOW = 1, -1
@@ -127,10 +126,9 @@ def _is_own(plan: Plan, fault: Fault, row: Row, z: float) -> bool:
     """A rewritten card answers for its faults, whatever the card that it replaced was like."""
     if row.figure.card and plan.rewrites(row.figure.card):
         return True
-    if fault.shows_in(row.old):
-        return fault.side * row.apart > z
-    # The fault itself has passed the strict test, so a plain one will do for telling where it comes from.
-    return row.figure == UNFINISHED or fault.side * row.apart > Z_95
+    if row.figure == UNFINISHED and not fault.shows_in(row.old):
+        return True
+    return fault.side * row.apart > z
 
 
 def _finding(plan: Plan, kind: str, row: Row, text: str) -> Finding:

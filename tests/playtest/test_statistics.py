@@ -78,6 +78,7 @@ def test_54_new_cards_that_are_all_fair_are_seldom_accused():
     ("figure", "sample", "own", "inherited"),
     [
         (SEATS[0], shares(0.6, 0.59), [], ["seat-edge"]),
+        (SEATS[0], shares(0.58, 0.52), [], ["seat-edge"]),
         (SEATS[0], shares(0.75, 0.59), ["seat-edge"], []),
         (SEATS[0], shares(0.4, 0.59), ["seat-edge"], []),
         (SEATS[0], shares(0.5, 0.7), ["difference"], []),
