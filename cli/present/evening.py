@@ -43,7 +43,7 @@ def awaited(lobby: Lobby) -> str:
     if lobby.playing:
         return "Waiting for the present game to end."
     if lobby.wait:
-        return _standstill(lobby.wait)
+        return _standstill(lobby.wait) + _wish_for_a_new_match(lobby)
     if readers := _readers(lobby):
         return f"Waiting for {_names(readers)} to read the variant."
     if card := awaited_card(lobby):
@@ -118,7 +118,8 @@ def cautions(lobby: Lobby) -> Iterator[str]:
     if differing := list(dict.fromkeys(it.name for it in lobby.differences)):
         yield f"{listed(differing)} {'count' if differing[1:] else 'counts'} this match differently."
     old = [member for member in lobby.members if member.outdated]
-    if lobby.games_played and (runner := [member for member in old if member.opener]):
+    has_score = lobby.games_played or any(member.wins for member in lobby.members)
+    if has_score and (runner := [member for member in old if member.opener]):
         yield f"{_names(runner)} has release 1, so the score is only their word."
     if old and lobby.settings.clock_s:
         yield f"{_names(old)} {'have' if old[1:] else 'has'} release 1, and so no clock."
@@ -188,6 +189,13 @@ def _standstill(wait: Wait) -> str:
     some = either(wait.names) if wait.needed == 1 else f"{wait.needed} of {listed(wait.names)}"
     who = listed(wait.names) if wait.needed == len(wait.names) else some
     return f"Waiting for {who}: game {wait.game} needs more than half of the match's people."
+
+
+def _wish_for_a_new_match(lobby: Lobby) -> str:
+    askers, opener = [it for it in lobby.members if it.facts.wants_new_match], opener_of(lobby)
+    if opener and any(it.me for it in askers):
+        return f" You have asked {opener.name} for a new match."
+    return f" {_names(askers)} would rather start a new match." if askers else ""
 
 
 def _readers(lobby: Lobby) -> list[Member]:

@@ -156,8 +156,16 @@ class Ledger:
         return last.stayers - self._excused(last)
 
     def allows(self, last: GameResult | None, signers: Collection[bytes]) -> bool:
-        """May these people play the game that follows `last`? At exactly half, the excused decide."""
-        return last is None or (_lead(signers, self.needed(last)), _lead(signers, last.stayers)) > (0, 0)
+        """May these people play the game that follows `last`?
+
+        At exactly half the excused decide, and then all who have played in the match, if no game is missing.
+        """
+        if last is None:
+            return True
+        games = self.matches.get(last.match, [])[: last.number]
+        is_whole = len(games) == last.number and games[-1:] == [last]
+        everyone = Keys().union(*(it.people for it in games if is_whole))
+        return tuple(_lead(signers, it) for it in (self.needed(last), last.stayers, everyone)) > (0, 0, 0)
 
     def has_majority(self, present: Collection[bytes]) -> bool:
         """Are these most of the people of every match, less those who have since gone for good?"""
@@ -178,7 +186,7 @@ class Ledger:
 
         `accounts` has what each person present counts, this process included. `invited` says that the user
         has joined its match. Without that, a new match must come from the people of the present one. Someone
-        who `is_new` to the match has only the word of those present, and so asks no proof about the absent.
+        who `is_new` to the evening has only the word of those present, and so asks no proof about the absent.
         """
         stamp, said, held = result.stamp, Held.of(result), self.results.get(result.game_id)
         if held and Held.of(held).agrees_with(said):
@@ -191,7 +199,8 @@ class Ledger:
             return False
         last = earlier[-1] if earlier else None if invited else self.last(self.match)
         # A latecomer knows nobody yet, and so asks everyone who has a seat.
-        asked = accounts.keys() & {*self.people(last.match), *result.people} if last else set(accounts)
+        entitled = result.people.union(self.people(last.match) if last else ())
+        asked = accounts.keys() & entitled if last or held else set(accounts)
         agreed = {key for key in asked if any(map(said.agrees_with, accounts[key]))}
         # Someone who counts nothing in its place may just have missed it too.
         voters = {key for key in asked if any(map(said.shares_place_with, accounts[key]))}

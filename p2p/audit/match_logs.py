@@ -22,10 +22,10 @@ def minority_games(games: Sequence[GameResult]) -> list[GameResult]:
 
     A table allows one only after enough of the others have said goodbye, which no log shows.
     """
-    found, last = [], None
+    found, last, ledger = [], None, Ledger(b"")
     for game in games:
-        if game.stamp is None or Ledger(b"").allows(last, game.people):
-            last = game
+        if game.stamp is None or ledger.allows(last, game.people):
+            last, ledger = game, ledger.with_result(game)
         else:
             found.append(game)
     return found

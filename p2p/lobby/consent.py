@@ -66,8 +66,10 @@ class Consent:
             return "The proposed game was not the one in the lobby"
         if any(player.bot for player in terms.players) and terms.players[0].key != opener:
             return "The proposed game had bots, but not the player whose computer runs them"
-        given = next(player.name for player in terms.players if player.key == self._key)
-        return None if stands_for(given, self._name) else f"The proposed game called you {given}"
+        me = next(player for player in terms.players if player.key == self._key)
+        if me.bot:  # A bot has no say in the match.
+            return "The proposed game called you a bot"
+        return None if stands_for(me.name, self._name) else f"The proposed game called you {me.name}"
 
 
 def stands_for(given: str, asked: str) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import replace
 from engine.bots import LEVELS
 from engine.games import GAMES, rules_version_for, too_small
 from engine.phrases import count_of
+from p2p import wire
 from p2p.audit.match import Stamp
 from p2p.errors import UserError
 from p2p.lobby import older
@@ -58,14 +59,26 @@ class LobbyHost:
         self._proposed_at_s = self._not_before_s = self._expected_until_s = self._played_at_s = 0.0
 
     @classmethod
-    def taking_over(cls, key: bytes, roster: Roster, *, eager: bool) -> "LobbyHost":
-        """A new table like another's. Its bots move here, though a user's program cannot."""
-        members = tuple(
-            member._replace(bot=member.bot if member.bot in (None, *LEVELS) else "normal")
-            for member in sorted(roster.members, key=lambda member: member.key != key)
-        )
+    def taking_over(
+        cls, key: bytes, name: str, roster: Roster, staked: frozenset[bytes], *, eager: bool
+    ) -> "LobbyHost":
+        """A new table like another's. Its bots move here, though a user's program cannot.
+
+        The last opener may have lied, so nothing is kept that would stop the `staked` people from playing.
+        """
+        settings, staked = _in_order(roster.settings), staked | {key}
+        seats = _most_seats(settings, max(roster.seats, len(staked)))
+        bots = [it for it in roster.members if it.bot and it.key not in staked][: max(seats - len(staked), 0)]
+        others = [
+            it._replace(bot=it.bot if it.bot in (None, *LEVELS) else "normal")
+            for it in roster.members
+            if it.key != key and (it in bots or not it.bot)
+        ][: wire.MAX_SEATS - seats]
+        if (me := roster.member(key)) is None or me.bot or not stands_for(me.name, name):
+            me = Member(key, distinct(name, [it.name for it in others]))
+        roster = replace(roster, settings=settings, seats=seats, members=(me, *others))
         salt = secrets.token_bytes(SALT_BYTES)
-        return cls(key, replace(roster, salt=salt, members=members, terms=None, called_off=()), eager=eager)
+        return cls(key, replace(roster, salt=salt, terms=None, called_off=()), eager=eager)
 
     def open_with(self, players: int | None, bots: int, level: str) -> None:
         """Seat the first bots, and refuse a table at which no game could be played as asked."""
@@ -96,7 +109,7 @@ class LobbyHost:
         self._proposed_at_s = self._played_at_s = now_s
 
     def configure(self, settings: TableSettings, present: Present) -> None:
-        settings = settings._replace(house_rules=tuple(sorted(set(settings.house_rules))))
+        settings = _in_order(settings)
         release_needed(settings)
         seated = {key: here for key, here in present.items() if self.roster.member(key)}
         if refusal := older.must_update(seated.values(), settings):
@@ -169,7 +182,8 @@ class LobbyHost:
                 self._played_at_s = now_s
             if keeper.has(terms.id) or now_s - self._played_at_s > DESERTED_AFTER_S:
                 self._first = game.next_first(self.roster) or self._first
-                self.roster = replace(self.roster, scored=True, games_played=self.roster.games_played + 1)
+                played = min(self.roster.games_played + 1, wire.MAX_INTEGER)
+                self.roster = replace(self.roster, scored=True, games_played=played)
             elif terms == game.terms and self._is_stuck(game, present, now_s):
                 self.call_off(now_s)
         if keeper.wait and keeper.wait.needed:  # Those who were cut off together come back a moment apart.
@@ -304,6 +318,10 @@ class LobbyHost:
 
     def _in_play(self, key: bytes) -> bool:
         return self.roster.playing is not None and self.roster.playing.seat_of(key) is not None
+
+
+def _in_order(settings: TableSettings) -> TableSettings:
+    return settings._replace(house_rules=tuple(sorted(set(settings.house_rules))))
 
 
 def _most_seats(settings: TableSettings, limit: int | None = None) -> int:

@@ -96,7 +96,7 @@ class Member(NamedTuple):
     @property
     def outdated(self) -> bool:
         """Has release 1, which has no clock, and cannot follow the table if it changes hands."""
-        return self.facts.release == 1
+        return self.facts.release <= 1
 
 
 class Wait(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from engine.games import GAMES, rules_version_for
 from engine.phrases import listed
 from p2p import wire
+from p2p.audit.match import Stamp
 from p2p.errors import UserError
 from p2p.lobby.following import FollowedGame
 from p2p.lobby.formats import release_needed
@@ -28,8 +29,12 @@ class PauseCount:
 
 
 def is_excused(here: Here) -> bool:
-    """An older release does not say so, but it shows when it sits out, or leaves without a saved seat."""
-    return here.facts.release < 3 and (here.facts.sitting_out or (here.leaving and not here.game))
+    """An older release does not say so, but it shows when it sits out, or leaves without a saved seat.
+
+    Release 1 stamps no nonce, so a relay cannot pass a later one off as it by holding back the attendance.
+    """
+    is_older = here.facts.release == 2 or (here.facts.release == 1 and not Stamp.read(here.nonce))
+    return is_older and (here.facts.sitting_out or (here.leaving and not here.game))
 
 
 def must_update(people: Iterable[Here], settings: TableSettings) -> str | None:
@@ -65,7 +70,7 @@ def on_the_openers_word(lobby: Lobby, roster: Roster, game: FollowedGame) -> Lob
     wins = {member.name: member.wins + (member.key in winners) for member in roster.members}
     games, goal = roster.games_played + bool(status and status.result), roster.settings.first_to
     return lobby._replace(
-        members=tuple(member._replace(wins=wins[member.name]) for member in lobby.members),
+        members=tuple(it._replace(wins=won) for it, won in zip(lobby.members, wins.values(), strict=True)),
         games_played=games,
         match_games=games,
         score=tuple(wins.items()),

@@ -186,9 +186,8 @@ class LobbyPeer:
         """The roster, and the settings that it has no room for."""
         if self.company.roster is None:
             return b"", {}
-        return formats.write_saved(self.company.roster), dict(
-            formats.further_settings(self.company.roster.settings)
-        )
+        roster = self.company.roster if self._host else self._with_our_goal(self.company.roster)
+        return formats.write_saved(roster), dict(formats.further_settings(roster.settings))
 
     def claim(self) -> Claim:
         ledger, gathered = self.keeper.ledger, self.company.has_opener and self.keeper.has_majority
@@ -204,7 +203,7 @@ class LobbyPeer:
             set_aside=tuple(self._proposals.set_aside.values()),
             offline=self.player.offline,
         )
-        if self._openers_release == 1:
+        if self._openers_release == 1 and roster.member(self.company.opener or b""):
             return older.on_the_openers_word(lobby, roster, self.game)
         return lobby._replace(wait=None) if self._goes_along else lobby
 
@@ -217,6 +216,7 @@ class LobbyPeer:
         if (
             current
             and terms.table == self.id
+            and self.keeper.could_go_on_with(terms)
             and not (self.company.opener or self.game.is_busy or self.game.in_play)
         ):
             self.company.roster = self.company.roster or Roster.of_game(terms, table)
@@ -274,10 +274,10 @@ class LobbyPeer:
                 self._consent.known.add(settings.variant)
 
     def leave(self) -> None:
-        """A goodbye that still names a game says that its seat is saved."""
+        """A goodbye that still names a game says that its seat is saved. Being sent away excuses nobody."""
         saved = self.game.can_be_resumed_by(self.key) if self.game.status else self.game.is_busy
-        if not self.game.is_busy:
-            self.keeper.excuse_self()
+        if not (self.game.is_busy or self.ended):
+            self.keeper.excuse_self(leaving=True)
         self._here = self._here._replace(leaving=True, ready=False, game=self._here.game if saved else None)
 
     def update(
@@ -320,6 +320,8 @@ class LobbyPeer:
     def _take_stock(self, results: Iterable[GameResult], now_s: float) -> None:
         keeper, company = self.keeper, self.company
         company.take_stock(self._here, now_s)
+        if company.roster and not company.has_opener:
+            company.roster = self._with_our_goal(company.roster)
         keeper.saw_all &= company.is_with_opener
         if company.unreadable and not self.game.is_busy:
             self.ended = company.unreadable
@@ -361,8 +363,10 @@ class LobbyPeer:
 
     def _gather(self, host: LobbyHost, now_s: float) -> None:
         staked = self.keeper.ledger.people(self.keeper.stamp.match) or self.company.present
-        asked = any(
-            here.facts.wants_new_match and key in staked for key, here in self.company.present.items()
+        # A person gives up their own match themselves, and no guest does it for them.
+        guests = self.company.people if self.player.unattended or not self.keeper.has_stake else {}
+        asked = self.facts.wants_new_match or any(
+            here.facts.wants_new_match and key in staked for key, here in guests.items()
         )
         if asked and self.keeper.wait and not host.roster.playing:
             self.keeper.start_new_match()
@@ -377,6 +381,7 @@ class LobbyPeer:
         self._declare(reading=not self.player.watches and self._consent.must_read(roster.settings.variant))
         self.company.known |= {member.key for member in roster.people}
         self.company.known -= {it.key for it in roster.refusals if it.reason == "turned-away"}
+        self.company.known |= self.keeper.stakeholders
         self._consent.show(roster, self.game.next_first(roster), now_s)
         if not self.game.is_busy or roster.playing == self.game.terms or not self.company.has_opener:
             self._in_step_at_s = now_s
@@ -428,7 +433,7 @@ class LobbyPeer:
         elif reason:
             self.ended = _REFUSALS.get(reason, "The table has no seat for you.")
         if self.facts.sitting_out:
-            self.keeper.excuse_self()
+            self.keeper.excuse_self(leaving=False)
         if not (self.keeper.wait or self._goes_along):
             self._declare(wants_new_match=False)
         if roster.playing:
@@ -522,6 +527,7 @@ class LobbyPeer:
 
     def _miss_opener(self, roster: Roster, now_s: float) -> None:
         line = [member.key for member in roster.people if member.key != self.company.opener]
+        line += [self.key] * (self.key in self.keeper.stakeholders)  # No roster can strike us from the match.
         last_word = self.company.openers_word
         goodbye = last_word is not None and last_word.leaving
         if self.key not in line:
@@ -534,7 +540,8 @@ class LobbyPeer:
         if roster.playing and self.keeper.has(roster.playing.id):
             roster = replace(roster, first=self.game.next_first(roster))
         roster = replace(roster, games_played=max(roster.games_played, len(self.keeper.ledger.results)))
-        host = LobbyHost.taking_over(self.key, roster, eager=self._is_eager)
+        staked = self.keeper.stakeholders
+        host = LobbyHost.taking_over(self.key, self.player.name, roster, staked, eager=self._is_eager)
         if self._vacancy.was_seen_filled:
             able = (key for key, here in self.company.present.items() if here.facts.release > 1)
             host.expect(filter(roster.member, able), now_s, FOLLOWING_TIMEOUT_S)
@@ -577,6 +584,13 @@ class LobbyPeer:
     def _goes_along(self) -> bool:
         """An older opener cannot be asked for a new match, so its guests can only take its stamp or leave."""
         return self._openers_release == 1 or (self._openers_release == 2 and self.facts.wants_new_match)
+
+    def _with_our_goal(self, roster: Roster) -> Roster:
+        """A goal that would end the user's match does not outlast the opener who set it."""
+        goal = self.keeper.ledger.score(self.keeper.ledger.match).first_to
+        if not self.keeper.has_stake or goal == roster.settings.first_to:
+            return roster
+        return replace(roster, settings=roster.settings._replace(first_to=goal))
 
     def _played_as(self, key: bytes) -> str | None:
         terms, last = self.game.terms, self.keeper.ledger.people(self.keeper.ledger.match).get(key)

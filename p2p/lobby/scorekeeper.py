@@ -48,6 +48,7 @@ class Scorekeeper:
         """The match that the opener has turned to, if the user must be asked, and whether it has begun."""
         self._agreed: tuple[int, str] | None = None
         self._asking_since_s: float | None = None
+        self._brought_nothing = not ledger.results
         self._came_in_time = False
         """This process was at the table before it had finished any game."""
 
@@ -87,10 +88,14 @@ class Scorekeeper:
             for excuse in [Excuse(key, last.game_id)] if last and older.is_excused(here) else here.excuses:
                 self.ledger = self.ledger.with_excuse(excuse)
 
-    def excuse_self(self) -> None:
-        """The last to go keeps their say, or nobody could take the match up again without the others."""
-        last = self.ledger.last(self.ledger.match)
-        if last and self.ledger.begun != self.stamp and self.ledger.needed(last) > {self._key}:
+    def excuse_self(self, *, leaving: bool) -> None:
+        """The last to sit out keeps their say, and so do the last two to leave a match unfinished.
+
+        If only one did, they could add any games overnight, and the others could not go on without them.
+        """
+        last, fewest = self.ledger.last(self.ledger.match), 2 if leaving and self.has_stake else 1
+        others = self.ledger.needed(last) - {self._key} if last else ()
+        if last and self.ledger.begun != self.stamp and len(others) >= fewest:
             signature = self._signer.sign("excuse", last.game_id)
             self.ledger = self.ledger.with_excuse(Excuse(self._key, last.game_id, signature))
 
@@ -102,13 +107,13 @@ class Scorekeeper:
         chosen = [theirs.match] if theirs else [ledger.match] * bool(ledger.results or ledger.begun)
         stamps = (ledger.next_stamp(match, first_to) for match in (*chosen, self._new_serial()))
         self.stamp, self._turn = next(filter(None, stamps)), None
+        if self._opener and self.has_stake and self.stamp.match != ledger.match:
+            self._turn = self.stamp.match, "new"
         if self._opener and theirs:
             self._came_in_time |= not self._opener.held
             known = self.stamp.match in (*ledger.matches, ledger.begun and ledger.begun.match)
             if not (known or self._is_latecomer) and theirs.number > 1 and theirs.match == self.stamp.match:
                 self._turn = self.stamp.match, "begun"
-            elif self._has_stake and self.stamp.match != ledger.match:
-                self._turn = self.stamp.match, "new"
         if self.stamp.match != ledger.match and self.stamp.match in ledger.matches and not self.asks_consent:
             self.ledger = replace(ledger, match=self.stamp.match)
         if not self.asks_consent or any(
@@ -134,7 +139,7 @@ class Scorekeeper:
     def consent(self, *, by_a_person: bool) -> None:
         """Only a person who has been asked can give up a match for one whose games may be made up."""
         was_asked = self._asking_since_s is not None and self._now_s - self._asking_since_s >= SEATS_SHOWN_S
-        if self._turn and (was_asked if by_a_person else not (self._turn[1] == "begun" and self._has_stake)):
+        if self._turn and (was_asked if by_a_person else not (self._turn[1] == "begun" and self.has_stake)):
             self._agreed = self._turn
 
     def start_new_match(self) -> None:
@@ -146,11 +151,16 @@ class Scorekeeper:
         last = self.ledger.last(self.stamp.match)
         return self.ledger.begun != self.stamp and (last is None or self._has_quorum(last, set(signers)))
 
+    def could_go_on_with(self, terms: Terms) -> bool:
+        """Has this game most of the present match's people?"""
+        return self.ledger.allows(self.ledger.last(self.ledger.match), _people_of(terms))
+
     def objection(self, terms: Terms) -> str | None:
         if Stamp.of(terms) != self.stamp:
             return "The proposed game was stamped as another than the next of this match"
-        signers = (player.key for player in terms.players if not player.bot)
-        return None if self.allows(signers) else "The proposed game lacked most of this match's people"
+        return (
+            None if self.allows(_people_of(terms)) else "The proposed game lacked most of this match's people"
+        )
 
     # How things stand.
 
@@ -220,7 +230,7 @@ class Scorekeeper:
         invited = self._key in result.people or self._is_invited(result)
         if self._overtakes_our_game(result) or not (invited or ledger.results or self._is_latecomer):
             return False
-        is_new = self._key not in ledger.people(result.match)
+        is_new = self._brought_nothing and not any(self._key in it.people for it in ledger.results.values())
         return ledger.accepts(result, accounts, invited=invited, is_new=is_new)
 
     def _could_have_missed(self, result: GameResult) -> bool:
@@ -236,7 +246,7 @@ class Scorekeeper:
             latest = [game.match for game in self._opener.held[-1:]] if self._opener else None
             return latest is not None and result.match in (self.stamp.match, *latest)
         if result.game_id in self._followed:
-            return not (self.asks_consent and self._has_stake)
+            return not self.has_stake or (result.match == self.stamp.match and not self.asks_consent)
         return self._agreed == (result.match, "begun")
 
     def _overtakes_our_game(self, result: GameResult) -> bool:
@@ -253,7 +263,7 @@ class Scorekeeper:
         return not (self.ledger.results or self.ledger.begun or self._came_in_time)
 
     @property
-    def _has_stake(self) -> bool:
+    def has_stake(self) -> bool:
         """Has the user played in the latest match, which has a goal and no champion?"""
         score = self.ledger.score(self.ledger.match)
         return bool(score.first_to and not score.champion) and self._key in self.ledger.people(
@@ -285,3 +295,7 @@ class Scorekeeper:
             short = next((n for n in range(len(away)) if ledger.allows(last, {*here, *away[:n]})), len(away))
             return Wait(self.stamp.number, tuple(it.name for it in last.players if it.key in away), short)
         return Wait(self.stamp.number, (), 0) if ledger.begun == self.stamp else None
+
+
+def _people_of(terms: Terms) -> set[bytes]:
+    return {player.key for player in terms.players if not player.bot}

@@ -1,7 +1,9 @@
 """The lobby as a screen shows it."""
 
+from p2p.audit.ledger import Ledger
 from p2p.audit.match import identity
 from p2p.lobby.company import Company
+from p2p.lobby.consent import stands_for
 from p2p.lobby.following import FollowedGame
 from p2p.lobby.model import Facts, Lobby, Member
 from p2p.lobby.notes import Roster
@@ -30,7 +32,7 @@ def lobby_of(me: bytes, roster: Roster, company: Company, game: FollowedGame, ke
             facts=here.facts if here else Facts(),
         )
 
-    members = tuple(map(shown, roster.members))
+    members = tuple(map(shown, _as_they_played(roster, company, keeper.ledger)))
     wins = {member.name: member.wins for member in members}
     for name, won in score.rows_without(identity(it.key, it.name, bool(it.bot)) for it in members):
         wins[distinct(name, [*wins])] = won
@@ -53,3 +55,20 @@ def lobby_of(me: bytes, roster: Roster, company: Company, game: FollowedGame, ke
         differences=tuple(keeper.differences()),
         facts=tuple((here.name, here.facts) for here in present.values()),
     )
+
+
+def _as_they_played(roster: Roster, company: Company, ledger: Ledger) -> list[Member]:
+    """The opener gives out the names, and must not put one person's wins under another's name.
+
+    So whoever has played keeps their name, unless they have themselves asked for one that is free.
+    """
+    latest = ledger.people(ledger.match).items()
+    played = {key: next(it.name for it in result.players if it.key == key) for key, result in latest}
+    members: dict[bytes, Member] = {}
+    for member in sorted(roster.members, key=lambda member: member.key not in played):
+        name, here = member.name, company.present.get(member.key)
+        if member.key in played:
+            is_chosen = here and stands_for(name, here.name) and name not in played.values()
+            name, member = name if is_chosen else played[member.key], member._replace(bot=None)
+        members[member.key] = member._replace(name=distinct(name, [it.name for it in members.values()]))
+    return [members[member.key] for member in roster.members]

@@ -50,12 +50,21 @@ def test_a_final_result_stands_and_a_provisional_one_gives_way():
         (game(1, "ABCD"), "ABC", True),
         (game(1, "ABCD", gone=((3, "silent"),)), "AB", True),
         (game(1, "A1B", gone=((2, "silent"),)), "A", False),
-        (game(1, "A1B", gone=((2, "resigned"),)), "A", True),
+        (game(1, "A1B", gone=((2, "resigned"),)), "A", False),
+        (game(1, "A1B", gone=((2, "resigned"),))._replace(stamp=Stamp(ORIGIN[:6], 0, 1, None)), "A", True),
+        (game(1, "ABCD", gone=((2, "resigned"), (3, "resigned"))), "AB", True),
         (game(1, "A1", 1, gone=((0, "resigned"),)), "A", True),
     ],
 )
 def test_the_next_game_needs_most_of_the_people_who_stayed(last, signers, allowed):
     assert Ledger.of(ORIGIN, [last]).allows(last, keys(signers)) == allowed
+
+
+def test_at_exactly_half_the_rest_of_the_match_decide_unless_a_game_is_missing():
+    first, second, third = game(1, "ABC"), game(2, "AB"), game(3, "AB")
+    whole, holed = Ledger.of(ORIGIN, [first, second, third]), Ledger.of(ORIGIN, [first, third])
+    assert [whole.allows(third, keys(it)) for it in ("BC", "A", "AZ", "C")] == [True, False, False, False]
+    assert not holed.allows(third, keys("BC"))
 
 
 def test_two_groups_never_both_go_on_whichever_goodbyes_each_has_heard():
@@ -92,6 +101,13 @@ def test_a_missed_game_must_have_been_played_by_most_of_the_match():
     for key in keys("AB"):
         ledger = ledger.with_excuse(Excuse(key, first.game_id))
     assert ledger.accepts(forged, said, invited=True)
+
+
+def test_spare_seats_have_no_say_in_a_provisional_first_result():
+    false = game(1, "AB")
+    true = false._replace(winners=(1,), final=False)
+    said = accounts(A=[false], B=[true], Y=[false], Z=[false])
+    assert not Ledger.of(ORIGIN, [true]).accepts(false, said, invited=True)
 
 
 def test_an_excuse_that_comes_after_a_game_does_not_undo_it():

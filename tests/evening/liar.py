@@ -24,13 +24,13 @@ from tests.support.sitting import Sitting
 LIES_FOR_S = 8
 
 
-def made_up(winner, loser, stamp):
+def made_up(winner, loser, stamp, table):
     """The valid, final log of a game between two keys that one person holds."""
     players = tuple(
         Player(it.key, name, stamp.nonce(), False) for it, name in ((winner, "Mal"), (loser, "Zed"))
     )
     seats = [LocalSeat(seat, it, secrets.token_bytes(32)) for seat, it in enumerate((winner, loser))]
-    return _won_by_the_first(Sitting.of(Terms("high-card", 1, (), 0, players, bytes(16), EPOCH), seats)).log()
+    return _won_by_the_first(Sitting.of(Terms("high-card", 1, (), 0, players, table, EPOCH), seats)).log()
 
 
 def _won_by_the_first(sitting):
@@ -96,7 +96,7 @@ class Liar:
             own = [game for game in seats if game in logs and ledger.results[game].final]
             rivals = [log for game in own for log in list(forks(logs[game].read_bytes(), seats[game]))[:1]]
             if last := ledger.last(ledger.match):
-                rivals.append(self._forge(signer, Signer(secrets.token_bytes(32)), last.stamp))
+                rivals.append(self.forge(signer, Signer(secrets.token_bytes(32)), last.stamp))
             self.offer(self.laptop, rivals)
             await trio.sleep(LIES_FOR_S)
         return len(rivals)
@@ -130,7 +130,7 @@ class Liar:
                 if had_played:
                     stranger = await self._other_table(None)
                     signer = stranger.driver.peer.player.signer
-                    self.offer(stranger, [self._forge(signer, Signer(secrets.token_bytes(32)), stamp)])
+                    self.offer(stranger, [self.forge(signer, Signer(secrets.token_bytes(32)), stamp)])
                     victim.start(Join(f"{stranger.ip}:{PORT}"))
                     await trio.sleep(LIES_FOR_S)
                     await victim.kill()
@@ -167,6 +167,16 @@ class Liar:
 
         self._say(laptop, lie)
 
+    def says(self, change):
+        self._say(self.laptop, change)
+
+    def lists(self, change):
+        """Change each roster that this opener posts."""
+        company = self.peer.company
+        honest = company.post
+        company.post = lambda here, roster, now_s: honest(here, change(roster), now_s)
+        self.laptop.driver.wake()
+
     def would_be_caught(self):
         """The threat model allows two lies: to a newcomer, and by the only person whom a match needs."""
         for laptop in self.honest:
@@ -181,14 +191,14 @@ class Liar:
 
     async def offer_made_up(self, stamps, spare):
         loser = spare.driver.peer.player.signer if spare else Signer(secrets.token_bytes(32))
-        logs = [self._forge(self.peer.player.signer, loser, stamp) for stamp in stamps]
+        logs = [self.forge(self.peer.player.signer, loser, stamp) for stamp in stamps]
         for laptop in (self.laptop, spare):
             if laptop and laptop.driver:
                 self.offer(laptop, logs)
         await trio.sleep(LIES_FOR_S)
 
-    def _forge(self, winner, loser, stamp):
-        log = made_up(winner, loser, Stamp(*stamp))
+    def forge(self, winner, loser, stamp, table=bytes(16)):
+        log = made_up(winner, loser, Stamp(*stamp), table)
         self.room.watcher.forged.add(verify(log).terms.id)
         return log
 
@@ -247,6 +257,11 @@ class Liar:
         self.undo.callback(driver.wake)
         self.undo.callback(setattr, company, "post", honest)
         driver.wake()
+
+
+def lying(laptop, code=None):
+    laptop.is_honest = laptop.room.trusts_the_opener = False
+    return Liar(laptop, code)
 
 
 TRICKS = (

@@ -23,6 +23,10 @@ def games(laptop):
     return laptop.now.lobby.match_games if laptop.now.lobby else 0
 
 
+def scores(*laptops):
+    return [{row for row in it.now.lobby.score if row[1]} for it in laptops]
+
+
 def choosing(laptop):
     return laptop.now.game and laptop.now.game.is_choosing
 

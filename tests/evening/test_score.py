@@ -3,6 +3,7 @@
 import pytest
 import trio
 
+from cli.present.evening import awaited
 from p2p.audit.ledger import Held
 from p2p.client.model import (
     AddBot,
@@ -19,19 +20,10 @@ from p2p.client.model import (
 )
 from p2p.store.index import read_index
 from tests.evening import release2
-from tests.evening.liar import Liar
+from tests.evening.liar import Liar, lying
 from tests.evening.room import PORT, run_in_room
 from tests.evening.run import CODE, agree, open_table, opener
-from tests.evening.scenes import between_games, choosing, games, go_on, scene
-
-
-def scores(*laptops):
-    return [{row for row in it.now.lobby.score if row[1]} for it in laptops]
-
-
-def lying(laptop, code=None):
-    laptop.is_honest = laptop.room.trusts_the_opener = False
-    return Liar(laptop, code)
+from tests.evening.scenes import between_games, choosing, games, go_on, scene, scores
 
 
 async def halves(room):
@@ -56,10 +48,14 @@ async def test_two_halves_wait_for_each_other_and_meet_again(room):
 
 
 @scene
-async def test_a_guest_in_a_minority_starts_a_new_match_which_the_others_are_asked_to_join(room):
+async def test_a_minority_starts_a_new_match_which_the_others_are_asked_to_join(room):
     ann, bob, cy, dee = laptops = await halves(room)
     room.trusts_the_opener, before = False, scores(ann)
     bob.send(NewMatch())
+    await trio.sleep(10)
+    assert scores(ann) == before and "Bob would rather start a new match." in awaited(ann.now.lobby)
+    assert "You have asked Ann" in awaited(bob.now.lobby)
+    ann.send(NewMatch())
     await room.until(lambda: ann.now.game.result is None)
     await between_games(room, [ann, bob])
     room.split()
