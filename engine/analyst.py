@@ -24,9 +24,6 @@ EFFORT = 500
 """About how many moves are played in the mind, to settle a close choice."""
 HEAD_START = 15
 """The network's opinion of a move counts for as much as this many playouts."""
-OPTIMISM = 1.22
-"""Between two, a network overstates its odds by this factor: the move that it picks tends to be one that it
-overrates. With it, the two seats' chances add up to 1 on average. Larger tables are levelled in training."""
 NOISE = 0.05
 """The least difference between two moves that is believed, in an even position."""
 NETWORK_MOVE = 12
@@ -75,7 +72,7 @@ class NetworkAnalyst:
             return 0.0
         if view.choice:
             return max(self.rate(view).values())
-        return _sober(view, self.outlook(view).chance(view.state, view.hand))
+        return self.outlook(view).chance(view.state, view.hand)
 
     def calibrated(self, view: View) -> bool:
         """Whether chances at a table of this size have been found to come true as often as they say."""
@@ -175,7 +172,7 @@ class NetworkAnalyst:
         if also and (mean := prospects[also].mean) is not None:
             chances[also] = mean
         for move, chance in self._estimates(outlook, view, open_moves, None if also in chances else also):
-            chances[move] = min(max(_sober(view, chance), prospects[move].least), prospects[move].most)
+            chances[move] = min(max(chance, prospects[move].least), prospects[move].most)
         ranked = sorted(chances, key=lambda it: (-chances[it], -prospects[it].least, len(it.cards + it.args)))
         self._rated = view, {move: _Opinion(chances[move], prospects[move]) for move in ranked}
         return self._rated[1]
@@ -241,13 +238,6 @@ class NetworkAnalyst:
                 return chance, made
             dealer.play_legal(move)
         return share(need, seat), max(1, made)
-
-
-def _sober(view: View, chance: float) -> float:
-    """Exactly a half is a shared win, and no estimate."""
-    if len(view.seating.playing) > 2 or chance == 0.5:
-        return chance
-    return chance / (chance + (1 - chance) * OPTIMISM)
 
 
 def _sizes(game: AnyGame, state: Any) -> dict[Seat, int]:

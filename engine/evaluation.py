@@ -9,14 +9,14 @@ from collections import Counter
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, reduce
-from math import comb
+from math import comb, log
 from operator import or_
-from typing import Any
+from typing import Any, NamedTuple
 
 from engine.belief import Belief, Place
 from engine.cards import ALL_CARDS, Card, Cards, without
 from engine.game import AnyGame, Choose, Event, Move, Over, Pile, Seat, Shuffle, Take
-from engine.network import Input, Network, read_weights
+from engine.network import SCALE, Input, Network, read_weights
 from engine.view import in_public
 
 BITS = tuple(1 << card for card in range(54))
@@ -73,6 +73,19 @@ class Odds:
         return self._groups[pile]
 
 
+class Correction(NamedTuple):
+    """A network's odds are raised to a power and then divided, so that its chances come true.
+
+    It overrates the moves that it picks, and at larger tables it learned among weaker players than itself.
+    """
+
+    power: float
+    divisor: float
+
+
+BETWEEN_TWO = Correction(1, 1.22)
+
+
 @dataclass(frozen=True)
 class Evaluator:
     """What a game supplies so that its positions can be rated."""
@@ -91,6 +104,8 @@ class Evaluator:
     """Of the ways to turn up so many of some cards: one of each kind, and how many end the game alike."""
     package: str
     """Where its weights are."""
+    among_many: Correction
+    """Fitted to `python -m benchmarks.judging calibration`, on other games than those that check it."""
     calibrated: Collection[int]
     """The sizes of table at which docs/measurements.md shows that its chances come true."""
     plays_on_from: int = 2
@@ -99,7 +114,8 @@ class Evaluator:
     """For a move that can do nothing in this position, the one that plainly does nothing."""
 
     def network(self, players: int) -> Network:
-        return _network(self.package, weights_file(players), tuple(self.inputs))
+        correction = BETWEEN_TWO if players <= 2 else self.among_many
+        return _network(self.package, weights_file(players), tuple(self.inputs), correction)
 
 
 def weights_file(players: int) -> str:
@@ -108,10 +124,12 @@ def weights_file(players: int) -> str:
 
 
 @cache
-def _network(package: str, file: str, inputs: tuple[Input, ...]) -> Network:
+def _network(package: str, file: str, inputs: tuple[Input, ...], correction: Correction) -> Network:
     from importlib.resources import files
 
-    return Network(inputs, read_weights((files(package) / file).read_text(encoding="utf-8")))
+    weights = read_weights((files(package) / file).read_text(encoding="utf-8"))
+    *output, bias = (round(correction.power * weight) for weight in weights["output"][0])
+    return Network(inputs, weights | {"output": [[*output, bias - round(SCALE * log(correction.divisor))]]})
 
 
 class Outlook:

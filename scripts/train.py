@@ -1,6 +1,6 @@
 """Teach a game's evaluator by self-play, with TD(lambda), and write its weights.
 
-    python -m scripts.train GAME --games N [--seed S] [--fresh] [--balance] [...]
+    python -m scripts.train GAME --games N [--seed S] [--fresh] [...]
 
 It goes on from the game's weights unless told to start afresh, and rewrites their file after each round.
 Two players have one network, and larger tables another, which `--tables` chooses.
@@ -34,7 +34,6 @@ LAMBDA = 0.6
 EXPLORATION = 0.06
 """The share of random moves. The review must rate bad moves too."""
 HOUSE_RULE_SHARE = 0.15
-BALANCING_GAMES, BALANCING_STEPS = 12, 800
 MAX_ROUNDS = 25
 """A game is cut short once everyone has had this many turns."""
 
@@ -105,20 +104,6 @@ def self_play(game, evaluator, network, rng, watching=False, tables="1", mixed=0
     yield from (episode(seat, share(dealer.need, seat)) for seat in range(players) if seen[seat])
 
 
-def large_tables(game, evaluator, rng):
-    """Every seat's inputs, at positions from games between three or more `normal` bots."""
-    for players in list(range(3, game.max_players + 1)) * BALANCING_GAMES:
-        dealer = PlainDealer.start(game, Setup(players, 0), rng)
-        analysts = [game.analyst(Variant(game.name)) for _ in range(players)]
-        while isinstance(dealer.need, Choose) and dealer.state.turn <= MAX_ROUNDS * players:
-            if rng.random() < 1 / players:
-                views = [dealer.view(seat) for seat in range(players)]
-                odds = [analyst.outlook(view).odds for analyst, view in zip(analysts, views, strict=True)]
-                rows = [evaluator.features(it.state, it.seat, it.hand, odds[it.seat]) for it in views]
-                yield np.array(rows, np.uint8)
-            dealer.play_legal(bots.choose("normal", dealer.view(dealer.need.seat), rng))
-
-
 class Learner:
     """The network in floating point, fitted by AdamW. What it hands out is a running average of its weights.
 
@@ -187,27 +172,6 @@ class Learner:
             self.step(self.columns(rows[batch]), targets[batch], rate, decay)
         return np.sqrt(np.mean((targets - chances) ** 2))
 
-    def balance(self, tables):
-        """Make the chances at each table add up to 1. Only the weights for the number of players change.
-
-        Large tables are slow to play, so too few of their results are seen to set the level of their chances.
-        """
-        targets = []
-        for rows in tables:
-            chances = self.forward(self.average, self.columns(rows))[2]
-            odds = chances / (1 - chances + 1e-6)
-            for _ in range(20):
-                odds /= np.sum(odds / (1 + odds))
-            targets.append(odds / (1 + odds))
-        rows, targets = np.concatenate(tables), np.concatenate(targets)
-        kept, free = [value.copy() for value in self.average], np.flatnonzero(self.source == 0)
-        for _ in range(BALANCING_STEPS):
-            batch = self.rng.integers(len(rows), size=BATCH)
-            self.now = [value.copy() for value in kept]
-            self.step(self.columns(rows[batch]), targets[batch], 0.002, 0)
-            kept[0][free] = self.now[0][free]
-        self.average = kept
-
     def step(self, columns, targets, rate, decay):
         first, second, chances = self.forward(self.now, columns)
         out = (chances - targets) / len(targets)
@@ -250,7 +214,6 @@ def main():
     parser.add_argument("--round", type=int, default=200, help="how many games are played between fittings")
     parser.add_argument("--memory", type=int, default=80_000, help="how many episodes are kept for fitting")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
-    parser.add_argument("--balance", action="store_true", help="end by levelling the chances at large tables")
     args = parser.parse_args()
     game, rng = GAMES[args.game], Random(f"train/{args.seed}")
     evaluator = game.analyst(Variant(game.name)).evaluator
@@ -279,11 +242,6 @@ def main():
                 command += f" --{option} {value}"
         path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
         print(f"{played} games, {time.process_time():.0f} s, error {error:.4f}", flush=True)
-    if args.balance:
-        learner.balance(list(large_tables(game, evaluator, rng)))
-        heading = [line for line in path.read_text().splitlines() if line.startswith("#")]
-        command = f"# python -m scripts.train {game.name} --balance --seed {args.seed}"
-        path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
 
 
 if __name__ == "__main__":

@@ -25,7 +25,17 @@ from engine.dvorak.kinds import highest
 from engine.dvorak.scoring import completers
 from engine.dvorak.state import State
 from engine.dvorak.tactics import rate
-from engine.evaluation import EVERY_CARD, JOKERS, ODDS_STEPS, RANK_MASKS, SUIT_MASKS, Evaluator, Odds, mask
+from engine.evaluation import (
+    EVERY_CARD,
+    JOKERS,
+    ODDS_STEPS,
+    RANK_MASKS,
+    SUIT_MASKS,
+    Correction,
+    Evaluator,
+    Odds,
+    mask,
+)
 from engine.game import DECK, Choose, Move, Seat
 from engine.hands import ALL_RANKS, strength
 from engine.network import Input
@@ -396,6 +406,7 @@ EVALUATOR = Evaluator(
     endgame.near_end,
     endgame.turn_ups,
     "engine.dvorak",
-    calibrated=(2,),
+    Correction(1.25, 1.7),
+    calibrated=(2, 3, 4, 6),
     in_effect=endgame.in_effect,
 )

@@ -10,6 +10,7 @@ from engine.evaluation import (
     ODDS_STEPS,
     RANK_MASKS,
     SUIT_MASKS,
+    Correction,
     Evaluator,
     Odds,
     grouped,
@@ -269,6 +270,7 @@ EVALUATOR = Evaluator(
     _near_end,
     _turn_ups,
     "engine.pokeruno",
+    Correction(1.08, 1.27),
     calibrated=(2, 3, 4),
     plays_on_from=3,
 )
