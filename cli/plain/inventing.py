@@ -147,7 +147,7 @@ class LineEditor:
             self.write("\n".join(["Your draft:", *proposals.printed(self.variant, self._card())]))
             more = "another sentence (`list` shows them), " * (len(self.draft.sentences) < MAX_SENTENCES)
             parts = "`title TEXT`, `card NAME`" if self.schema.titled else "`hand NAME`"
-            self.write(f"Type {more}`playtest` or `propose`. Also: `remove N`, {parts}, `afresh`, `close`.")
+            self.write(f"Type {more}`playtest` or `propose`.\nAlso: `remove N`, {parts}, `afresh`, `close`.")
 
     def _take_card(self, typed: str) -> None:
         names = drafting.names_like(self.variant, typed) if typed else []
@@ -179,7 +179,10 @@ class LineEditor:
         elif whole := next(filter(self._reads, (f"{self.begun} {line}", line)), None):
             self._choose(Offer(whole, True))
         else:
-            self._list(drafting.offers(self.schema.grammar, f"{self.begun} {line}"))
+            grammar, text = self.schema.grammar, f"{self.begun} {line} "
+            if not (offers := drafting.offers(grammar, text)):
+                self.write("No sentence has those words. The nearest is:")
+            self._list(offers or [Offer(drafting.nearest(grammar, text), True)])
 
     def _reads(self, text: str) -> bool:
         try:
@@ -193,7 +196,7 @@ class LineEditor:
             self._prompt()
         else:
             self.begun = offer.text
-            self._list(drafting.offers(self.schema.grammar, offer.text))
+            self._list(drafting.offers(self.schema.grammar, f"{offer.text} "))
 
     def _list(self, offers: list[Offer], limit: int | None = OFFERS_LISTED) -> None:
         self.offers = offers

@@ -85,26 +85,32 @@ def names_like(variant: Variant, typed: str) -> list[str]:
 
 @lru_cache(maxsize=64)
 def offers(grammar: Grammar, typed: str) -> list[Offer]:
-    """How a half-typed sentence can go on. There is always an offer, and each leads to a sound sentence.
+    """How a half-typed sentence can go on. Each offer leads to a sound sentence.
 
-    Words that continue no sentence are searched for, so "river" is enough for "the River".
+    Words that continue no sentence are searched for, so "river" is enough for "the River". A space at the end
+    says that the last choice has been made. Without one, that choice is itself the first offer.
     """
     text = for_parsing(typed).strip()
-    said = words(text)
+    said, is_chosen = words(text), typed.endswith(" ")
     if not said:
         return _openings(grammar)
     found = _as_written(grammar, text)
+    if not is_chosen:
+        found += (it for it in _after(grammar, " ".join(said[:-1])) if words(it.text) == said)
     for kept in range(len(said), max(0, len(said) - MAX_SEARCH_WORDS - 1), -1):
-        completions = grammar.complete(" ".join(said[:kept]))
-        found += (
-            Offer(*it, "" if it.whole else " …") for it in completions if _has(it.text, said[kept:], kept)
-        )
+        fitting = [it for it in _after(grammar, " ".join(said[:kept])) if _has(it.text, said[kept:], kept)]
+        # Some fit only by another spelling, as "y" begins "your opponent".
+        found += sorted(fitting, key=lambda it: not _has(it.text, said[-1:], kept - 1))
         if found:
             break
-    openings = {it.text: it for it in reversed(_openings(grammar))}
-    found = [openings.get(it.text, it) for it in found]
-    found += (it for it in _openings(grammar) if _has(it.text + it.rest, said, 0))
-    return list(dict.fromkeys(found)) or [Offer(str(grammar.nearest(text)), True)]
+    if not (found and is_chosen):
+        found += (it for it in _openings(grammar) if _has(it.text + it.rest, said, 0))
+    return [it for it in dict.fromkeys(found) if it.whole or not is_chosen or words(it.text) != said]
+
+
+def nearest(grammar: Grammar, typed: str) -> str:
+    """For words that have no offer. It can take a second, which is too long to do at every key."""
+    return str(grammar.nearest(for_parsing(typed)))
 
 
 def playtest(lobby: Lobby, card: Section, progress: Progress) -> list[str]:
@@ -131,6 +137,14 @@ def _openings(grammar: Grammar) -> list[Offer]:
         for rank, (text, whole) in enumerate(Grammar(kind).complete("")):
             ranked.append((rank, Offer(text, whole, "" if whole else f" {rest.strip()}.")))
     return [offer for _, offer in sorted(ranked, key=lambda it: it[0])]
+
+
+@lru_cache(maxsize=64)
+def _after(grammar: Grammar, text: str) -> list[Offer]:
+    if not text:
+        return _openings(grammar)
+    openings = {it.text: it for it in reversed(_openings(grammar))}
+    return [openings.get(it.text, Offer(*it, "" if it.whole else " …")) for it in grammar.complete(text)]
 
 
 def _as_written(grammar: Grammar, text: str) -> list[Offer]:

@@ -199,7 +199,7 @@ class Editor(Screen):
             offered.insert(
                 0, Item("", "Start from what it does now", partial(self._take_offer, now), identity=now)
             )
-        return offered
+        return offered or [Item("", "No sentence has those words. Show the nearest.", self._mend)]
 
     def _offer_item(self, offer: Offer) -> Item:
         label: Spans = [Span(offer.text), Span(offer.rest, "quiet")]
@@ -281,6 +281,9 @@ class Editor(Screen):
             self.fault = str(error)
         else:
             self._ask(Step.REVIEW)
+
+    def _mend(self) -> None:
+        self.field.set(drafting.nearest(self.schema.grammar, self.field.text))
 
     def _remove(self, at: int) -> None:
         del self.draft.sentences[at]

@@ -46,7 +46,7 @@ class Ending:
             if (me.ready or me.sitting_out) and may_start(lobby):
                 keys.append(key("s", "start now", partial(self.visit.send, Start())))
             if me.opener:
-                form = partial(forms.next_game, lobby, self.visit.send)
+                form = partial(forms.next_game, lobby, partial(self.visit.reconfigure, lobby.settings))
                 keys.append(key("g", "change game", partial(self.page.open, form)))
             keys += [*new_match_keys(self.page), *away_keys(self.page)]
         if lobby:

@@ -90,9 +90,8 @@ class LobbyPage(Page):
                 keys.append(key("b", "add a bot", self._ask_level))
             if len(lobby.members) > 1:
                 keys.append(key("x", "remove", self._ask_who))
-            keys.append(
-                key("o", "options", partial(self.open, partial(forms.next_game, lobby, self.visit.send)))
-            )
+            form = partial(forms.next_game, lobby, partial(self.visit.reconfigure, lobby.settings))
+            keys.append(key("o", "options", partial(self.open, form)))
         return keys
 
     def more_keys(self) -> list[Key]:

@@ -10,7 +10,7 @@ from cli.tui.kit.canvas import Action
 from cli.tui.kit.field import Field
 from cli.tui.kit.screen import Stage
 from engine.variants.model import Variant
-from p2p.client.model import Command, Leave, Line, Plan, Shown, Snapshot
+from p2p.client.model import Command, Configure, Leave, Line, Plan, Shown, Snapshot, TableSettings
 
 
 @dataclass
@@ -45,6 +45,13 @@ class Visit:
         if variant.rewritten and variant not in self.shown:
             self.shown.add(variant)
             self.send(Shown(variant))
+
+    def reconfigure(self, before: TableSettings, command: Configure) -> None:
+        """A form that leaves the rules as it found them must not undo a card that has gone in meanwhile."""
+        settings, lobby = command.settings, self.snapshot.lobby
+        if lobby and settings.variant == before.variant and lobby.settings.game == before.game:
+            settings = settings._replace(house_rules=lobby.settings.house_rules)
+        self.send(Configure(settings))
 
     def ring(self) -> None:
         if self.preferences.now.bell:

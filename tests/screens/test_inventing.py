@@ -7,10 +7,21 @@ import pytest
 
 from cli.present import drafting, playtesting
 from cli.tui.kit.decoder import Press
-from engine.games import GAMES
+from engine.amendment import amended
+from engine.games import GAMES, signed_form
 from engine.variants.model import Variant
 from engine.variants.sentence import words, written
-from p2p.client.model import Answer, Declare, Proposal, Propose, Snapshot, Standing, TableSettings, Withdraw
+from p2p.client.model import (
+    Answer,
+    Configure,
+    Declare,
+    Proposal,
+    Propose,
+    Snapshot,
+    Standing,
+    TableSettings,
+    Withdraw,
+)
 from tests.screens.practice import NAMES, Practice, finished
 from tests.support.proposals import card, effect
 from tests.support.screens import Gathering, prose, typed_by_a_person
@@ -51,7 +62,7 @@ def test_every_sentence_can_be_reached_by_choosing_alone(game):
     for sentence in [str(grammar.draw(rng)) for _ in range(25)]:
         begun = [""]
         while sentence not in begun:
-            offered = [it for text in begun for it in drafting.offers(grammar, text)]
+            offered = [it for text in begun for it in drafting.offers(grammar, f"{text} ")]
             longer = {it.text for it in offered if sentence.startswith(it.text)} - set(begun)
             assert longer, sentence
             begun = [*longer]
@@ -63,10 +74,13 @@ def test_every_sentence_can_be_reached_by_choosing_alone(game):
         ("Move 2 cards from river", "Move 2 cards from the River to"),
         ("miss", "Target player misses their next turn."),
         ("DRAW two", "Draw 2 cards."),
-        ("drwa 4 cards", "Draw 4 cards."),
+        ("Turn up a card: if it is red", "Turn up a card: if it is red,"),
+        ("Turn up a card: if it is red, y", "Turn up a card: if it is red, you miss your next turn."),
+        ("draw", "Draw"),
+        ("Draw ", "Draw 1 card."),
     ],
 )
-def test_what_is_typed_is_completed_searched_for_or_mended(typed, first):
+def test_what_is_typed_is_completed_or_searched_for(typed, first):
     assert drafting.offers(DVORAK.grammar, typed)[0].text == first
 
 
@@ -84,6 +98,16 @@ def test_an_effect_is_proposed_after_a_game_and_a_clash_is_refused():
     stage.press("c-u", *"discard up to 2", "enter", "p")
     wanted = effect("three of a kind", "Discard up to 2 cards. Reset the board.")
     assert sent(stage.sent, Propose) == [Propose(wanted)]
+
+
+def test_the_slow_search_for_the_nearest_sentence_waits_until_it_is_asked_for(monkeypatch):
+    stage = drafted()
+    with monkeypatch.context() as patch:
+        patch.delattr(type(DVORAK.grammar), "nearest")
+        stage.press("a", *"drwa 4 cards")
+        assert "No sentence has those words." in stage.text
+    stage.press("enter", "enter")
+    assert "2. Draw 4 cards." in stage.text
 
 
 def test_a_card_that_changes_nothing_cannot_be_proposed():
@@ -163,6 +187,18 @@ def test_chat_and_the_editor_are_not_interrupted():
     assert "Bob awaits your answer" in stage.text
     stage.press("escape")
     assert "Bob proposes a card" in show(stage, BOBS).text
+
+
+def test_the_openers_form_loses_no_card():
+    stage, grown = Gathering(), amended(Variant("dvorak"), card())
+    settings = TableSettings("dvorak", signed_form(grown))
+    stage.press("o")
+    stage.router.update(Snapshot("lobby", lobby=stage.lobby._replace(settings=settings)))
+    stage.press("enter")
+    elsewhere = stage.lobby._replace(settings=TableSettings("pokeruno"), set_aside=(grown,))
+    stage.router.update(Snapshot("lobby", lobby=elsewhere))
+    stage.press("o", "right", "enter")
+    assert sent(stage.sent, Configure) == [Configure(settings)] * 2
 
 
 def test_the_longest_card_is_shown_whole_in_the_smallest_window():
