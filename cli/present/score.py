@@ -87,6 +87,11 @@ def saved_match(lobby: Lobby | None) -> list[str]:
 
 def farewell(snapshot: Snapshot, *, resigned: bool) -> list[str]:
     """What stays in the terminal after a game."""
+    kept = (f"The table's new cards are saved. To play them: --variant {name}" for name in snapshot.saved_as)
+    return [*_parting_words(snapshot, resigned=resigned), *kept]
+
+
+def _parting_words(snapshot: Snapshot, *, resigned: bool) -> list[str]:
     status = snapshot.game
     if status is None:
         return saved_match(snapshot.lobby)

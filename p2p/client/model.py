@@ -141,6 +141,8 @@ class Snapshot:
     assisted: tuple[Assisted | None, ...] = ()
     """For each seat of the game. None if its program has not said, as those before release 3 do not."""
     lines: tuple[Line, ...] = ()
+    saved_as: tuple[str, ...] = ()
+    """At the end: the names under which variants with cards that were never played have been saved."""
     error: str | None = None
     """Why the session ended, unless it ended well."""
 

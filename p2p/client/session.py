@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -21,7 +22,7 @@ from p2p.net.discovery import Discovery
 from p2p.net.endpoint import Endpoint
 from p2p.net.interfaces import chosen_interface
 from p2p.net.mesh import LAST_RETRY_S, Mesh
-from p2p.store import identity
+from p2p.store import identity, variants
 from p2p.store.logs import LogNames
 from p2p.text import tidy
 
@@ -57,7 +58,15 @@ class Session:
                 first = first.exceptions[0]
             error = str(first)
         finally:
+            self._keep_new_cards()
             self._publisher.end(error)
+
+    def _keep_new_cards(self) -> None:
+        """A card that has gone in since the last game is in no log, and the table may never be resumed."""
+        last = self._publisher.last
+        if last and last.lobby and not self._options.unattended and (grown := last.lobby.newly_grown):
+            with suppress(UserError):  # Nothing is claimed to be saved, and the session still ends well.
+                self._publisher.show(replace(last, saved_as=tuple(variants.save(it)[0] for it in grown)))
 
     async def _sit(self, outer: trio.Nursery) -> None:
         plan, taken = self._plan, set[bytes]()

@@ -203,5 +203,12 @@ class Lobby(NamedTuple):
         return next((it for it in (self.settings.variant, *self.set_aside) if it.game == game), Variant(game))
 
     @property
+    def newly_grown(self) -> list[Variant]:
+        """The variants with a card that the user's table has taken in since its last game."""
+        names = {it.card.name for it in self.proposals if it.standing is Standing.AGREED}
+        known = (self.settings.variant, *self.set_aside) if any(it.me for it in self.members) else ()
+        return [variant for variant in known if any(it.name in names for it in variant.sections)]
+
+    @property
     def shown_by(self) -> tuple[str, ...]:
         return tuple(name for name, facts in self.facts if facts.showing)

@@ -3,6 +3,8 @@
 import pytest
 import trio
 
+from cli.present.score import farewell
+from engine.games import read_variant
 from p2p.client.model import Answer, Host, Join, Propose, Rematch, Resume, Start, TableSettings
 from tests.evening.room import run_in_room
 from tests.support.proposals import effect
@@ -66,6 +68,20 @@ def test_a_proposal_outlasts_the_opener_and_the_successor_still_waits_for_everyo
         assert not bob.now.lobby.settings.variant.rewritten
         await accept(room, cy)
         await room.until(lambda: cy.said("Bob's high card effect is in, accepted by Bob and Cy."))
+
+    run_in_room(scene)
+
+
+def test_a_card_that_was_never_played_is_saved_on_leaving():
+    async def scene(room):
+        ann, bob = await gathered(room, "Bob")
+        ann.send(Propose(QUICK))
+        await accept(room, bob)
+        await room.until(lambda: bob.said("is in"))
+        await bob.leave()
+        assert farewell(bob.now, resigned=False)[-1].endswith("--variant our-cards")
+        saved = read_variant((bob.home / "variants" / "our-cards.ini").read_text("utf-8"))
+        assert saved == ann.now.lobby.settings.variant
 
     run_in_room(scene)
 
