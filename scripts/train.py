@@ -5,6 +5,10 @@
 It goes on from the game's weights unless told to start afresh, and rewrites their file after each round.
 Two players have one network, and larger tables another, which `--tables` chooses.
 Games are played by the very network that the program uses; numpy only fits the weights.
+
+A file of weights begins with the commands that made it. At larger tables, `--mixed` should give most seats to
+`normal`, because self-play alone learns a truce that anyone else exploits. A change to a game's inputs needs
+`--fresh`. New weights change every review, and every figure on advice in docs/measurements.md.
 """
 
 import argparse

@@ -1,4 +1,9 @@
-"""Play whole evenings through faults: `python -m tests.evening.run --seeds 1000`, or `--seed 17` for one."""
+"""Play whole evenings through faults: `python -m tests.evening.run --seeds 1000`, or `--seed 17` for one.
+
+Real sessions play a tiny game on a simulated clock and network. People quit, crash, come late and return,
+tables split, and a liar forges games, forks logs and poses as other tables. No honest final result may
+change, no match may have two champions, and the table, the stored files and `verify` must agree.
+"""
 
 import argparse
 import gc

@@ -1,4 +1,9 @@
-"""Play whole games through faults: `python -m tests.simulation.run --seeds 1000`, or `--seed 17` for one."""
+"""Play whole games through faults: `python -m tests.simulation.run --seeds 1000`, or `--seed 17` for one.
+
+Real nodes and storage meet delay, reordering, duplicates, partitions, one-way links, power cuts with torn
+writes, full disks, older logs, restored backups, crossing drops, a second loss during a vote and a two-faced
+seat. A willing majority that waits is a failure.
+"""
 
 import argparse
 import functools

@@ -1,5 +1,8 @@
 """What must hold of every variant that is accepted.
 
+It reads back as itself, keeps every card, always offers a move and never too many, ends, survives a leaver at
+any step, shows no seat a hidden card, and plays alike on both dealers.
+
 python -m tests.variants.properties --variants 2000     on all cores
 python -m tests.variants.properties --seed 17           one of them again, with its file
 """
