@@ -1,6 +1,6 @@
-"""Wall times beside release 1: `python -m benchmarks.release1 [WORD...]`. Use an idle Linux machine.
+"""Wall times beside release 2: `python -m benchmarks.beside [WORD...]`. Use an idle Linux machine.
 
-With words, only the rows that hold one of them are measured. Release 1 comes from git's history. The two
+With words, only the rows that hold one of them are measured. Release 2 comes from git's history. The two
 programs take turns, so that a machine whose speed drifts treats both alike.
 """
 
@@ -125,9 +125,9 @@ ROWS = {
 
 def main(words):
     print(f"{workers.CORES} cores, load {os.getloadavg()[0]:.1f}")
-    print(f"{'':50}{'release 1':>10}{'now':>10}{'ratio':>7}{'runs':>6}{'memory':>9}")
+    print(f"{'':50}{'release 2':>10}{'now':>10}{'ratio':>7}{'runs':>6}{'memory':>9}")
     with tempfile.TemporaryDirectory() as scratch:
-        old, rows = unpack_release(1, Path(scratch, "release1")), Rows(Path(scratch))
+        old, rows = unpack_release(2, Path(scratch, "release2")), Rows(Path(scratch))
         os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         os.environ.update(DEALERLESS_HOME=scratch, PYTHONPYCACHEPREFIX=str(Path(scratch, "bytecode")))
         for tree in (old, ROOT):  # Neither program should be timed while it compiles.
