@@ -1,6 +1,7 @@
 """The `dealerless` command: picks a subcommand, and turns errors into messages."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import os
@@ -51,6 +52,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if argv is None:  # This process is the program itself, and not some script that calls it.
         workers.allow()
         gc.set_threshold(GC_OBJECTS)
+        atexit.register(gc.freeze)  # A last search for cycles would only delay the exit.
     try:
         with standard_streams():
             _start_diagnostics()

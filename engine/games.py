@@ -7,36 +7,55 @@ The terms of a game have one field for its rules, a tuple of strings. It holds t
 or, for a variant that is more than that, one string: the variant's canonical text.
 """
 
-from collections.abc import Sequence
-from functools import lru_cache
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache
 
-from engine.dvorak.spec import Dvorak
-from engine.game import AnyGame, GameSpec
-from engine.pokeruno.spec import Pokeruno
+from engine.game import AnyGame
 from engine.variants.grammar import VariantError, quoted
 from engine.variants.model import Variant
-from engine.view import View
 
-GAMES: dict[str, AnyGame] = {}
+
+@cache
+def _pokeruno() -> Sequence[AnyGame]:
+    from engine.pokeruno.spec import Pokeruno
+
+    return Pokeruno(1), Pokeruno(2), Pokeruno(3)
+
+
+@cache
+def _dvorak() -> Sequence[AnyGame]:
+    from engine.dvorak.spec import Dvorak
+
+    return Dvorak(1), Dvorak(2), Dvorak(3)
+
+
+VERSIONS: dict[str, Callable[[], Sequence[AnyGame]]] = {"pokeruno": _pokeruno, "dvorak": _dvorak}
+"""Each game's versions, oldest first. A game is imported when first needed, which keeps the launch quick."""
+
+
+class _Newest(Mapping[str, AnyGame]):
+    def __getitem__(self, name: str) -> AnyGame:
+        return VERSIONS[name]()[-1]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(VERSIONS)
+
+    def __len__(self) -> int:
+        return len(VERSIONS)
+
+
+GAMES: Mapping[str, AnyGame] = _Newest()
 """The newest version of each game, which offers all its house rules."""
-_VERSIONS: dict[tuple[str, int], AnyGame] = {}
-
-
-def register(*specs: GameSpec[Any, View]) -> None:
-    """Add games. The versions of one game must come oldest first."""
-    for spec in specs:
-        GAMES[spec.name] = _VERSIONS[spec.name, spec.rules_version] = spec
 
 
 def spec_for(name: str, rules_version: int) -> AnyGame:
     """Raises KeyError if this program does not know those rules."""
-    return _VERSIONS[name, rules_version]
+    return {spec.rules_version: spec for spec in VERSIONS[name]()}[rules_version]
 
 
 def rules_version_for(name: str, signed: Sequence[str]) -> int:
     """The oldest version that has all these rules, so that older programs can play where possible."""
-    versions = (spec for spec in _VERSIONS.values() if spec.name == name)
+    versions = VERSIONS[name]()
     if holds_a_variant(signed):
         return next(spec.rules_version for spec in versions if spec.schema())
     return next(spec.rules_version for spec in versions if set(signed) <= set(spec.house_rules))
@@ -85,6 +104,3 @@ def too_small(variant: Variant, players: int) -> str | None:
     """Why a variant's deck will not do for so many players, if it will not."""
     schema = GAMES[variant.game].schema()
     return schema.too_small(variant, players) if schema else None
-
-
-register(Pokeruno(1), Pokeruno(2), Pokeruno(3), Dvorak(1), Dvorak(2), Dvorak(3))

@@ -25,6 +25,8 @@ from p2p.store.index import Index
 from p2p.store.mend import mended_index
 from p2p.text import MAX_NAME_CHARS, tidy
 
+SUBTITLE = "Pokeruno and Dvorak Poker"
+"""It is written out because asking the games for their titles would import them before the first frame."""
 EMBLEM = parse_cards("Ac Ad Ah As")
 COLUMNS = 96
 ROWS = 26
@@ -135,7 +137,7 @@ class Home(Screen):
         draw_row(inside.part(width=FLAT.columns * 4), EMBLEM, FLAT if has_tiles(area) else LARGE)
         text = inside.part(27)
         text.put(0, 0, "D E A L E R L E S S", "accent")
-        text.put(0, 1, " and ".join(game.title for game in GAMES.values()), "strong")
+        text.put(0, 1, SUBTITLE, "strong")
         text.put(0, 2, "No server, no dealer: every shuffle is proved.", "quiet")
         if name := self.preferences.now.name:
             text.put(0, 4, cut(f"Hello, {name}.", text.width))

@@ -5,9 +5,12 @@ import sys
 
 import pytest
 
+from cli.tui.home import SUBTITLE
+from engine.games import GAMES
 from tests.cli.processes import ROOT
 
 NEVER = {"trio", "zeroconf", "multiprocessing", "engine.network", "cli.web", "h11", "segno", "cli.headless"}
+NEVER |= {"engine.pokeruno", "engine.dvorak"}
 
 
 @pytest.mark.parametrize(
@@ -25,3 +28,7 @@ def test_nothing_heavy_is_imported_early(modules, unneeded):
     script = f"import sys, cli.main, {modules}; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
     assert not (NEVER | unneeded).intersection(imported)
+
+
+def test_the_home_screen_names_every_game():
+    assert " and ".join(game.title for game in GAMES.values()) == SUBTITLE

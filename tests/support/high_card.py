@@ -196,8 +196,8 @@ class HighCard:
 @contextmanager
 def high_card(versions=(1, 2)):
     """Register the game for as long as the block lasts."""
-    with mock.patch.dict(games.GAMES), mock.patch.dict(games._VERSIONS):
-        games.register(*map(HighCard, versions))
+    specs = [HighCard(version) for version in versions]
+    with mock.patch.dict(games.VERSIONS, {HighCard.name: lambda: specs}):
         yield
 
 

@@ -4,8 +4,6 @@ A terminal reports no release, so only the rhythm differs. A held key comes once
 delay, and from then on at a steady rate. Presses may be a hold until they prove unsteady.
 """
 
-from statistics import median
-
 SLOWEST_S = 2.1
 """No system's settings offer a longer delay or a slower rate. Both end near 2 s on macOS."""
 BRISK_S = 0.5
@@ -43,6 +41,8 @@ class Streak:
     def may_be_held(self) -> bool:
         if not self._gaps_s or self.patience_s:
             return False
+        from statistics import median  # It is slow to import, and the first frame does not need it.
+
         repeats = self._gaps_s[1:]
         steady = sum(abs(gap_s - median(repeats)) <= TOLERANCE * median(repeats) for gap_s in repeats)
         return not repeats or 2 * steady > len(repeats)
