@@ -55,6 +55,10 @@ def run(args: argparse.Namespace) -> int:
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8")  # It is becoming a variant file, whatever the locale.
         say(variants.as_file(variant).rstrip())
+        if changed := [change.name for change in changes(variant)]:
+            # The file is long, and does not show which of its lines are the author's.
+            tell(f"\nThis variant can be played. Players: {players_in_words(variant)}.")
+            tell(f"Changed: {', '.join(changed)}.")
     return 0
 
 

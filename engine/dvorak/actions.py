@@ -3,11 +3,22 @@
 from engine.cards import Card, Cards, rank, without
 from engine.dvorak.kinds import HIGHEST, KINDS, of_kind
 from engine.dvorak.picks import pick, swap_limit
-from engine.dvorak.reach import group, targets, within_reach
+from engine.dvorak.reach import GIFTS, giving, group, targets, within_reach
 from engine.dvorak.state import MAX_ACTIONS
-from engine.dvorak.steps import ASIDE, DISCARDS, EVERYONE, IN_PLAY, TARGET, DvorakStep
+from engine.dvorak.steps import (
+    ASIDE,
+    BANK,
+    DISCARDS,
+    EVERYONE,
+    IN_PLAY,
+    TARGET,
+    THEIR_HAND,
+    DvorakStep,
+    Place,
+)
 from engine.dvorak.working import WorkingState
 from engine.game import DECK, Choose, Deal, Event, Need, Seat, Shed, Show, Shuffle, Take, TurnUp
+from engine.seating import Seats
 
 _ASKS = {"hand-limit": "discard", "river-limit": "river"}
 """For the steps whose choice is not called as they are."""
@@ -73,8 +84,9 @@ def choose_cards(table: WorkingState, step: DvorakStep) -> Need | None:
     match step.name:
         case "steal":
             return Choose(table.seat, "steal", step.seat, table.seat)
-        case "give":
-            return Choose(table.seat, "give", table.seat, step.seat)
+        case name if name in GIFTS:
+            giver, taker = giving(table, step)
+            return Choose(giver, "give", giver, taker)
         case "move":
             return Choose(table.seat, "move", table.seat)
     return Choose(step.seat, _ASKS.get(step.name, step.name), step.seat)
@@ -88,10 +100,10 @@ def picked(table: WorkingState, step: DvorakStep, cards: Cards) -> None:
             table.discard_from_bank(step.seat, cards)
         case "river-limit":
             table.discard_from_river(step.seat, cards)
-        case "steal" | "give":
-            gained = len(cards) if step.name == "steal" else -len(cards)
-            table.hands[table.seat] += gained
-            table.hands[step.seat] -= gained
+        case name if name == "steal" or name in GIFTS:
+            giver, taker = (step.seat, table.seat) if name == "steal" else giving(table, step)
+            table.hands[giver] -= len(cards)
+            table.hands[taker] += len(cards)
         case "move":
             _move(table, step, cards)
 
@@ -141,8 +153,14 @@ def bank_matches(table: WorkingState, step: DvorakStep) -> None:
 
 def test(table: WorkingState, step: DvorakStep) -> None:
     holds = step.cards[0] in KINDS[step.kind]
-    table.tell("hit" if holds else "missed", step.seat, step.cards, step.kind)
-    table.then(*step.then * holds, DvorakStep("put", step.seat, cards=step.cards, to=DISCARDS))
+    table.tell("hit" if holds else "missed", table.seat, step.cards, step.kind)
+    following = table.steps[0]
+    outcome = step.then if holds else following.then * (following.name == "otherwise")
+    table.then(*outcome, DvorakStep("put", step.seat, cards=step.cards, to=step.to if holds else DISCARDS))
+
+
+def otherwise(table: WorkingState, step: DvorakStep) -> None:
+    """It only holds steps for the `test` before it."""
 
 
 def search(table: WorkingState, step: DvorakStep) -> Need | None:
@@ -178,8 +196,8 @@ def shuffle_back(table: WorkingState, step: DvorakStep) -> Need | None:
     return None
 
 
-def take(table: WorkingState, step: DvorakStep) -> Need:
-    return Take(step.seat, step.cards)
+def take(table: WorkingState, step: DvorakStep) -> Need | None:
+    return Take(step.seat, step.cards) if step.cards else None
 
 
 def show(table: WorkingState, step: DvorakStep) -> Need | None:
@@ -192,13 +210,49 @@ def show(table: WorkingState, step: DvorakStep) -> Need | None:
 def shown(table: WorkingState, step: DvorakStep, hand: Cards) -> None:
     table.tell("showed", step.seat, hand)
     for loss in step.then:
-        if doomed := of_kind(loss.kind, hand):
+        if loss.to == THEIR_HAND:
+            if loss.number not in table.left:
+                table.then(loss._replace(cards=hand))
+        elif doomed := of_kind(loss.kind, hand):
             name = "behead-hand" if loss.kind == HIGHEST and doomed[1:] else "shed"
             table.then(DvorakStep(name, step.seat, cards=doomed, kind=loss.kind))
 
 
 def shed(table: WorkingState, step: DvorakStep) -> Need:
     return Shed(step.seat, step.cards)
+
+
+def exchange(table: WorkingState, step: DvorakStep) -> None:
+    _rotate(table, step.source, (table.seat, step.seat))
+
+
+def pass_round(table: WorkingState, step: DvorakStep) -> None:
+    if len(seats := group(table, EVERYONE)) > 1:
+        _rotate(table, step.source, seats)
+
+
+def _rotate(table: WorkingState, pile: Place, seats: Seats) -> None:
+    """Each seat's pile goes to the next of these seats. All hands are laid down before any is taken up."""
+    pairs = list(zip(seats, seats[1:] + seats[:1], strict=True))
+    if pile == BANK:
+        banks = tuple(table.banks)
+        for giver, taker in pairs:
+            table.banks[taker] = banks[giver]
+            if banks[giver]:
+                table.events.append(Event("put", giver, banks[giver], taker, None, "bank-bank", (giver,)))
+        return
+    sheds = [DvorakStep("shed", giver, taker, to=THEIR_HAND) for giver, taker in pairs]
+    shows = [DvorakStep("show", it.seat, then=(it,)) for it in sheds]
+    table.then(*shows, *[DvorakStep("take", seat) for seat in seats])
+
+
+def handed_on(table: WorkingState, step: DvorakStep) -> None:
+    """A hand has been laid down for the seat in the step's number, whose `take` is waiting for it."""
+    table.hands[step.seat] = 0
+    table.loose += step.cards
+    table.events.append(Event("put", step.seat, step.cards, step.number, None, "hand-hand", (step.seat,)))
+    waiting = DvorakStep("take", step.number)
+    table.steps = tuple([it._replace(cards=step.cards) if it == waiting else it for it in table.steps])
 
 
 def swap(table: WorkingState, step: DvorakStep) -> Need | None:

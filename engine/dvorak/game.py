@@ -9,9 +9,10 @@ from collections.abc import Callable, Mapping, Sequence
 from engine.cards import Card, Cards, without
 from engine.dvorak import actions, choices, story, turns
 from engine.dvorak.picks import pick
+from engine.dvorak.reach import GIFTS
 from engine.dvorak.rules import Rules
 from engine.dvorak.state import State
-from engine.dvorak.steps import DvorakStep
+from engine.dvorak.steps import THEIR_HAND, DvorakStep
 from engine.dvorak.working import WorkingState
 from engine.game import (
     Choose,
@@ -59,6 +60,9 @@ STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
     "take": actions.take,
     "show": actions.show,
     "shed": actions.shed,
+    "exchange": actions.exchange,
+    "pass-round": actions.pass_round,
+    "otherwise": actions.otherwise,
     "swap": actions.swap,
     "king": actions.king,
     "set-aside": actions.set_aside,
@@ -68,7 +72,7 @@ STEPS: Mapping[str, Callable[[WorkingState, DvorakStep], Need | None]] = {
     "another-action": actions.another_action,
     "another-thing": actions.another_thing,
     **dict.fromkeys(
-        ("discard", "behead-hand", "steal", "give", "move", "fifty", "behead-bank", "river-limit"),
+        ("discard", "behead-hand", "steal", *GIFTS, "move", "fifty", "behead-bank", "river-limit"),
         actions.choose_cards,
     ),
 }
@@ -106,6 +110,8 @@ class DvorakRules:
                     table.then(step)  # The shuffle only cleared its way.
             case Show():
                 actions.shown(table, step, outcome)
+            case Shed() if step.to == THEIR_HAND:
+                actions.handed_on(table, step)
             case Shed(seat, cards):
                 table.discard_from_hand(seat, cards)
             case Take(seat, cards):

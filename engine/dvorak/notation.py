@@ -6,7 +6,7 @@ from engine.cards import COLOURS, Card, Cards, name, parse_cards, plain_spelling
 from engine.dvorak import kinds
 from engine.dvorak.choices import sought
 from engine.dvorak.picks import pick, swap_limit
-from engine.dvorak.reach import targets
+from engine.dvorak.reach import GIFTS, giving, targets
 from engine.dvorak.rulebook import rulebook as rulebook
 from engine.dvorak.rulebook import rules_now as rules_now
 from engine.dvorak.scoring import best_hand, hand_words
@@ -84,7 +84,7 @@ def _asked(state: State, choice: Choose) -> Phrase:
             return f"swap one or more cards of your Bank for as many from your hand{pace}"
         case "behead-hand" | "behead-bank":
             return f"discard one of the highest cards in your {'hand' if 'hand' in choice.ask else 'Bank'}"
-    asked, whom = pick(state, step), Words.seat(step.seat)
+    asked, whom = pick(state, step), Words.seat(_partner(state))
     cards = kinds.several(step.kind, asked.due)
     templates = {
         "steal": "take {cards} from {whom}",
@@ -100,6 +100,12 @@ def _asked(state: State, choice: Choose) -> Phrase:
     return (
         Words("move {}{} from {} to {}", most, cards, *places) + _pace(state) + ", or none" * asked.optional
     )
+
+
+def _partner(state: State) -> Seat:
+    """Of the two between whom cards pass, the one who does not choose them."""
+    step = state.steps[0]
+    return giving(state, step)[1] if step.name in GIFTS else step.seat
 
 
 def _pace(state: State) -> str:
@@ -139,7 +145,7 @@ def move_words(view: View, move: Move) -> Words:
         case "take":
             return Words("Take {}", cards)
         case "give":
-            return Words("Give {} to {}", cards, Words.seat(step.seat))
+            return Words("Give {} to {}", cards, Words.seat(_partner(state)))
         case "target":
             whom = "yourself" if named[0] == state.seat else Words.seat(named[0])
             return Words("Target {}", whom) + "".join(f", naming {colour}" for colour in move.args[1:])

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from engine.cards import Cards, without
 from engine.dvorak.kinds import KINDS, highest, of_kind
-from engine.dvorak.reach import lying_in
+from engine.dvorak.reach import GIFTS, giving, lying_in
 from engine.dvorak.state import BANK_SIZE, RIVER_SIZE
 from engine.dvorak.steps import ANY_BANK, HAND, TARGET, DvorakStep
 from engine.dvorak.working import Position
@@ -49,8 +49,9 @@ def pick(position: Position, step: DvorakStep) -> Pick:
             return _from_hand(position, "discard", held, 1)._replace(among=step.cards)
         case "steal":
             return _from_hand(position, "take", held, step.number)
-        case "give":
-            return _from_hand(position, "give", position.hands[position.seat], step.number)
+        case name if name in GIFTS:
+            giver, taker = giving(position, step)
+            return _from_hand(position, "give", position.hands[giver], step.number * (giver != taker))
         case "move" if (
             step.source.pile == step.to.pile and step.source != ANY_BANK and step.seat == position.seat
         ):

@@ -10,7 +10,7 @@ from engine.variants.model import Section, Variant
 from engine.variants.names import CARD_NAMES, RANK_OF
 from engine.variants.sentence import written
 
-_BETWEEN_TWO = ("give", "steal")
+_BETWEEN_TWO = ("give", "steal", "tribute", "exchange")
 
 
 class Action:
@@ -30,7 +30,7 @@ class Action:
 
         every = list(all_of(self.steps))
         self.has_target = any(step.seat == TARGET for step in every)
-        self.spares_self = any(step.name in _BETWEEN_TWO for step in every)
+        self.spares_self = any(step.name in _BETWEEN_TWO and step.seat == TARGET for step in every)
         """Whether its target must be another player."""
         self.needs_another = self.spares_self and all(step.name in _BETWEEN_TWO for step in self.steps)
         """Whether it has nothing to do without one."""
@@ -38,7 +38,8 @@ class Action:
         self.fetchable = not (lapsing and all(lapsing))
         """A fetched card can neither fetch nor be set aside, so one that does nothing else is not offered."""
         self.fills_hand = any(
-            step.name == "steal" or step.to == HAND or step[:2] == ("draw", YOU) for step in every
+            step.name in ("steal", "tribute") or step.to == HAND or step[:2] == ("draw", YOU)
+            for step in every
         )
         self.grants_play = any(step.name in ("another-action", "another-thing") for step in every)
         self.plays_others = any(step.name == "another-action" or step.to == IN_PLAY for step in every)

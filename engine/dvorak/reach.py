@@ -5,10 +5,12 @@ from collections.abc import Collection
 from engine.cards import ALL_CARDS, Card, Cards, rank, suit, without
 from engine.dvorak.kinds import AKIN, COMPLETING, KINDS
 from engine.dvorak.scoring import completers
-from engine.dvorak.steps import ANY_BANK, DISCARDS, EVERYONE, NEXT, OTHERS, RIVER, Place
+from engine.dvorak.steps import ANY_BANK, DISCARDS, EVERYONE, NEXT, OTHERS, RIVER, DvorakStep, Place
 from engine.dvorak.working import Position
 from engine.game import Seat
 from engine.seating import Seats, round_from
+
+GIFTS = ("give", "tribute", "relay")
 
 
 def targets(position: Position, card: Card) -> Seats:
@@ -26,6 +28,14 @@ def group(position: Position, who: int) -> Seats:
     in_showdown = position.declarer is not None
     seats = position.to_play if in_showdown else round_from(position.seat, position.order, position.left)
     return {EVERYONE: seats, OTHERS: seats[1:], NEXT: seats[1:2]}[who]
+
+
+def giving(position: Position, step: DvorakStep) -> tuple[Seat, Seat]:
+    """Who gives cards unseen at a step of GIFTS, and to whom. It is one seat if there is nobody else."""
+    if step.name == "relay":
+        seats = group(position, EVERYONE)
+        return step.seat, seats[(seats.index(step.seat) + 1) % len(seats)]
+    return (position.seat, step.seat) if step.name == "give" else (step.seat, position.seat)
 
 
 def within_reach(position: Position) -> Cards:

@@ -1,8 +1,10 @@
 """What a variant of Dvorak Poker may say, and the designer's cards as one would write them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from engine.dvorak import designers_sentences as own
+from engine.dvorak import exchanges, gambles
 from engine.dvorak import sentences as say
 from engine.dvorak.kinds import ANY
 from engine.dvorak.steps import BANK, HAND, RIVER, TARGET
@@ -24,6 +26,17 @@ def _card(name: str, title: str, *sentences: say.CardSentence) -> Section:
 
 ACE_UP_YOUR_SLEEVE = _card("A", "Ace up your sleeve", own.SetAside())
 
+_LIMITS = {
+    r"\brandom": "A card is always chosen, never picked at random. "
+    "Write 'Target player gives you 1 card.' or 'Look at target player's hand and take 1 card.'",
+    r"\b(biggest|largest|smallest|most|fewest|richest|poorest)\b": "A sentence cannot compare players. "
+    "Let its player choose one, as in 'Move 1 card from any Bank to target player's Bank.'",
+    r"^(if|unless|when|whenever)\b": "The only condition is a card that is turned up, as in "
+    "'Turn up a card: if it is red, draw 2 cards. Otherwise, discard 1 card from your hand.'",
+    r"^(steal|take) (?!.* (to|in|into) ).*\b(bank|river|discard)": "Say where the cards go, as in "
+    "'Move 1 card from any Bank to your Bank.'",
+}
+
 
 class DvorakSchema(Schema):
     grammar = Grammar(
@@ -38,9 +51,13 @@ class DvorakSchema(Schema):
             say.MissTurn,
             say.MissOwnTurn,
         ),
-        *(say.Reverse, say.AnotherAction, say.AnotherThing, say.Gamble, say.OnlyInShowdown, say.Nothing),
+        *(say.Tribute, say.PassCards),
+        *(exchanges.SwapHands, exchanges.SwapBanks, exchanges.PassHands, exchanges.PassBanks),
+        *(say.Reverse, say.AnotherAction, say.AnotherThing),
+        *(gambles.Gamble, gambles.GambleForIt, gambles.Otherwise, say.OnlyInShowdown, say.Nothing),
         *(own.SetAside, own.Rabbit, own.SearchToComplete, own.SearchForKin, own.BankMatches, own.Swap),
         *(own.DiscardColour, own.BeheadHand, own.BeheadBank, own.Rob, own.Fetch),
+        limits=_LIMITS,
     )
     settings = (STARTING_HAND, HAND_LIMIT, REFILL_TO)
     names = RANKS_AND_CARDS
@@ -68,6 +85,9 @@ class DvorakSchema(Schema):
         return max(5, players * STARTING_HAND.of(variant) + 1)
 
     def clash(self, sentences: Sequence[Sentence]) -> str | None:
+        for before, sentence in pairwise((None, *sentences)):
+            if isinstance(sentence, gambles.Otherwise) and not isinstance(before, gambles.Wager):
+                return f"'{sentence}' must come just after a sentence that begins 'Turn up a card: if'."
         twice = next((it for it in (say.OnlyInShowdown(), own.SetAside()) if sentences.count(it) > 1), None)
         return f"'{twice}' can stand only once on a card." if twice else None
 

@@ -9,22 +9,23 @@ from typing import ClassVar
 
 from engine.cards import without
 from engine.dvorak.kinds import ANY, KINDS, of_kind
-from engine.dvorak.slots import Counted, Destination, Pile, Plural, Predicate, Single, Source, Target, Who
+from engine.dvorak.slots import ALL, Amount, Counted, Destination, Pile, Plural, Rival, Single, Source, Who
 from engine.dvorak.steps import (
     BANK,
     DISCARDS,
+    EVERYONE,
     HAND,
+    NEXT,
     OTHERS,
     RIVER,
     TARGET,
-    THEIR_HAND,
     YOU,
     DvorakStep,
     Steps,
 )
 from engine.dvorak.trial import Trial
 from engine.game import Seat
-from engine.variants.sentence import Count, Inner, Sentence
+from engine.variants.sentence import Count, Sentence
 
 NO_LATER_PLAY = "you will have no later play"
 NOTHING_TO_DRAW = "no cards are left to draw"
@@ -96,7 +97,7 @@ class Draw(PlayersDraw):
 class PlayersDiscard(ToPlayers):
     FORM = "{who} discards {count} card(s) from their {pile}."
     ALSO: ClassVar[tuple[str, ...]] = ("{who} discards {count} cards.", "{who} discards {count}.")
-    count: Count
+    count: Amount
     pile: Pile = "hand"
 
     def steps(self) -> Steps:
@@ -131,17 +132,24 @@ class MoveCards(CardSentence):
         "Take {count} {kind} from {source} and put it in {to}.",
         "Discard {count} {kind} from {source}.",
     )
-    count: Count
+    count: Amount
     kind: Counted
     source: Source
     to: Destination = DISCARDS
 
     def fault(self) -> str | None:
-        return "The cards would stay where they are. Name two places." if self.source == self.to else None
+        if self.source == self.to:
+            return "The cards would stay where they are. Name two places."
+        if {self.source.whose, self.to.whose} == {TARGET, NEXT}:
+            return "A move can name the target or the next player, but not both."
+        if self.count == ALL and self.kind and self.source == HAND:
+            return "Nobody can see that your hand holds no more of a kind. Write a number."
+        return None
 
     def steps(self) -> Steps:
-        seat = TARGET if TARGET in (self.source.whose, self.to.whose) else YOU
-        return (DvorakStep("move", seat, self.count, kind=self.kind, source=self.source, to=self.to),)
+        seat = next((it.whose for it in (self.source, self.to) if it.whose in (TARGET, NEXT)), YOU)
+        source, to = self.source.in_step, self.to.in_step
+        return (DvorakStep("move", seat, self.count, kind=self.kind, source=source, to=to),)
 
     def keep(self) -> float:
         robs = self.source.whose != YOU
@@ -173,7 +181,9 @@ class TurnUpInto(CardSentence):
     to: Destination
 
     def steps(self) -> Steps:
-        return (DvorakStep("turn-up", self.to.whose, self.count, then=(DvorakStep("put", to=self.to),)),)
+        return (
+            DvorakStep("turn-up", self.to.whose, self.count, then=(DvorakStep("put", to=self.to.in_step),)),
+        )
 
     def keep(self) -> float:
         return 0 if self.to == DISCARDS else 0.5 * min(self.count, 4) ** (1 + (self.to.pile == "bank"))
@@ -199,13 +209,13 @@ class Search(CardSentence):
     kind: Single = ANY
 
     def steps(self) -> Steps:
-        return (DvorakStep("search", self.to.whose, kind=self.kind, to=self.to),)
+        return (DvorakStep("search", self.to.whose, kind=self.kind, to=self.to.in_step),)
 
     def keep(self) -> float:
         return {"bank": 3, "hand": 2}.get(self.to.pile, 1) * (1 if self.kind else 2)
 
     def worth(self, trial: Trial) -> float:
-        if self.to in (HAND, THEIR_HAND):
+        if self.to.pile == "hand":
             return sum([trial.drawing(seat, 3) for seat in trial.seats(self.to.whose)])
         found = trial.sought(self.kind) if trial.can_search else ()
         return 0.9 * max([0, *[trial.shift((card,), self.to) for card in found]])
@@ -273,24 +283,71 @@ class Give(CardSentence):
     ALSO = (
         "Give {whom} {count} cards.",
         "Give {count} cards to {whom}.",
+        "Pass {count} cards to {whom}.",
         "Give {count} cards from your hand to {whom}.",
     )
-    count: Count
-    whom: Target = TARGET
+    count: Amount
+    whom: Rival
 
     def steps(self) -> Steps:
-        return (DvorakStep("give", TARGET, self.count),)
+        return (DvorakStep("give", self.whom, self.count),)
 
     def keep(self) -> float:
         return -0.5 * min(self.count, 5)
 
     def worth(self, trial: Trial) -> float:
         count = min(self.count, len(trial.hand))
-        seats = trial.seats(TARGET)
+        seats = trial.seats(self.whom)
         return sum([trial.discarding(trial.seat, count) + trial.drawing(seat, count) for seat in seats])
 
     def futile(self, trial: Trial) -> str | None:
+        if not trial.reached(self.whom):
+            return NOBODY_ELSE
         return None if trial.held(trial.seat) else "you have no card to give"
+
+
+@dataclass(frozen=True)
+class Tribute(CardSentence):
+    FORM = "{whom} gives you {count} card(s)."
+    ALSO = ("{whom} gives you {count} cards from their hand.", "{whom} must give you {count} cards.")
+    count: Amount
+    whom: Rival
+
+    def steps(self) -> Steps:
+        return (DvorakStep("tribute", self.whom, self.count),)
+
+    def keep(self) -> float:
+        return min(self.count, 4)
+
+    def worth(self, trial: Trial) -> float:
+        counts = {seat: min(self.count, trial.held(seat)) for seat in trial.seats(self.whom)}
+        lost = sum([trial.discarding(seat, count) for seat, count in counts.items()])
+        return lost + 0.5 * trial.drawing(trial.seat, sum(counts.values()))
+
+    def futile(self, trial: Trial) -> str | None:
+        return ShowHand(who=self.whom).futile(trial)
+
+
+@dataclass(frozen=True)
+class PassCards(CardSentence):
+    FORM = "Each player in turn gives the next player {count} card(s)."
+    ALSO = (
+        "Each player gives the next player {count} cards.",
+        "Each player passes {count} cards to the next player.",
+        "Each player passes {count} cards to the left.",
+        "Everyone passes {count} cards to the left.",
+    )
+    count: Count
+
+    def steps(self) -> Steps:
+        return (DvorakStep("relay", EVERYONE, self.count),)
+
+    def worth(self, trial: Trial) -> float:
+        """The player's worst cards go, and others come."""
+        return 0 if trial.last_play else 0.5
+
+    def futile(self, trial: Trial) -> str | None:
+        return None if trial.reached(OTHERS) else NOBODY_ELSE
 
 
 @dataclass(frozen=True)
@@ -300,8 +357,9 @@ class Steal(CardSentence):
         "Look at the target player's hand and take {count} cards.",
         "Look at their hand and take {count} cards.",
         "Take {count} cards from target player's hand.",
+        "Steal {count} cards from target player's hand.",
     )
-    count: Count
+    count: Amount
 
     def steps(self) -> Steps:
         return (DvorakStep("steal", TARGET, self.count),)
@@ -349,7 +407,7 @@ class MissOwnTurn(MissTurn):
 @dataclass(frozen=True)
 class Reverse(CardSentence):
     FORM = "Reverse the turn order."
-    ALSO = ("Reverse turn order.", "Reverse the order of play.", "Reverse the direction of play.")
+    ALSO = ("Reverse turn order.", "Reverse the order of play.", "Reverse the direction of play.", "Reverse.")
 
     def steps(self) -> Steps:
         return (DvorakStep("reverse"),)
@@ -389,34 +447,6 @@ class AnotherThing(CardSentence):
 
     def worth(self, trial: Trial) -> float:
         return trial.another_thing()
-
-
-@dataclass(frozen=True)
-class Gamble(CardSentence):
-    FORM = "Turn up a card: if it is {kind}, {then}."
-    ALSO = ("Turn up a card: if it's {kind}, {then}.", "Turn up a card: if it is {kind}, then {then}.")
-    kind: Predicate
-    then: Inner
-
-    @property
-    def _prize(self) -> CardSentence:
-        assert isinstance(self.then, CardSentence)
-        return self.then
-
-    def steps(self) -> Steps:
-        test = DvorakStep("test", kind=self.kind, then=self._prize.steps())
-        return (DvorakStep("turn-up", number=1, then=(test,)),)
-
-    def keep(self) -> float:
-        return self._prize.keep() * len(KINDS[self.kind]) / len(KINDS[ANY])
-
-    def worth(self, trial: Trial) -> float:
-        room, gain = trial.room, self._prize.worth(trial)
-        trial.room = room
-        return gain * len(trial.sought(self.kind)) / max(1, len(trial.sought(ANY)))
-
-    def futile(self, trial: Trial) -> str | None:
-        return self._prize.futile(trial) if trial.can_draw else NOTHING_TO_DRAW
 
 
 @dataclass(frozen=True)

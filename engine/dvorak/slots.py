@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated
 
+from engine.cards import ALL_CARDS
 from engine.dvorak.kinds import ANY, KINDS, noun, one, plural_ending, predicate
 from engine.dvorak.steps import (
     ANY_BANK,
@@ -11,6 +12,8 @@ from engine.dvorak.steps import (
     EVERYONE,
     HAND,
     NEXT,
+    NEXT_BANK,
+    NEXT_HAND,
     OTHERS,
     RIVER,
     TARGET,
@@ -18,9 +21,13 @@ from engine.dvorak.steps import (
     THEIR_HAND,
     Place,
 )
-from engine.variants.sentence import Slot
+from engine.variants.sentence import NUMBER, Slot
+
+ALL = len(ALL_CARDS)
+"""As a count. A sentence takes as many cards as there are."""
 
 _TARGET = ["target player", "the target player", "target", "the target", "your target", "target opponent"]
+_NEXT = ["the next player", "next player"]
 _PLAYERS = {
     TARGET: _TARGET,
     EVERYONE: ["each player", "every player", "all players", "everyone", "everybody"],
@@ -28,14 +35,16 @@ _PLAYERS = {
         *("each other player", "every other player", "all other players", "the other players"),
         *("everyone else", "everybody else", "each opponent"),
     ],
-    NEXT: ["the next player", "next player"],
+    NEXT: _NEXT,
 }
 _PLACES = {
-    HAND: ["your hand"],
-    BANK: ["your Bank"],
+    HAND: ["your hand", "my hand", "your own hand"],
+    BANK: ["your Bank", "my Bank", "your own Bank"],
     ANY_BANK: ["any Bank", "any player's Bank", "anyone's Bank", "the Banks"],
     THEIR_BANK: [*(f"{it}'s Bank" for it in _TARGET), "their Bank"],
     THEIR_HAND: [*(f"{it}'s hand" for it in _TARGET), "their hand"],
+    NEXT_BANK: [f"{it}'s Bank" for it in _NEXT],
+    NEXT_HAND: [f"{it}'s hand" for it in _NEXT],
     RIVER: ["the River", "River"],
     DISCARDS: ["the discards", "discards", "the discard pile", "discard pile"],
 }
@@ -67,9 +76,12 @@ def _kinds(label: str, written: Callable[[str], str], articles: tuple[str, ...],
 _NAMED = [kind for kind in KINDS if kind != ANY]
 
 Who = Annotated[int, Slot("WHO", _PLAYERS)]
-Target = Annotated[int, Slot("target player", {TARGET: _TARGET})]
+Rival = Annotated[int, Slot("RIVAL", {who: it for who, it in _PLAYERS.items() if who != EVERYONE})]
+Amount = Annotated[int, Slot("COUNT", {**NUMBER.values, ALL: ("all", "all the", "every")}, counts=True)]
 Pile = Annotated[str, Slot("PILE", {"hand": "hand", "bank": "Bank"})]
-Source = Annotated[Place, Slot("SOURCE", {at: it for at, it in _PLACES.items() if at != THEIR_HAND})]
+Source = Annotated[
+    Place, Slot("SOURCE", {at: it for at, it in _PLACES.items() if at not in (THEIR_HAND, NEXT_HAND)})
+]
 Destination = Annotated[Place, Slot("PLACE", {at: it for at, it in _PLACES.items() if at != ANY_BANK})]
 Counted = Annotated[str, _kinds("KIND cards", lambda it: f"{noun(it)}({plural_ending(it)})", ("",), [*KINDS])]
 Plural = Annotated[str, _kinds("KIND cards", lambda it: noun(it) + plural_ending(it), ("",), [*KINDS])]

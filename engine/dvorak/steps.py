@@ -14,10 +14,16 @@ class Place(NamedTuple):
     pile: str
     whose: int = YOU
 
+    @property
+    def in_step(self) -> "Place":
+        """A step has its seat for the other player, however its sentence named them."""
+        return self._replace(whose=TARGET) if self.whose == NEXT else self
+
 
 NOWHERE = Place("")
 HAND, THEIR_HAND = Place("hand"), Place("hand", TARGET)
 BANK, THEIR_BANK, ANY_BANK = Place("bank"), Place("bank", TARGET), Place("bank", EVERYONE)
+NEXT_HAND, NEXT_BANK = Place("hand", NEXT), Place("bank", NEXT)
 RIVER, DISCARDS, ASIDE = Place("river"), Place("discards"), Place("aside")
 IN_PLAY = Place("action")
 """Where a card goes when it is fetched for its Action."""

@@ -17,6 +17,8 @@ class Trial(Protocol):
     showdown: bool
     room: int
     """How many cards the player lacks for a poker hand, after the sentences so far."""
+    miss_chance: float
+    """That the card which was last turned up for an "if" is not of its kind."""
 
     @property
     def hand(self) -> Cards:

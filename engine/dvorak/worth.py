@@ -13,7 +13,7 @@ from engine.dvorak.kinds import of_kind
 from engine.dvorak.printed import Action
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import MAX_ACTIONS
-from engine.dvorak.steps import HAND, TARGET, Place
+from engine.dvorak.steps import HAND, NEXT, TARGET, Place
 from engine.game import Seat
 from engine.seating import Seats, round_from
 
@@ -41,12 +41,13 @@ def why_futile(judge: Judgement, card: Card) -> str | None:
 class CardTrial:
     """A `Trial`, answered by a seat's judgement."""
 
-    __slots__ = ("card", "judge", "room", "seat", "showdown", "state", "target")
+    __slots__ = ("card", "judge", "miss_chance", "room", "seat", "showdown", "state", "target")
 
     def __init__(self, judge: Judgement, card: Card, target: Seat | None = None) -> None:
         self.judge, self.card, self.target = judge, card, target
         self.state, self.seat, self.showdown = judge.state, judge.seat, judge.showdown
         self.room = 5 - len(judge.bank) - len(self.state.river)
+        self.miss_chance = 0.0
 
     def worth(self) -> float:
         had_hand = self.room <= 0
@@ -90,7 +91,8 @@ class CardTrial:
     def cards_in(self, place: Place) -> Cards:
         if place == HAND:
             return self.hand
-        owners = self.seats(place.whose) or self.reached(TARGET) if place.whose == TARGET else (self.seat,)
+        theirs = place.whose in (TARGET, NEXT)
+        owners = self.seats(place.whose) or self.reached(place.whose) if theirs else (self.seat,)
         return sum([reach.lying_in(self.state, place, owner) for owner in owners], ())
 
     def wanted(self, kind: str) -> Collection[Card]:
@@ -107,6 +109,8 @@ class CardTrial:
         return self.judge.spite(rival)
 
     def shift(self, cards: Cards, to: Place) -> float:
+        if to.whose == NEXT:
+            return sum([self.judge.shift(cards, to.in_step, seat) for seat in self.seats(NEXT)])
         return self.judge.shift(cards, to, self.target)
 
     def rebanking(self, seat: Seat, bank: Cards) -> float:

@@ -138,10 +138,17 @@ _DESIGNERS_HANDS: dict[str, tuple[HandSentence, ...]] = {
     "straight flush": (Discard(2), Give(2), Reset()),
 }
 _OTHER_NAMES = {"pair": ["one pair"], "three of a kind": ["trips"], "four of a kind": ["quads"]}
+_LIMITS = {
+    r"\b(reverse|direction|again|(another|extra) turn)\b": "A Pokeruno hand cannot change the order of play, "
+    "except by 'The next player misses a turn.' With two players, that gives you another turn.",
+    r"\b(swap|trade|exchange|steal|take|look)": "A Pokeruno hand cannot take or look at anyone's cards. "
+    "It can give some away: 'Give the next player 2 cards.'",
+    r"\btarget\b": "A Pokeruno hand has no target. Write 'the next player'.",
+}
 
 
 class PokerunoSchema(Schema):
-    grammar = Grammar(Discard, Give, NextDraws, OthersDraw, Skip, Reset, Nothing)
+    grammar = Grammar(Discard, Give, NextDraws, OthersDraw, Skip, Reset, Nothing, limits=_LIMITS)
     """In the order in which they happen."""
     settings = (STARTING_HAND, RESHUFFLES)
     names = Slot("a hand", {hand: [hand, *_OTHER_NAMES.get(hand, [])] for hand in _DESIGNERS_HANDS})

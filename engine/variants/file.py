@@ -4,13 +4,14 @@ import configparser
 import io
 import re
 import textwrap
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
+from itertools import islice
 from typing import Protocol
 
 from engine.cards import ALL_CARDS, SUIT_NAMES, Cards, suit
 from engine.phrases import either
-from engine.variants.grammar import UnknownSentence, VariantError, quoted
+from engine.variants.grammar import MAX_TEXT_CHARS, UnknownSentence, VariantError, quoted
 from engine.variants.model import Schema, Section, Variant
 from engine.variants.names import RANK_NAMES, RANKS_AND_CARDS, cards_named, names_of
 from engine.variants.sentence import stems, words, written
@@ -168,24 +169,41 @@ def _game(head: _Fields, games: Mapping[str, Game]) -> tuple[Game, Schema]:
 def _read_sections(
     sections: Mapping[str, _Fields], game: Game, schema: Schema, advise: bool
 ) -> list[Section]:
-    """With `advise`, the faults of several sections are told together, a line each."""
+    """With `advise`, several faults are told together, a line each."""
     found: dict[str, Section] = {}
     faults: list[VariantError] = []
     for typed, fields in sections.items():
         try:
             if (name := _section_name(typed, schema)) in found:
                 raise VariantError(f"[{name}] comes twice, the second time as {quoted(typed)}.")
-            found[name] = _read_section(name, fields, schema, advise)
         except VariantError as error:
             faults.append(error)
-            if not advise or len(faults) == MAX_FAULTS_TOLD:
-                break
+        else:
+            try:
+                found[name] = _read_section(name, fields, schema)
+            except VariantError as error:
+                unknown = _unknown_sentences(name, fields, schema) if advise else ()
+                advised = list(islice(unknown, MAX_FAULTS_TOLD - len(faults)))
+                faults += advised if advised and isinstance(error, UnknownSentence) else [error, *advised]
+        if len(faults) >= (MAX_FAULTS_TOLD if advise else 1):
+            break
     if faults:
-        lines = list(map(str, faults))
+        lines = list(map(str, faults[:MAX_FAULTS_TOLD]))
         if advise and any(isinstance(fault, UnknownSentence) for fault in faults):
             lines.append(f"For all the sentences, run: dealerless variant {game.name} --sentences")
         raise VariantError("\n".join(lines))
     return list(found.values())
+
+
+def _unknown_sentences(name: str, fields: _Fields, schema: Schema) -> Iterator[UnknownSentence]:
+    """Each is read by itself, so that one mistake does not hide the next."""
+    text = _uncommented(fields.get(schema.key, ""))
+    for part in re.findall(r"[^.]+\.?", text) if len(text) <= MAX_TEXT_CHARS else ():
+        try:
+            schema.grammar.read(part)
+        except VariantError as error:
+            if isinstance(error, UnknownSentence):
+                yield UnknownSentence(f"[{name}] {schema.key}: {error}")
 
 
 def _section_name(typed: str, schema: Schema) -> str:
@@ -198,13 +216,13 @@ def _section_name(typed: str, schema: Schema) -> str:
         raise VariantError(f"{fault} The nearest is [{spellings[near]}].") from None
 
 
-def _read_section(name: str, fields: _Fields, schema: Schema, advise: bool) -> Section:
+def _read_section(name: str, fields: _Fields, schema: Schema) -> Section:
     where = f"[{name}]"
     if misplaced := [key for key in fields if key in _head_keys(schema) and key not in ("title", "by")]:
         raise VariantError(f"{where} {misplaced[0]}: Move this line up, to the section {HEADER}.")
     _known_keys(where, fields, [schema.key, *["title"] * schema.titled, "by"])
     try:
-        sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")), advise=advise)
+        sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")), advise=False)
     except VariantError as error:
         raise type(error)(f"{where} {schema.key}: {error}") from None
     if schema.key in fields and not sentences:

@@ -7,7 +7,7 @@ discards 1", whose last part would be read as an order to the card's own player.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from random import Random
@@ -39,8 +39,13 @@ class Completion(NamedTuple):
 
 
 class Grammar:
-    def __init__(self, *kinds: type[Sentence]) -> None:
+    def __init__(self, *kinds: type[Sentence], limits: Mapping[str, str] | None = None) -> None:
+        """`limits` answers common wishes that no sentence grants, for which the nearest would mislead.
+
+        Each key is a regular expression, which is sought in the words of an unknown sentence.
+        """
         self.kinds = kinds
+        self._limits = limits or {}
 
     def patterns(self) -> list[str]:
         return [pattern(kind) for kind in self.kinds]
@@ -80,7 +85,7 @@ class Grammar:
                     first = max(joined, key=lambda reading: reading[0])[1]
                     raise UnknownSentence(f"{told} Write '{first}' and then a whole sentence of its own.")
                 raise UnknownSentence(f"{told} {self._advice(clause)}" if advise else told)
-            at, sentence = max(whole, key=lambda reading: reading[0])
+            at, sentence = max(whole, key=lambda reading: (reading[0], not _fault(reading[1])))
             if fault := _fault(sentence):
                 raise VariantError(f"'{sentence}' cannot work. {fault}")
             sentences.append(sentence)
@@ -118,6 +123,9 @@ class Grammar:
 
     def _advice(self, clause: str) -> str:
         """Naming the words that the nearest lacks warns that it may mean something else."""
+        for wish, answer in self._limits.items():
+            if re.search(wish, " ".join(words(clause))):
+                return answer
         nearest = str(self.nearest(clause))
         kept = {*map(stem, words(nearest)), "1", "the"}
         lost = [quoted(word) for word in dict.fromkeys(words(clause)) if stem(word) not in kept]
@@ -190,7 +198,7 @@ def quoted(text: str) -> str:
 
 
 def _may_be_joined(sentence: Sentence) -> bool:
-    return sentence.parts()[-1].slot is not INNER and "player" not in words(str(sentence))
+    return sentence.parts()[-1].slot is not INNER and not {"player", "if"} & {*words(str(sentence))}
 
 
 def _fault(sentence: Sentence) -> str | None:

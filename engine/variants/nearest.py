@@ -54,16 +54,23 @@ def _made(kind: type[Sentence], fields: list[str], match: _Match) -> _Match:
 
 
 def _spell(row: _Row, spelling: Stems, typed: Stems, value: tuple[Any, ...]) -> _Row:
+    """Nearly all the time goes here, so it keeps costs and values in plain lists."""
+    costs, values = [match.cost for match in row], [match.values for match in row]
     for word in spelling:
-        new = [_plus(row[0], _MISSING)]
+        new_costs, new_values = [costs[0] + _MISSING], [values[0]]
         for at, said in enumerate(typed):
-            ways = _plus(row[at], _difference(word, said)), _plus(row[at + 1], _MISSING), _plus(new[at], 1)
-            new.append(min(ways, key=_cost))
-        row = new
-    return [_Match(cost, values + value) for cost, values in row]
+            cost, best = costs[at] + _difference(word, said), values[at]
+            if (left_out := costs[at + 1] + _MISSING) < cost:
+                cost, best = left_out, values[at + 1]
+            if (added := new_costs[at] + 1) < cost:
+                cost, best = added, new_values[at]
+            new_costs.append(cost)
+            new_values.append(best)
+        costs, values = new_costs, new_values
+    return [_Match(cost, filled + value) for cost, filled in zip(costs, values, strict=True)]
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=8192)
 def _difference(word: str, said: str) -> float:
     """Little for a slip of the fingers or for another number, and more than 1 for another word."""
     if word.isdecimal() and said.isdecimal():
@@ -74,10 +81,6 @@ def _difference(word: str, said: str) -> float:
 
 def _best(rows: Iterable[_Row]) -> _Row:
     return [min(matches, key=_cost) for matches in zip(*rows, strict=True)]
-
-
-def _plus(match: _Match, cost: float) -> _Match:
-    return _Match(match.cost + cost, match.values)
 
 
 def _cost(match: _Match) -> float:

@@ -91,3 +91,13 @@ def test_the_plain_mode_gives_a_new_cards_text_once(monkeypatch, capsys):
     out = capsys.readouterr().out
     assert "Ann plays 2s: As Good As Gold." in out
     assert out.count("(As Good As Gold: Draw 1 card.)") == 1 and "King Player: Move" not in out
+
+
+def test_a_card_that_is_demanded_in_anothers_turn_is_given_by_keyboard():
+    rules = read_variant("[variant]\ngame = dvorak\n[2s]\naction = The next player gives you 1 card.")
+    game = dvorak_turn("9h Kd", "2s 4d", variant=rules, deck="5c").do("pass", "action 2s")
+    table = Practice(game)
+    table.press("enter")
+    assert "Give 9h to Bob" in flowing(table).replace("♥", "h")
+    table.press("enter")
+    assert [move.kind for move in table.played] == ["give"]

@@ -62,7 +62,7 @@ class Witness(Referee):
         self.public = {HIDDEN, *self.game.face_up(self.state)}
         self.private = {seat: set(hand) for seat, hand in enumerate(self.hands)}
         if isinstance(need, Show):
-            self._check_card_says("shows their hand", "show your hand")
+            self._check_card_says("shows their hand", "show your hand", "face up")
             self.public.update(self.hands[need.seat])
         if isinstance(need, Choose) and need.source != need.seat:
             self._check_card_says(

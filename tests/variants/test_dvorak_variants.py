@@ -1,6 +1,7 @@
 """A worked example of each of Dvorak Poker's sentences, settings and rulings."""
 
 import json
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -11,7 +12,7 @@ from engine.cards import ALL_CARDS, names, parse_cards
 from engine.dvorak.picks import MAX_WAYS
 from engine.dvorak.risks import showdown_risks
 from engine.dvorak.schema import SCHEMA
-from engine.game import Move, Setup, Take
+from engine.game import Move, Setup, Show, Take
 from engine.games import GAMES, read_variant, signed_form
 from engine.plain import PlainDealer
 from engine.variants.grammar import VariantError
@@ -23,6 +24,7 @@ from p2p.client.bot_protocol import Conversation
 from tests.engine.positions import NAMES, cards, dvorak_turn
 from tests.support.sitting import Sitting
 from tests.support.two_dealers import compare
+from tests.variants import properties
 
 HANDS = ("7s 2h 3c Kd", "4d 5s Jh", "6h 9c")
 BANKS = ("8c 8d", "Ac 2d Td", "Qs")
@@ -175,6 +177,90 @@ EXAMPLES = [
     ("You may bank another card.", "bank 2h", "Ann -2h; Ann's +2h", "Ann may bank another card."),
     ("Turn up a card: if it is a Queen, draw 1 card.", "", "Ann +Qd; discards +Qh", "Qh is a Queen."),
     ("Turn up a card: if it is black, draw 1 card.", "", "discards +Qh", "Qh is not black."),
+    ("Turn up a card: if it is red, put it in your Bank.", "", "Ann's +Qh", "Ann banks Qh."),
+    (
+        "Turn up a card: if it is red, put it in target player's hand.",
+        "Cy",
+        "Cy +Qh",
+        "Qh goes to Cy's hand.",
+    ),
+    (
+        "Turn up a card: if it is black, put it in your Bank. Otherwise, draw 1 card.",
+        "",
+        "Ann +Qd; discards +Qh",
+        "Qh is not black.",
+    ),
+    (
+        "Turn up a card: if it is red, draw 1 card. Otherwise, draw 2 cards.",
+        "",
+        "Ann +Qd; discards +Qh",
+        "Qh is red.",
+    ),
+    (
+        "Turn up a card: if it is red, turn up a card: if it is black, draw 1 card. Otherwise, draw 2 cards.",
+        "",
+        "discards +Qd +Qh",
+        "Qd is not black.",
+    ),
+    (
+        "Move all cards from the next player's Bank to your hand.",
+        "",
+        "Ann +2d +Ac +Td; Bob's -2d -Ac -Td",
+        "from Bob's Bank to their hand.",
+    ),
+    (
+        "Move all diamonds from any Bank to the River.",
+        "",
+        "Ann's -8d; Bob's -2d -Td; river +2d +8d +Td",
+        "Ann moves 8d from their Bank to the River.",
+    ),
+    (
+        "Target player discards all cards from their Bank.",
+        "Cy",
+        "Cy's -Qs; discards +Qs",
+        "Cy discards Qs from their Bank.",
+    ),
+    ("Move 1 card from your Bank to the next player's Bank.", "8c", "Ann's -8c; Bob's +8c", "to Bob's Bank."),
+    ("Turn up 1 card into the next player's hand.", "", "Bob +Qh", "Qh goes to Bob's hand."),
+    ("Search the deck for a King and put it in the next player's Bank.", "Ks", "Bob's +Ks", "in Bob's Bank."),
+    (
+        "Give each other player 1 card from your hand.",
+        "2h, Kd",
+        "Ann -2h -Kd; Bob +2h; Cy +Kd",
+        "Ann gives Cy 1 card.",
+    ),
+    ("Target player gives you 2 cards.", "Bob, 4d Jh", "Ann +4d +Jh; Bob -4d -Jh", "Bob gives Ann 2 cards."),
+    ("Each other player gives you 1 card.", "5s, 9c", "Ann +5s +9c; Bob -5s; Cy -9c", "Cy gives Ann 1 card."),
+    (
+        "Swap hands face up with target player.",
+        "Cy",
+        "Ann -2h -3c -Kd +6h +9c; Cy -6h -9c +2h +3c +Kd",
+        "Cy moves 6h 9c from their hand to Ann's hand.",
+    ),
+    (
+        "Swap Banks with the next player.",
+        "",
+        "Ann's -8c -8d +2d +Ac +Td; Bob's -2d -Ac -Td +8c +8d",
+        "Ann moves 8c 8d from their Bank to Bob's Bank.",
+    ),
+    (
+        "Each player passes their hand face up to the next player.",
+        "",
+        "Ann -2h -3c -Kd +6h +9c; Bob -4d -5s -Jh +2h +3c +Kd; Cy -6h -9c +4d +5s +Jh",
+        "from their hand to Cy's hand.",
+    ),
+    (
+        "Each player passes their Bank to the next player.",
+        "",
+        "Ann's -8c -8d +Qs; Bob's -2d -Ac -Td +8c +8d; Cy's -Qs +2d +Ac +Td",
+        "Cy moves Qs from their Bank to Ann's Bank.",
+    ),
+    (
+        "Each player in turn gives the next player 1 card.",
+        "2h, 4d, 9c",
+        "Ann -2h +9c; Bob -4d +2h; Cy -9c +4d",
+        "Bob gives Cy 1 card.",
+    ),
     ("Nothing happens.", "", "", "Ann plays 7s: As Good As Gold."),
     ("Anyone's lone pair of twos beats every other hand.", "", "", "In the next Showdown, a lone pair"),
     (
@@ -274,6 +360,17 @@ def test_only_in_a_showdown():
     [
         ("Discard your hand", "Show your hand and discard all cards."),
         ("draw a card", "Draw 1 card."),
+        ("Swap hands with target player", "Swap hands face up with target player."),
+        (
+            "Everyone passes their hand to the left",
+            "Each player passes their hand face up to the next player.",
+        ),
+        ("Move every heart from the River to my Bank", "Move all hearts from the River to your Bank."),
+        ("Discard all hearts from your hand", "Show your hand and discard all hearts."),
+        (
+            "Turn up a card. If it is red, bank it. If not, draw 2",
+            "Turn up a card: if it is red, put it in your Bank. Otherwise, draw 2 cards.",
+        ),
         ("EVERYONE DISCARDS TWO CARDS", "Each player discards 2 cards from their hand."),
         ("move a heart card from any bank to the river", "Move 1 heart from any Bank to the River."),
         ("Move 2 6 cards from the discards to your hand", "Move 2 sixes from the discards to your hand."),
@@ -300,6 +397,15 @@ def test_other_spellings(typed, meant):
         ("[K]\naction = Move 1 card from the River to the River.", "stay where they are"),
         ("[K]\naction = Move 1 card from your Bank to any Bank.", "not a known sentence"),
         ("[K]\naction = Only in a Showdown. Only in a Showdown.", "only once"),
+        ("[K]\naction = Draw 1 card. Otherwise, draw 2 cards.", "must come just after"),
+        ("[K]\naction = Move all hearts from your hand to the River.", "Write a number"),
+        ("[K]\naction = Move 1 card from target player's Bank to the next player's Bank.", "not both"),
+        ("[K]\naction = Swap Banks with each other player.", "A swap is with"),
+        ("[K]\naction = Turn up a card: if it is red, bank it and draw 2 cards.", "sentence of its own"),
+        ("[K]\naction = Take a random card from target player's hand.", "never picked at random"),
+        ("[K]\naction = Move 1 card from the biggest Bank to your Bank.", "cannot compare players"),
+        ("[K]\naction = Turn up a card: if it is red, draw 1. If it is black, draw 2.", "Otherwise, "),
+        ("[K]\naction = Steal a card from any Bank.", "Say where the cards go"),
         ("starting hand = 26\nleave out = joker", "The deck is too small for 2 players"),
     ],
 )
@@ -492,10 +598,51 @@ def test_cards_on_their_way_to_a_leaver_are_discarded_and_the_action_goes_on():
     assert {"Qh", "Qd"} <= places(game)["discards"] and len(game.hands[0]) == 4
 
 
+def test_whoever_must_give_is_told_to_whom():
+    view = played("The next player gives you 1 card.").view(1)
+    assert notation.prompt(view).plain(NAMES) == "As Good As Gold: give Ann a card."
+    assert notation.move_words(view, view.moves()[0]).plain(NAMES) == "Give 4d to Ann"
+
+
+@pytest.mark.parametrize(
+    ("leaver", "hands"),
+    [
+        (0, {1: "2h 3c Kd", 2: "6h 9c 4d 5s Jh"}),
+        (1, {0: "6h 9c", 2: "4d 5s Jh"}),
+        (2, {0: "", 1: "2h 3c Kd"}),
+    ],
+)
+def test_someone_leaves_while_hands_are_passed_round(leaver, hands):
+    """Ann and Bob have laid theirs down, and Cy is about to."""
+    game = holding("Each player passes their hand to the next player. You may bank another card.", may_bank=1)
+    game.leaving = lambda need: (leaver,) * (need == Show(2) and not game.state.left)
+    game.do("action 7s")
+    drawn = {card for event in game.events if event.kind == "drew" for card in event.cards}
+    assert {seat: set(game.hands[seat]) - drawn for seat in hands} == {
+        seat: set(parse_cards(it)) for seat, it in hands.items()
+    }
+    assert not game.state.loose
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_piles_that_change_owners_keep_the_properties(seed):
+    rules = read_variant((Path(__file__).parent / "samples" / "exchanges.ini").read_text())
+    events = properties.plays_to_the_end(
+        GAMES["dvorak"], Setup(4, None, rules), Random(seed), 0.04 * (seed % 2)
+    )
+    events += properties.plays_alike_on_both_dealers(rules, 2 + seed % 2, seed)
+    assert any(event.word == "hand-hand" for event in events)
+
+
 @pytest.mark.parametrize("level", ["normal", "hard"])
 @pytest.mark.parametrize(
     ("action", "plays"),
     [
+        ("Move all cards from the next player's Bank to your Bank.", True),
+        (
+            "Turn up a card: if it is a joker, draw 1 card. Otherwise, discard all cards from your Bank.",
+            False,
+        ),
         ("Turn up 2 cards into your Bank.", True),
         ("Each other player discards 2 cards from their Bank.", True),
         ("Move 2 cards from target player's Bank to your Bank.", True),

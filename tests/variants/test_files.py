@@ -150,7 +150,8 @@ def test_a_card_that_could_be_misread_is_refused(action, cure):
 
 def test_the_limits_allow_54_of_the_longest_cards_in_a_roster():
     grammar, rng = GAMES["dvorak"].schema().grammar, Random(0)
-    longest = sorted({str(grammar.draw(rng)) for _ in range(3000)}, key=len)[-40:]
+    drawn = {str(grammar.draw(rng)) for _ in range(3000)}
+    longest = sorted((it for it in drawn if not it.startswith("Otherwise")), key=len)[-40:]
 
     def text():
         return "".join(chr(rng.randrange(0x4E00, 0x9F00)) for _ in range(40))
@@ -190,6 +191,13 @@ def test_several_faults_are_told_together_with_the_words_that_no_cure_keeps():
     pair, flush, straight, _ = str(error.value).splitlines()
     assert pair.endswith("The nearest is 'Give the next player 2 cards.' It has no 'random'.")
     assert "[flsh]" in flush and straight.startswith("[straight] 'fx'")
+
+
+def test_one_fault_of_a_section_does_not_hide_the_next():
+    with pytest.raises(VariantError) as error:
+        read_variant(f"{HEAD}[flush]\ntitle = Moving Day\neffect = Swap hands. Reset the board. Play again.")
+    title, swap, again, _ = str(error.value).splitlines()
+    assert "'title' cannot be set" in title and "cannot take" in swap and "order of play" in again
 
 
 def test_a_discard_from_a_place_that_is_not_ones_own_is_a_move():

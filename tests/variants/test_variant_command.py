@@ -34,6 +34,12 @@ def test_a_saved_variant_is_listed_and_found_by_name_or_title(run):
         assert read_variant(run("variant", name)[1]) == CAFE
 
 
+def test_a_check_ends_with_its_verdict_outside_the_file(run):
+    code, out, err = run("variant", "cafe.ini")
+    assert (code, read_variant(out)) == (0, CAFE)
+    assert "can be played" in err and err.endswith("Changed: starting hand, pair.\n")
+
+
 def test_saving_replaces_nothing():
     other = Variant("pokeruno", title=CAFE.title)
     assert [variants.save(it)[0] for it in (CAFE, other, CAFE)] == [
