@@ -38,6 +38,8 @@ class Company:
         self.is_with_opener = False
         """It is this process, or has been connected to it ever since stock was last taken."""
         self._broken: set[bytes] = set()
+        self.is_restored = False
+        """The evening was taken up from the disk, which keeps only those who played or are in the roster."""
         self.stampers: set[bytes] = set()
         self.unreadable: str | None = None
         """Why this program cannot play at the table."""
@@ -78,7 +80,9 @@ class Company:
 
     def meet(self, key: bytes, claim: object, now_s: float) -> None:
         """Someone at another table has said how it stands. Raises ProtocolError."""
-        if key in self.known:
+        # Whoever could just sit down at our empty table gains nothing by being heard.
+        is_alone = self.opener == self._signer.key and not self.people
+        if key in self.known or (self.is_restored and is_alone):
             self._claims[key] = Claim.read(claim), now_s
 
     def take_stock(self, here: Here, now_s: float) -> None:

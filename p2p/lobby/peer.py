@@ -134,6 +134,7 @@ class LobbyPeer:
         if last and last.seat_of(self.key) is not None:
             self._consent.known.add(last.variant)
         terms = last if resumes else None
+        self.company.is_restored = True
         self.company.roster, played = known, known.terms or last
         self.company.stampers = {it.key for it in (played.players if played else ()) if Stamp.read(it.nonce)}
         self.game = FollowedGame(self.key, terms, known.settings.clock_s, is_resumed=resumes)

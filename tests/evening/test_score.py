@@ -68,6 +68,20 @@ async def test_a_minority_starts_a_new_match_which_the_others_are_asked_to_join(
 
 
 @scene
+async def test_two_who_were_split_before_the_first_deal_meet_again_after_a_restart(room):
+    ann, bob = laptops = await open_table(room, 2)
+    await room.until(lambda: bob.now.lobby.playing)
+    room.split(bob)
+    await room.until(lambda: bob.said("You now run the table") and len(ann.now.lobby.members) == 1)
+    for laptop in laptops:
+        await laptop.kill()
+    room.split()
+    for laptop in laptops:
+        laptop.start(Resume())
+    await room.until(lambda: all(it.now.lobby and len(it.now.lobby.members) == 2 for it in laptops), 30)
+
+
+@scene
 async def test_an_opener_who_is_cut_off_cannot_win_against_a_bot(room):
     ann, bob, _ = laptops = await open_table(room, first_to=3, bots=1)
     await between_games(room, laptops)
