@@ -20,9 +20,10 @@ from unittest import mock
 from p2p import workers
 from p2p.store.logs import LogNames
 from p2p.store.stored_game import StoredGame
-from tests.screens.terminal import ROOT, Program
+from tests.support.paths import ROOT
 from tests.support.releases import unpack_release
 from tests.support.sitting import Sitting, log_of
+from tests.support.terminal import Program
 
 FOLDER_LOGS = 50
 STILL_S = 1.2

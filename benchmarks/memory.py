@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.program import resident_mb
 from engine.games import GAMES
-from tests.cli.processes import AUTO, Process
+from tests.support.processes import AUTO, Process
 
 AFTER_GAMES = (10, 40, 70, 100)
 PATIENCE_S = 1200

@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from benchmarks.unit import timed
-from tests.screens.terminal import Program
+from tests.support.terminal import Program
 
 IDLE_S = 20
 

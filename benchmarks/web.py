@@ -14,8 +14,8 @@ from statistics import median
 from urllib.parse import urlsplit
 
 from benchmarks.tables import evening, moves
-from tests.cli.lan import Lan
 from tests.support.browser import TELEVISION, Browser
+from tests.support.lan import Lan
 
 VIEWERS, GAMES = 20, 5
 MAX_RUDE_CALLS = 100_000

@@ -20,8 +20,8 @@ from cli.tui.practice import GuidePage
 from cli.tui.replay import ReplayPage
 from p2p.audit.replay import Replay
 from scripts.screenshot import DARK, LIGHT, ROOT, picture
-from tests.screens.practice import NAMES, Practice, Stage, asking, deal, finished
 from tests.support.screens import Gathering, at_home, waiting
+from tests.support.stage import NAMES, Practice, Stage, asking, deal, finished
 
 SIZE = (80, 24)
 DVORAK_CHOICES = ("declare", "discard", "trim", "search", "steal", "target", "swap", "king")

@@ -72,7 +72,7 @@ def dvorak(table):
 
 def photograph(out, size, ready, *arguments):
     """Press Enter through a game against bots until it is ready for its picture."""
-    from tests.screens.terminal import Program
+    from tests.support.terminal import Program
 
     with tempfile.TemporaryDirectory() as home:
         command = ("play", *arguments, "--name", "North", "--pace", "0")

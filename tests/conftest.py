@@ -21,7 +21,7 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture
 def start(home):
     """Starts the real program: `start("join", address)`. `tree=release1` or `release2` starts that one."""
-    from tests.cli.processes import Process
+    from tests.support.processes import Process
 
     started = []
 

@@ -15,11 +15,11 @@ from p2p.audit.report import verify
 from p2p.deck import group, parallel
 from p2p.lockstep.node import Node
 from p2p.store.files import AppendFile
-from tests.log.cheats import CATALOGUE, NEED_THE_CURVE
+from tests.support.cheats import CATALOGUE, NEED_THE_CURVE
+from tests.support.paths import ROOT
 from tests.support.points import off_the_curve, with_part
 from tests.support.sitting import Sitting
 
-ROOT = Path(__file__).parents[2]
 SAMPLES = ROOT / "tests" / "samples"
 
 

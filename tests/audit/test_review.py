@@ -4,7 +4,6 @@ import json
 import re
 from dataclasses import replace
 from functools import cache
-from pathlib import Path
 from random import Random
 from statistics import fmean
 
@@ -26,13 +25,12 @@ from p2p.progress import unwatched
 from p2p.store.logs import LogNames
 from p2p.store.mend import mended_index
 from p2p.store.stored_game import StoredGame
-from tests.screens.practice import Stage
 from tests.support.deals import has_joker
 from tests.support.past import past_games
+from tests.support.paths import SAMPLES
 from tests.support.recorded import Recorded
 from tests.support.sitting import Sitting
-
-SAMPLES = Path(__file__).parents[1] / "samples"
+from tests.support.stage import Stage
 
 
 @pytest.fixture(autouse=True)

@@ -6,7 +6,6 @@ import json
 import random
 from dataclasses import asdict
 from itertools import pairwise
-from pathlib import Path
 
 import pytest
 
@@ -16,9 +15,9 @@ from p2p.audit.replay import Replay
 from p2p.audit.report import verify
 from p2p.log.framing import LOG_HEADING, frame
 from tests.support.circle import Circle
+from tests.support.paths import SAMPLES
 from tests.support.sitting import Sitting, log_of
 
-SAMPLES = Path(__file__).parent.parent / "samples"
 VERDICTS = json.loads((SAMPLES / "verdicts.json").read_text())
 POKERUNO = SAMPLES / "pokeruno-1.log"
 

@@ -7,8 +7,8 @@ import trio
 from p2p.client.bots import BotDriver
 from p2p.client.model import Options
 from p2p.client.seated_programs import SeatedPrograms
-from tests.cli.processes import AUTO, agreed
-from tests.engine.positions import pokeruno_turn
+from tests.support.positions import pokeruno_turn
+from tests.support.processes import AUTO, agreed
 from tests.support.sitting import seats_and_terms
 from tests.support.user_bots import all_ended, eventually, noted, posix, script
 

@@ -17,7 +17,7 @@ from cli.main import main
 from p2p.client import bot_process, process_tree, user_bot
 from p2p.client.bot_process import BotFailure, BotProcess
 from p2p.errors import UserError
-from tests.engine.positions import NAMES, pokeruno_turn
+from tests.support.positions import NAMES, pokeruno_turn
 from tests.support.user_bots import all_ended, eventually, posix, script
 
 ANSWER = """input(); print('{"move": "5h@5 full-house"}')"""

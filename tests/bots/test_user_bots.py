@@ -8,7 +8,6 @@ import signal
 import subprocess
 import sys
 from copy import copy
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -25,10 +24,10 @@ from p2p.client.bot_process import BotFailure, BotProcess
 from p2p.client.bot_protocol import Conversation
 from p2p.client.user_bot import RUN_PYTHON, user_bot
 from p2p.errors import UserError
-from tests.engine.positions import NAMES, dvorak_turn, pokeruno_turn
+from tests.support.paths import ROOT
+from tests.support.positions import NAMES, dvorak_turn, pokeruno_turn
 from tests.support.user_bots import all_ended, eventually, noted, posix, script
 
-ROOT = Path(__file__).parents[2]
 EXAMPLE = ROOT / "docs" / "example_bot.py"
 PAGE = (ROOT / "docs" / "writing-a-bot.md").read_text(encoding="utf-8")
 

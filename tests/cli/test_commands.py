@@ -13,7 +13,7 @@ from p2p.client import finder
 from p2p.client.model import Join
 from p2p.net.interfaces import chosen_interface
 from p2p.store import settings
-from tests.cli.processes import ROOT
+from tests.support.paths import ROOT
 
 
 @pytest.mark.parametrize(

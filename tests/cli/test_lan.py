@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from tests.cli.lan import Lan, or_skip
-from tests.cli.processes import AUTO, agreed
+from tests.support.lan import Lan, or_skip
+from tests.support.processes import AUTO, agreed
 
 SLOW_START = ("--pace", 0.3)
 

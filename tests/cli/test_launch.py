@@ -7,7 +7,7 @@ import pytest
 
 from cli.tui.home import SUBTITLE
 from engine.games import GAMES
-from tests.cli.processes import ROOT
+from tests.support.paths import ROOT
 
 NEVER = {"trio", "zeroconf", "multiprocessing", "engine.network", "cli.web", "h11", "segno", "cli.headless"}
 NEVER |= {"engine.pokeruno", "engine.dvorak"}

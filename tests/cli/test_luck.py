@@ -21,9 +21,9 @@ from p2p.progress import unwatched
 from p2p.store import home
 from p2p.store.games import PastGame
 from p2p.store.index import read_index
-from tests.screens.practice import Stage
 from tests.support.deals import Slipping, deals, has_joker, hiding
 from tests.support.sitting import Sitting
+from tests.support.stage import Stage
 
 
 @pytest.fixture

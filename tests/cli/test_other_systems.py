@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from cli.tui.sheet import CopyPage
-from tests.cli.processes import ROOT
+from tests.support.paths import ROOT
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")

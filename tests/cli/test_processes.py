@@ -10,7 +10,7 @@ import uuid
 import pytest
 
 from p2p.client.background import TableWatcher
-from tests.cli.processes import AUTO, agreed
+from tests.support.processes import AUTO, agreed
 
 HOST = ("host", "pokeruno", "--port", 0, "--name", "Ann", *AUTO)
 STALL = ("--pace", 1000)

@@ -15,8 +15,8 @@ from p2p.api import LogError, read_events, verify_log
 from p2p.errors import UserError
 from p2p.store import settings
 from p2p.store.logs import LogNames
-from tests.cli.processes import ROOT
 from tests.support.past import past_games
+from tests.support.paths import ROOT
 
 SAMPLE = ROOT / "tests/samples/saved-1.log"
 AUTO = ["--auto", "easy"]

@@ -4,8 +4,8 @@ import pytest
 
 from p2p.client.model import Configure, Host, Join, TableSettings
 from p2p.lobby.gossip import LobbyGossip
-from tests.cli.processes import AUTO
 from tests.evening.room import _laptop, run_in_room
+from tests.support.processes import AUTO
 from tests.support.sitting import Sitting
 
 

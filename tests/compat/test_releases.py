@@ -5,7 +5,8 @@ import shutil
 
 import pytest
 
-from tests.cli.processes import AUTO, ROOT, agreed
+from tests.support.paths import ROOT
+from tests.support.processes import AUTO, agreed
 from tests.support.scenes import dying_backer, want
 
 STALL = ("--pace", 1000)

@@ -12,7 +12,7 @@ from engine.game import DECK, Choose, Event, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
 from engine.pokeruno.board import playable
-from tests.engine.positions import dvorak_turn, pokeruno_turn
+from tests.support.positions import dvorak_turn, pokeruno_turn
 
 
 def worlds(view):

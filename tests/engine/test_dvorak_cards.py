@@ -6,8 +6,8 @@ from engine.cards import NAMES as CARD_NAMES
 from engine.cards import names
 from engine.game import Over, Shuffle
 from engine.view import IllegalMove
-from tests.engine.positions import cards
-from tests.engine.positions import dvorak_turn as turn
+from tests.support.positions import cards
+from tests.support.positions import dvorak_turn as turn
 
 # With Ann holding 9d and Bob 3h Td Qc: the answers that the Action takes, and what it changes.
 BANKS = ("2h 4h 6h 8h", "Qd Qh 5c")

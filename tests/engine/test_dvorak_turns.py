@@ -8,9 +8,9 @@ from engine.dvorak.scoring import standings
 from engine.game import Over, Setup, Shed, Show, Shuffle, Take, TurnUp
 from engine.games import GAMES
 from engine.view import IllegalMove
-from tests.engine.positions import NAMES, cards
-from tests.engine.positions import dvorak_turn as turn
-from tests.engine.referee import Referee
+from tests.support.positions import NAMES, cards
+from tests.support.positions import dvorak_turn as turn
+from tests.support.referee import Referee
 
 FIVE = "2h 4h 6h 8h Jc"
 

@@ -14,7 +14,7 @@ from engine.lookahead import SharedLuck
 from engine.notation import typed
 from engine.plain import PlainDealer
 from engine.variants.model import Variant
-from tests.engine.positions import NAMES, dvorak_turn, pokeruno_turn
+from tests.support.positions import NAMES, dvorak_turn, pokeruno_turn
 
 
 def hinted(game):

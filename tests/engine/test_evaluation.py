@@ -16,7 +16,7 @@ from engine.notation import typed
 from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from scripts import train
-from tests.engine.positions import dvorak_turn, pokeruno_turn
+from tests.support.positions import dvorak_turn, pokeruno_turn
 
 NAMES = [f"Player {seat}" for seat in range(8)]
 TABLES = [("pokeruno", 2), ("pokeruno", 4), ("dvorak", 2), ("dvorak", 3), ("dvorak", 8)]

@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -13,11 +12,12 @@ from engine.hands import HANDS
 from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from p2p.audit.export import event_data
-from tests.engine.positions import dvorak_turn, pokeruno_turn
-from tests.engine.test_random_play import NAMES, table, views
 from tests.support.every_sentence import EVERY_SENTENCE
+from tests.support.paths import ROOT
+from tests.support.positions import dvorak_turn, pokeruno_turn
+from tests.support.random_games import NAMES, table, views
 
-PAGE = (Path(__file__).parents[2] / "docs" / "events.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs" / "events.md").read_text(encoding="utf-8")
 COMMON = {"turn", "shuffled", "drew", "looked", "passed"}
 
 

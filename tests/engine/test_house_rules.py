@@ -14,9 +14,9 @@ from engine.games import GAMES, rules_version_for
 from engine.variants.model import Variant
 from engine.view import IllegalMove
 from p2p.api import verify_log
-from tests.engine.positions import NAMES, cards, dvorak_turn, pokeruno_turn
-from tests.engine.referee import Referee
-from tests.engine.test_random_play import views
+from tests.support.positions import NAMES, cards, dvorak_turn, pokeruno_turn
+from tests.support.random_games import views
+from tests.support.referee import Referee
 from tests.support.sitting import Sitting
 
 NEW = {"score-skips-draw", "stacked-full-house", "locked-banks"}

@@ -13,9 +13,9 @@ from engine.pokeruno.judge import judge
 from engine.pokeruno.notation import preview
 from engine.variants.model import Variant
 from engine.view import IllegalMove
-from tests.engine.positions import NAMES, cards
-from tests.engine.positions import pokeruno_turn as turn
-from tests.engine.referee import Referee
+from tests.support.positions import NAMES, cards
+from tests.support.positions import pokeruno_turn as turn
+from tests.support.referee import Referee
 
 SPARE = "Kc Kd Kh Qc Qd"
 

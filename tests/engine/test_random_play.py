@@ -1,19 +1,15 @@
 """What every game must survive: random moves, players leaving at any moment, and hostile peers."""
 
-from random import Random
-
 import pytest
 
 from engine import bots, notation
 from engine.cards import HIDDEN
-from engine.game import Choose, Move, Over, Setup
+from engine.game import Move
 from engine.games import GAMES
-from engine.variants.model import Variant
 from engine.view import IllegalMove, in_public
-from tests.engine.referee import Referee
 from tests.support.every_sentence import EVERY_SENTENCE
+from tests.support.random_games import NAMES, table, views
 
-NAMES = ["Ann", "Bo", "Bob", "Cy 2", "red", "Éva", "target", "Ann, Jr"]
 TABLES = [(name, n) for name, game in GAMES.items() for n in sorted({2, 3, game.max_players})]
 KINDS = [
     "play",
@@ -33,37 +29,6 @@ KINDS = [
     "PLAY",
 ]
 JUNK = [-1, -54, 54, 2**70, 10**5000, True, "", "0", "red", "black", "pair", "high-card", "flush", "\x1b[2J"]
-
-
-def table(name, players, seed, leave_rate=0.0, variant=None):
-    game, rng = GAMES[name], Random(seed)
-    setup = Setup(
-        players,
-        rng.choice([None, *range(players)]),
-        variant or Variant(name, tuple(game.house_rules) * (seed % 2)),
-    )
-
-    class Leaky(Referee):
-        def _run(self):
-            self.leaving = self.some_leave
-            return super()._run()
-
-        def some_leave(self, need):
-            playing = self.state.playing
-            if rng.random() >= leave_rate * (1 if isinstance(need, Choose) else 2):
-                return ()
-            return tuple(rng.sample(playing, rng.choice([1, 1, 1, rng.randrange(1, len(playing))])))
-
-    return Leaky.start(game, setup, rng), rng
-
-
-def views(dealer):
-    """The view of each choice in turn. The caller makes the moves."""
-    for _ in range(20_000):
-        if isinstance(dealer.need, Over):
-            return
-        yield dealer.view(dealer.need.seat)
-    pytest.fail("the game did not end")
 
 
 @pytest.mark.parametrize(("name", "players"), TABLES)

@@ -9,8 +9,8 @@ from cli.main import main
 from engine.game import Choose, Setup
 from engine.games import GAMES, rules_version_for
 from p2p.api import read_events, verify_log
-from tests.engine.referee import Referee
 from tests.support.high_card import high_card
+from tests.support.referee import Referee
 from tests.support.sitting import Sitting
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.processes import ROOT
+from tests.support.paths import ROOT
 
 # pip is replaced by the one thing that an editable install leaves for Python: the clone's path, in UTF-8.
 FAKE_PIP = """

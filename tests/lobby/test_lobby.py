@@ -11,7 +11,7 @@ from p2p.lobby.formats import Note, read_roster, write_attendance, write_roster
 from p2p.lobby.model import Facts, TableSettings
 from p2p.lobby.notes import Roster
 from p2p.log.signing import Signer
-from tests.lobby.room import Room
+from tests.support.lobbies import Room
 
 
 def names(person):

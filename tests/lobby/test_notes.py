@@ -13,7 +13,7 @@ from p2p.lobby import gossip
 from p2p.lobby.formats import Note, write_attendance, write_here, write_roster
 from p2p.lobby.notes import Here
 from p2p.log.signing import Signer
-from tests.lobby.room import Room
+from tests.support.lobbies import Room
 
 
 def note_of(person, kind, body, serial=2**50):

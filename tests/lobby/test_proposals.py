@@ -14,7 +14,7 @@ from p2p.lobby import proposals
 from p2p.lobby.commands import Answer, Configure, Declare, Propose, SitOut, StandIn, TurnAway, Withdraw
 from p2p.lobby.host import INVENTING_TIMEOUT_S
 from p2p.lobby.model import Standing, TableSettings
-from tests.lobby.room import Room
+from tests.support.lobbies import Room
 from tests.support.proposals import card
 
 STANDARD = Variant("dvorak")

@@ -6,7 +6,7 @@ from engine.games import read_variant, signed_form
 from p2p.lobby.commands import Configure, Shown, StandIn
 from p2p.lobby.host import READING_TIMEOUT_S, LobbyHost
 from p2p.lobby.model import TableSettings
-from tests.lobby.room import Room
+from tests.support.lobbies import Room
 
 MINE = read_variant("[variant]\ngame = pokeruno\ntitle = Mine\n[pair]\neffect = Reset the board.")
 SAME_TITLE = replace(MINE, settings=(("reshuffles", 1),))

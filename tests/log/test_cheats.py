@@ -8,7 +8,7 @@ from p2p.deck.group import IDENTITY
 from p2p.log import records
 from p2p.log.machine import Verdict
 from p2p.log.proposal import Proposal
-from tests.log.cheats import CATALOGUE, NEED_THE_CURVE
+from tests.support.cheats import CATALOGUE, NEED_THE_CURVE
 from tests.support.circle import Circle
 from tests.support.points import bad_points
 from tests.support.sitting import Sitting, log_of

@@ -14,7 +14,7 @@ from p2p.log import framing, records
 from p2p.log.framing import LOG_HEADING, frame
 from p2p.log.proposal import Proposal
 from p2p.log.terms import Terms
-from tests.log import parsers
+from tests.support import parsers
 from tests.support.sitting import Sitting, log_of
 
 pytestmark = pytest.mark.usefixtures("toy")

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.screens.terminal import HAS_PTY, Program
+from tests.support.terminal import HAS_PTY, Program
 
 
 @pytest.fixture

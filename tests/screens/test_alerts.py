@@ -8,10 +8,10 @@ from cli.headless.events import Events, in_words
 from cli.present import alerts
 from p2p.client.changes import Changes
 from p2p.client.model import Snapshot
-from tests.screens.practice import Practice, finished
 from tests.support.circle import Circle
 from tests.support.scenes import before_the_last_move, dying_backer, opener_and_guest, split, want
 from tests.support.sitting import NAMES
+from tests.support.stage import Practice, finished
 
 pytestmark = pytest.mark.usefixtures("short_games")
 

@@ -5,10 +5,10 @@ from random import Random
 from engine.game import Choose, Event, Setup
 from engine.games import GAMES, read_variant
 from engine.plain import PlainDealer
-from tests.engine.positions import dvorak_turn
-from tests.screens.practice import Practice, random_move
 from tests.support.every_sentence import EVERY_SENTENCE
+from tests.support.positions import dvorak_turn
 from tests.support.screens import typed_by_a_person
+from tests.support.stage import Practice, random_move
 
 LONG = (
     "Search the deck for a card of this card's rank or suit and put it in target player's Bank. "

@@ -28,9 +28,9 @@ from p2p.client.model import (
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
 from tests.evening.room import PORT, run_in_room
-from tests.screens.practice import NAMES, Practice, Stage, finished, members
 from tests.support.past import past_games
 from tests.support.screens import Gathering, at_home, prose, typed_by_a_person
+from tests.support.stage import NAMES, Practice, Stage, finished, members
 
 SITS_OUT = {"facts": Facts(sitting_out=True)}
 

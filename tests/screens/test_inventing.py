@@ -22,9 +22,9 @@ from p2p.client.model import (
     TableSettings,
     Withdraw,
 )
-from tests.screens.practice import NAMES, Practice, finished
 from tests.support.proposals import card, effect
 from tests.support.screens import Gathering, prose, typed_by_a_person
+from tests.support.stage import NAMES, Practice, finished
 
 DVORAK = GAMES["dvorak"].schema()
 BOBS = Proposal(

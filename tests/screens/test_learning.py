@@ -20,8 +20,8 @@ from engine.game import Choose, Move
 from engine.games import GAMES
 from engine.hands import HANDS, hand_name, is_part, strength
 from p2p.client.model import Join
-from tests.screens.practice import NAMES, Practice, Stage, asking, deal, random_move
 from tests.support.screens import QUICK, at_home, dvorak, piped, pokeruno
+from tests.support.stage import NAMES, Practice, Stage, asking, deal, random_move
 
 KEYS = {
     "pokeruno": "Ks enter|9h 5|Qs 1 Qc 4|tab|enter right enter right enter||2c 4",

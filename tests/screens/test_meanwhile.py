@@ -16,9 +16,9 @@ from engine.plain import PlainDealer
 from engine.variants.model import Variant
 from engine.words import CardsPiece, Words
 from p2p.client.model import Facts, TableSettings
-from tests.screens.practice import NAMES, Practice, deal, finished, random_move
+from tests.support.random_variants import accepted
 from tests.support.screens import dvorak, pokeruno, prose, typed_by_a_person
-from tests.variants.properties import accepted
+from tests.support.stage import NAMES, Practice, deal, finished, random_move
 
 
 def play(table, *lines):

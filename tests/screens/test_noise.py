@@ -13,9 +13,9 @@ import pytest
 from cli.present.text import cells, in_ascii, unstyled
 from engine.game import Choose
 from p2p.client.model import Play, Say
-from tests.screens.practice import NAMES, Practice, deal, random_move
 from tests.support.screens import Gathering, at_home
 from tests.support.sequences import UNKNOWN
+from tests.support.stage import NAMES, Practice, deal, random_move
 
 SEEDS = int(os.environ.get("NOISE_SEEDS", 12))
 GESTURES = 45

@@ -13,9 +13,9 @@ from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
 from p2p.store import settings
 from p2p.wordlist import fingerprint
-from tests.screens.practice import NAMES, Practice, asking, deal, finished
 from tests.support import past
 from tests.support.screens import Gathering, at_home, prose, waiting
+from tests.support.stage import NAMES, Practice, asking, deal, finished
 
 
 def test_the_bell_rings_when_the_turn_comes_and_for_a_nudge_but_not_within_a_turn():

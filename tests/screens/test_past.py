@@ -14,9 +14,10 @@ from p2p.store.games import PastGame
 from p2p.store.logs import read_terms
 from p2p.store.standings import AllStandings
 from tests.support.past import an_evening, game, past_games
+from tests.support.paths import SAMPLES
 from tests.support.screens import QUICK, at_home, piped
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "dropped-1.log"
+SAMPLE = SAMPLES / "dropped-1.log"
 
 
 def past_games_page(games):

@@ -13,8 +13,8 @@ from engine.game import Choose, Move
 from engine.pokeruno.rules import Rules
 from engine.variants.model import Variant
 from p2p.lockstep.status import DropStatus
-from tests.screens.practice import Practice, asking, deal, random_move
 from tests.support.screens import dvorak, pokeruno
+from tests.support.stage import Practice, asking, deal, random_move
 
 
 def cards(text):

@@ -10,10 +10,10 @@ from cli.look import Look
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
 from p2p.client.model import Drop, Facts, Leave, Lobby, Rematch, Say, Snapshot, TableSettings
-from tests.screens.practice import Practice, asking, deal, members
 from tests.support.past import past_games
 from tests.support.screens import QUICK, piped, typed_by_a_person
 from tests.support.sitting import Sitting
+from tests.support.stage import Practice, asking, deal, members
 
 MOVES = "1\n" * 2000
 

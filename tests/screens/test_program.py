@@ -11,8 +11,8 @@ from cli.present.text import width
 from cli.tui.kit.gate import REPEAT_S
 from cli.tui.kit.terminal import CLICKS_ONLY
 from p2p.store import settings
-from tests.screens.terminal import KEYS, PATIENCE_S
 from tests.support.past import past_games
+from tests.support.terminal import KEYS, PATIENCE_S
 
 MAX_KEYS = 1500
 POKERUNO = ("play", "pokeruno", "--name", "Ann", "--first", "Ann", "--pace", "0")
@@ -97,7 +97,7 @@ def test_each_picker(run):
         ("dvorak:behead-bank", "highest cards in your Bank", ["enter", "enter"], "remove"),
         ("dvorak:king", "King Player", ["enter"] * 3, "move"),
     ]
-    table = run(*(picker[0] for picker in pickers), module="tests.screens.prepared")
+    table = run(*(picker[0] for picker in pickers), module="tests.support.prepared")
     for number, (_, shown, keys, _) in enumerate(pickers, 100):
         table.expect(f"{number} proofs")
         table.expect(shown)
@@ -110,7 +110,7 @@ def test_each_picker(run):
 
 
 def test_the_mouse_and_a_typed_move(run):
-    table = run("pokeruno:play", "pokeruno:play", module="tests.screens.prepared")
+    table = run("pokeruno:play", "pokeruno:play", module="tests.support.prepared")
     table.click("▲ here")
     table.click("Enter confirm ")
     table.expect("101 proofs")
@@ -166,7 +166,7 @@ def test_closing_the_terminal_ends_quietly_and_saves_the_game(run, mode):
 
 
 def test_moving_the_mouse_draws_nothing_and_an_alt_chord_is_one_key(run):
-    table = run("dvorak:play", module="tests.screens.prepared")
+    table = run("dvorak:play", module="tests.support.prepared")
     table.expect("Your move")
     before = len(table.raw)
     table.send("\x1b[<35;10;10M" * 20)

@@ -1,13 +1,12 @@
-from pathlib import Path
-
 import pytest
 
 from cli.present.cards import label
 from cli.tui.kit.decoder import Click
 from cli.tui.replay import ReplayPage, open_replay
 from p2p.audit.replay import Replay
-from tests.screens.practice import Practice, Stage, deal
+from tests.support.paths import SAMPLES
 from tests.support.sitting import Sitting
+from tests.support.stage import Practice, Stage, deal
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +37,7 @@ def test_it_says_that_it_verified_and_steps_both_ways(replay):
 
 
 def test_it_says_when_a_cheat_was_caught():
-    log = Path(__file__).parent.parent / "samples" / "cheated-1.log"
+    log = SAMPLES / "cheated-1.log"
     assert "verified, and a cheat was caught" in showing(Replay(log.read_bytes())).text
 
 

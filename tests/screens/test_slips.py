@@ -12,8 +12,8 @@ from p2p.client.model import FoundTable, Join, Leave, Say, Snapshot
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner
 from p2p.text import printable, tidy, tidy_chat
-from tests.screens.practice import Practice, deal
 from tests.support.screens import at_home, dvorak, pokeruno, waiting
+from tests.support.stage import Practice, deal
 
 PERSIAN, FAMILY = "می\u200cخواهم", "👩\u200d👩\u200d👧"  # noqa: RUF001
 

@@ -9,8 +9,8 @@ from cli.present.evening import awaited
 from p2p.client.changes import Changes
 from p2p.client.model import Difference, NewMatch, Rematch, Snapshot, TableSettings, Wait
 from p2p.client.news import lobby_news
-from tests.screens.practice import Practice, finished
 from tests.support.screens import Gathering, prose, typed_by_a_person
+from tests.support.stage import Practice, finished
 
 WAIT = Wait(2, ("Cy", "Dee"), 1)
 WAITS = "Waiting for Cy or Dee: game 2 needs more than half of the match's people."

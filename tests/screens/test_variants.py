@@ -14,10 +14,10 @@ from engine.plain import PlainDealer
 from engine.variants.names import RANK_NAMES
 from p2p.client.model import Configure, Facts, Shown, Snapshot, TableSettings
 from p2p.store import variants
-from tests.engine.positions import pokeruno_turn
-from tests.screens.practice import Practice, Stage, finished
+from tests.support.positions import pokeruno_turn
+from tests.support.random_variants import accepted
 from tests.support.screens import Gathering, typed_by_a_person
-from tests.variants.properties import accepted
+from tests.support.stage import Practice, Stage, finished
 
 WILD = read_variant(
     """

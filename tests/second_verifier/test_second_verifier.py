@@ -3,7 +3,6 @@
 import json
 from collections import Counter
 from functools import cache
-from pathlib import Path
 
 import pytest
 from nacl.signing import SigningKey
@@ -36,8 +35,8 @@ from tests.second_verifier.proofs import (
     shuffled,
 )
 from tests.second_verifier.tasks import Table
+from tests.support.paths import SAMPLES
 
-SAMPLES = Path(__file__).parent.parent / "samples"
 VERDICTS = json.loads((SAMPLES / "verdicts.json").read_text())
 VECTORS = json.loads((SAMPLES / "vectors-1.json").read_text())
 SEED = bytes.fromhex(VECTORS["seed"])

@@ -7,7 +7,7 @@ import random
 from engine import bots
 from engine.game import Move
 from p2p.lockstep.node import Node
-from tests.simulation.disk import Disk, PowerCut
+from tests.support.disk import Disk, PowerCut
 from tests.support.sitting import seats_and_terms
 
 MAX_WORK_AT_ONCE = 100_000

@@ -10,7 +10,7 @@ from cli.web.document import as_json
 from cli.web.frames import frame
 from engine.games import signed_form
 from p2p.client.model import Snapshot, TableSettings
-from tests.screens.practice import NAMES, Practice
+from tests.support.stage import NAMES, Practice
 
 
 def snapshot(dealer, seat=None, names=NAMES, **lobby):

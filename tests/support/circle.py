@@ -7,7 +7,7 @@ from engine import bots
 from p2p import wire
 from p2p.lockstep.keyring import Keyring
 from p2p.lockstep.node import Node
-from tests.simulation.disk import Disk
+from tests.support.disk import Disk
 
 MAX_ROUNDS = 20_000
 

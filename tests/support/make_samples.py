@@ -16,7 +16,7 @@ from p2p.deck.linear import Multiples, rekey
 from p2p.deck.transcript import Context, Prover, challenges, permutation
 from p2p.hashing import derive, digest, labelled, wide_digest
 from p2p.log.terms import FORMAT_VERSION
-from tests.log.cheats import CATALOGUE
+from tests.support.cheats import CATALOGUE
 from tests.support.circle import Circle
 from tests.support.points import bad_points, part, with_part
 from tests.support.sitting import Sitting

@@ -8,8 +8,8 @@ from p2p.lockstep.keyring import Keyring
 from p2p.lockstep.node import Node
 from p2p.log.machine import Machine
 from p2p.log.proposal import Proposal
-from tests.simulation.disk import Disk
 from tests.support.circle import Circle
+from tests.support.disk import Disk
 from tests.support.sitting import Sitting
 
 

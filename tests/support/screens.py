@@ -18,8 +18,9 @@ from engine.pokeruno.rules import Rules
 from engine.variants.model import Variant
 from p2p.client.model import Join, Lobby, Options, Snapshot, TableSettings
 from p2p.store import settings
-from tests.screens.practice import NAMES, Practice, Stage, deal, members
-from tests.screens.terminal import PATIENCE_S, ROOT
+from tests.support.paths import ROOT
+from tests.support.stage import NAMES, Practice, Stage, deal, members
+from tests.support.terminal import PATIENCE_S
 
 
 def prose(table):

@@ -7,7 +7,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["p2p", "engine"]):
-    from tests.log import parsers
+    from tests.support import parsers
     from tests.support.toy import toy_group
 
 

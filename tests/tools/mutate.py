@@ -14,7 +14,8 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
+
 SOURCES = ["p2p/wire.py", "p2p/deck/*.py", "p2p/log/*.py", "p2p/audit/report.py"]
 TESTS = [
     "tests/deck/test_group.py",

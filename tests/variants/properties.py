@@ -18,16 +18,15 @@ from engine import bots, notation
 from engine.cards import HIDDEN
 from engine.changes import changes
 from engine.game import DECK, Choose, Over, Setup, Show
-from engine.games import GAMES, read_variant, signed_form, too_small, variant_of
+from engine.games import read_variant, signed_form, too_small, variant_of
 from engine.variants import file
-from engine.variants.grammar import VariantError
 from engine.view import as_seen_by
 from p2p.log.terms import Terms
-from tests.engine.referee import Referee
+from tests.support.random_variants import accepted
+from tests.support.referee import Referee
 from tests.support.sitting import NAMES, Sitting
 from tests.support.toy import toy_group
 from tests.support.two_dealers import compare
-from tests.variants.generator import random_file
 
 MAX_CHOICES = 100_000
 SECRET_CHOICES = 25
@@ -80,20 +79,6 @@ class Witness(Referee):
         """A hidden pile is uncovered only by a card whose text says so. Pokeruno has no such card."""
         texts = [self.state.rules.actions[card].text.lower() for card in self.state.acting]
         assert any(it in text for it in phrases for text in texts), f"nothing in {texts} says {phrases}"
-
-
-def accepted(seed):
-    """A game, the first of a seed's files that is accepted, and its variant."""
-    rng = Random(seed)
-    games = [name for name, game in GAMES.items() if game.schema()]
-    name = games[seed % len(games)]
-    while True:
-        text = random_file(name, rng)
-        try:
-            return GAMES[name], text, read_variant(text)
-        except VariantError as error:
-            assert str(error).startswith("[") and str(error).isprintable(), error
-            assert "known sentence" not in str(error), error
 
 
 def check(seed):

@@ -21,7 +21,7 @@ from engine.view import IllegalMove
 from p2p.audit.export import event_data
 from p2p.audit.report import verify
 from p2p.client.bot_protocol import Conversation
-from tests.engine.positions import NAMES, cards, dvorak_turn
+from tests.support.positions import NAMES, cards, dvorak_turn
 from tests.support.sitting import Sitting
 from tests.support.two_dealers import compare
 from tests.variants import properties

@@ -1,7 +1,6 @@
 """Variant files as people write them, and what they are told of a bad one."""
 
 import re
-from pathlib import Path
 from random import Random
 
 import pytest
@@ -14,7 +13,8 @@ from engine.variants.names import CARD_NAMES
 from engine.variants.sentence import stems
 from p2p.errors import ProtocolError
 from p2p.log.terms import Terms
-from tests.lobby.room import Room
+from tests.support.lobbies import Room
+from tests.support.paths import ROOT
 from tests.support.sitting import seats_and_terms
 
 HEAD = "[variant]\ngame = pokeruno\n"
@@ -168,7 +168,7 @@ def test_the_limits_allow_54_of_the_longest_cards_in_a_roster():
 
 
 def test_the_manuals_examples_are_sound_and_it_lists_every_sentence():
-    page = (Path(__file__).parents[2] / "docs" / "variants.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "variants.md").read_text(encoding="utf-8")
     examples = re.findall(r"(?s)```ini\n(\[variant.*?)```", page)
     assert {read_variant(text).game for text in examples} == set(GAMES)
     patterns = [it for game in GAMES.values() for it in game.schema().grammar.patterns()]

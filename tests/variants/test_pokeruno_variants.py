@@ -11,7 +11,7 @@ from engine.plain import PlainDealer
 from engine.simulation import Series, count, report
 from p2p.audit.report import verify
 from p2p.client.bot_protocol import Conversation
-from tests.engine.positions import cards, pokeruno_turn
+from tests.support.positions import cards, pokeruno_turn
 from tests.support.sitting import Sitting
 from tests.support.two_dealers import compare
 

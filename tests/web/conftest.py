@@ -2,8 +2,8 @@ import contextlib
 
 import pytest
 
-from tests.cli.lan import Lan
 from tests.support.browser import chromium
+from tests.support.lan import Lan
 
 
 @pytest.fixture(scope="package")

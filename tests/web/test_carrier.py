@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -18,8 +17,9 @@ from engine.cards import HIDDEN, JACK, rank
 from p2p import api
 from p2p.audit import carrier
 from p2p.audit.replay import Replay
-from tests.screens.practice import Stage
+from tests.support.paths import SAMPLES
 from tests.support.sitting import Sitting
+from tests.support.stage import Stage
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ def test_a_key_in_the_replay_saves_the_page(log, tmp_path, monkeypatch):
 
 
 def test_a_page_of_release_2_still_verifies_and_replays(tmp_path):
-    sample = Path(__file__).parents[1] / "samples" / "page-2.html"
+    sample = SAMPLES / "page-2.html"
     assert api.verify_log(sample).status == "valid"
     assert main(["replay", "--json", str(sample)]) == 0
 

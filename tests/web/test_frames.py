@@ -16,11 +16,11 @@ from engine.plain import PlainDealer
 from p2p.audit.caveats import caveats, lasting_warnings
 from p2p.audit.report import verify
 from p2p.client.model import Line, Snapshot
-from tests.screens.practice import deal, finished, random_move
 from tests.support.broadcast import sent, snapshot
 from tests.support.circle import Circle
+from tests.support.random_variants import accepted
 from tests.support.sitting import Sitting
-from tests.variants.properties import accepted
+from tests.support.stage import deal, finished, random_move
 
 
 def with_other_hidden_cards(dealer, rng):

@@ -10,10 +10,10 @@ from engine import bots, cards
 from engine.game import Choose, Setup
 from engine.games import GAMES, read_variant
 from engine.plain import PlainDealer
-from tests.screens.practice import deal
 from tests.support import broadcast
 from tests.support.broadcast import snapshot
 from tests.support.browser import PHONE, SIDEWAYS, TELEVISION
+from tests.support.stage import deal
 
 NAMES = (
     "<img src=x onerror=f()>",

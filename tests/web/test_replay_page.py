@@ -1,7 +1,6 @@
 """A replay's page in a real browser."""
 
 import re
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -17,6 +16,7 @@ from p2p.audit.replay import Replay
 from p2p.errors import UserError
 from tests.support import sitting
 from tests.support.browser import LAPTOP, PHONE, SIDEWAYS, SMALL_PHONE
+from tests.support.paths import SAMPLES
 from tests.support.toy import toy_group
 
 HOSTILE = (
@@ -296,7 +296,7 @@ def test_a_cut_off_log_shows_as_far_as_it_goes(browser, tmp_path, game, keep):
 
 
 def test_a_caught_cheat_is_told(browser, tmp_path):
-    log = Path(__file__).parents[1] / "samples" / "cheated-1.log"
+    log = SAMPLES / "cheated-1.log"
     browser.open(page.save(Replay(log.read_bytes()), None, str(tmp_path / "game.html")))
     browser.press("End")
     assert "a cheat was caught" in browser.text("#caution")

@@ -7,7 +7,6 @@ import shutil
 import signal
 import socket
 import subprocess
-from pathlib import Path
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
@@ -18,13 +17,14 @@ from cli.tui.replay import ReplayPage
 from cli.web import link
 from p2p import api
 from p2p.audit.replay import Replay
-from tests.screens.practice import Stage
-from tests.screens.terminal import HAS_PTY, Program
+from tests.support.paths import SAMPLES
 from tests.support.sitting import Sitting
+from tests.support.stage import Stage
+from tests.support.terminal import HAS_PTY, Program
 
 LINK = r"http://[\d.]+:\d+/\w{16}"
 LONGEST = "http://[fd12:3456:789a:bcde:f012:3456:789a:bcde]:65535/0123456789abcdef"
-SAMPLE = Path(__file__).parents[1] / "samples" / "saved-1.log"
+SAMPLE = SAMPLES / "saved-1.log"
 
 needs_pty = pytest.mark.skipif(not HAS_PTY, reason="needs a pseudo-terminal")
 needs_decoder = pytest.mark.skipif(not shutil.which("zbarimg"), reason="needs zbarimg, which reads QR codes")

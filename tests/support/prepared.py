@@ -1,4 +1,4 @@
-"""The real screen and terminal at prepared positions: `python -m tests.screens.prepared GAME:ASK...`.
+"""The real screen and terminal at prepared positions: `python -m tests.support.prepared GAME:ASK...`.
 
 After each move it shows the next position. At the end it prints the kinds of move that were made.
 """
@@ -11,7 +11,7 @@ from cli.present.preferences import Preferences
 from cli.tui.kit.terminal import Terminal
 from cli.tui.router import Router
 from p2p.client.model import Join, Snapshot
-from tests.screens.practice import Practice, asking
+from tests.support.stage import Practice, asking
 
 
 def main(wanted):

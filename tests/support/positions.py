@@ -13,7 +13,7 @@ from engine.games import GAMES
 from engine.pokeruno import state as pokeruno
 from engine.pokeruno.rules import Rules
 from engine.variants.model import Variant
-from tests.engine.referee import Referee
+from tests.support.referee import Referee
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
 

@@ -9,8 +9,8 @@ import threading
 from pathlib import Path
 
 from p2p.audit.report import verify
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 PATIENCE_S = 180
 AUTO = ("--auto", "normal", "--json")
 

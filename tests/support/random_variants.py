@@ -1,8 +1,10 @@
 """Random variant files, written as untidily as people write them, from nothing but a game's schema."""
 
 from dataclasses import replace
+from random import Random
 
-from engine.games import GAMES
+from engine.games import GAMES, read_variant
+from engine.variants.grammar import VariantError
 from engine.variants.model import MAX_SENTENCES
 from engine.variants.names import CARD_NAMES, RANK_NAMES
 
@@ -56,6 +58,20 @@ def random_file(name, rng):
         lines += ["", f"[{_any_case(section, rng)}]"]
         lines += [f"{_any_case(key, rng)}{rng.choice([' = ', '=', ': '])}{it}" for key, it in fields.items()]
     return "\n".join(lines).replace("\n", rng.choice(["\n", "\r\n"]))
+
+
+def accepted(seed):
+    """A game, the first of a seed's files that is accepted, and its variant."""
+    rng = Random(seed)
+    games = [name for name, game in GAMES.items() if game.schema()]
+    name = games[seed % len(games)]
+    while True:
+        text = random_file(name, rng)
+        try:
+            return GAMES[name], text, read_variant(text)
+        except VariantError as error:
+            assert str(error).startswith("[") and str(error).isprintable(), error
+            assert "known sentence" not in str(error), error
 
 
 def _mild(grammar, tries, rng):

@@ -6,13 +6,12 @@ import struct
 import subprocess
 import sys
 import time
-from pathlib import Path
 
 import pyte
 
 from cli.tui.kit.gate import DOUBLE_CLICK_S, REACTION_S
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 HAS_PTY = hasattr(os, "openpty")
 PATIENCE_S = 60
 FINAL_KEYS = ("enter", "y", "r", "q")
