@@ -1,17 +1,19 @@
 """What counts in one evening, as one process knows it.
 
 Theory of operation (protocol.md, "Matches"). Anyone can make a valid log with any stamp by holding all its
-seats, so a log does not count just by being valid. Four rules decide, and they live here.
+seats, so a log does not count just by being valid. Four rules decide, and three live here.
 
 1. What I saw stands. A game that this process signed counts, and a final result is never replaced
    (`with_result`). A log that contradicts one is only evidence (`has_rival`).
-2. What I missed, I take from the people who were there (`accepts`).
-3. A match needs a majority (`allows`). Its next game must be signed by more than half of the people who
+2. A match needs a majority (`allows`). Its next game must be signed by more than half of the people who
    stayed to the end of its last. Two halves of a split table cannot both have that, and an honest player
    signs one game for each number, so a match has one line of games and one champion. Someone who says
-   goodbye or sits out signs an `Excuse`: they are no longer needed for the next game, and no longer count
+   goodbye or sits out may sign an `Excuse`: they are no longer needed for the next game, and no longer count
    towards it, even if they come back. Otherwise one side could go on without them and the other with them.
-4. The ledger is stored (`plain`), and never worked out again from whatever logs are at hand.
+3. What I missed, I take from the people who were there (`accepts`).
+
+The fourth, that nobody changes match unasked, needs a live table, so `Scorekeeper` keeps it. The
+ledger is stored (`plain`), and never worked out again from whatever logs are at hand.
 """
 
 from collections.abc import Collection, Iterable, Mapping, Sequence

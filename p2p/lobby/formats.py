@@ -29,7 +29,7 @@ MAX_CHAT_CHARS = 300
 MAX_ADDRESSES = 8
 MAX_LISTED = 48
 MAX_BODY_BYTES = 64 * 1024
-MAX_SERIAL = 2**62
+MAX_NOTE_SERIAL = 2**62
 MAX_HELD, MAX_HELD_SENT, MAX_EXCUSES = 1000, 600, 24
 """Fewer games are listed than are read, since older releases refuse a note of over 16 KiB."""
 UNSAID = {"facts": Facts(release=1)}
@@ -59,7 +59,10 @@ class Note(NamedTuple):
         author, kind, serial, body, signature = wire.array(value, "a note", 5)
         if len(wire.blob(body, "a note's body")) > MAX_BODY_BYTES:
             raise ProtocolError("a note is too long")
-        kind, serial = wire.string(kind, "a note's kind"), wire.integer(serial, "a serial", high=MAX_SERIAL)
+        kind, serial = (
+            wire.string(kind, "a note's kind"),
+            wire.integer(serial, "a serial", high=MAX_NOTE_SERIAL),
+        )
         return cls(wire.blob(author, "an author", KEY_BYTES), kind, serial, body, signature)
 
     def check(self, table: bytes) -> None:

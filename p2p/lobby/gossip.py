@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from p2p.lobby import formats
-from p2p.lobby.formats import MAX_SERIAL, Content, Note
+from p2p.lobby.formats import MAX_NOTE_SERIAL, Content, Note
 from p2p.lobby.notes import Here, Present
 from p2p.log.signing import Signer
 from p2p.ratelimit import TokenBucket
@@ -82,7 +82,7 @@ class LobbyGossip:
         }
 
     def post(self, kind: str, body: object) -> None:
-        self._serial = min(self._serial + 1, MAX_SERIAL)
+        self._serial = min(self._serial + 1, MAX_NOTE_SERIAL)
         note = Note.sign(self._signer, self._table, kind, self._serial, body)
         self._authors[note.author].notes[kind] = note
         self._outbox += ((key, note) for key in self.connected)

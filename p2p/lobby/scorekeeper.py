@@ -44,7 +44,7 @@ class Scorekeeper:
         self._followed: set[bytes] = set()
         self._refused: dict[tuple[bytes, Held], _Refused] = {}
         """By holder, so that a false log from one does not discredit the same game from another."""
-        self._turn: tuple[int, Literal["new", "begun"]] | None = None
+        self._other_match: tuple[int, Literal["new", "begun"]] | None = None
         """The match that the opener has turned to, if the user must be asked, and whether it has begun."""
         self._agreed: tuple[int, str] | None = None
         self._asking_since_s: float | None = None
@@ -106,14 +106,14 @@ class Scorekeeper:
         ledger, theirs = self.ledger, Stamp.read(self._opener.nonce) if self._opener else None
         chosen = [theirs.match] if theirs else [ledger.match] * bool(ledger.results or ledger.begun)
         stamps = (ledger.next_stamp(match, first_to) for match in (*chosen, self._new_serial()))
-        self.stamp, self._turn = next(filter(None, stamps)), None
+        self.stamp, self._other_match = next(filter(None, stamps)), None
         if self._opener and self.has_stake and self.stamp.match != ledger.match:
-            self._turn = self.stamp.match, "new"
+            self._other_match = self.stamp.match, "new"
         if self._opener and theirs:
             self._came_in_time |= not self._opener.held
             known = self.stamp.match in (*ledger.matches, ledger.begun and ledger.begun.match)
             if not (known or self._is_latecomer) and theirs.number > 1 and theirs.match == self.stamp.match:
-                self._turn = self.stamp.match, "begun"
+                self._other_match = self.stamp.match, "begun"
         if self.stamp.match != ledger.match and self.stamp.match in ledger.matches and not self.asks_consent:
             self.ledger = replace(ledger, match=self.stamp.match)
         if not self.asks_consent or any(
@@ -128,19 +128,23 @@ class Scorekeeper:
     @property
     def asks_consent(self) -> bool:
         """Would the next game leave the user's match unfinished, or be in one that began without them?"""
-        return self._turn not in (None, self._agreed)
+        return self._other_match not in (None, self._agreed)
 
     @property
     def question(self) -> Literal["new", "begun"] | None:
         return (
-            self._turn[1] if self._turn and self.asks_consent and self._asking_since_s is not None else None
+            self._other_match[1]
+            if self._other_match and self.asks_consent and self._asking_since_s is not None
+            else None
         )
 
     def consent(self, *, by_a_person: bool) -> None:
         """Only a person who has been asked can give up a match for one whose games may be made up."""
         was_asked = self._asking_since_s is not None and self._now_s - self._asking_since_s >= SEATS_SHOWN_S
-        if self._turn and (was_asked if by_a_person else not (self._turn[1] == "begun" and self.has_stake)):
-            self._agreed = self._turn
+        if self._other_match and (
+            was_asked if by_a_person else not (self._other_match[1] == "begun" and self.has_stake)
+        ):
+            self._agreed = self._other_match
 
     def start_new_match(self) -> None:
         self.ledger = replace(self.ledger, match=self._new_serial())
