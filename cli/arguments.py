@@ -24,7 +24,7 @@ MAX_SECONDS = 10**6
 
 
 def one_of(choices: Collection[str], what: str) -> Callable[[str], str]:
-    """Any case and punctuation will do, and so will a beginning that fits only one."""
+    """A parser of one choice. It ignores case and punctuation, and takes any unambiguous prefix."""
 
     def read(text: str) -> str:
         typed = normal_code(text).removesuffix("poker") or normal_code(text)
@@ -59,7 +59,7 @@ def seconds(text: str) -> float:
 
 
 def clock(text: str) -> int | None:
-    """Whole seconds, rounded up. Nought is no clock."""
+    """A clock's time in whole seconds, rounded up. 0 gives None, which means no clock."""
     if (value := seconds(text)) > MAX_CLOCK_S:
         raise argparse.ArgumentTypeError(f"a clock gives at most {MAX_CLOCK_S} seconds")
     return math.ceil(value) or None
@@ -202,7 +202,7 @@ def add_destination(parser: argparse.ArgumentParser) -> None:
 
 
 def variant(args: argparse.Namespace, players: int = 0) -> Variant:
-    """The rules that were asked for, if so many can play by them. --rule adds to a variant's house rules."""
+    """The variant that the arguments ask for, plus any --rule. It must allow this many players."""
     if args.variant is not None:
         from p2p.store import variants
 

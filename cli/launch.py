@@ -58,7 +58,7 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
     from cli.headless.events import Events
     from cli.headless.run import UnattendedRun, say_result
 
-    mended_index()  # Whatever the plan, keys that a kill left behind go now.
+    mended_index()  # This also deletes any spent keys that a killed process left behind.
     plays = not (isinstance(plan, Join) and plan.watch)
     look = Look.from_args(args)
     if options.unattended:

@@ -18,7 +18,10 @@ Bot = str | UserBot
 
 
 def read_bots(text: str) -> list[Bot]:
-    """Each bot ends at the first comma that leaves a bot before it."""
+    """Split a list of bots.
+
+    A name may hold commas, so each ends at the first comma that gives a valid bot.
+    """
     commas = [at for at, char in enumerate(text) if for_parsing(char) == ","]
     if len(commas) > MAX_COMMAS:
         raise UserError(f"--bots has more than {MAX_COMMAS} commas.")
@@ -41,7 +44,7 @@ def read_bots(text: str) -> list[Bot]:
 
 
 def _ends_a_command(rest: str) -> bool:
-    """Another script's comma may be part of an argument, so it counts only before the name of a bot."""
+    """Whether a command ends here. A non-ASCII comma ends it only before a bot's name."""
     following = for_parsing(rest[1:]).split(",")[0].strip()
     return rest[:1] in ("", ",") or following.lower() in ("", *LEVELS) or names_a_program(following)
 

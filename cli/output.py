@@ -12,7 +12,7 @@ from p2p.errors import UserError
 from p2p.text import printable
 
 _lost: list[OSError] = []
-"""An answer that a full disk refused. A game goes on without its output, but then does not exit 0."""
+"""Errors from output that a full disk refused. A game goes on regardless, but does not exit with 0."""
 
 
 def say(text: str = "") -> None:
@@ -35,7 +35,7 @@ def emit(line: Mapping[str, object]) -> None:
 
 @contextmanager
 def standard_streams() -> Iterator[None]:
-    """Inside, all three streams exist. On the way out, output that cannot be written raises, once."""
+    """Make sure that all three streams exist. On exit, raise once if any output could not be written."""
     has_output = sys.stdout is not None
     for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
         # This also takes a closed stream's descriptor, which would otherwise go to a log or a socket.

@@ -59,7 +59,7 @@ def _say_games(games: Sequence[PastGame], *, everything: bool) -> None:
 def _say_standings(record: AllStandings, *, everything: bool) -> None:
     columns, most = shutil.get_terminal_size().columns - 1, None if everything else SHOWN_OF_EACH_LIST
     for title, totals in sheets(record).items():
-        # After a first evening, all time would say the same again.
+        # After a first evening, the all-time sheet would only repeat tonight's.
         if totals.games and not (totals is record.all_time and totals == record.night):
             say("\n".join(["", title, "=" * len(title), *map(unstyled, sheet(totals, columns, most))]))
 

@@ -69,7 +69,7 @@ def _answer(args: argparse.Namespace, variant: Variant, question: str) -> dict[s
 
 
 def _lines() -> Iterator[str]:
-    """Standard input as it arrives. Of a line that is too long, only enough to refuse it."""
+    """Lines of standard input as they arrive. An overlong line is cut, but stays long enough to refuse."""
     if sys.stdin is None:
         return
     if sys.stdin.isatty():

@@ -86,7 +86,8 @@ def _emit(review: Review, seats: list[Seat], names: tuple[str, ...]) -> None:
         account = review.accounts[seat]
         start, cards, loss = (round(x, DIGITS) for x in (account.start, account.cards, account.loss))
         skill = round(account.mistakes + account.leaving, DIGITS)
-        luck = round(account.result - start - skill, DIGITS)  # It takes up the rounding.
+        # Luck absorbs the rounding, so that the parts add up.
+        luck = round(account.result - start - skill, DIGITS)
         parts = {"cards": cards, "unexplained": round(luck - cards, DIGITS), "decided_by": account.decided_by}
         players[names[seat]] = {"start": start, "luck": luck, "skill": skill, "loss": loss, **parts}
     emit(

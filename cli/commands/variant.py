@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         emit({**facts, "changes": list(map(str, changes(variant))), "text": variants.as_file(variant)})
     else:
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8")  # It is becoming a variant file, whatever the locale.
+            sys.stdout.reconfigure(encoding="utf-8")  # Variant files are UTF-8, whatever the locale.
         say(variants.as_file(variant).rstrip())
         if changed := [change.name for change in changes(variant)]:
             # The file is long, and does not show which of its lines are the author's.

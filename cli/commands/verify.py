@@ -85,13 +85,13 @@ def run(args: argparse.Namespace) -> int:
         say(f"\n{len(checked)} logs: {', '.join(counts)}.")
     if any(item.disagrees_with for item in checked):
         return EXIT_CODES["invalid"]
-    # A part that merely lies in a folder beside its whole game is no fault of that folder.
+    # A partial log that was only found in a folder is ignored if the whole game's log is there too.
     judged = (item.verdict.status for item in checked if not item.whole_in or item.path in args.logs)
     return EXIT_CODES[min(judged, key=WORST_FIRST.index)]
 
 
 def latest_log() -> str:
-    from p2p.store import saved  # Checking a named log needs no home folder, and starts sooner without.
+    from p2p.store import saved  # Imported late, so that checking a named log starts sooner.
 
     return str(saved.latest_log())
 

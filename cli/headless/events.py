@@ -25,7 +25,7 @@ class Events:
         snapshot, status = changes.after, changes.after.game
         if status is None or changes.new_game:
             self._report()
-        # A latecomer is only looking on.
+        # A latecomer who has no seat in this game reports nothing of it.
         if status and (not self._plays or any(seat.local for seat in status.seats)):
             self._follow(changes, status)
         if snapshot.phase == "ended":
@@ -51,7 +51,7 @@ class Events:
             self._emit({**line, **doubts, **assistance.counts(due), **self._told_match})
 
     def _report_match(self, lobby: Lobby | None) -> None:
-        """For a seat that had no part in the match's last game."""
+        """Report the end of the match to a seat that did not play in its last game."""
         if lobby and lobby.champions and not self._told_match.get("champions"):
             self._emit({"event": "match", **_match(lobby)})
 

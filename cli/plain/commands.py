@@ -23,7 +23,7 @@ def _review(visit: PlainVisit, _: str) -> None:
     from cli.plain.review import review_log
 
     status = status_of(visit)
-    # A pipe waits until everyone has opened. A person need not wait for someone who has gone.
+    # Piped input waits until all hands are opened. A person need not, since a player may have gone.
     if not (status.closed or (status.result and visit.console.typed)) or visit.snapshot.log is None:
         raise NotNow("A game can be reviewed once it is over.")
     try:

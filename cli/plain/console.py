@@ -63,7 +63,7 @@ class Console:
             return news
 
     def ask(self, question: str = "") -> str | None:
-        """None at the end of the input, or after a signal."""
+        """Ask for a line. Returns None at the end of the input, or after a signal."""
         if question:
             self.write(question)
         while not isinstance(news := self.next(), str | EndOfInput | None):

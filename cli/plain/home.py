@@ -71,7 +71,7 @@ class PlainHome:
         return answer
 
     def _choose(self, question: str, choices: Sequence[tuple[str, T]]) -> T:
-        """By number, or by the beginning of its words. An empty line takes the first."""
+        """Ask for a choice, by its number or the start of its label. An empty line takes the first."""
         self.write(question)
         for number, (label, _) in enumerate(choices, 1):
             self.write(f"  {number}. {label}")
@@ -123,7 +123,7 @@ class PlainHome:
             if snapshot.advice:
                 news.set()
             elif snapshot.nearby:
-                threading.Timer(0.5, news.set).start()  # Others may be about to answer.
+                threading.Timer(0.5, news.set).start()  # Wait a moment, since more tables may answer.
 
         watcher = TableWatcher(self.options.interface, publish)
         threading.Thread(target=watcher.run, daemon=True).start()

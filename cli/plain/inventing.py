@@ -26,7 +26,7 @@ class Step(Enum):
 
 
 def run_playtest(visit: PlainVisit, card: Section) -> None:
-    """A person can go on typing meanwhile, and their next line stops it. A pipe waits for it."""
+    """Playtest a card. A person's next line stops the playtest, but piped input waits for it to finish."""
     lobby = lobby_of(visit)
     visit.playtest = meter = Meter("Playtesting", visit.write, PROGRESS_EVERY_S)
 

@@ -85,7 +85,7 @@ class InputLoop:
         self.held = None
 
     def _is_busy(self) -> bool:
-        """Whether what was last asked for has yet to show."""
+        """Whether the user's last move or rematch has been sent, but is not yet in a snapshot."""
         status = self.visit.snapshot.game
         if status is None:
             return False
@@ -145,7 +145,7 @@ class InputLoop:
 
     def _play(self, line: str) -> None:
         if self.visit.snapshot.game and self.visit.snapshot.game.result and not self.console.typed:
-            # Moves to spare are passed over; but they may never end, as with `yes 1`.
+            # Piped moves after the result are skipped, up to a limit, because a pipe like `yes 1` never ends.
             self.spare_lines += 1
             if self.spare_lines > MAX_SPARE_LINES:
                 self.visit.leave()
@@ -153,7 +153,7 @@ class InputLoop:
         lobby = self.visit.snapshot.lobby
         full = lobby and len(lobby.members) == lobby.seats and may_start(lobby)
         if full and not (self.console.typed or self.visit.started or self.visit.snapshot.game):
-            # A pipe that has gone on to its moves will not say `start`.
+            # Piped input that has reached its moves has no `start` to come, so start the game for it.
             self.visit.started = True
             self.visit.session.send(Start())
         status = choice(self.visit)

@@ -57,7 +57,7 @@ class Narrator:
         return scene_of(status, sort=self.preferences.now.sort, ascii=self.console.look.ascii)
 
     def moves(self, status: GameStatus) -> Sequence[Move]:
-        """In the order in which they are numbered."""
+        """The legal moves, in the order in which they are numbered for the user."""
         return text_of(status.view.game.name).ordered_moves(status.view)
 
     def follow(self, changes: Changes) -> None:
@@ -216,7 +216,7 @@ class Narrator:
             self._follow_match(lobby)
 
     def _explain(self, title: str, action: str) -> None:
-        """What a variant's card does, the first time in a game that it is held or played."""
+        """Tell what a variant's card does, the first time in a game that it is held or played."""
         if self._said.is_new(f"card {title} {action}", action):
             self.write(f"  ({title}: {action})")
 
@@ -237,7 +237,7 @@ class Narrator:
 
 
 def _seats(lobby: Lobby, *, fingerprints: bool) -> list[str]:
-    """A known name with a new key always has its fingerprint told."""
+    """A line for each member. A known name with a new key always comes with its fingerprint."""
     lines = []
     for member in lobby.members:
         notes = member_notes(member, lobby)

@@ -95,7 +95,7 @@ class PlainPast:
         self._write(LuckText.of_own_games(self.index, self._progress()).paragraphs(picture=False))
 
     def _progress(self) -> Progress:
-        """A line now and then, since a screen reader cannot follow one that is redrawn."""
+        """Progress as an occasional new line, since a screen reader cannot follow one that is redrawn."""
         return Meter("Checking signatures and proofs", self.console.write, PROGRESS_EVERY_S)
 
     def _pick_game(self, first: int = 0) -> object:

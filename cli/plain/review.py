@@ -57,7 +57,7 @@ def tell_review(
 def review_log(
     log: Path | Replay, console: Console, preferences: Preferences, *, retries: bool = True
 ) -> None:
-    """Without `retries` it reads no line, so that news from a table is not missed."""
+    """Tell a game's review. Without `retries` it reads no input, so that no news from a table is missed."""
     console.write("Judging each choice. This takes a few seconds.")
     replay = own_replay(read_log(log)) if isinstance(log, Path) else log
     text, mistakes = tell_review(replay, reviewed_seats(replay), console)
@@ -68,7 +68,10 @@ def review_log(
 def offer_retries(
     text: ReviewText, mistakes: list[JudgedChoice], console: Console, preferences: Preferences
 ) -> None:
-    """Only to a person: the next line of a pipe is meant for something else."""
+    """Offer to replay a mistake.
+
+    Piped input is not asked, since its next line is meant for something else.
+    """
     numbered = {str(number): choice for number, choice in enumerate(mistakes, 1)}
     while numbered and console.typed and not console.signalled:
         answer = console.ask("To try a choice again against a bot, type its number. An empty line goes on.")

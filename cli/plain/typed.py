@@ -9,7 +9,7 @@ from p2p.client.model import GameStatus, Lobby
 
 
 class NotNow(Exception):
-    """It may be possible later: a line from a pipe is kept until then, and a person is told why."""
+    """A command cannot run yet. A piped line is kept until it can, and a person is told why."""
 
 
 class TypedCommand(NamedTuple):

@@ -17,7 +17,7 @@ from p2p.progress import Meter
 
 
 class Editor(Protocol):
-    """While one is open, it has the first look at each line."""
+    """A dialogue that, while it is open, is offered each line before the table's commands are."""
 
     def takes(self, line: str, *, is_a_command: bool) -> bool: ...
 

@@ -70,14 +70,14 @@ def lost(status: GameStatus) -> tuple[Seat, ...]:
 
 
 def backing(status: GameStatus) -> bool:
-    """Has the user backed a drop that they can still take back, with no better one to ask for?"""
+    """Whether the user backs a drop, can still withdraw, and has no other drop to ask for."""
     me = status.view.seat
     open_to_me = (drop for drop in status.drops if me in drop.backers and me not in drop.voters)
     return any(_is_chosen(status, drop) for drop in open_to_me) and not to_drop(status, stalling=False)
 
 
 def to_drop(status: GameStatus, *, stalling: bool) -> tuple[Seat, ...]:
-    """Whom the user could ask to go on without, if asking can succeed: those proposed, the lost, the slow."""
+    """The proposed, lost or slow seats whose drop the user could ask for with a chance of success."""
     me = status.view.seat
     if me is None or status.result or status.seats[me].out or status.rival_winners is not None:
         return ()

@@ -19,7 +19,7 @@ def cautions(lobby: Lobby) -> Iterator[str]:
 
 
 def counts(snapshot: Snapshot) -> dict[str, dict[str, int | None]]:
-    """For each player, as JSON has them. None where the player's program has not said."""
+    """Each player's hints and bot moves, for JSON. A count is None if their program has not reported it."""
     seats = [*zip(snapshot.game.seats if snapshot.game else (), snapshot.assisted, strict=False)]
     return {
         "hints": {seat.name: None if had is None else had.hints for seat, had in seats},
@@ -28,7 +28,7 @@ def counts(snapshot: Snapshot) -> dict[str, dict[str, int | None]]:
 
 
 def in_words(hints: Mapping[str, int | None], bot_moves: Mapping[str, int | None]) -> str:
-    """Empty if everyone has said that they had no help."""
+    """A sentence on who had help. It is empty if everyone has reported that they had none."""
     helped = []
     for name, taken in hints.items():
         had = {"hint": taken, "bot move": bot_moves[name]}

@@ -14,7 +14,7 @@ def label(card: Card) -> Span:
 
 
 def named(card: Card) -> Span:
-    """A card as a sentence has it: like `label`, but a joker is called one."""
+    """A card's name in a sentence. It is the same as `label`, except that jokers are spelled out."""
     return Span(f"{colour(card)} joker", label(card).style) if card >= BLACK_JOKER else label(card)
 
 
@@ -23,7 +23,7 @@ def labels(cards: Iterable[Card], form: Callable[[Card], Span] = label) -> Spans
 
 
 def in_order(cards: Iterable[Card], by: str) -> list[Card]:
-    """Rising, by `rank` or by `suit`; jokers last."""
+    """The cards in ascending order of `rank` or of `suit`, with jokers last."""
     return sorted(cards, key=lambda card: (card >= BLACK_JOKER, card % 4 if by == "suit" else 0, card))
 
 

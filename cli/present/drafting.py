@@ -28,7 +28,7 @@ class Offer(NamedTuple):
 
 @dataclass
 class Draft:
-    """It outlasts its editor, so nothing that was typed is lost to a refusal or to the next game."""
+    """A card being written. It outlasts its editor, so that a refusal or a new game loses no typing."""
 
     game: str
     name: str = ""
@@ -99,7 +99,7 @@ def offers(grammar: Grammar, typed: str) -> list[Offer]:
         found += (it for it in _after(grammar, " ".join(said[:-1])) if words(it.text) == said)
     for kept in range(len(said), max(0, len(said) - MAX_SEARCH_WORDS - 1), -1):
         fitting = [it for it in _after(grammar, " ".join(said[:kept])) if _has(it.text, said[kept:], kept)]
-        # Some fit only by another spelling, as "y" begins "your opponent".
+        # List last the offers that match only by another spelling, as "y" matches "your opponent".
         found += sorted(fitting, key=lambda it: not _has(it.text, said[-1:], kept - 1))
         if found:
             break
@@ -109,7 +109,7 @@ def offers(grammar: Grammar, typed: str) -> list[Offer]:
 
 
 def nearest(grammar: Grammar, typed: str) -> str:
-    """For words that have no offer. It can take a second, which is too long to do at every key."""
+    """The closest sentence to words that have no offer. It can take a second, so do not call it per key."""
     return str(grammar.nearest(for_parsing(typed)))
 
 
@@ -129,7 +129,7 @@ def playtest(lobby: Lobby, card: Section, progress: Progress) -> list[str]:
 
 @cache
 def _openings(grammar: Grammar) -> list[Offer]:
-    """One beginning of each kind of sentence, and then those that differ only in whom they are about."""
+    """The offers for an empty line: one for each kind of sentence, then the same for other players."""
     ranked = []
     for kind in grammar.kinds:
         parts = kind.parts()
@@ -148,7 +148,7 @@ def _after(grammar: Grammar, text: str) -> list[Offer]:
 
 
 def _as_written(grammar: Grammar, text: str) -> list[Offer]:
-    """The text, if it is whole. After a full stop, also each sentence that differs from it in one choice."""
+    """Offer the text itself if it is complete, and after a full stop, its one-choice variations too."""
     try:
         sentences = grammar.read(text, advise=False)
     except VariantError:
@@ -162,6 +162,6 @@ def _as_written(grammar: Grammar, text: str) -> list[Offer]:
 
 
 def _has(text: str, sought: list[str], after: int) -> bool:
-    """Whether each word that is sought begins one of the text's, not counting its first few."""
+    """Whether each sought word begins some word of the text, ignoring the text's first `after` words."""
     rest = words(text)[after:]
     return all(any(it.startswith(word) or stem(it) == stem(word) for it in rest) for word in sought)

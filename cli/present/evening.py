@@ -54,7 +54,7 @@ def awaited(lobby: Lobby) -> str:
     if slow := [member for member in others if member.connected and not member.ready]:
         return f"Waiting for {_names(slow)} to be ready."
     gone = _names(member for member in others if not member.connected)
-    # Bots play only beside whoever runs the table.
+    # Bots play only when the opener does, so they sit out with the opener.
     willing = [it for it in lobby.members if it.connected and not (opener if it.bot else it).sitting_out]
     if len(willing) < least:
         who = f"{gone} to come back, or for a friend to join" if gone else "a friend to join"
@@ -145,7 +145,7 @@ def clock_face(snapshot: Snapshot) -> str:
 
 
 def on_break(lobby: Lobby | None, end_keys: str) -> str:
-    """Whose break stops the clock. Only they can end it."""
+    """A sentence on whose break has stopped the clock. Only that player can end the break."""
     if lobby is None or not (lobby.paused and lobby.settings.clock_s):
         return ""
     me = own_member(lobby)

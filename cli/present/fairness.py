@@ -11,7 +11,7 @@ BAR_COLUMNS = 24
 
 
 def seal(status: GameStatus) -> Spans:
-    """For the title bar."""
+    """The title bar's note of how many proofs were checked, or that a cheat was caught."""
     if any(seat.cheat for seat in status.seats):
         return [Span("a cheat was caught", "bad")]
     return (

@@ -92,7 +92,7 @@ def own_member(lobby: Lobby | None) -> Member | None:
 
 
 def may_start(lobby: Lobby) -> bool:
-    """Starting counts the user as ready, unless they sit out; then their bots do too."""
+    """Whether the user can start a game. Starting makes them and their bots ready, unless they sit out."""
     if (me := own_member(lobby)) is None or not me.opener or (lobby.wait and lobby.settings.first_to):
         return False
     ready = sum(not me.sitting_out if it.me or it.bot else it.connected and it.ready for it in lobby.members)

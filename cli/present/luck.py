@@ -116,7 +116,7 @@ class LuckText:
         return [sentence, *_scale(finding, style), Span(f" p {_p(finding.p)}", style or "quiet")]
 
     def _reach(self, findings: list[Finding]) -> str:
-        """What this many games could have shown, for the player of whom most is known."""
+        """A sentence on how large a bias these games could reveal, for the player with most known hands."""
         best = max((it for it in findings if it.measure is JOKERS), key=lambda finding: len(finding.known))
         if (alarm := self.luck.alarm_at(best)) is None:
             return (
@@ -129,7 +129,7 @@ class LuckText:
 
 
 def _scale(finding: Finding, style: str) -> Spans:
-    """The total's place among all that chance could give, spread out as if they followed a bell curve."""
+    """A scale that marks the total's percentile, with percentiles spaced as on a bell curve."""
     chance, total = finding.chance, finding.observed
     below = (chance.at_most(total - 1) + chance.at_most(total)) / 2
     place = round(COLUMNS_PER_DEVIATION * _NORMAL.inv_cdf(min(max(below, 1e-9), 1 - 1e-9)))

@@ -22,7 +22,7 @@ class Report(NamedTuple):
 
 
 def reports(scene: Scene) -> list[Report]:
-    """In the order in which they happened. The user's reply in a Showdown counts as their last turn."""
+    """What was done to the user since their last turn or Showdown reply, oldest first."""
     if (me := scene.view.seat) is None:
         return []
     replied = max((it.at for it in scene.incidents if it.by == me and it.deed.kind is Kind.REPLY), default=0)

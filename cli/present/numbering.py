@@ -13,7 +13,7 @@ class TableNumbers:
         self._numbers: dict[str, int] = {}
 
     def of(self, tables: Sequence[FoundTable]) -> dict[int, FoundTable]:
-        """In order. A table that has gone keeps its number until all the single digits are taken."""
+        """The tables by number. A departed table's number is reused only once all single digits are taken."""
         present = {str(table.address): table for table in tables}
         for address in present:
             if address not in self._numbers:

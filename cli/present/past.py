@@ -23,7 +23,10 @@ def title(game: PastGame) -> str:
 
 
 def outcome(game: PastGame) -> Span:
-    """For a row of a list. A doubt comes first, so that many names cannot push it off the screen."""
+    """A game's outcome for a list.
+
+    Any doubt comes first, so that long names cannot push it off the screen.
+    """
     if game.disputed:
         return Span("Disputed", "bad")
     if game.outcome == "finished":
@@ -47,7 +50,7 @@ def outcome_in_full(game: PastGame) -> str:
 
 
 def summary(game: PastGame) -> str:
-    """All that a row of the list may have had to cut, and the game's place in its match."""
+    """A game's full description, which its row in the list may have cut, and its place in its match."""
     place = (
         f" Game {game.stamp[2]} of a match, first to {game.stamp[3]}." if game.stamp and game.stamp[3] else ""
     )
@@ -57,7 +60,7 @@ def summary(game: PastGame) -> str:
 
 def checked(game: PastGame, progress: Progress) -> list[str]:
     """What `verify` says of its log. This takes a while."""
-    # The home screen uses this module, and does not wait for these.
+    # These are imported late, because the home screen uses this module and must start quickly.
     from cli.present.receipt import receipt
     from p2p.audit.report import verify
     from p2p.audit.source import read_log

@@ -65,7 +65,7 @@ def groups(plan: Plan, found: Findings) -> list[Group]:
 
 
 def by_card(rows: list[Row]) -> dict[str | None, list[Row]]:
-    """The figures of whole games are under None."""
+    """The rows grouped by card. Figures about whole games have the key None."""
     return {card: [it for it in rows if it.figure.card == card] for card in (it.figure.card for it in rows)}
 
 
@@ -105,7 +105,7 @@ def in_lines(comparison: Comparison) -> Iterator[str]:
 
 
 def reach_of(it: Estimate) -> float | None:
-    """The wider side of the interval, in percent."""
+    """The larger distance from an estimate to an end of its interval, in percent."""
     return max((100 * abs(end - it.value) for end in it.interval() or ()), default=None)
 
 

@@ -21,7 +21,7 @@ def may_propose(lobby: Lobby | None) -> bool:
 
 
 def a_thing(variant: Variant) -> str:
-    """What is invented in this game."""
+    """What players invent in this game: "a card" or "an effect"."""
     return "a card" if schema_of(variant).titled else "an effect"
 
 
@@ -36,7 +36,7 @@ def in_full(name: str) -> str:
 
 
 def scope(variant: Variant, name: str) -> str:
-    """The same, less any cards of a rank that have an Action of their own."""
+    """Like `in_full`, but it names as exceptions the cards of a rank that have their own Action."""
     parents = schema_of(variant).parents
     own = [it.name for it in variant.sections if it.sentences and parents.get(it.name) == name]
     return in_full(name) + (f" but {listed(own)}" if own else "")
@@ -47,19 +47,19 @@ def byline(card: Section) -> str:
 
 
 def printed(variant: Variant, card: Section) -> list[str]:
-    """A card in lines of text. Only the program's own words can begin one."""
+    """A card as lines of text. None begins with a player's words, so a title cannot pass for a rule."""
     title = f'"{card.title.replace(chr(34), chr(39))}"' if card.title else ""
     heading = ", ".join(filter(None, (scope(variant, card.name), title, byline(card))))
     return [f"  {heading}", *(f"    {number}. {it}" for number, it in enumerate(card.sentences, 1))]
 
 
 def asking(lobby: Lobby | None) -> list[Proposal]:
-    """Those that wait for the user's answer, oldest first."""
+    """The proposals that wait for the user's answer, oldest first."""
     return [it for it in lobby.proposals if it.asks_me] if lobby else []
 
 
 def own_proposal(lobby: Lobby | None) -> Proposal | None:
-    """The user's, while there is something to withdraw."""
+    """The user's own proposal, for as long as it can be withdrawn."""
     live = (Standing.OPEN, Standing.REFUSED)
     return next((it for it in lobby.proposals if it.mine and it.standing in live), None) if lobby else None
 

@@ -43,7 +43,7 @@ class Retry(PracticeGame):
 
 
 def _parts(move: Move) -> tuple[object, ...]:
-    """The same, in whatever order its cards were picked."""
+    """A key for comparing moves, which ignores the order in which their cards were picked."""
     return move.kind, frozenset(move.cards), frozenset(move.args)
 
 

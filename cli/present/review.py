@@ -34,7 +34,7 @@ def review_of(
     progress: Progress = unwatched,
     sketch: Callable[[Sequence[Point], int], object] = lambda points, total: None,
 ) -> Review:
-    """On all cores. Raises UserError if there is nothing to review."""
+    """Review a game, using all cores. Raises UserError if there is nothing to review."""
     if not replay.seeds:
         raise UserError("Nobody opened their cards in this log, so there are no choices to judge.")
     if not replay.terms.rules.turn(replay.view(len(replay) - 1, None).state):
@@ -53,7 +53,7 @@ def review_of(
 
 
 def reviewed_seats(replay: Replay, first: Seat | None = None) -> list[Seat]:
-    """Those whose cards are known, beginning with the one asked for, or else with the user's own."""
+    """The seats whose cards are known. `first` leads, or by default the user's own seat."""
     first = own_seat(replay.terms) if first is None else first
     return sorted(replay.seeds, key=lambda seat: (seat != first, seat))
 
@@ -89,7 +89,7 @@ class ReviewText:
         return notes
 
     def account(self, seat: Seat) -> Spans:
-        """The sum is made to come out in whole points: the unexplained takes up the rounding."""
+        """A seat's account in whole points. The unexplained part absorbs the rounding, so that it adds up."""
         account = self.review.accounts[seat]
         start, end = round(100 * account.start), in_points(account.result)
         parts = {"cards": round(100 * account.cards), "mistakes": round(100 * account.mistakes)}

@@ -55,12 +55,12 @@ class Scene:
 
     @cached_property
     def incidents(self) -> list[Incident]:
-        """Those that are new to the user."""
+        """The incidents that are new to the user."""
         return list(incidents(self.view.game, self.view.history, self.since))
 
     @cached_property
     def shed(self) -> tuple[Seat, ...]:
-        """Winners whose last play rid them of their cards, which the dealer leaves in their hands."""
+        """The winners who shed all their cards. The dealer still lists those cards in their hands."""
         over = self._over() if self.winners is not None else None
         return over.seats if over and over.word == "shed" else ()
 

@@ -34,7 +34,7 @@ def score_line(lobby: Lobby) -> str:
 
 
 def short_score(lobby: Lobby, columns: int) -> str:
-    """Names are cut to `columns`, and at a big table only those with a win are named."""
+    """The score in one line. Names are cut to `columns`, and a big table names only those with a win."""
     rows = ranked(lobby)
     named = [(name, wins) for name, wins in rows if wins or len(rows) <= FEW_PLAYERS]
     parts = [f"{cut(name, columns)} ({wins})" for name, wins in named]
@@ -67,7 +67,7 @@ def score_in_brief(lobby: Lobby) -> list[Text]:
 
 
 def match_headline(lobby: Lobby) -> str:
-    """For the game that has ended a match."""
+    """The headline after the game that ended a match."""
     me = own_member(lobby)
     you = lobby.champions.index(me.name) if me and me.name in lobby.champions else None
     return _match_won(lobby.champions, you) + (", provisionally" if lobby.provisional else "!")

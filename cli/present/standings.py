@@ -23,7 +23,7 @@ GAP = "  "
 
 
 def sheets(record: AllStandings) -> dict[str, Totals]:
-    """By title."""
+    """The totals for the latest night, all time and practice, keyed by their titles."""
     games = record.night.games
     recent = not games or time.time() - games[0].time < BREAK_S
     night = "Tonight" if recent else f"Night of {day(games[-1])}"
@@ -48,7 +48,10 @@ def sheet(totals: Totals, columns: int, most: int | None = None) -> list[Text]:
 
 
 def recap(record: AllStandings) -> list[str]:
-    """Nothing is lined up, since a chat's letters differ in width. Practice is the last resort."""
+    """The latest night as lines for a chat, or the latest practice if nobody else has played.
+
+    Nothing is aligned in columns, because chat programs use proportional fonts.
+    """
     totals = record.night
     if not totals.games:
         totals = Totals.of(latest_night(record.practice.games), totals.names, record.practice.matches)

@@ -12,7 +12,7 @@ MAX_NAMED = 6
 
 
 def change_lines(variant: Variant) -> list[Text]:
-    """A paragraph for each change. Only the program's own words can begin one."""
+    """A paragraph for each change. None begins with an author's words, which could pass for a rule."""
     return [hanging("- ", [Span(f"{it.heading}: ", "strong"), Span(it.text)]) for it in changes(variant)]
 
 
@@ -23,7 +23,7 @@ def variant_page(variant: Variant) -> list[Text]:
 
 
 def gist(variant: Variant) -> str:
-    """For choosing between variants."""
+    """A short description of a variant, for a list to choose from."""
     best = f"Best for {variant.best_for_in_words} players. " if variant.best_for else ""
     names = [change.name for change in changes(variant)]
     shown = (
@@ -39,7 +39,7 @@ def suggested(now: Variant, players: int) -> Named | None:
 
 
 def players_in_words(variant: Variant) -> str:
-    """How many its deck is enough for, and how many its author meant it for."""
+    """How many players the variant's deck allows, and how many its author recommends."""
     game = GAMES[variant.game]
     fitting = [it for it in range(game.min_players, game.max_players + 1) if not too_small(variant, it)]
     best = f", best for {variant.best_for_in_words}" if variant.best_for else ""
@@ -58,6 +58,6 @@ def suggestion(now: Variant, players: int, how: str) -> str:
 
 
 def suggestion_at(lobby: Lobby, how: str) -> str:
-    """For whoever runs the table, before its first game."""
+    """The suggestion of a variant that the opener sees before the table's first game."""
     choosing = any(it.me and it.opener for it in lobby.members) and not (lobby.games_played or lobby.playing)
     return suggestion(lobby.settings.variant, len(lobby.members), how) if choosing else ""

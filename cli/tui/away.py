@@ -25,7 +25,7 @@ class StandingQuestion(Question):
 
 
 def away_keys(page: Page, *, labelled: bool = True) -> list[Key]:
-    """The key takes the user's seat back from a bot, and otherwise asks. Each answer keeps its own key."""
+    """The key that takes the user's seat back from a bot, or else asks how they want to step away."""
     visit = page.visit
     if (me := own_member(visit.snapshot.lobby)) is None:
         return []

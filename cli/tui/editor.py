@@ -90,7 +90,7 @@ class Editor(Screen):
             self.field.type(text)
 
     def draw(self, area: Area) -> None:
-        if self.lobby.settings.game == self.variant.game:  # Someone else's card may have gone in.
+        if self.lobby.settings.game == self.variant.game:  # Another card may have been accepted.
             self.variant = self.lobby.settings.variant
         asking = proposals.asking(self.lobby)
         news = [Span(f" {asking[0].author} awaits your answer: Esc ", "badge")] if asking else ""
@@ -203,7 +203,8 @@ class Editor(Screen):
 
     def _offer_item(self, offer: Offer) -> Item:
         label: Spans = [Span(offer.text), Span(offer.rest, "quiet")]
-        if (over := width(label) - 75) > 0 and len(self.field.text) > over:  # The field shows its beginning.
+        # A label that is too wide loses its beginning, which the input field already shows.
+        if (over := width(label) - 75) > 0 and len(self.field.text) > over:
             label[0] = Span(f"…{offer.text[over + 1 :]}")
         return Item("", label, partial(self._take_offer, offer), identity=offer)
 

@@ -73,7 +73,7 @@ class Ending:
         return [headline, [state, Span(score, "strong")], *([aside] if aside else []), [Span(step, "accent")]]
 
     def note(self) -> SideNote | None:
-        """All that the user agrees to by being ready."""
+        """A note of the next game's terms, which the user agrees to by being ready."""
         lobby = self.visit.snapshot.lobby
         if lobby is None or own_member(lobby) is None:
             return None

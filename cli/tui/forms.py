@@ -44,7 +44,7 @@ class HostDraft:
         """The values of each field that `_dial` has made a dial for."""
 
     def choices(self) -> dict[str, object]:
-        """What to remember. A private table gets a new code each time, so the code is not among them."""
+        """The choices to remember for next time. The code is left out, since each table gets a new one."""
         now = self.plan.settings.variant
         name = next((it.name for it in self._known if _alike(it.variant, now)), None)
         rules = {"game": now.game, "variant": name, "house_rules": now.house_rules}
@@ -115,7 +115,7 @@ class HostDraft:
         return Dial("Who may join", value, turn, "A private table gives you a few words to read out.")
 
     def variant(self) -> Dial:
-        """It offers those that the table is not too large for, and first any that was made for its size."""
+        """A dial of the variants that fit this many players, led by any that is recommended for them."""
         now, players = (
             self.plan.settings.variant,
             len(self._lobby.members) if self._lobby else self.plan.bots + 1,
@@ -242,7 +242,7 @@ def _remembering(form: str, draft: HostDraft, dials: Action, start: Callable[[Ho
 
 
 def _alike(one: Variant, other: Variant) -> bool:
-    """House rules have dials of their own."""
+    """Whether two variants are equal apart from house rules, which have their own dials."""
     return replace(one, house_rules=()) == replace(other, house_rules=())
 
 

@@ -121,7 +121,7 @@ class GamePage(Page):
             self._draw_message(body, layout.message)
 
     def heading(self) -> Spans:
-        """The right of the title bar."""
+        """The text at the right of the title bar."""
         return []
 
     def detail(self) -> list[str]:
@@ -171,7 +171,7 @@ class GamePage(Page):
         ]
 
     def table_keys(self) -> list[Key]:
-        """The end of the lower row."""
+        """The keys at the end of the key bar's lower row."""
         return [key("q", "leave", self.visit.leave)]
 
     def _draw_table(self, layout: Layout) -> None:
@@ -185,7 +185,9 @@ class GamePage(Page):
             layout.hand.centre(2, LATECOMER if own_member(self.visit.snapshot.lobby) else SPECTATOR, "quiet")
 
     def _draw_message(self, body: Area, place: Area) -> None:
-        """What was done to the user comes first. Where rows are short, it gives way at their first key.
+        """Draw what was done to the user, and then the message.
+
+        If rows are short, the news goes at the user's first key.
 
         A staged move is never cut short. If its words need more rows, they cover the foot of the table.
         """

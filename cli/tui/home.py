@@ -143,7 +143,7 @@ class Home(Screen):
             text.put(0, 4, cut(f"Hello, {name}.", text.width))
 
     def _unfinished(self) -> _Unfinished | None:
-        """A match that has a game under way goes on with that game."""
+        """What the user can resume: an unfinished game if there is one, or else an unfinished match."""
         if (saved := self.index.to_resume) is None:
             return None
         if saved.game and saved.game.resumable:

@@ -82,7 +82,7 @@ class TablePage(GamePage):
         ]
 
     def in_force(self) -> list[Text]:
-        """After a game, the score is in the message and the rules are those of the next game."""
+        """The score and rules, shown only during a game. Afterwards they may already be the next game's."""
         lobby = self.visit.snapshot.lobby
         return [] if self.status.result else [*(score_in_brief(lobby) if lobby else []), *super().in_force()]
 

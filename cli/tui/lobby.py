@@ -40,7 +40,7 @@ LEAST_CHAT_ROWS = 4
 
 class LobbyPage(Page):
     shows_fingerprints = False
-    """Everyone's. That of a known name with a new key always shows."""
+    """Whether all fingerprints are shown. A known name with a new key shows its fingerprint regardless."""
     _opened: Variant | None = None
 
     @property
@@ -123,7 +123,10 @@ class LobbyPage(Page):
         return [Span(words, "strong")]
 
     def _draw_rules(self, area: Area) -> Area:
-        """Returns the rest of the area. An unread variant that does not fit opens by itself, once."""
+        """Draw the variant, and return the area left.
+
+        An unread variant that does not fit opens in a pager.
+        """
         variant, me = self.lobby.settings.variant, own_member(self.lobby)
         lines = panel_lines(variant, area.width)
         rows = min(len(lines) + 2, area.height - LEAST_CHAT_ROWS)

@@ -10,12 +10,12 @@ from engine.variants.names import cards_named
 MOST_COLUMNS = 100
 LEAST_OLD_COLUMNS = 20
 MOST_AIRY_LINES = 8
-"""A longer text gives up the blank line above it."""
+"""A card with more lines than this has no blank line above its text."""
 _MARGINS = 4
 
 
 def rows_for(columns: int, variant: Variant, card: Section, replaces: Section) -> int:
-    """The height at which both are whole and equally wide."""
+    """The rows needed to show the new card and the old one in full, side by side at equal widths."""
     half = (min(columns, MOST_COLUMNS) - 3) // 2
     return 2 + max(len(_lines(variant, it, half - _MARGINS)) for it in (card, replaces))
 
@@ -49,7 +49,7 @@ def _draw_card(area: Area, variant: Variant, card: Section, title: str, *, is_ne
 
 
 def _lines(variant: Variant, card: Section, columns: int) -> list[Spans]:
-    """The program's own words begin each paragraph but the title, which is in quotation marks."""
+    """A card's lines. The title is quoted, so that a player's words cannot pass for a rule."""
     faces = [span for it in cards_named(card.name) for span in (label(it), Span(" "))]
     paragraphs: list[Text] = [
         [*faces, Span(scope(variant, card.name), "spades" if faces else "spades strong")]

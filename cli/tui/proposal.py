@@ -38,7 +38,7 @@ class ProposalPage(Page):
         return self.visit.snapshot.lobby
 
     def refresh(self) -> None:
-        """A proposal that has gone was amended, or a game has begun. This page never turns to another."""
+        """Follow this proposal only. If it has gone, as after an amendment, show it as withdrawn."""
         gone = self.proposal._replace(asks_me=False)
         if gone.standing in (Standing.OPEN, Standing.REFUSED):
             gone = gone._replace(standing=Standing.WITHDRAWN)

@@ -244,7 +244,7 @@ class ReplayPage(Screen):
 
     def _draw_moves(self, area: Area, scene: Scene) -> None:
         """What has happened, then what is still to come, around the present. A click goes there."""
-        # One player's view holds nothing from their future.
+        # From one player's seat, later events are not listed, since that player could not know them.
         history = self.replay.view(self.last if self.seat is None else self.index, self.seat).history
         now = len(scene.view.history)
         rows: list[tuple[int, Spans]] = []

@@ -35,7 +35,7 @@ class VariantPager(Pager):
         self.variant = variant
         self._leave = close
         self._lines_drawn = 0
-        """From the top, with no gap. A jump to the end shows only the end."""
+        """How many lines have been shown in an unbroken run from the top. Jumping to the end adds none."""
         self._all_drawn = False
         self._note: Spans = []
 

@@ -62,7 +62,10 @@ def doubt(report: Report) -> str:
 
 
 def scene_at(replay: Replay, index: int, seat: Seat | None) -> Scene:
-    """A hand that was kept secret stays so, even where a player who opened was shown it."""
+    """The scene at a position.
+
+    A hand that was never opened is hidden, even from a player who looked at it.
+    """
 
     def discreet(event: Event) -> Event:
         hides = event.kind == "looked" and _is_secret(replay, event.other)
@@ -123,7 +126,7 @@ def _review(replay: Replay, indices: range, progress: Progress) -> Data:
 
 
 def _positions(replay: Replay) -> Iterator[Data]:
-    """From the first turn on. A log that stops before it has its last position alone."""
+    """Each position from the first turn on, or only the last if the log stops before the first turn."""
     since, word = 0, doubt(replay.report)
     secret = {seat: "secret hand" for seat in range(len(replay.terms.names)) if seat not in replay.seeds}
     for index in range(len(replay)):

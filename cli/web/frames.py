@@ -132,7 +132,7 @@ def _headline(status: GameStatus, scene: Scene) -> str:
 
 
 def _moments(public: Snapshot) -> Iterator[Data]:
-    """What is worth looking up for. The script shows each once, by its `key`, and in this order."""
+    """The moments that the page announces. Its script shows each once, by its `key`, in this order."""
     status, lobby = public.game, public.lobby
     game = status.game_id.hex()[:16] if status else ""
     if status:

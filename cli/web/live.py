@@ -68,7 +68,7 @@ class ShowableSession(SessionThread):
 
 
 def _older(lobby: Lobby | None) -> set[str]:
-    """Those whose release knows no such fact, and who are told in the chat."""
+    """The players on releases 1 and 2, which can learn only from the chat that the table is shown."""
     return {name for name, facts in lobby.facts if facts.release < 3} if lobby else set()
 
 

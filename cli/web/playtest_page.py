@@ -24,7 +24,7 @@ BARS = 24
 
 
 def check_room(path: Path) -> None:
-    """Called before the games are played. An earlier playtest is the only file that is ever replaced."""
+    """Refuse an unusable path before any game is played. Only an earlier playtest may be overwritten."""
     if path.is_dir() or not path.parent.is_dir():
         cause = "it is a folder" if path.is_dir() else "its folder does not exist"
         raise UserError(f"Cannot write {path}: {cause}.")
@@ -74,7 +74,7 @@ def _findings(plan: Plan, found: Findings) -> Iterator[str]:
 
 
 def _cards(plan: Plan, cards: Sequence[list[Row]], found: Findings) -> Iterator[str]:
-    """A column has one scale, so that its cards can be compared."""
+    """A row of plots for each card. Each column has one scale, so that the cards can be compared."""
     figures = plan.tally.SECTION_FIGURES
     scales = [
         _scale(column, from_zero=figure not in (HOLDER_WINS, WORTH))

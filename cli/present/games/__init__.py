@@ -18,7 +18,7 @@ def text_of(game: str) -> GameText:
 
 
 def primer(variant: Variant) -> list[Text]:
-    """How to play by these rules. It already tells what each card or hand does, so only the rest follows."""
+    """How to play this variant. The game's primer covers the cards, so only other changes are appended."""
     rest = change_lines(replace(variant, sections=()))
     return [*text_of(variant.game).primer(variant), *(["", "At this table:", *rest] if rest else [])]
 

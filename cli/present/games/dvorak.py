@@ -94,7 +94,7 @@ def standing(state: State, seat: Seat) -> str:
 
 
 def outlook(scene: Scene, move: Move) -> str:
-    """What a move with face-up cards would leave its maker."""
+    """The hand that the mover would have after a move that involves only face-up cards."""
     seat = scene.view.seat
     assert seat is not None
     state: State = scene.view.game.play(scene.view.state, move)[0]

@@ -89,7 +89,7 @@ def scoring_plays(view: View) -> list[Move]:
 
 
 def worth(rules: Rules, claim: str) -> tuple[int, int]:
-    """For putting hands in order. Where a variant has rewritten them, a higher hand may well do less."""
+    """A sort key for hands. In a variant a higher hand may do less, so its effect counts first."""
     return rules.gain(claim, 1) if rules.variant.sections else 0, HANDS.index(claim)
 
 

@@ -164,7 +164,7 @@ class InputGate:
         self._seen &= self._expected.finals
 
     def _detect_changes(self, now_s: float) -> None:
-        """Whatever differs from what the latest input left has changed by itself."""
+        """Briefly hold off input if the screen has changed for any reason other than the user's input."""
         before, was_dialog = self._expected, self._was_dialog
         self._expect()
         now = self._expected

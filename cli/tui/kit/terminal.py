@@ -115,7 +115,7 @@ class Terminal(UIControl):
         )
 
     def run(self) -> None:
-        with caught(self._on_signal), contextlib.suppress(EOFError):  # That means the terminal has gone.
+        with caught(self._on_signal), contextlib.suppress(EOFError):  # EOFError: the terminal has gone.
             self._app.run(pre_run=self._begin, set_exception_handler=False)
 
     def show(self, screen: Screen) -> None:

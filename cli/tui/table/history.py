@@ -18,7 +18,7 @@ from engine.incidents import Kind
 
 AT_ME, NOTABLE = Span("!", "bad"), Span("►", "accent")
 LATEST_ROWS = 3
-"""Kept for the latest lines, however much is pinned above them."""
+"""The rows reserved for the latest lines, however much is pinned above them."""
 
 
 class HistoryItem(NamedTuple):
@@ -35,7 +35,7 @@ class _Block(NamedTuple):
 
 @lru_cache(maxsize=256)
 def _wrapped(text: tuple[Span, ...], columns: int) -> list[Spans]:
-    """Every frame shows nearly the same sentences as the last."""
+    """A cached `wrap`, because each frame shows nearly the same sentences as the last."""
     return wrap(text, columns, 1)
 
 

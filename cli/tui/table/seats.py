@@ -27,5 +27,5 @@ def draw_name(area: Area, scene: Scene, seat: Seat, playing: Seat, *, tagged: bo
 
 
 def _tag(scene: Scene, seat: Seat) -> str:
-    """The message under the table says what is wrong with a seat that has a note."""
+    """A mark after the name. It can be brief, because the message under the table gives the details."""
     return " (!)" if seat in scene.notes else " away" * (seat in scene.away)

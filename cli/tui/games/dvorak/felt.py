@@ -132,7 +132,7 @@ def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
 
 
 def _aside(cards: Cards, columns: int) -> Spans:
-    """As many as fit, and the number of the others."""
+    """As many set-aside cards as fit in the columns, and a count of the rest."""
     return hand_in_line(cards, "rank", columns) if cards else []
 
 

@@ -37,7 +37,7 @@ class TablePicker(PrintedPicker):
         own = scene.view.state.banks[scene.view.seat] + scene.view.hand
         if not self.offered <= set(own):
             self.cursor = next(card for card in self.cards() if card not in own)
-        if len(self.moves) == 1 and len(self.offered) > 1:  # They must all go.
+        if len(self.moves) == 1 and len(self.offered) > 1:  # The only move takes every card.
             self.picked, self.cursor = self.cards(), None
 
     def cards_of(self, move: Move) -> Cards:

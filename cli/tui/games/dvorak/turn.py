@@ -24,7 +24,7 @@ from engine.words import Words
 PASS = Move("pass")
 SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
 _LONG_TEXT = 140
-"""A card's text that is longer comes first, since the end of a preview may not fit."""
+"""A card's text longer than this is put first in a preview, whose end may be cut off."""
 
 
 def discards_key(picker: Picker) -> Key:

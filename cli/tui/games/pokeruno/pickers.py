@@ -161,7 +161,7 @@ class PlayPicker(Picker):
         return self._claims_of(self.cards, self.piles)
 
     def _claims_of(self, cards: Cards, piles: Piles) -> Claims:
-        """The best first."""
+        """The hands that this play may claim, best first."""
         return tuple(sorted(claims(self.state.board, cards, piles), key=self._worth, reverse=True))
 
     def _worth(self, claim: str) -> tuple[int, int]:
