@@ -32,7 +32,7 @@ def amended(variant: Variant, section: Section) -> Variant:
         raise VariantError(f"{quoted(name)} is not {schema.names.label} of this game.")
     if not section.sentences:
         raise VariantError(f"It has no {schema.key} yet. Give it a sentence.")
-    # Quotation marks round a value are dropped, which would let a player called "Ann" sign as Ann.
+    # Double quotes are stripped when a file is read, so a player called `"Ann"` could otherwise sign as Ann.
     section = replace(section, by=section.by.replace('"', "'"))
     after = schema.with_section(replace(variant, title=_title_after(variant.title)), section)
     if replace(schema.section(after, name), by="") == replace(schema.section(variant, name), by=""):
@@ -43,7 +43,7 @@ def amended(variant: Variant, section: Section) -> Variant:
 
 
 def _title_after(title: str) -> str:
-    """A variant that has grown must not pass for the one that it grew from."""
+    """The title once a card is added. It differs, so that the new variant cannot pass for the old one."""
     if not title or title == OWN_TITLE or title.endswith(_ADDED):
         return title or OWN_TITLE
     return title[: MAX_TITLE_CHARS - len(_ADDED)].rstrip() + _ADDED

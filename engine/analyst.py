@@ -21,7 +21,7 @@ MAX_MOVES = 150
 CLOSER_LOOKS = 4
 """So many of the best moves are followed to the end of the mover's turn."""
 EFFORT = 500
-"""About how many moves are played in the mind, to settle a close choice."""
+"""About how many moves are simulated to settle a close choice."""
 HEAD_START = 15
 """The network's opinion of a move counts for as much as this many playouts."""
 NOISE = 0.05
@@ -32,7 +32,7 @@ MAX_TURNS = 60
 """No playout is longer. The network rates the rare game that is still going."""
 NO_PLAIN_REASON = "It rates best, though no one reason stands out."
 SLIM, HOPES = 0.25, 50
-"""Before a hint gives a slim chance, its likeliest moves must win once in so many deals."""
+"""A hint gives a chance below SLIM only if one of the likeliest moves wins in one of HOPES deals."""
 
 
 def noise(chance: float) -> float:
@@ -58,7 +58,7 @@ class _Opinion(NamedTuple):
 
 class NetworkAnalyst:
     def __init__(self, evaluator: Evaluator, reason: Callable[[Case], Phrase], policy: Policy) -> None:
-        """`policy` is the game's rules of thumb, by which it is played on in the mind."""
+        """`policy` is the game's rules of thumb, which choose the moves in playouts."""
         self.evaluator, self._reason, self._policy = evaluator, reason, policy
         self._belief = Belief()
         self._noted: tuple[Event, ...] = ()
@@ -129,13 +129,13 @@ class NetworkAnalyst:
         return self._worlds_of(view).sample(rng)
 
     def play_a_round(self, view: View, moves: Sequence[Move], rng: Random) -> tuple[list[float], int]:
-        """The chance after each move and the network's answers to it, all in one deal; and the effort."""
+        """Each move's chance after a round of the network's replies in one deal, and the effort spent."""
         dealers = redealt(view, self._worlds_of(view), len(moves), rng)
         chances, made = zip(*map(self._play_a_round, dealers, moves), strict=True)
         return list(chances), NETWORK_MOVE * sum(made)
 
     def play_to_the_end(self, view: View, moves: Sequence[Move], rng: Random) -> tuple[list[float], int]:
-        """The result of each move if all go on by rules of thumb, all in one deal; and the effort."""
+        """Each move's result when rules of thumb finish the game in one deal, and the effort spent."""
         dealers = redealt(view, self._worlds_of(view), len(moves), rng)
         playouts = [Playout(self._policy, MAX_TURNS, self._estimator(view))] * len(moves)
         results, made = zip(*map(play_on, dealers, moves, playouts), strict=True)
@@ -157,7 +157,10 @@ class NetworkAnalyst:
         return Outlook(view.game, self.evaluator, network, view.seat, odds)
 
     def _opinions(self, view: View, also: Move | None = None) -> dict[Move, _Opinion]:
-        """The best first. Among equals that is a certainty, and then the move that does least."""
+        """Each move's rating, best first.
+
+        Ties go to a certain outcome, and then to the move that does least.
+        """
         if self._rated and self._rated[0] is view and (also is None or also in self._rated[1]):
             return self._rated[1]
         outlook, state, hand, moves = self.outlook(view), view.state, view.hand, view.moves()

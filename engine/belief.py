@@ -16,7 +16,7 @@ Place = int
 
 
 class Belief:
-    """The places of each hidden pile. It never rules out the truth.
+    """What each place in each hidden pile may hold. The true card is never ruled out.
 
     When a card leaves a hand, nobody knows from which place, so neighbouring places pool what they may be.
     """
@@ -134,7 +134,7 @@ class Worlds:
 
 
 def _less_one(places: list[Place]) -> list[Place]:
-    """What is known of the rest, once any one of these places has gone."""
+    """What the remaining places may hold, after one has gone and nobody knows which."""
     return [a | b for a, b in pairwise(sorted(places, key=int.bit_count))]
 
 

@@ -1,4 +1,6 @@
-"""What the cards did for a seat: its chance after a draw, less the mean over others that could have come.
+"""A draw's luck: a seat's chance after it, less the mean over other draws that could have come.
+
+Its expected value is zero whatever the evaluator's faults, since the real cards are as random as the others.
 
 Whatever the evaluator's faults, that is nothing on average, since the real cards are as random as the others.
 """
@@ -17,13 +19,13 @@ OTHERS = 12
 
 
 def gains(draw: Draw) -> Mapping[Seat, float]:
-    """For each known seat that saw the cards come."""
+    """The luck of a draw for each seat that saw it and whose cards are known."""
     table = next(iter(draw.before.values()))
     need, deck = table.game.need(table.state), table.game.sizes(table.state)[0]
     assert isinstance(need, Deal | TurnUp)
     put_under = _put_under(table.history)
     if (len(need.seats) if isinstance(need, Deal) else need.count) > deck - len(put_under):
-        return {}  # A player chose these cards, and chance did not.
+        return {}  # These were put under the deck by choice, so they are not luck.
     seen = [card for view in draw.before.values() for card in (*view.hand, *_put_under(view.history))]
     pool, found = without(ALL_CARDS, (*table.game.face_up(table.state), *seen)), {}
     for seat, view in draw.before.items():
@@ -41,7 +43,7 @@ def _came(before: View, after: View) -> Cards:
 
 
 def _chances(view: View, draws: Iterable[Cards]) -> list[float]:
-    """Without the history, which would not fit the other draws."""
+    """The seat's chance after each draw. The history is left out, as it would fit only the real draw."""
     analyst, dealt, chances = view.analyst(), isinstance(view.game.need(view.state), Deal), []
     assert analyst
     for cards in draws:

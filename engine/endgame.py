@@ -21,7 +21,7 @@ class Prospect(NamedTuple):
     least: float = 0.0
     most: float = 1.0
     mean: float | None = None
-    """Over all that the deck may hold, each taken as equally likely. None if some line goes on."""
+    """The mean over every card that the deck may hold. None if some line does not end the game."""
 
     @property
     def certain(self) -> bool:
@@ -41,7 +41,7 @@ class Endgame:
         self._game, self._seat, self._evaluator = outlook.game, outlook.seat, outlook.evaluator
         self._start = _Position(state, hand, outlook.odds.possible(DECK))
         self._last_turn = self._game.turn(state) + 1
-        """A player who makes the other miss a turn goes again. Longer chains would cost too much."""
+        """The search covers one extra turn, for a player who goes again. More would cost too much."""
 
     def prospect(self, move: Move) -> Prospect:
         near = self._evaluator.near_end(self._start.state)
@@ -115,7 +115,7 @@ class Endgame:
         return Prospect(min(it.least for it in found), max(it.most for it in found), mean)
 
     def _search(self, position: _Position) -> Prospect:
-        """The searcher takes the best card that is there. Some of the pool are in other players' hands."""
+        """The prospect of searching the deck, allowing for the best cards being in other players' hands."""
         state, _, pool = position
         elsewhere = len(pool) - self._game.sizes(state)[0]
         options = {move: self._after(position, move) for move in self._game.moves(state, tuple(sorted(pool)))}

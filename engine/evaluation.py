@@ -101,7 +101,7 @@ class Evaluator:
     near_end: Callable[[Any], bool]
     """Whether the game may end before anyone else chooses. Only then is `engine.endgame` asked."""
     turn_ups: Callable[[Any, Cards, int], Mapping[Cards, int]]
-    """Of the ways to turn up so many of some cards: one of each kind, and how many end the game alike."""
+    """Groups the possible turn-ups that end the game alike, giving one example and a count for each."""
     package: str
     """Where its weights are."""
     among_many: Correction
@@ -111,7 +111,7 @@ class Evaluator:
     plays_on_from: int = 2
     """At tables of this size or more, `expert` settles a close choice by playing on."""
     in_effect: Callable[[Any, Move], Move] = lambda state, move: move
-    """For a move that can do nothing in this position, the one that plainly does nothing."""
+    """Maps a move that can have no effect in this position to a pass. Other moves are unchanged."""
 
     def network(self, players: int) -> Network:
         correction = BETWEEN_TWO if players <= 2 else self.among_many

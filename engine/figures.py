@@ -41,13 +41,13 @@ SEATS = (
         )
     ),
 )
-"""Of the games that had one winner."""
+"""These are shares of the games that had one winner."""
 
 PLAYED = Figure("played", "Played")
 BANKED = Figure("banked", "Banked")
-"""Both are of the times that the card came into a hand from outside the hands."""
+"""Both are shares of the times that the card came into a hand, other than from another hand."""
 HOLDER_WINS = Figure("holder_wins", "Holder wins")
-"""Of the players who were dealt it at the start. A shared win is divided among the winners."""
+"""The share of wins among players who were dealt the card. A shared win is divided among its winners."""
 WORTH = Figure("worth", "Worth", unit="points")
 """What drawing the card, and not some other, adds to a player's chance of winning."""
 

@@ -111,7 +111,7 @@ def _highest(ranks: int, count: int) -> int:
 
 
 def _fill(ranks: int, wilds: int, count: int) -> int:
-    """The highest ranks, once each wild card has become the highest that is lacking."""
+    """The `count` highest ranks, after each wild card has become the highest rank that is missing."""
     return _highest(ranks | _highest(ALL_RANKS & ~ranks, wilds) if wilds else ranks, count)
 
 

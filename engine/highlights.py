@@ -43,7 +43,10 @@ class Highlight(NamedTuple):
 
 
 def highlights(game: AnyGame, history: Sequence[Event]) -> tuple[Highlight, ...]:
-    """The first of the greatest of each feat. Give it a spectator's history, since these are passed on."""
+    """The greatest of each feat, the earliest among equals.
+
+    These are shared, so pass a spectator's history.
+    """
     found = sorted([*_hands(history), *_blows(game, history)], key=lambda it: it.merit, reverse=True)
     return tuple({it.feat: it for it in reversed(found)}.values())
 

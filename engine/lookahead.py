@@ -15,7 +15,7 @@ Policy = Callable[[Any, Choose, list[Card], list[Card]], Move]
 
 
 class Playout(NamedTuple):
-    """How a game is played on in the mind."""
+    """How a game is simulated from a position."""
 
     policy: Policy
     turns: int

@@ -41,7 +41,7 @@ class DealtHand(NamedTuple):
     face_up: Cards
     """The cards that could not be dealt."""
     first: bool | None
-    """None if the game was broken off when someone may have known."""
+    """Whether they went first. None if the game was broken off when someone may have known that."""
     flipped_among: int | None
     """How many players the coin chose the first from; None if they had agreed on one."""
     standard: bool = True

@@ -26,9 +26,9 @@ from engine.view import Moment, View
 from engine.words import Phrase
 
 EFFORT = 100_000
-"""About how many moves are played in the mind to confirm mistakes. Each seat has an equal part."""
+"""About how many moves are simulated to confirm mistakes. Each seat has an equal part."""
 LEAST_EFFORT = 2_500
-"""No trial is begun with less."""
+"""No trial is begun with less effort than this left."""
 WORST = 3
 """How many mistakes are listed for each player, and how many of a player's are tried at a time."""
 OPENING_HANDS = 300
@@ -80,7 +80,7 @@ class Account(NamedTuple):
 
     @property
     def decided_by(self) -> str | None:
-        """The name of a part that clearly outweighs the rest, even if the unexplained is theirs."""
+        """The name of the part that clearly outweighs all the others and the unexplained, if one does."""
         change = self.result - self.start
         parts = {"cards": self.cards, "mistakes": self.mistakes, "leaving": self.leaving}
         total = sum(max(0, part * change) for part in (*parts.values(), self.unexplained))
@@ -126,7 +126,7 @@ class _Rating(NamedTuple):
     chances: Mapping[Seat, float]
     doubt: _Doubt | None
     gains: Sequence[Mapping[Seat, float]]
-    """From each of the draws that led to it."""
+    """Each seat's gain from each of the draws that led to this moment."""
 
 
 def review(
@@ -230,7 +230,7 @@ def _accounts(
             _shift(leaving, standing, leaver, -standing.pop(leaver))
         for draw, gains in zip(moment.draws, rating.gains, strict=True):
             for seat, gain in gains.items():
-                # Cards that are turned up were measured for every seat, so nothing is passed on.
+                # A turn-up's gain was measured for every seat, so it is not also taken from the others.
                 _shift(cards, standing if draw.is_private else {}, seat, gain)
         standing = _standing(rating.chances, playing)
         if n in choices:

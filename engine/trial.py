@@ -22,7 +22,7 @@ class Suspicion(NamedTuple):
     played: Move
     better: Move
     effort: int
-    """About how many moves may be played in the mind."""
+    """About how many moves may be simulated."""
 
 
 class Verdict(NamedTuple):
@@ -66,7 +66,7 @@ class _Witness:
 
     @property
     def support(self) -> float:
-        """1 or more once the gap is large enough, and so many standard errors that it is believed."""
+        """The gap as a multiple of the least that counts: large enough to matter, and beyond chance."""
         return self.gap / max(LEAST_COST, self.error * self._errors) if self._deals else 0.0
 
     @property

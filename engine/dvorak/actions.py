@@ -21,7 +21,7 @@ from engine.game import DECK, Choose, Deal, Event, Need, Seat, Shed, Show, Shuff
 from engine.seating import Seats
 
 _ASKS = {"hand-limit": "discard", "river-limit": "river"}
-"""For the steps whose choice is not called as they are."""
+"""The name of a step's choice, where that differs from the name of the step."""
 _OWNED = ("hand", "bank")
 
 
@@ -57,7 +57,7 @@ def address(table: WorkingState, step: DvorakStep) -> None:
 
 
 def target(table: WorkingState, step: DvorakStep) -> Need | None:
-    """A target step that has others waiting on it also names a colour for them."""
+    """Choose the target. If other steps wait on this one, the choice also names a colour for them."""
     seats = targets(table, table.acting[-1])
     if len(seats) > 1 or (seats and step.then):
         return Choose(step.seat, "target", step.seat)
@@ -160,7 +160,7 @@ def test(table: WorkingState, step: DvorakStep) -> None:
 
 
 def otherwise(table: WorkingState, step: DvorakStep) -> None:
-    """It only holds steps for the `test` before it."""
+    """Do nothing. This step only stores the steps that the `test` before it runs on failure."""
 
 
 def search(table: WorkingState, step: DvorakStep) -> Need | None:
@@ -189,7 +189,7 @@ def found(table: WorkingState, step: DvorakStep, cards: Cards) -> None:
 
 
 def shuffle_back(table: WorkingState, step: DvorakStep) -> Need | None:
-    """The fetched card has done. The step's number is the target of the card that fetched it."""
+    """Shuffle a fetched card back, then restore the fetching card's target from the step's number."""
     if fetched := table.acting[1:]:
         return Shuffle(fetched)
     table.target = None if step.number == TARGET else step.number
@@ -247,7 +247,7 @@ def _rotate(table: WorkingState, pile: Place, seats: Seats) -> None:
 
 
 def handed_on(table: WorkingState, step: DvorakStep) -> None:
-    """A hand has been laid down for the seat in the step's number, whose `take` is waiting for it."""
+    """Lay a seat's hand down, and attach its cards to the waiting `take` of the seat in `step.number`."""
     table.hands[step.seat] = 0
     table.loose += step.cards
     table.events.append(Event("put", step.seat, step.cards, step.number, None, "hand-hand", (step.seat,)))

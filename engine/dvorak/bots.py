@@ -14,7 +14,7 @@ from engine.lookahead import Playout, best_move
 from engine.view import View
 
 EFFORT = 1600
-"""Moves that `hard` plays in its mind for each choice."""
+"""How many moves `hard` simulates for each choice."""
 CANDIDATES = 6
 _QUICK_MOVES = 50
 

@@ -13,7 +13,10 @@ def near_end(state: State) -> bool:
 
 
 def turn_ups(state: State, pool: Cards, count: int) -> dict[Cards, int]:
-    """Several cards are turned up only by Lucky Seven, and then only those that it banks matter."""
+    """The distinct outcomes of a turn-up.
+
+    Only Lucky Seven turns up several, and only what it banks matters.
+    """
     if count == 1:
         return {(card,): 1 for card in pool}
     waiting = state.loose + (state.banks[state.seat] if state.rules.seven_matches_bank else ())
@@ -28,6 +31,6 @@ def turn_ups(state: State, pool: Cards, count: int) -> dict[Cards, int]:
 
 
 def in_effect(state: State, move: Move) -> Move:
-    """A card that comes into the hand during a Showdown, or is set aside, cannot be played in it."""
+    """Treat a 3, 8 or ace in a Showdown as a pass, since what it yields cannot be played in time."""
     idle = move.kind == "action" and rank(move.cards[0]) in (THREE, EIGHT, ACE)
     return Move("pass") if idle and state.declarer is not None else move

@@ -206,7 +206,7 @@ def _completers(bank: Cards, river: Cards) -> int:
 
 
 def _pattern(cards: Cards) -> Cards:
-    """The cards in order. Unless one more could make a flush, suits are dealt afresh, so that few differ."""
+    """The cards in order, with suits normalised unless a flush is near, so that more Banks look alike."""
     held = mask(cards)
     if len(cards) > 6 or any((held & (suit | JOKERS)).bit_count() >= 4 for suit in SUIT_MASKS):
         return tuple(sorted(cards))
@@ -241,7 +241,8 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
     seats = round_from(state.seat, state.order, state.left)
     cards = list(state.banks)
     for step in state.steps[:2]:
-        if step.name == "behead-bank" and (victim := state.target) is not None:  # It is as good as done.
+        # Count a pending beheading as done.
+        if step.name == "behead-bank" and (victim := state.target) is not None:
             cards[victim] = without(cards[victim], highest(cards[victim])[:1])
     banks = {each: _bank(cards[each], state.river, state.twos) for each in seats}
     rival, *others = sorted(without(seats, (seat,)), key=lambda other: -banks[other].threat)
@@ -382,7 +383,7 @@ def _families(state: State, hand: Cards, options: Sequence[Move]) -> Iterable[Se
 
 
 def _distinct(state: State, options: Sequence[Move]) -> Sequence[Move]:
-    """Of the many places for an ace, only the likeliest; and nobody aims a 10 or a Queen at themselves."""
+    """The moves worth rating: only an ace's likeliest places, and no 10 or Queen aimed at oneself."""
     aces = [move for move in options if move.kind == "ace"]
     rest = [move for move in options if move.kind != "ace"]
     if state.steps[0].name == "target" and state.action >> 2 in (TEN, QUEEN):

@@ -19,7 +19,7 @@ class Exchange(CardSentence):
     PILE = HAND
 
     def givers(self, trial: Trial) -> tuple[Seat, ...]:
-        """The one whose pile the player would get, if there is one."""
+        """The seat whose pile the player would receive, if there is one."""
         raise NotImplementedError
 
     def keep(self) -> float:

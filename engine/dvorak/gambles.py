@@ -21,7 +21,7 @@ class Chancy(CardSentence):
         return inner
 
     def prize_worth(self, trial: Trial) -> float:
-        """Later sentences cannot count on what it does."""
+        """The prize's worth. It is uncertain, so the room that later sentences see is left unchanged."""
         room, gain = trial.room, self.prize.worth(trial)
         trial.room = room
         return gain

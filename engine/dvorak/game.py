@@ -107,7 +107,7 @@ class DvorakRules:
                 table.searched = False
                 table.discards, table.acting = without(table.discards, cards), without(table.acting, cards)
                 if step.name != "first-shuffle":
-                    table.then(step)  # The shuffle only cleared its way.
+                    table.then(step)  # The step that needed the shuffle has yet to run.
             case Show():
                 actions.shown(table, step, outcome)
             case Shed() if step.to == THEIR_HAND:

@@ -10,7 +10,7 @@ from engine.hands import ALL_RANKS, strength
 
 _KIND_POINTS = (0, 6, 13, 19, 26, 31, 36, 42, 48, 53, 60)
 CARD_POINTS = 8
-"""For each card toward five."""
+"""The points for each card that brings a Bank closer to five."""
 NO_HAND_POINTS = -100
 
 
@@ -73,7 +73,7 @@ class Judgement:
         return self.worth(self.seat, banks[self.seat], river, twos) - self.mine + self.best_rival - best
 
     def spite(self, rival: Seat) -> float:
-        """What is gained by each chance of a card that a rival's hand loses."""
+        """The gain for each unit of harm to a rival's hand. It is higher against the leading rival."""
         return 0.5 + 0.3 * (self.rivals[rival] == self.best_rival)
 
     def mates(self, card: Card) -> int:
@@ -84,7 +84,7 @@ class Judgement:
         return self.actions[card].keep + 2 * self.mates(card) + 0.4 * self.banking((*self.bank, card))
 
     def taking(self, card: Card) -> float:
-        """The same, for a card that comes in time to be banked."""
+        """Like `keep`, for a card that may arrive in time to be banked this turn."""
         return self.keep(card) + 0.4 * self.banking((*self.bank, card)) * bool(self.state.may_bank)
 
     def shift(self, cards: Cards, to: Place, target: Seat | None) -> float:
@@ -99,7 +99,7 @@ class Judgement:
         if to == RIVER:
             return gain + self.everyone(state.river + cards, lost=cards)
         if (river := without(state.river, cards)) != state.river:
-            # The Bank that gets them has had the use of them all along.
+            # A Bank gains nothing from a River card that it could already use, but the others lose it.
             gain += self.everyone(river)
             if to.pile == "bank" and owner == self.seat:
                 return gain + self.mine - self.worth(self.seat, self.bank, river)

@@ -15,12 +15,12 @@ from engine.dvorak.steps import ANY_BANK, HAND, TARGET, DvorakStep
 from engine.dvorak.working import Position
 
 MAX_WAYS = 500
-"""It decides which moves a log holds, so it must never change."""
+"""With more ways than this, cards are picked singly. Logs depend on it, so it must never change."""
 
 
 class Pick(NamedTuple):
     kind: str
-    """That of the move."""
+    """The kind of move that makes the pick."""
     hidden: bool
     """Whether the cards come out of a hand. If not, they lie face up."""
     among: Cards | None
@@ -90,5 +90,5 @@ def _face_up(position: Position, kind: str, cards: Cards, due: int) -> Pick:
 
 
 def _few(position: Position, ways: int) -> bool:
-    """The standard game's hands stay small, and its logs have always picked all at once."""
+    """Whether to pick all at once. The standard game always does, as its existing logs require."""
     return ways <= MAX_WAYS or position.rules.standard_play

@@ -31,7 +31,7 @@ def group(position: Position, who: int) -> Seats:
 
 
 def giving(position: Position, step: DvorakStep) -> tuple[Seat, Seat]:
-    """Who gives cards unseen at a step of GIFTS, and to whom. It is one seat if there is nobody else."""
+    """The giver and receiver at a step of GIFTS. They are the same seat if nobody else is left."""
     if step.name == "relay":
         seats = group(position, EVERYONE)
         return step.seat, seats[(seats.index(step.seat) + 1) % len(seats)]

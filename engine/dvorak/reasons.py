@@ -44,7 +44,7 @@ _ON_A_HAND = {
 
 
 def reason(case: Case) -> Phrase:
-    """It leaves out whatever the worse move would also have done."""
+    """Why a move is good, leaving out any merit that the worse move shares."""
     view, move = case.view, case.move
     assert view.choice
     if view.choice.ask == "declare":
@@ -83,7 +83,7 @@ def _in_the_banks(before: State, state: State, seat: Seat) -> list[Words]:
 
 
 def _of_an_action(case: Case, move: Move) -> list[Words]:
-    """What it will do that cannot be seen yet."""
+    """The merits of an Action whose effects do not show in the position yet."""
     state: State = case.view.state
     if move.kind == "action" or (move.kind == "take" and rank(state.action) == JOKER):
         action = rank(move.cards[0])
@@ -114,7 +114,7 @@ def _target(case: Case, move: Move) -> Seat | None:
 
 
 def _for_later(case: Case, move: Move, state: State, hand: Cards) -> list[Words]:
-    """Outside a Showdown, what stays in the hand is worth something."""
+    """The merits of the cards that stay in the hand, which matter only outside a Showdown."""
     seat = case.outlook.seat
     if move.kind == "take" and move.cards[0] in hand:
         made = _strength((*state.banks[seat], move.cards[0]), state)

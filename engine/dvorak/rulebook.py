@@ -28,7 +28,7 @@ _LOCKED_REACH = "Only those still to play can be targeted. At this table, no car
 
 
 def rulebook(variant: Variant) -> str:
-    """A variant's cards replace the designer's in the list of Actions. Only it needs the last section."""
+    """The rules with a variant's cards in place of the designer's. The last section is for variants only."""
     page = rules_page("engine.dvorak")
     before, items, after = re.split(r"(?s)(?<=## The Actions\n\n)(.*?\n)(?=\n)", page)
     rules = Rules.of(variant)

@@ -106,7 +106,7 @@ class PlayersDiscard(ToPlayers):
     def keep(self) -> float:
         if self.pile == "hand":
             return self.hostile(0.5 * min(self.count, 5))
-        # A Bank's worst card is no great loss to whoever picks the moment.
+        # Losing a Bank's worst card costs the player less, since they choose when to play this.
         return self.hostile(2 * (min(self.count, 4) - (self.who == YOU)))
 
     def worth_on(self, trial: Trial, seat: Seat) -> float:
@@ -343,7 +343,7 @@ class PassCards(CardSentence):
         return (DvorakStep("relay", EVERYONE, self.count),)
 
     def worth(self, trial: Trial) -> float:
-        """The player's worst cards go, and others come."""
+        """A small gain, since the player swaps their worst cards for new ones."""
         return 0 if trial.last_play else 0.5
 
     def futile(self, trial: Trial) -> str | None:

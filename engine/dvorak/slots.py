@@ -24,7 +24,7 @@ from engine.dvorak.steps import (
 from engine.variants.sentence import NUMBER, Slot
 
 ALL = len(ALL_CARDS)
-"""As a count. A sentence takes as many cards as there are."""
+"""The count that means "all". It works because a sentence takes no more cards than there are."""
 
 _TARGET = ["target player", "the target player", "target", "the target", "your target", "target opponent"]
 _NEXT = ["the next player", "next player"]

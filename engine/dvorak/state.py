@@ -12,7 +12,7 @@ BANK_SIZE = 5
 RIVER_SIZE = 5
 MAX_TURNS = 1000
 MAX_ACTIONS = 5
-"""In one turn, or one player's part of a Showdown."""
+"""The most Actions in one turn, or in one player's part of a Showdown."""
 
 
 class State(NamedTuple):
@@ -43,7 +43,7 @@ class State(NamedTuple):
     acting: Cards = ()
     """The card whose Action is being carried out; then any card that it has fetched."""
     target: Seat | None = None
-    """That of the last of those, once it is chosen."""
+    """The target of the last card in `acting`, once it is chosen."""
     loose: Cards = ()
     """Cards that have been turned up, or are on their way into a hand."""
     misses: Seats = ()

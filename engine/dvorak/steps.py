@@ -16,7 +16,7 @@ class Place(NamedTuple):
 
     @property
     def in_step(self) -> "Place":
-        """A step has its seat for the other player, however its sentence named them."""
+        """This place as a step names it. The other player is always TARGET, which means the step's seat."""
         return self._replace(whose=TARGET) if self.whose == NEXT else self
 
 
@@ -38,7 +38,7 @@ class DvorakStep(NamedTuple):
     """Whom it concerns, and so the owner of THEIR_HAND and THEIR_BANK. It lapses if they leave."""
     number: int = 0
     cards: Cards = ()
-    """Those that it has in hand. Each loose card is among the `cards` of the step that will place it."""
+    """The cards that this step handles. Each loose card is listed by the step that will place it."""
     kind: str = ""
     """Which cards it applies to, as kinds.py names them."""
     source: Place = NOWHERE

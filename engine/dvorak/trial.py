@@ -18,7 +18,7 @@ class Trial(Protocol):
     room: int
     """How many cards the player lacks for a poker hand, after the sentences so far."""
     miss_chance: float
-    """That the card which was last turned up for an "if" is not of its kind."""
+    """The chance that the card last turned up for an "if" is not of the kind that it asks for."""
 
     @property
     def hand(self) -> Cards:
@@ -48,7 +48,7 @@ class Trial(Protocol):
         """Those of the wanted cards that the deck may hold."""
 
     def spite(self, rival: Seat) -> float:
-        """For each card of a rival's hand that is put at risk."""
+        """The gain for each card of a rival's hand that is put at risk."""
 
     def shift(self, cards: Cards, to: Place) -> float:
         """Known cards go to a place."""

@@ -67,7 +67,7 @@ def play(table: WorkingState, step: DvorakStep) -> Need | None:
 
 
 def play_on(table: WorkingState, step: DvorakStep) -> None:
-    """An Action in a Showdown was played instead of a Thing. Only what its card granted is left."""
+    """Go on after an Action in a Showdown. It took the place of a Thing, so one Thing is used up."""
     table.may_bank -= 1
     table.then(DvorakStep("play", step.seat))
 
@@ -118,7 +118,8 @@ def leave(table: WorkingState, seats: Seats) -> None:
     def goes_on(step: DvorakStep) -> bool:
         if step.name in ("order", "first-shuffle", "deal", "first-turn", "showdown", "next-turn"):
             return True
-        # So much of a leaver's Action is finished that nobody else loses cards or keeps a Bank of six.
+        # A leaver's `take` and `trim` steps still run, so that nobody else loses cards or keeps a Bank of
+        # six.
         return step.seat not in seats and (not ends_play or step.name in ("take", "trim"))
 
     lapsed = [step for step in table.steps if not goes_on(step)]

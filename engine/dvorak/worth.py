@@ -120,7 +120,7 @@ class CardTrial:
         return self.judge.everyone(self.state.river, twos=True)
 
     def reversing(self) -> float:
-        """It is good to keep the stronger neighbour waiting."""
+        """The gain from reversing play, which is positive if it makes the stronger neighbour wait."""
         seats = round_from(self.seat, self.state.order, self.state.left)
         return max(-1, min(1, self.judge.rivals[seats[1]] - self.judge.rivals[seats[-1]]))
 
@@ -146,7 +146,7 @@ class CardTrial:
         return points(bank, river, False) - points(before, river, False)
 
     def filling(self, seat: Seat, count: int) -> float:
-        """Even a full Bank may find that one of them is better."""
+        """The gain from adding unknown cards to a Bank. Even a full Bank may be improved by one."""
         if seat != self.seat:
             room = 5 - len(self.state.banks[seat]) - len(self.state.river)
             return -self.spite(seat) * (CARD_POINTS * max(0, min(count, room)) + count)
@@ -155,14 +155,14 @@ class CardTrial:
         return count - (not self.judge.bank) + CARD_POINTS * filled
 
     def flooding(self, count: int) -> float:
-        """They bring the longest Bank to a Showdown first."""
+        """The gain from adding unknown cards to the River, which brings the longest Bank to five first."""
         lead = len(self.judge.bank) - max([len(self.state.banks[other]) for other in self.judge.rivals])
         filled = max(0, min(count, self.room))
         self.room -= count
         return 2 * lead * filled + max(map(self.unsettling, self.judge.rivals))
 
     def unsettling(self, rival: Seat) -> float:
-        """Any change is welcome to someone who would lose the Showdown."""
+        """The gain from a random change to a rival's hand, in a Showdown that they would win."""
         return 0.5 * (self.showdown and self.judge.rivals[rival] > self.judge.mine)
 
     def fetching(self, kind: str) -> float:

@@ -123,7 +123,7 @@ def _difference(plan: Plan, row: Row) -> Iterator[Finding]:
 
 
 def _is_own(plan: Plan, fault: Fault, row: Row, z: float) -> bool:
-    """A rewritten card answers for its faults, whatever the card that it replaced was like."""
+    """Whether a fault is the variant's doing. A rewritten card's always is, even if the old card had it."""
     if row.figure.card and plan.rewrites(row.figure.card):
         return True
     if row.figure == UNFINISHED and not fault.shows_in(row.old):

@@ -93,7 +93,7 @@ def _stand_ins(showing: list[Card], jokers: int) -> Iterator[list[Card]]:
 # Claims depend only on the ranks that stay, the ranks played, and whether one suit can run through them all.
 # That is a play's shape. Each has a place in one table, so memory does not grow as games are played.
 _TALLY = tuple(1 << 3 * rank(card) for card in ALL_CARDS)
-"""Summed over some cards, it has three bits to count each rank."""
+"""Adding these for some cards counts the cards of each rank, in three bits for each."""
 _PAIRS = list(combinations_with_replacement(_TALLY[::4], 2))
 _STAYING = [sum(ranks) for size in (3, 4) for ranks in combinations_with_replacement(_TALLY[::4], size)]
 _ROW = {tally: 2 * len(_PAIRS) * row for row, tally in enumerate(_STAYING)}

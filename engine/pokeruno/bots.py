@@ -15,7 +15,7 @@ from engine.pokeruno.state import State
 from engine.view import View
 
 EFFORT = 1600
-"""Moves that `hard` plays in its mind for each choice."""
+"""How many moves `hard` simulates for each choice."""
 CANDIDATES = 24
 
 _BestClaim = Callable[[Claims, int], tuple[int, str]]

@@ -252,12 +252,12 @@ def _families(state: State, hand: Cards, moves: Sequence[Move]) -> Iterable[Sequ
 
 
 def _near_end(state: State) -> bool:
-    """A turn sheds six cards at most. It takes six from the deck, and one more if it earns another turn."""
+    """Whether the game can end now. A turn sheds six cards at most, and draws seven with an extra turn."""
     return state.hands[state.seat] <= 6 or state.deck <= 7
 
 
 def _turn_ups(state: State, pool: Cards, count: int) -> dict[Cards, int]:
-    """Nobody scores a reset, so all are alike to the player who caused it."""
+    """One turn-up stands for all, because nobody scores a reset, whatever its cards."""
     return {pool[:count]: 1}
 
 

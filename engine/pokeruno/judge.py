@@ -13,7 +13,7 @@ FLAGS: Mapping[str, str] = {"effects": "also say what each claim would do"}
 
 
 def judge(showing: str, play: str, flags: Collection[str], variant: Variant) -> dict[str, object]:
-    """Rules that change only what hands do would not show in the claims, so they add the effects."""
+    """Judge a play. If the rules change what hands do, the answer also gives each claim's effect."""
     board = parse_cards(showing)
     if len(board) != PILES:
         raise ValueError(f"A board has five cards, not {len(board)}.")

@@ -122,7 +122,10 @@ class Grammar:
                 return sentence
 
     def _advice(self, clause: str) -> str:
-        """Naming the words that the nearest lacks warns that it may mean something else."""
+        """Advice for an unknown sentence.
+
+        It names the words that the nearest lacks, as its meaning may differ.
+        """
         for wish, answer in self._limits.items():
             if re.search(wish, " ".join(words(clause))):
                 return answer

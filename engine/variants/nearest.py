@@ -72,7 +72,7 @@ def _spell(row: _Row, spelling: Stems, typed: Stems, value: tuple[Any, ...]) -> 
 
 @lru_cache(maxsize=8192)
 def _difference(word: str, said: str) -> float:
-    """Little for a slip of the fingers or for another number, and more than 1 for another word."""
+    """The cost of one word for another: small for a typo or another number, and otherwise above 1."""
     if word.isdecimal() and said.isdecimal():
         return 0.5 * abs(int(word) - int(said)) / max(int(word), int(said), 1)
     likeness = SequenceMatcher(None, word, said).ratio()

@@ -50,7 +50,7 @@ def caveats(report: Report) -> Iterator[Caveat]:
 
 
 def lasting_warnings(machine: Machine) -> tuple[str, ...]:
-    """Those that no further record could lift, for a table that has just seen the result."""
+    """The warnings that no later record could lift, which a table can show as soon as it has a result."""
     return tuple(caveat.text for caveat in _lasting(machine))
 
 

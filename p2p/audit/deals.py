@@ -31,7 +31,7 @@ class LoggedDeal(NamedTuple):
     game_id: bytes
     first_hands: Sequence[DealtHand]
     left_out: str = ""
-    """Why it does not count as a game, if it does not. What it may have hidden is still allowed for."""
+    """Why it does not count as a game, if it does not. Its hands still count as unknown."""
 
     @property
     def detail(self) -> tuple[bool, int, int]:
@@ -92,7 +92,7 @@ def _deal(own_seeds: OwnSeeds, report: Report) -> LoggedDeal:
 
 
 def _first_hands(machine: Machine, seeds: Mapping[Seat, bytes]) -> list[DealtHand]:
-    """Only the first deal that was begun counts: after a drop, the next is a second try for someone."""
+    """The hands of the first deal that was begun. A deal after a drop would give someone a second try."""
     terms, rules, line = machine.terms, machine.terms.rules, machine.line
     among, standard = len(terms.players) if terms.first is None else None, not terms.variant.changes_play
     dealing = next((step for step in line if isinstance(rules.need(step.state.game_state), Deal)), None)

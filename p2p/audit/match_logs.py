@@ -10,7 +10,7 @@ from p2p.audit.report import Report
 
 
 def result_in(report: Report) -> GameResult | None:
-    """None if the log is unsound, or has neither a result nor a dispute."""
+    """The result in a verified log. None if the log is unsound, or has neither a result nor a dispute."""
     if report.machine is None or report.status == "invalid" or not (report.head or report.disputed):
         return None
     terms, gone = report.machine.terms, tuple(sorted(report.machine.tip.gone))

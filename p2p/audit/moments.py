@@ -33,7 +33,7 @@ def moments(replay: Replay) -> list[Moment]:
 
 
 def _draws(step: Step, following: Step) -> bool:
-    """Rebuilding the deck after a drop takes steps too, while the game's own state waits."""
+    """Whether this step dealt or turned up cards. Steps that rebuild the deck after a drop do not."""
     before, after = step.state.game_state, following.state.game_state
     return (
         isinstance(step.state.game.need(before), Deal | TurnUp)

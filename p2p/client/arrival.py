@@ -64,10 +64,14 @@ class ArrivalBuilder:
         return Arrival(peer, replace(table, offline=plan.offline), TableKeys(plan.code), logs)
 
     async def join(self, contact: Contact, logs: LogNames, *, watch: bool, taken: set[bytes]) -> Arrival:
-        """`taken` are keys of this home folder's that a copy of it is using at the table."""
+        """Choose a key for this table, and restore any saved seat.
+
+        `taken` holds those of our keys that are in use there already, by a copy of this home folder.
+        """
         banner, hints, taken = contact.found.banner, (contact.found.address,), {contact.key, *taken}
         seats, code = saved.seats_at(contact.origin, banner.table_id), contact.keys.code
-        # Anyone can name an evening, since its origin is announced. Only its own tables have its code.
+        # An evening's origin is announced, so any table can claim it. Only the code shows that a table is
+        # real.
         if any(seat.code and normal_code(seat.code) != normal_code(code or "") for seat in seats):
             raise UserError(
                 f"{banner.table} passes itself off as a private table of yours, but lacks its code. "

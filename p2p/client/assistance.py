@@ -30,11 +30,14 @@ class Assistance:
 
     @property
     def saved(self) -> str:
-        """So that a restart forgets none of the user's."""
+        """The user's counts as text for the saved table, so that a restart does not reset them."""
         return "{} {} {}".format(self._game.hex(), *self._own) if any(self._own) else ""
 
     def take_hint(self, position: tuple[int, int]) -> bool:
-        """False if this choice has had one, since it would be the same."""
+        """Count a hint.
+
+        Returns False if this choice has had one already, since a repeat tells nothing new.
+        """
         if position == self._hinted_at:
             return False
         self._hinted_at, self._own = position, self._own._replace(hints=self._own.hints + 1)
@@ -49,7 +52,10 @@ class Assistance:
         self._bot_moves_counted = bot_moves
 
     def fact(self, status: GameStatus, now_s: float) -> tuple[bytes, int, int]:
-        """What to tell the table. Only the bot's moves may lag, and not past the result."""
+        """The counts to tell the table.
+
+        Bot moves are sent at intervals, but hints and final counts at once.
+        """
         if status.result or self._own.hints != self._told.hints or now_s >= self._told_at_s + TELL_EVERY_S:
             self._told, self._told_at_s = self._own, now_s
         return self._game, *self._told

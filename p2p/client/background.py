@@ -45,7 +45,7 @@ class SessionThread:
         changes, self.last = Changes(self.last, snapshot), snapshot
         self._listener(snapshot)
         if changes.game_ended:
-            gc.collect()  # Nobody waits now. Left to Python, the cycles of dozens of games would pile up.
+            gc.collect()  # Free finished games' reference cycles now, while nobody is waiting.
 
 
 class TableWatcher:

@@ -40,7 +40,7 @@ class BotProcess:
         self._conversation = Conversation()
         self._tree: ProcessTree | None = None
         self._idle, self._ended = Event(), Event()
-        """It owes no answer; and it has exited, and all that it started is killed."""
+        """`_idle` is set while the bot owes no answer; `_ended` once it and all that it started are gone."""
         self._closed, self._lock = False, Lock()
         self._outgoing: SimpleQueue[bytes] = SimpleQueue()
         self._incoming: SimpleQueue[bytes] = SimpleQueue()

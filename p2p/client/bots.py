@@ -51,5 +51,6 @@ class BotDriver:
             abandon_on_cancel=True,
         )
         await trio.sleep_until(due_s)
-        if self._thinking_at == position:  # Or the game has moved on, or a person has taken the seat back.
+        # Otherwise the game has moved on, or a person has taken the seat back.
+        if self._thinking_at == position:
             self._play(Play(move, position))

@@ -27,7 +27,7 @@ def took_a_card(before: Lobby, after: Lobby) -> bool:
 
 
 def outcome(it: Proposal) -> str:
-    """It is empty while there is none."""
+    """A sentence on what became of a proposal. It is empty while the proposal is open."""
     card = _whose(it)
     subject = "Y" + card[1:] if it.mine else card
     match it.standing:

@@ -7,7 +7,7 @@ from p2p.lockstep.status import GameStatus
 THINKING_STEP_S = 5
 """Another player's time is shown this coarsely, so that a waiting screen is seldom redrawn."""
 LONGEST_GAP_S = 2
-"""Any more between two updates means that this computer was asleep."""
+"""A longer gap between two updates means that this computer was asleep."""
 
 
 class TurnClock:
@@ -29,7 +29,7 @@ class TurnClock:
 
     @property
     def saved(self) -> str:
-        """So that a restart gives the user no more time."""
+        """The time taken so far, as text for the saved table, so that a restart gives the user no more."""
         return f"{self._choice} {int(self._taken_s)}" if self._is_own else ""
 
     @property

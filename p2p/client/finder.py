@@ -24,10 +24,10 @@ from p2p.store import saved
 from p2p.wordlist import normal_code
 
 OTHER_TABLES_WAIT_S = 0.5
-"""After the first table shows, in case it is not the only one."""
+"""How long to wait for other tables after the first is found."""
 RETRY_S = 0.5
 GIVE_UP_AFTER_S = 15
-"""When nobody is there to read advice."""
+"""How long an unattended process searches, since nobody is there to act on advice."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -182,7 +182,7 @@ class GameDriver:
         return self.status is not None and self.status.seats[seat].local
 
     def _play_for_bot(self, play: Play) -> None:
-        """If the game has moved on meanwhile, nobody need be told."""
+        """Queue a bot's move. If the game has moved on meanwhile, the move is dropped silently."""
 
         def work(node: Node) -> None:
             view = node.choice()

@@ -16,7 +16,7 @@ from p2p.net.prober import Prober, probing
 from p2p.net.tasks import Signal
 
 LONGEST_CALL_S = 8
-"""To time out, and then to wait to be called back."""
+"""Long enough for a call to time out, and then for the table to call back."""
 
 
 def searching(prober: Prober) -> Snapshot:

@@ -36,7 +36,7 @@ class ProcessTree:
             self._job = _run_in_a_job(self.root.pid)
 
     def note_descendants(self) -> None:
-        """One that has started a session of its own can be traced only while its parents live."""
+        """Record the descendants' sessions, which cannot be traced once their parents have exited."""
         if sys.platform != "win32" and self.root.returncode is None:
             import psutil
 

@@ -62,10 +62,11 @@ class Session:
             self._publisher.end(error)
 
     def _keep_new_cards(self) -> None:
-        """A card that has gone in since the last game is in no log, and the table may never be resumed."""
+        """Save variants with cards accepted since the last game. No log has them, so they could be lost."""
         last = self._publisher.last
         if last and last.lobby and not self._options.unattended and (grown := last.lobby.newly_grown):
-            with suppress(UserError):  # Nothing is claimed to be saved, and the session still ends well.
+            # If saving fails, `saved_as` stays empty and the session still ends normally.
+            with suppress(UserError):
                 self._publisher.show(replace(last, saved_as=tuple(variants.save(it)[0] for it in grown)))
 
     async def _sit(self, outer: trio.Nursery) -> None:
@@ -80,7 +81,8 @@ class Session:
                 return
             taken.add(table.peer.key)
             self._publisher.tell("notice", TWIN_FOUND)
-            await trio.sleep(LAST_RETRY_S)  # The twin connects again first, and takes its own name back.
+            # Let the other process with this key reconnect first, so that it keeps its name.
+            await trio.sleep(LAST_RETRY_S)
 
     async def _arrive(
         self, plan: Plan, logs: LogNames, taken: set[bytes], outer: trio.Nursery
@@ -150,7 +152,8 @@ class Session:
                 partial(unattended.give_up_in_time, table, patient=patient),
             ]
         await _first_of(endings)
-        if not self._gives_way(table):  # A goodbye under the twin's key would be taken for the twin's.
+        # The table would take our goodbye as coming from the other process with this key.
+        if not self._gives_way(table):
             ended = table.peer.ended
             await leave(table, resign=resign)
             if ended:

@@ -198,7 +198,8 @@ class TableDriver:
         if self._assistance.take_hint(position) and self.lobby and not self.lobby.offline:
             self.notice("You took a hint. Everyone at the table is told.")
             if any(facts.release < 3 for _, facts in self.lobby.facts):
-                with suppress(UserError):  # Chat is all that they can show, and it has a limit.
+                # Older releases can be told only by chat, which may be over its rate limit.
+                with suppress(UserError):
                     self.peer.handle(model.Say("(Took a hint.)"), trio.current_time())
 
     def _results(self) -> Iterator[GameResult]:
@@ -244,7 +245,7 @@ class TableDriver:
             self._bookmark.flush()  # First, so that whatever is signed can be resumed with its match.
             if seats:
                 return StoredGame.begin(terms, seats, self._logs, name, now_s)
-            # A player's --log is for the games that they play.
+            # A player's --log names only the games that they play, so a watched game gets a default name.
             return StoredGame.watch(
                 terms, self._logs if self.peer.player.watches else LogNames(None), name, now_s
             )

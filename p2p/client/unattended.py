@@ -26,7 +26,7 @@ async def _play(table: TableDriver, *, in_a_match: bool) -> None:
     peer, seen = table.peer, set[bytes]()
 
     def next_game() -> GameDriver | None:
-        """A latecomer's part begins with its first seat."""
+        """The next game to stay for. A latecomer skips games until it first has a seat."""
         counts = in_a_match or peer.player.watches
         games = (game for game in table.router.games if game.terms.id not in seen)
         return next((game for game in games if counts or game.terms.seat_of(peer.key) is not None), None)
@@ -57,7 +57,11 @@ async def _play(table: TableDriver, *, in_a_match: bool) -> None:
 
 
 async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
-    """A seat waits for its game for ever, and so does someone who opened or resumed a table for company."""
+    """End an unattended stay that gets no seat, or is left alone for too long.
+
+    There is no time limit while this seat is in a game, or if it is `patient`, as it is when it opened or
+    resumed the table and is waiting for others to come.
+    """
     peer = table.peer
     with trio.move_on_after(NO_SEAT_TIMEOUT_S) as waiting:
         await table.settled.until(

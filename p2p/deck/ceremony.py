@@ -45,7 +45,7 @@ def _check_origin(done: shuffle.Shuffled, seed: bytes) -> None:
 
 
 class _Signature(Task[None]):
-    """A step whose entries say all by being signed at their position."""
+    """A step whose entries have no payload. Signing at this position is the whole message."""
 
     def write(self, me: Prover, move: Move | None) -> object:
         return None

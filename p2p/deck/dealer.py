@@ -108,7 +108,7 @@ def _offer(state: DeckState, choose: Choose) -> Continuation:
 
 
 def _top(state: DeckState, count: int) -> Ciphers:
-    """The only way to cards whose shares will be published."""
+    """The deck's top cards. All cards whose shares get published come through here, and so are checked."""
     if state.searched or not 0 < count <= len(state.deck):
         raise AssertionError("the game drew from a deck that is too short, or unshuffled since a search")
     return state.deck[:count]

@@ -44,6 +44,6 @@ def check_within(
 
 
 def _same_cards(key: Point, hand: Ciphers, arranged: Ciphers) -> Multiples:
-    """Two ciphertexts hold one card just when their difference decrypts to the identity."""
+    """Two ciphertexts hold the same card if and only if their difference decrypts to the identity."""
     pairs = list(zip(hand, arranged[: len(hand)], strict=True))
     return Multiples("within", key, [sub(x.a, y.a) for x, y in pairs], [sub(x.b, y.b) for x, y in pairs])

@@ -62,7 +62,7 @@ def with_parallel_proofs(validate: Callable[[], T], log_bytes: int) -> T:
 
 
 class _Refuted(Exception):
-    """It is no ProtocolError, which the validator would blame on whichever entry it has reached."""
+    """A deferred proof failed. A ProtocolError would be blamed on whichever entry the validator is at."""
 
 
 class _Ahead:

@@ -38,7 +38,10 @@ def challenges(label: str, about: bytes, count: int, *messages: object) -> list[
 
 
 def secret_scalars(seed: bytes, label: str, about: bytes, count: int) -> list[Scalar]:
-    """The same for the same transcript, so a restart repeats itself; unrelated for any other."""
+    """Secrets derived from a transcript.
+
+    A restart gets the same ones; any other transcript, unrelated ones.
+    """
     return [to_scalar(derive(seed, label, about, index)) for index in range(count)]
 
 

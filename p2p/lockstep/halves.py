@@ -1,4 +1,4 @@
-"""One rule of the drop logic that snapshots need too. It stands apart so that they import no cryptography."""
+"""The one rule of `voting` that `status` also needs. It is here so that `status` loads no cryptography."""
 
 from collections.abc import Collection
 
@@ -6,5 +6,5 @@ from engine.game import Seat
 
 
 def keeps_half(members: Collection[Seat], staying: Collection[Seat]) -> bool:
-    """Would too few of a proposal's members be left out to drop the others?"""
+    """Whether at least half of a proposal's members stay. If so, the rest are too few to drop them."""
     return 2 * sum(seat in staying for seat in members) >= len(members)

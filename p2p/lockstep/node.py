@@ -75,7 +75,7 @@ class Node:
     def resume(
         cls, log: File, keys: File, now_s: float, *, keep_secret: bool = False, progress: Progress = unwatched
     ) -> "Node":
-        """A person who began without `keep_secret` may still ask for it."""
+        """Restore a node from its files. `keep_secret` applies even if the game began without it."""
         with _disk_errors():
             keyring = Keyring.load(keys)
             for seat, local in keyring.seats.items():
@@ -158,7 +158,10 @@ class Node:
         return not pending and all(peer.confirmed >= count for peer in self._gossip.peers.values())
 
     def _shared(self) -> int:
-        """How much of the log may be sent: what is saved. Nobody takes records from a spectator."""
+        """How many records may be sent: those that are saved.
+
+        A spectator sends none, as nobody takes them.
+        """
         return self._storage.saved if self.seats else 0
 
     def _superseding(self) -> Proposal | None:
@@ -233,7 +236,8 @@ class Node:
 
     def _commit(self, record: Record) -> None:
         if isinstance(record, Entry):
-            self.machine.validate(self.machine.tip, record)  # `offer` would convict us instead.
+            # Validate first, because `offer` would record a bad entry as evidence against our own seat.
+            self.machine.validate(self.machine.tip, record)
         if self.machine.offer(record) is not Verdict.KEPT:
             raise ProtocolError("the log does not take it")
         self._save()

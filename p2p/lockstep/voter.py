@@ -67,7 +67,11 @@ class Voter:
         )
 
     def wanted(self, local: LocalSeat, drop_after_s: float | None) -> Proposal | None:
-        """A bot follows its machine's user only against the silent, or one person would cast two votes."""
+        """The drop that this seat wants.
+
+        A bot joins its user's complaint only against a silent seat. Otherwise one person would have two
+        votes.
+        """
         self._complaints = {
             seat: it for seat, it in self._complaints.items() if not self._is_answered(seat, it)
         }

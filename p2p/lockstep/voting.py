@@ -77,7 +77,8 @@ def wanted_proposal(machine: Machine, silent: Collection[Seat]) -> Proposal | No
     if not (silent or machine.resigned or machine.cheats) or tip.number == 0 or isinstance(tip.task, Closed):
         return None
     proven = dict.fromkeys(machine.resigned, RESIGNED) | dict.fromkeys(machine.cheats, CHEATED)
-    # Nobody has to open, so silence then is no ground, unless a voter still stands at the step before.
+    # Opening is optional, so silence at that step is no ground for a drop, unless someone has already voted
+    # for one and is waiting.
     excused = isinstance(tip.task, Open) and not any(poll.votes for poll in live_polls(machine))
     unproven = {} if excused else dict.fromkeys(silent, SILENT)
     for grounds in (unproven | proven, proven):
@@ -118,7 +119,11 @@ def spent(machine: Machine) -> set[frozenset[Seat]]:
 def next_ballot(
     machine: Machine, seat: Seat, wanted: Proposal | None, is_ready: Callable[[Poll], bool]
 ) -> tuple[str, Proposal] | None:
-    """A backing from before the last drop is refused too: seats that have not made it may be waiting."""
+    """The ballot that this seat should sign next, if any.
+
+    It also refuses what it backed before the last drop, since seats that have not made that drop may be
+    waiting.
+    """
     for poll in machine.polls.unrefused():
         if seat in poll.backers and seat not in poll.votes:
             if poll.proposal != wanted:

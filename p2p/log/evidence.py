@@ -25,7 +25,7 @@ def contradiction(one: Signed, other: Signed) -> str | None:
 
 
 def _breaks(entry: Entry, vote: Vote) -> bool:
-    """The voter may already have written the unfinished step; it writes a later one only once freed."""
+    """Whether an entry breaks its author's vote, by being for a later step with no refusal to free it."""
     return entry.step > vote.step and not entry.is_freed_from(vote.proposal)
 
 

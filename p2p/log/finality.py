@@ -17,7 +17,7 @@ from p2p.log.steps import Step, common_prefix
 
 
 def confirmed(machine: Machine) -> tuple[Seat, ...]:
-    """The seats still in the game that have acknowledged its result. A drop before all have asks again."""
+    """The remaining seats that have acknowledged the result. A drop before all have done so restarts this."""
     if machine.acknowledged:
         return machine.tip.state.staying
     return tuple(sorted(machine.filed)) if machine.tip.ending else ()
@@ -32,7 +32,12 @@ def unconfirmed(machine: Machine) -> tuple[Seat, ...]:
 
 
 def _resigned_unseen(machine: Machine) -> Iterator[Seat]:
-    """Members of a drop by vote who resigned before writing anything after it, if it has no majority without.
+    """The seats whose resignation puts a drop for silence in doubt.
+
+    They voted for the drop, wrote nothing after it and then resigned, and without them it has no majority.
+    They may have superseded that drop, and resigned from the game that followed. A resignation names no
+    branch, so whoever was left behind could use it to win here too. Drops after the acknowledgement are left
+    out, so that they cannot put a final result in doubt.
 
     They may have superseded that drop, and resigned from the game that followed. A resignation names no
     branch, so whoever was left behind could use it to win here too. Drops after the acknowledgement are

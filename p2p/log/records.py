@@ -43,7 +43,7 @@ class Entry(Signed):
     previous: bytes
     state: bytes
     refusals: tuple["Ballot", ...]
-    """They show that the author may write, although it voted for their proposals."""
+    """Refusals of the proposals that the author voted for. They show that it is free to write again."""
     task: str
     payload: bytes
 

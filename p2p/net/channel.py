@@ -88,7 +88,8 @@ class Channel:
         try:
             _check_version(line)
         except WrongVersion:
-            await self.stream.send_all(_version_line())  # So that the listener can say so too.
+            # Send our version, so that the listener can report the mismatch too.
+            await self.stream.send_all(_version_line())
             raise
         banner = await self._read_packet(MAX_EARLY_BYTES)
         self._prologue = line + _framed(banner) + _version_line()
@@ -132,7 +133,7 @@ class Channel:
         """End a handshake with no connection: the dialler gives its claim, and gets the listener's."""
         await self.prove(signer, station)
         await self.send(wire.pack(("meet", claim)))
-        await self.receive()  # The listener's verdict, sent before it knew.
+        await self.receive()  # Discard the listener's verdict, which it sent before it saw our claim.
         return wire.array(await self.receive(), "a meeting", 2)[1]
 
     async def send(self, *frames: bytes) -> None:

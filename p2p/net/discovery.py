@@ -154,7 +154,7 @@ class Discovery:
 
 
 def _start_responders(hosts: list[str], heard: _Heard) -> list["Responder"]:
-    """One for each IP version. It is an error if the likeliest address's cannot start, and only then."""
+    """Start a responder for each IP version. Only a failure on the likeliest address is an error."""
     from p2p.net import mdns
 
     by_version: dict[int, list[str]] = {}

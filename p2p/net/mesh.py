@@ -39,7 +39,7 @@ HANDSHAKE_TIMEOUT_S = 10
 FIRST_RETRY_S = 0.2
 LAST_RETRY_S = 3
 MAX_GUESTS = 24
-"""Spectators, and apart from them those who ask for a seat, so that spectators never keep a player out."""
+"""The limit for spectators, and separately for those who want a seat, so that neither crowds the other."""
 MAX_GUESTS_PER_ADDRESS = 12
 ALL_GUESTS_MESSAGES_PER_S = 100
 GOODBYE_TIMEOUT_S = 1
@@ -193,7 +193,8 @@ class Mesh:
         """Each side says whether it keeps the connection, whose rank is the lower key's number."""
         refusal, ours = self._refusal(key, host), next(self._ranks)
         await channel.send(wire.pack(("refuse", refusal) if refusal else ("keep", ours)))
-        # This is read even after a refusal, which closing on unread bytes could discard.
+        # Read even after refusing. Closing with unread bytes resets the connection, which could lose our
+        # refusal.
         verdict, detail = wire.array(await channel.receive(), "a verdict", 2)
         if verdict == "meet" and not channel.dialled:
             await channel.send(wire.pack(("meet", self.owner.claim())))

@@ -56,7 +56,8 @@ class Prober:
         if self.discovery.trouble or self.tables() or not self._advising:
             return self.discovery.trouble
         for address, error in failures:
-            if not isinstance(error, ConnectionRefusedError):  # That is only a table that has closed.
+            # A refusal only means that the table has closed.
+            if not isinstance(error, ConnectionRefusedError):
                 return "A table is announced but out of reach. " + advice.unreachable(address, error)
         if self.is_calling_new_table():
             return "A table is announced, but has not answered yet."

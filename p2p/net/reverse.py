@@ -21,7 +21,7 @@ INVITATION = b"dealerless call\n"
 CALL_EVERY_S = 1
 WAIT_S = 4
 MAX_SEEKERS = 16
-"""Addresses to call. A seeker usually has two or three."""
+"""The most addresses to call back. Someone who seeks a table usually has two or three."""
 
 
 class ReverseDialer:

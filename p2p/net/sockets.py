@@ -20,7 +20,7 @@ BACKLOG = 512
 
 
 async def listen(interface: str | None, port: int | None, liked: int | None = None) -> trio.SocketListener:
-    """Listen on the port that the user asked for; or else on one that is liked, the default, or any."""
+    """Listen on `port` if it is given. Otherwise try `liked` or the default port, and then any free one."""
     host = interface or ("::" if socket.has_dualstack_ipv6() else "0.0.0.0")
     ports: Iterable[int] = [port] if port is not None else [liked or DEFAULT_PORT, 0]
     for candidate in ports:
@@ -28,7 +28,7 @@ async def listen(interface: str | None, port: int | None, liked: int | None = No
         try:
             if host == "::":
                 sock.setsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY, 0)
-            if os.name != "nt":  # There, it would let two listeners share a port.
+            if os.name != "nt":  # On Windows, this option would let two listeners share a port.
                 sock.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             await sock.bind(socket_address(host, candidate))
             sock.listen(BACKLOG)

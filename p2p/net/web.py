@@ -26,7 +26,7 @@ SECRET_LENGTH = 16
 MAX_REQUEST_BYTES = 8192
 REQUEST_TIMEOUT_S = 5
 READ_PAUSE_S = 0.1
-"""After a part of a request, so that one sent a byte at a time cannot keep the processor busy."""
+"""The pause after each partial read, so that a request sent byte by byte cannot hog the processor."""
 SEND_BYTES = 64 * 1024
 SEND_TIMEOUT_S = 10
 MAX_WAITING_MESSAGES = 16
@@ -133,7 +133,7 @@ class _Exchange:
         self.stream = stream
         self.method = b""
         self.path = b"", b""
-        """Its first part, and the rest."""
+        """The first segment of the request's path, and the rest."""
         self.fault: HTTPStatus | None = None
         self._http = h11.Connection(h11.SERVER)
 

@@ -119,7 +119,7 @@ def sync(descriptor: int) -> None:
     if sys.platform == "darwin":
         import fcntl
 
-        # There, plain fsync leaves the data in the drive's cache. Some file systems offer nothing more.
+        # On macOS, plain fsync leaves the data in the drive's cache. Some file systems lack F_FULLFSYNC.
         with suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
             return

@@ -141,7 +141,7 @@ class PastGame:
 
     def forget(self) -> None:
         with home.writing(self.path):
-            self.keys.unlink(missing_ok=True)  # First, or the game would be rebuilt from them.
+            self.keys.unlink(missing_ok=True)  # Keys go first, or the game could be rebuilt from them.
             self.seed.unlink(missing_ok=True)
             self.path.unlink(missing_ok=True)
 

@@ -80,7 +80,7 @@ def reading(path: Path) -> Iterator[None]:
 
 
 def _broken_link(path: Path) -> str | None:
-    """Such as one to a drive that is unplugged."""
+    """Describe a dangling link on the path, such as one to an unplugged drive, if there is one."""
     link = next((it for it in (path, *path.parents) if os.path.islink(it) and not os.path.exists(it)), None)
     return f"{link.name} is a link to {os.readlink(link)}, which is not there" if link else None
 
@@ -111,7 +111,7 @@ def read(path: Path, newest: int = 1) -> dict[str, Any] | None:
 
 
 def read_or_nothing(path: Path) -> dict[str, Any]:
-    """For what a game can do without."""
+    """Like `read`, but a missing or bad file gives no fields. Use it for files that a game can do without."""
     try:
         return read(path) or {}
     except UserError:

@@ -36,10 +36,11 @@ def lock_seat(table: bytes, key: bytes) -> BaseFileLock | None:
 
 
 def free_identity(table: bytes, taken: Collection[bytes] = ()) -> tuple[Signer, BaseFileLock]:
-    """An identity that is not at the table already, and its lock.
+    """An identity that is not in use at the table, and its lock.
 
-    It is the first, unless a copy of this home folder has one besides that of whoever answered. The copy may
-    be choosing again just now, so then it is any.
+    `taken` holds the key of whoever answered our call, and any of our keys that were found in use there. The
+    latter means that a copy of this home folder is at the table. The copy may be choosing again at this
+    moment, so the search then starts at a random identity, to keep the two from choosing the same one.
     """
     start = secrets.randbelow(MAX_IDENTITIES) if len(taken) > 1 else 0
     for number in range(start, start + MAX_IDENTITIES):

@@ -51,13 +51,13 @@ class Index(NamedTuple):
         return 1 + int(max([0, *(table.order for table in self.tables)]))
 
     def raise_problems(self) -> None:
-        """For a caller that found nothing, and is about to say that there is nothing."""
+        """Raise if any file was unreadable. Call it before reporting that nothing was found."""
         if self.problems:
             raise UserError("\n".join(dict.fromkeys(map(str, self.problems.values()))))
 
 
 def read_index() -> Index:
-    """As it stands. A file that cannot be read is left where it is."""
+    """Read the index without mending it. A file that cannot be read is left where it is."""
     problems = dict[Path, UserError]()
 
     def files(folder: Path) -> list[Path]:
@@ -127,7 +127,10 @@ def _with_latest(table: SavedTable, games: Sequence[PastGame]) -> SavedTable:
 
 
 def _weighed(games: Sequence[PastGame], saved: Sequence[SavedTable]) -> list[PastGame]:
-    """Two seats of one home folder can have been on the two sides of a split."""
+    """Mark whether each game counts.
+
+    All ledgers are pooled, as two seats may have seen a split differently.
+    """
     matches = defaultdict[tuple[bytes, int], list[GameResult]](list)
     for table in saved:
         for serial, results in table.ledger.matches.items():

@@ -30,7 +30,7 @@ def mended_index(log: Path | None = None) -> Index:
 
 
 def _is_empty(keys: Path) -> bool:
-    """A power cut as a game began can leave this. Nothing was signed, so there is no game to return to."""
+    """Whether a key file is empty, as after a power cut. Then nothing was signed, and there is no game."""
     try:
         return keys.stat().st_size == 0
     except OSError:

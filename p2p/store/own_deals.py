@@ -51,7 +51,7 @@ def _stamp(game: PastGame) -> _Stamp | None:
 
 
 def _lasts(deal: LoggedDeal | None) -> bool:
-    """A log that could not be read may be readable next time."""
+    """Whether to cache this result. A log that could not be read may be readable next time."""
     return deal is not None and bool(deal.first_hands)
 
 

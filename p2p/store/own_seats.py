@@ -33,7 +33,7 @@ def keep_seed(game: PastGame) -> None:
 
 
 def _seed(game: PastGame) -> bytes | None:
-    """Never a bot's, though the keys hold those too."""
+    """The seed of the user's own seat. The key file also holds bots' seeds, which are never returned."""
     with suppress(OSError, UserError):
         seats = read_secrets(game.keys.read_bytes(), game.keys.name)[1]
         return next((local.seed for local in seats if local.signer.key == game.key), None)

@@ -24,7 +24,7 @@ from p2p.store.tables import SavedTable
 
 
 def delete_keys(game: PastGame) -> None:
-    """Of a settled game. A process that holds the seat deletes them itself."""
+    """Delete a settled game's keys, unless a process holds the seat. That process deletes them itself."""
     with contextlib.suppress(OSError, UserError):
         if lock := lock_seat(game.table_id, game.key):
             try:

@@ -85,13 +85,13 @@ def ledger_of(origin: bytes) -> Ledger:
 
 
 def logs_of(ledger: Ledger) -> dict[bytes, Path]:
-    """By game id. Of two logs of a game, it is one that has the result."""
+    """The logs of a ledger's games, by game id. Of two logs of one game, the longer is chosen."""
     games = sorted(read_index().games, key=lambda game: game.log.is_file() and game.log.stat().st_size)
     return {game.game_id: game.log for game in games if game.game_id in ledger.results}
 
 
 def code_for(table_id: bytes, name: str) -> str | None:
-    """The code that this table had, or else one of its name with something unfinished: it may have moved."""
+    """The code saved for this table, or else for an unfinished one of the same name that may have moved."""
     tables = sorted(read_index().tables, key=lambda table: table.table_id != table_id)
     fits = (it for it in tables if it.table_id == table_id or (it.name == name and it.unfinished))
     return next((table.code for table in fits if table.code), None)

@@ -150,7 +150,10 @@ class Totals(NamedTuple):
 
     @classmethod
     def of(cls, games: Sequence[PastGame], names: Names, every_match: Sequence[Match]) -> "Totals":
-        """A match is scored from all its games, and belongs where `last` does."""
+        """The totals of some games.
+
+        A match is included, with all its games, if its `last` game is among them.
+        """
         ids = {game.game_id for game in games}
         kinds = sorted({game.game for game in games if is_decided(game) or was_left(game)})
         return cls(

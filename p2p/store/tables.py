@@ -42,11 +42,11 @@ class SavedTable:
     settings: Mapping[str, Any] = field(default_factory=dict)
     """By name, the table's settings that a roster has no room for."""
     clock: str = ""
-    """How long the user's present choice has taken, in the client's own words."""
+    """How long the user's present choice has taken, as text that only the client interprets."""
     assisted: str = ""
     """The user's hints and their bot's moves in the present game, likewise."""
     order: float = 0
-    """As for a game. The index raises it to that of the evening's latest game."""
+    """Like `PastGame.order`. The index raises it to the order of the evening's latest game."""
     game: PastGame | None = None
     """The seat's latest game, unless that is settled. The index fills in this and `log`."""
     log: Path | None = None
