@@ -12,7 +12,8 @@ from typing import NamedTuple
 from benchmarks.unit import Sample, unit_s
 from cli.web.live import ShowableSession
 from engine import bots
-from p2p.client.model import Host, Join, Leave, Options, Play, Rematch, Start, TableSettings
+from p2p.client.commands import Leave, Play, Rematch, Start
+from p2p.client.model import Host, Join, Options, TableSettings
 
 THINK_S = 0.15
 PAUSE_S = 1.0

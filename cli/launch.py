@@ -12,7 +12,6 @@ from cli.output import emit, say, tell
 from cli.present.preferences import Preferences
 from cli.progress import ProgressLine
 from cli.signals import caught, exit_code, quiet_on_hang_up
-from p2p.client.background import SessionThread
 from p2p.client.model import Join, Options, Plan
 from p2p.errors import UserError
 from p2p.store import settings
@@ -22,6 +21,7 @@ if TYPE_CHECKING:
     from cli.headless.events import Events
     from cli.tui.kit.terminal import Terminal
     from p2p.audit.replay import Replay
+    from p2p.client.background import SessionThread
 
 
 @quiet_on_hang_up
@@ -168,7 +168,7 @@ def _terminal(look: Look, preferences: Preferences, interface: str | None = None
         return None
 
 
-def _say_farewell(session: SessionThread, look: Look) -> None:
+def _say_farewell(session: "SessionThread", look: Look) -> None:
     from cli.present.score import farewell
 
     for line in farewell(session.last, resigned=session.resigned):

@@ -7,7 +7,8 @@ from cli.present.score import saved_match
 from cli.signals import caught, exit_code
 from cli.web.live import ShowableSession
 from p2p.client.changes import Changes
-from p2p.client.model import Leave, Options, Plan, Snapshot
+from p2p.client.commands import Leave
+from p2p.client.model import Options, Plan, Snapshot
 from p2p.errors import UserError
 
 

@@ -14,7 +14,7 @@ from cli.present.lobby import may_start, own_member
 from engine import bots
 from engine.games import GAMES, signed_form
 from engine.phrases import either
-from p2p.client import model
+from p2p.client import commands
 from p2p.errors import UserError
 from p2p.text import as_typed, find_name
 
@@ -73,16 +73,16 @@ def _say(visit: PlainVisit, text: str) -> None:
     lobby_of(visit)
     if not text:
         raise ValueError("Say what? For example: `say good game`.")
-    visit.session.send(model.Say(text))
+    visit.session.send(commands.Say(text))
 
 
 def _drop(visit: PlainVisit, _: str) -> None:
     status = status_of(visit)
     if alerts.backing(status):
-        visit.session.send(model.Drop(()))
+        visit.session.send(commands.Drop(()))
     elif seats := alerts.to_drop(status, stalling=True):
         visit.write(alerts.DROP_EFFECT)
-        visit.session.send(model.Drop(seats))
+        visit.session.send(commands.Drop(seats))
     else:
         raise ValueError(
             "There is nobody whom the others could go on without. "
@@ -97,14 +97,14 @@ def _start(visit: PlainVisit, _: str) -> None:
     if not may_start(lobby):
         raise NotNow(evening.awaited(lobby))
     visit.started = True
-    visit.session.send(model.Start())
+    visit.session.send(commands.Start())
 
 
 def _bot(visit: PlainVisit, level: str) -> None:
     lobby_of(visit, as_opener=True)
     if (level := as_typed(level) or "normal") not in bots.LEVELS:
         raise ValueError(f"A bot is {either(bots.LEVELS)}.")
-    visit.session.send(model.AddBot(level))
+    visit.session.send(commands.AddBot(level))
 
 
 def _remove(visit: PlainVisit, name: str) -> None:
@@ -114,7 +114,7 @@ def _remove(visit: PlainVisit, name: str) -> None:
         raise ValueError(
             f"Name someone who has a seat: {either(names)}." if others else "Nobody else sits here."
         )
-    visit.session.send(model.TurnAway(others[at].key))
+    visit.session.send(commands.TurnAway(others[at].key))
 
 
 def _game(visit: PlainVisit, text: str) -> None:
@@ -129,7 +129,7 @@ def _game(visit: PlainVisit, text: str) -> None:
     variant = lobby.variant_for(game)
     signed = signed_form(replace(variant, house_rules=tuple(rules)))
     settings = lobby.settings._replace(game=game, house_rules=signed, first_to=first_to)
-    visit.session.send(model.Configure(settings))
+    visit.session.send(commands.Configure(settings))
 
 
 def _clock(visit: PlainVisit, text: str) -> None:
@@ -138,27 +138,27 @@ def _clock(visit: PlainVisit, text: str) -> None:
     if not (seconds.isdecimal() or seconds in ("off", "none")):
         raise ValueError("Give the seconds for each choice, like `clock 30`, or `clock off`.")
     clock_s = int(seconds[:9]) if seconds.isdecimal() else 0
-    visit.session.send(model.Configure(lobby.settings._replace(clock_s=clock_s or None)))
+    visit.session.send(commands.Configure(lobby.settings._replace(clock_s=clock_s or None)))
 
 
 def _hints(visit: PlainVisit, text: str) -> None:
     lobby = lobby_of(visit, as_opener=True)
     if (wanted := as_typed(text)) not in ("on", "off"):
         raise ValueError("Type `hints on` or `hints off`. For a hint, type `hint`.")
-    visit.session.send(model.Configure(lobby.settings._replace(hints=wanted == "on")))
+    visit.session.send(commands.Configure(lobby.settings._replace(hints=wanted == "on")))
 
 
 def _pause(visit: PlainVisit, _: str) -> None:
     lobby = lobby_of(visit)
     if not lobby.settings.clock_s:
         raise ValueError("This table has no clock.")
-    visit.session.send(model.Pause(not lobby.paused))
+    visit.session.send(commands.Pause(not lobby.paused))
 
 
 def _sit_out(visit: PlainVisit, _: str) -> None:
     if lobby_of(visit).offline:
         raise ValueError("The bots do not play without you.")
-    visit.session.send(model.SitOut())
+    visit.session.send(commands.SitOut())
     if visit.snapshot.game and not visit.snapshot.game.result:
         visit.write("You will sit out the next game. `back` undoes that.")
 
@@ -166,14 +166,14 @@ def _sit_out(visit: PlainVisit, _: str) -> None:
 def _away(visit: PlainVisit, _: str) -> None:
     if (me := own_member(lobby_of(visit))) and me.stand_in:
         raise ValueError("A bot plays for you already. Type `back` to take your seat back.")
-    visit.session.send(model.StandIn())
+    visit.session.send(commands.StandIn())
 
 
 def _back(visit: PlainVisit, _: str) -> None:
     me = own_member(lobby_of(visit))
-    visit.session.send(model.StandIn(wanted=False))
+    visit.session.send(commands.StandIn(wanted=False))
     if me and me.sitting_out:
-        visit.session.send(model.SitOut(wanted=False))
+        visit.session.send(commands.SitOut(wanted=False))
     if me:
         visit.write("Your seat is yours.")
 
@@ -183,7 +183,7 @@ def _rematch(visit: PlainVisit, _: str) -> None:
     if not (status.result if status else lobby_of(visit).games_played or (me and me.sitting_out)):
         raise NotNow("This game is not over." if status else "No game has begun.")
     visit.rematch_of = status.game_id if status else None
-    visit.session.send(model.Rematch())
+    visit.session.send(commands.Rematch())
 
 
 def _resign(visit: PlainVisit, _: str) -> None:
@@ -206,7 +206,7 @@ TYPED_COMMANDS = (
         TypedCommand(
             "nudge",
             "ring for whoever is being waited for",
-            lambda visit, _: visit.session.send(model.Nudge()),
+            lambda visit, _: visit.session.send(commands.Nudge()),
         ),
         TypedCommand("drop", "propose or agree to go on without someone; again, take that back", _drop),
         TypedCommand("start", "begin the game, if you run the table", _start),
@@ -225,7 +225,7 @@ TYPED_COMMANDS = (
         TypedCommand(
             "newmatch",
             "start a new match, if you run the table or this one cannot go on",
-            lambda visit, _: visit.session.send(model.NewMatch()),
+            lambda visit, _: visit.session.send(commands.NewMatch()),
         ),
         TypedCommand("resign", "give up this game, and leave", _resign),
         TypedCommand("quit", "leave; an unfinished game or match is saved", lambda visit, _: visit.leave()),

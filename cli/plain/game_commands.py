@@ -9,7 +9,7 @@ from cli.present.score import match_state, score_line
 from engine.games import GAMES
 from engine.notation import rules_text
 from engine.variants.model import Variant
-from p2p.client.model import TakeHint
+from p2p.client.commands import TakeHint
 
 
 def _table(visit: PlainVisit, _: str) -> None:

@@ -13,7 +13,7 @@ from engine.amendment import open_names, schema_of
 from engine.phrases import either
 from engine.variants.grammar import VariantError, quoted
 from engine.variants.model import MAX_SENTENCES, MAX_TITLE_CHARS, Section, Variant
-from p2p.client.model import Declare, Propose
+from p2p.client.commands import Declare, Propose
 from p2p.progress import Cancelled, Meter
 from p2p.text import as_typed, printable
 

@@ -17,7 +17,8 @@ from cli.present.text import unstyled
 from cli.signals import caught
 from engine.game import Move
 from p2p.client.changes import Changes
-from p2p.client.model import GameStatus, Pick, Play, Rematch, Snapshot, Start
+from p2p.client.commands import Pick, Play, Rematch, Start
+from p2p.client.model import GameStatus, Snapshot
 from p2p.text import as_typed, for_parsing
 
 MAX_SPARE_LINES = 10_000

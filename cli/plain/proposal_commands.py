@@ -9,7 +9,8 @@ from cli.present import proposals
 from cli.present.lobby import own_member
 from engine.phrases import either
 from p2p.client.changes import Changes
-from p2p.client.model import Answer, Lobby, Proposal, Standing, Withdraw
+from p2p.client.commands import Answer, Withdraw
+from p2p.client.model import Lobby, Proposal, Standing
 from p2p.text import find_name
 
 

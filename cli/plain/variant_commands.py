@@ -9,7 +9,7 @@ from engine.phrases import listed
 from engine.variants.model import Variant
 from p2p.client.card_news import took_a_card
 from p2p.client.changes import Changes
-from p2p.client.model import Configure, Shown
+from p2p.client.commands import Configure, Shown
 from p2p.errors import UserError
 from p2p.store import variants
 from p2p.text import as_typed

@@ -9,7 +9,8 @@ from engine.game import Choose, Move, Over, Seat
 from engine.plain import PlainDealer
 from engine.view import View
 from engine.words import Words
-from p2p.client.model import Command, GameStatus, Leave, Line, Play, Result, SeatStatus, Snapshot
+from p2p.client.commands import Command, Leave, Play
+from p2p.client.model import GameStatus, Line, Result, SeatStatus, Snapshot
 from p2p.deck.task_name import TaskName
 
 

@@ -9,7 +9,7 @@ from cli.tui.kit.keys import Final, Key, key
 from cli.tui.kit.menu import Item
 from cli.tui.page import Page
 from cli.tui.visit import Visit
-from p2p.client.model import NewMatch, Pause, SitOut, StandIn
+from p2p.client.commands import NewMatch, Pause, SitOut, StandIn
 
 BOT_RUNS_HERE = (
     "The bot runs on this computer, which must stay on. Everyone is told, and z takes your seat back."

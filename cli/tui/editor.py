@@ -23,7 +23,8 @@ from engine.amendment import schema_of
 from engine.variants.grammar import VariantError
 from engine.variants.model import MAX_SENTENCES, MAX_TITLE_CHARS, Section, Variant
 from engine.variants.sentence import written
-from p2p.client.model import Declare, Lobby, Propose
+from p2p.client.commands import Declare, Propose
+from p2p.client.model import Lobby
 
 MAX_SENTENCE_CHARS = 400
 LEAST_CARD_ROWS = 8

@@ -18,7 +18,8 @@ from cli.tui.replay import open_replay
 from cli.tui.table.display import GameDisplay
 from cli.tui.table.hand import draw_opened
 from cli.tui.table.layout import Layout, SideNote
-from p2p.client.model import GameStatus, Rematch, Start
+from p2p.client.commands import Rematch, Start
+from p2p.client.model import GameStatus
 
 NAME_COLUMNS = 16
 

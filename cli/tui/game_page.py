@@ -33,7 +33,8 @@ from cli.tui.table.typed import move_input
 from cli.tui.visit import Visit
 from engine.game import Event, Move
 from engine.words import Phrase
-from p2p.client.model import GameStatus, Line, Play, TakeHint
+from p2p.client.commands import Play, TakeHint
+from p2p.client.model import GameStatus, Line
 
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."

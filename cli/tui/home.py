@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from cli.present import past
 from cli.present.numbering import TableNumbers
@@ -18,12 +18,15 @@ from cli.tui.kit.screen import Screen, Stage
 from engine.cards import parse_cards
 from engine.games import GAMES
 from engine.variants.model import Variant
-from p2p.client.background import SessionThread, TableWatcher
 from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
+from p2p.client.watcher import TableWatcher
 from p2p.store.games import PastGame
 from p2p.store.index import Index
 from p2p.store.mend import mended_index
 from p2p.text import MAX_NAME_CHARS, tidy
+
+if TYPE_CHECKING:
+    from p2p.client.background import SessionThread
 
 SUBTITLE = "Pokeruno and Dvorak Poker"
 """It is written out because asking the games for their titles would import them before the first frame."""

@@ -15,7 +15,8 @@ from cli.tui.kit.menu import Item
 from cli.tui.table.layout import SideNote
 from cli.tui.visit import Visit
 from engine.phrases import listed
-from p2p.client.model import Drop, GameStatus, Nudge
+from p2p.client.commands import Drop, Nudge
+from p2p.client.model import GameStatus
 from p2p.store.settings import Settings
 
 GUIDE_OFFER = "Press g for a guided game, which takes three minutes and needs no poker. This game will wait."

@@ -30,7 +30,8 @@ from cli.tui.variant import VariantPager, draw_panel, panel_lines
 from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.variants.model import Variant
-from p2p.client.model import AddBot, Lobby, Member, Rematch, Start, TurnAway
+from p2p.client.commands import AddBot, Rematch, Start, TurnAway
+from p2p.client.model import Lobby, Member
 from p2p.wordlist import fingerprint
 
 WIDE_COLUMNS = 120

@@ -4,7 +4,7 @@ from cli.tui.kit.input_line import InputLine
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.screen import Screen
 from cli.tui.visit import Visit
-from p2p.client.model import Say
+from p2p.client.commands import Say
 
 
 class Page(Screen):

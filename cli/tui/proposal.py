@@ -14,7 +14,8 @@ from cli.tui.page import Page
 from cli.tui.printed_card import draw_change, rows_for
 from cli.tui.visit import Visit
 from p2p.client.card_news import outcome
-from p2p.client.model import Answer, Lobby, Proposal, Standing, Withdraw
+from p2p.client.commands import Answer, Withdraw
+from p2p.client.model import Lobby, Proposal, Standing
 from p2p.errors import UserError
 from p2p.store import variants
 

@@ -20,7 +20,8 @@ from cli.tui.visit import Visit
 from cli.web.link import LIVE
 from cli.web.live import ShowableSession
 from p2p.client.changes import Changes
-from p2p.client.model import Command, Line, Options, Plan, Snapshot
+from p2p.client.commands import Command
+from p2p.client.model import Line, Options, Plan, Snapshot
 from p2p.errors import UserError
 
 MAX_LINES = 500

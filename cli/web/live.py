@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from cli.look import Look
 from cli.web import link
 from p2p.client.background import SessionThread
-from p2p.client.model import Declare, Lobby, Options, Plan, Say, Snapshot
+from p2p.client.commands import Declare, Say
+from p2p.client.model import Lobby, Options, Plan, Snapshot
 
 if TYPE_CHECKING:
     from p2p.client.web_server import WebServer

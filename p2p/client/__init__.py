@@ -1,8 +1,8 @@
 """The application, and the only way from a front end to a live game.
 
 Theory of operation. A front end starts a session with a plan, sends it commands, and is handed snapshots;
-`model` has all three. A snapshot is immutable and complete, so a front end holds no state of the game, and
-can draw from the latest one alone. `changes` says what is new between two.
+see `model` and `commands`. A snapshot is immutable and complete, so a front end holds no state of the
+game, and can draw from the latest one alone. `changes` says what is new between two.
 
 `Session` turns the plan into a seat at a table. From then on `TableDriver` joins the parts that do no I/O (a
 `LobbyPeer`, and a node for each game) to the mesh, the disk and the clock. Whatever happens, be it a message,
@@ -13,5 +13,5 @@ shows half of a change.
 All of this runs on one trio thread, and so needs no locks. A node proves and writes to disk, so it works
 in another thread, and is reached only through its `GameDriver`'s queue.
 
-`model`, `changes` and `background` import no trio, so that a first screen is drawn without waiting for it.
+Those modules, `background` and `watcher` import no trio, so that a first screen need not wait for it.
 """

@@ -1,4 +1,4 @@
-"""A session, or a search for tables, for a front end that keeps the main thread.
+"""A session for a front end that keeps the main thread.
 
 The front end calls `run` in a thread of its choosing. The network's imports are slow, so they happen there
 too.
@@ -9,8 +9,9 @@ import threading
 from collections.abc import Callable
 
 from p2p.client.changes import Changes
+from p2p.client.commands import Command, Leave
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Command, Leave, Options, Plan, Snapshot
+from p2p.client.model import Options, Plan, Snapshot
 
 LEAVE_TIMEOUT_S = 10
 
@@ -46,20 +47,3 @@ class SessionThread:
         self._listener(snapshot)
         if changes.game_ended:
             gc.collect()  # Free finished games' reference cycles now, while nobody is waiting.
-
-
-class TableWatcher:
-    """Publishes the tables nearby, and advice if there are none, in snapshots of the phase `searching`."""
-
-    def __init__(self, interface: str | None, publish: Callable[[Snapshot], None]) -> None:
-        self._interface, self._publish = interface, publish
-        self._stopped = threading.Event()
-
-    def run(self) -> None:
-        """Blocks until `stop`."""
-        from p2p.client.nearby import watch
-
-        watch(self._interface, self._publish, self._stopped)
-
-    def stop(self) -> None:
-        self._stopped.set()

@@ -7,7 +7,8 @@ import trio
 
 from engine import bots
 from engine.view import View
-from p2p.client.model import CUSTOM, Play
+from p2p.client.commands import Play
+from p2p.client.model import CUSTOM
 from p2p.client.seated_programs import STAND_IN, SeatedPrograms
 from p2p.log.terms import Terms
 

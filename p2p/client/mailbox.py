@@ -4,7 +4,7 @@ import contextlib
 from collections import deque
 from collections.abc import Callable
 
-from p2p.client.model import Command
+from p2p.client.commands import Command
 
 
 class Mailbox:

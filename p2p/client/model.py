@@ -1,31 +1,13 @@
-"""What passes between a session and its front end: a plan to begin, then snapshots out and commands in.
+"""The plan with which a front end begins a session, and the snapshots that it then gets.
 
 The types that a snapshot is made of are offered here too, so that a front end needs no lower layer.
 """
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from engine.game import Move, Seat
 from p2p.client.user_bot import UserBot
-from p2p.lobby.commands import AddBot as AddBot
-from p2p.lobby.commands import Answer as Answer
-from p2p.lobby.commands import Configure as Configure
-from p2p.lobby.commands import Declare as Declare
-from p2p.lobby.commands import NewMatch as NewMatch
-from p2p.lobby.commands import Nudge as Nudge
-from p2p.lobby.commands import Pause as Pause
-from p2p.lobby.commands import Propose as Propose
-from p2p.lobby.commands import Rematch as Rematch
-from p2p.lobby.commands import Say as Say
-from p2p.lobby.commands import Shown as Shown
-from p2p.lobby.commands import SitOut as SitOut
-from p2p.lobby.commands import StandIn as StandIn
-from p2p.lobby.commands import Start as Start
-from p2p.lobby.commands import TableCommand as TableCommand
-from p2p.lobby.commands import TurnAway as TurnAway
-from p2p.lobby.commands import Withdraw as Withdraw
 from p2p.lobby.model import CUSTOM as CUSTOM
 from p2p.lobby.model import MAX_CLOCK_S as MAX_CLOCK_S
 from p2p.lobby.model import Difference as Difference
@@ -42,6 +24,9 @@ from p2p.lockstep.status import GameStatus as GameStatus
 from p2p.lockstep.status import Result as Result
 from p2p.lockstep.status import SeatStatus as SeatStatus
 from p2p.net.banner import FoundTable as FoundTable
+
+if TYPE_CHECKING:
+    from p2p.client.commands import Command
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,41 +130,3 @@ class Snapshot:
     """At the end: the names under which variants with cards that were never played have been saved."""
     error: str | None = None
     """Why the session ended, unless it ended well."""
-
-
-@dataclass(frozen=True, slots=True)
-class Pick:
-    address: str | None = None
-    code: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Play:
-    move: Move
-    position: tuple[int, int]
-
-
-@dataclass(frozen=True, slots=True)
-class TakeHint:
-    """The user is being shown a hint for this choice, and the table must know."""
-
-    position: tuple[int, int]
-
-
-@dataclass(frozen=True, slots=True)
-class Drop:
-    """Propose, or agree, to go on without these seats. None at all takes it back."""
-
-    seats: tuple[Seat, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Leave:
-    """End the session. An unfinished game is saved for `resume`, unless the user resigns it."""
-
-    resign: bool = False
-
-
-GameCommand = Play | Drop
-"""These go to `GameDriver.handle`, for the game that is shown."""
-Command = GameCommand | TableCommand | TakeHint | Pick | Leave

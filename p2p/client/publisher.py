@@ -4,7 +4,8 @@ import itertools
 from collections.abc import Callable
 from dataclasses import replace
 
-from p2p.client.model import Command, Line, Snapshot
+from p2p.client.commands import Command
+from p2p.client.model import Line, Snapshot
 from p2p.lobby.model import LineKind
 
 MAX_LINES = 200

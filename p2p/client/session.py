@@ -10,10 +10,11 @@ import trio
 
 from p2p.client import unattended
 from p2p.client.arrival import Arrival, ArrivalBuilder
+from p2p.client.commands import Leave
 from p2p.client.finder import TableFinder
 from p2p.client.leaving import leave
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Host, Join, Leave, Options, Plan, Resume, Snapshot
+from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot
 from p2p.client.publisher import Publisher
 from p2p.client.table import TableDriver
 from p2p.errors import UserError

@@ -11,7 +11,7 @@ import trio
 
 from p2p import wire
 from p2p.audit.match import GameResult
-from p2p.client import model
+from p2p.client import commands
 from p2p.client.assistance import Assistance
 from p2p.client.bookmark import Bookmark
 from p2p.client.clock import TurnClock
@@ -80,13 +80,13 @@ class TableDriver:
     def resume(self, stored: StoredGame) -> None:
         self._start_game(stored.node.terms, lambda: stored)
 
-    def handle(self, command: model.Command) -> None:
+    def handle(self, command: commands.Command) -> None:
         try:
-            if isinstance(command, model.GameCommand) and self._shown:
+            if isinstance(command, commands.GameCommand) and self._shown:
                 self._shown.handle(command)
-            elif isinstance(command, model.TakeHint):
+            elif isinstance(command, commands.TakeHint):
                 self._take_hint(command.position)
-            elif isinstance(command, model.TableCommand):
+            elif isinstance(command, commands.TableCommand):
                 self.peer.handle(command, trio.current_time())
         except UserError as error:
             self._publisher.refuse(command, error)
@@ -177,7 +177,7 @@ class TableDriver:
         if latest and status:
             self._assistance.follow(status, latest.bot_moves)
             if status.view.seat is not None:
-                self.peer.handle(model.Declare("assisted", self._assistance.fact(status, now_s)), now_s)
+                self.peer.handle(commands.Declare("assisted", self._assistance.fact(status, now_s)), now_s)
         orders = self.peer.update(now_s, status, self._results(), addresses)
         if endpoint and endpoint.mesh.table_id != self.peer.id:
             _log.debug("Moving to the table %s", self.peer.id[:4].hex())
@@ -200,7 +200,7 @@ class TableDriver:
             if any(facts.release < 3 for _, facts in self.lobby.facts):
                 # Older releases can be told only by chat, which may be over its rate limit.
                 with suppress(UserError):
-                    self.peer.handle(model.Say("(Took a hint.)"), trio.current_time())
+                    self.peer.handle(commands.Say("(Took a hint.)"), trio.current_time())
 
     def _results(self) -> Iterator[GameResult]:
         for game in self.router.games:
@@ -261,7 +261,7 @@ class TableDriver:
         _log.debug("Following the game %s", terms.id[:4].hex())
         game = GameDriver(terms, self._options, self.wake, self._publisher, self.programs)
         if self._options.auto_program and self.endpoint and terms.seat_of(self.peer.key) is not None:
-            self.handle(model.Say("(A bot plays this seat.)"))  # Release 1 shows no other mark.
+            self.handle(commands.Say("(A bot plays this seat.)"))  # Release 1 shows no other mark.
         self.router.start(game, open_game)
 
     def _show(self, now_s: float) -> None:

@@ -2,8 +2,8 @@
 
 import trio
 
+from p2p.client.commands import Rematch
 from p2p.client.game import GameDriver
-from p2p.client.model import Rematch
 from p2p.client.table import TableDriver
 from p2p.errors import UserError
 

@@ -18,7 +18,7 @@ NEVER |= {"engine.pokeruno", "engine.dvorak"}
     [
         (
             "cli.commands.home, cli.tui.kit.terminal, cli.tui.home",
-            {"cryptography", "nacl", "cli.present.games"},
+            {"cryptography", "nacl", "cli.present.games", "p2p.client.commands"},
         ),
         ("cli.commands.verify", {"prompt_toolkit", "wcwidth", "asyncio"}),
     ],

@@ -9,7 +9,7 @@ import uuid
 
 import pytest
 
-from p2p.client.background import TableWatcher
+from p2p.client.watcher import TableWatcher
 from tests.support.processes import AUTO, agreed
 
 HOST = ("host", "pokeruno", "--port", 0, "--name", "Ann", *AUTO)

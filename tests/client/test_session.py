@@ -12,21 +12,9 @@ from engine import bots
 from engine.game import Move
 from p2p.audit.report import verify
 from p2p.client import finder, leaving
+from p2p.client.commands import Leave, Pick, Play, Rematch, Say, Start
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import (
-    Host,
-    Join,
-    Leave,
-    Options,
-    Pick,
-    Play,
-    Rematch,
-    Resume,
-    Say,
-    Snapshot,
-    Start,
-    TableSettings,
-)
+from p2p.client.model import Host, Join, Options, Resume, Snapshot, TableSettings
 from p2p.client.session import Session
 from p2p.net.tasks import Signal
 from p2p.store import people

@@ -2,7 +2,8 @@
 
 import pytest
 
-from p2p.client.model import Configure, Host, Join, TableSettings
+from p2p.client.commands import Configure
+from p2p.client.model import Host, Join, TableSettings
 from p2p.lobby.gossip import LobbyGossip
 from tests.evening.room import _laptop, run_in_room
 from tests.support.processes import AUTO

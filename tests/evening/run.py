@@ -18,7 +18,8 @@ from functools import partial
 
 import trio
 
-from p2p.client.model import Host, Join, NewMatch, Rematch, Resume, SitOut, Start, TableSettings
+from p2p.client.commands import NewMatch, Rematch, SitOut, Start
+from p2p.client.model import Host, Join, Resume, TableSettings
 from tests.evening import liar, release2
 from tests.evening.room import PORT, run_in_room
 

@@ -3,7 +3,7 @@
 import functools
 import inspect
 
-from p2p.client.model import Rematch
+from p2p.client.commands import Rematch
 from tests.evening.room import run_in_room
 
 

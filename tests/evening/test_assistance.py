@@ -6,7 +6,8 @@ import trio
 
 from cli.present import assistance
 from p2p.client.assistance import Assistance
-from p2p.client.model import Assisted, Configure, Host, Join, Resume, StandIn, Start, TableSettings, TakeHint
+from p2p.client.commands import Configure, StandIn, Start, TakeHint
+from p2p.client.model import Assisted, Host, Join, Resume, TableSettings
 from tests.evening.room import run_in_room
 
 

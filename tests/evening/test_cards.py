@@ -5,7 +5,8 @@ import trio
 
 from cli.present.score import farewell
 from engine.games import read_variant
-from p2p.client.model import Answer, Host, Join, Propose, Rematch, Resume, Start, TableSettings
+from p2p.client.commands import Answer, Propose, Rematch, Start
+from p2p.client.model import Host, Join, Resume, TableSettings
 from tests.evening.room import run_in_room
 from tests.support.proposals import effect
 

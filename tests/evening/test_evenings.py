@@ -7,19 +7,9 @@ import pytest
 import trio
 
 from p2p.client import router
+from p2p.client.commands import Configure, Leave, Pause, SitOut, StandIn, Start
 from p2p.client.log_exchange import LogExchange
-from p2p.client.model import (
-    Configure,
-    Host,
-    Join,
-    Leave,
-    Pause,
-    Resume,
-    SitOut,
-    StandIn,
-    Start,
-    TableSettings,
-)
+from p2p.client.model import Host, Join, Resume, TableSettings
 from p2p.lobby import succession
 from p2p.lobby.host import LobbyHost
 from p2p.log.machine import Machine

@@ -5,19 +5,8 @@ import trio
 
 from cli.present.evening import awaited
 from p2p.audit.ledger import Held
-from p2p.client.model import (
-    AddBot,
-    Configure,
-    Host,
-    Join,
-    NewMatch,
-    Rematch,
-    Resume,
-    SitOut,
-    Start,
-    TableSettings,
-    Wait,
-)
+from p2p.client.commands import AddBot, Configure, NewMatch, Rematch, SitOut, Start
+from p2p.client.model import Host, Join, Resume, TableSettings, Wait
 from p2p.store.index import read_index
 from tests.evening import release2
 from tests.evening.liar import Liar, lying

@@ -12,19 +12,8 @@ from cli.present.lobby import member_notes
 from cli.present.preferences import Preferences
 from cli.present.score import match_state
 from cli.tui.router import Router
-from p2p.client.model import (
-    Facts,
-    Host,
-    Join,
-    Leave,
-    Lobby,
-    Resume,
-    Say,
-    SitOut,
-    Snapshot,
-    Start,
-    TableSettings,
-)
+from p2p.client.commands import Leave, Say, SitOut, Start
+from p2p.client.model import Facts, Host, Join, Lobby, Resume, Snapshot, TableSettings
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
 from tests.evening.room import PORT, run_in_room

@@ -11,17 +11,8 @@ from engine.amendment import amended
 from engine.games import GAMES, signed_form
 from engine.variants.model import Variant
 from engine.variants.sentence import words, written
-from p2p.client.model import (
-    Answer,
-    Configure,
-    Declare,
-    Proposal,
-    Propose,
-    Snapshot,
-    Standing,
-    TableSettings,
-    Withdraw,
-)
+from p2p.client.commands import Answer, Configure, Declare, Propose, Withdraw
+from p2p.client.model import Proposal, Snapshot, Standing, TableSettings
 from tests.support.proposals import card, effect
 from tests.support.screens import Gathering, prose, typed_by_a_person
 from tests.support.stage import NAMES, Practice, finished

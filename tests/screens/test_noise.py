@@ -12,7 +12,7 @@ import pytest
 
 from cli.present.text import cells, in_ascii, unstyled
 from engine.game import Choose
-from p2p.client.model import Play, Say
+from p2p.client.commands import Play, Say
 from tests.support.screens import Gathering, at_home
 from tests.support.sequences import UNKNOWN
 from tests.support.stage import NAMES, Practice, deal, random_move

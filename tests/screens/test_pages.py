@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from engine import bots
-from p2p.client import model
-from p2p.client.model import Drop, Host, Join, Leave, Resume, Snapshot, TableSettings
+from p2p.client import commands, model
+from p2p.client.commands import Drop, Leave
+from p2p.client.model import Host, Join, Resume, Snapshot, TableSettings
 from p2p.deck.task_name import TaskName
 from p2p.lockstep.status import DropStatus
 from p2p.net.addresses import Address
@@ -56,7 +57,7 @@ def test_the_table_is_told_of_a_hint_as_it_is_shown_and_none_is_given_where_they
     table = Practice(deal("pokeruno"))
     table.press("h")
     table.work()
-    assert table.sent == [model.TakeHint(table.status.position)]
+    assert table.sent == [commands.TakeHint(table.status.position)]
     table = Practice(deal("pokeruno"))
     table.lobby = table.lobby._replace(settings=table.lobby.settings._replace(hints=False))
     table.publish()
@@ -161,7 +162,7 @@ def test_a_staller_can_be_dropped_after_a_nudge():
     table = waiting()
     assert "x drop" not in table.text
     table.press("n", "x", "y")
-    assert table.sent[-2:] == [model.Nudge(), Drop(table.status.awaited)]
+    assert table.sent[-2:] == [commands.Nudge(), Drop(table.status.awaited)]
 
 
 def test_a_cheat_and_a_full_disk_are_explained():
@@ -211,7 +212,7 @@ def test_the_result_has_the_score_and_a_rematch_on_one_key():
     assert "After 3 games, first to 3: Bob (2), Ann (1)" in table.text
     assert "Bob is ready" in table.text
     table.press("g", "right", "enter", "r")
-    assert table.sent == [model.Configure(TableSettings("dvorak", (), 3)), model.Rematch()]
+    assert table.sent == [commands.Configure(TableSettings("dvorak", (), 3)), commands.Rematch()]
 
 
 def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
@@ -223,7 +224,12 @@ def test_the_lobby_has_what_to_read_out_and_what_the_opener_can_do():
     assert fingerprint(lobby.lobby.members[1].key) in lobby.text
     lobby.press("b", "h", "x", "2", "c", *"hi q", "enter", "enter")
     bob = lobby.lobby.members[1].key
-    assert lobby.sent == [model.AddBot("hard"), model.TurnAway(bob), model.Say("hi q"), model.Start()]
+    assert lobby.sent == [
+        commands.AddBot("hard"),
+        commands.TurnAway(bob),
+        commands.Say("hi q"),
+        commands.Start(),
+    ]
 
 
 def test_an_opener_leaves_like_anyone_else():
@@ -247,7 +253,7 @@ def test_chat_that_is_being_typed_when_the_game_starts_stays_chat():
     lobby.press("c", *"good l")
     lobby.router.update(Snapshot("game", lobby=lobby.lobby, game=Practice(deal("dvorak")).status))
     lobby.press(*"uck qr", "enter")
-    assert lobby.sent == [model.Say("good luck qr")]
+    assert lobby.sent == [commands.Say("good luck qr")]
 
 
 def test_a_wrong_code_is_still_there_to_be_corrected():
@@ -258,7 +264,7 @@ def test_a_wrong_code_is_still_there_to_be_corrected():
     lobby.router.update(Snapshot("connecting", needs_code=True, advice="That code is wrong."))
     assert "That code is wrong." in lobby.text
     lobby.press(*["backspace"] * 3, *"box", "enter")
-    assert lobby.sent == [model.Pick(code="red fox"), model.Pick(code="red box")]
+    assert lobby.sent == [commands.Pick(code="red fox"), commands.Pick(code="red box")]
 
 
 def test_home_asks_for_a_name_once():

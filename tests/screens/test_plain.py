@@ -9,7 +9,8 @@ from cli import launch
 from cli.look import Look
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
-from p2p.client.model import Drop, Facts, Leave, Lobby, Rematch, Say, Snapshot, TableSettings
+from p2p.client.commands import Drop, Leave, Rematch, Say
+from p2p.client.model import Facts, Lobby, Snapshot, TableSettings
 from tests.support.past import past_games
 from tests.support.screens import QUICK, piped, typed_by_a_person
 from tests.support.sitting import Sitting

@@ -7,7 +7,8 @@ import pytest
 from cli.headless.commentary import Commentary
 from cli.present.evening import awaited
 from p2p.client.changes import Changes
-from p2p.client.model import Difference, NewMatch, Rematch, Snapshot, TableSettings, Wait
+from p2p.client.commands import NewMatch, Rematch
+from p2p.client.model import Difference, Snapshot, TableSettings, Wait
 from p2p.client.news import lobby_news
 from tests.support.screens import Gathering, prose, typed_by_a_person
 from tests.support.stage import Practice, finished

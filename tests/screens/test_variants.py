@@ -12,7 +12,8 @@ from engine.game import Choose, Event, Setup
 from engine.games import GAMES, read_variant, signed_form
 from engine.plain import PlainDealer
 from engine.variants.names import RANK_NAMES
-from p2p.client.model import Configure, Facts, Shown, Snapshot, TableSettings
+from p2p.client.commands import Configure, Shown
+from p2p.client.model import Facts, Snapshot, TableSettings
 from p2p.store import variants
 from tests.support.positions import pokeruno_turn
 from tests.support.random_variants import accepted

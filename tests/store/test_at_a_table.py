@@ -2,7 +2,8 @@
 
 import pytest
 
-from p2p.client.model import Host, Join, Rematch, Resume, TableSettings
+from p2p.client.commands import Rematch
+from p2p.client.model import Host, Join, Resume, TableSettings
 from p2p.store.mend import mended_index
 from p2p.store.standings import AllStandings
 from tests.evening.room import PORT, _laptop, run_in_room

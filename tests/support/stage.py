@@ -11,7 +11,8 @@ from engine import bots
 from engine.game import Choose, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
-from p2p.client.model import Join, Line, Lobby, Member, Play, Snapshot, TableSettings
+from p2p.client.commands import Play
+from p2p.client.model import Join, Line, Lobby, Member, Snapshot, TableSettings
 from p2p.deck.task_name import TaskName
 from p2p.lockstep.status import GameStatus, Result, SeatStatus
 
