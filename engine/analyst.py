@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 from engine.belief import Belief, Worlds
 from engine.cards import Card, Cards
 from engine.endgame import Endgame, Prospect
-from engine.evaluation import EVERY_CARD, Evaluator, Odds, Outlook, mask, share
+from engine.evaluation import Evaluator, Odds, Outlook, share
 from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
 from engine.lookahead import Playout, Policy, best_move, play_on, redealt
+from engine.masks import EVERY_CARD, mask
 from engine.phrases import percent
 from engine.plain import PlainDealer
 from engine.view import View

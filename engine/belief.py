@@ -9,6 +9,7 @@ from random import Random
 
 from engine.cards import ALL_CARDS, HIDDEN, Card, Cards
 from engine.game import DECK, Event, Pile
+from engine.masks import EVERY_CARD, mask
 from engine.view import View
 
 Place = int
@@ -68,7 +69,7 @@ class Belief:
         self.piles[pile] = [1 << card for card in cards]
 
     def lacks(self, pile: Pile, cards: Iterable[Card]) -> None:
-        others = ~_mask(cards)
+        others = ~mask(cards)
         self.piles[pile] = [place & others for place in self.piles[pile]]
 
     def _rule_out(self, cards: Cards) -> None:
@@ -89,7 +90,7 @@ class Worlds:
     def __init__(self, view: View, note: Callable[[Belief, Event], None]) -> None:
         deck, self._hands = view.game.sizes(view.state)
         sizes = {DECK: deck, **dict(enumerate(self._hands))}
-        hidden = _mask(ALL_CARDS) & ~_mask(view.game.face_up(view.state))
+        hidden = EVERY_CARD & ~mask(view.game.face_up(view.state))
         belief = Belief()
         for event in view.history:
             belief.note(event)
@@ -136,7 +137,3 @@ class Worlds:
 def _less_one(places: list[Place]) -> list[Place]:
     """What the remaining places may hold, after one has gone and nobody knows which."""
     return [a | b for a, b in pairwise(sorted(places, key=int.bit_count))]
-
-
-def _mask(cards: Iterable[Card]) -> Place:
-    return sum([1 << card for card in cards])

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from engine.games import GAMES
-from engine.phrases import listed
+from engine.phrases import in_quotes, listed
 from engine.variants.model import Variant
 from engine.variants.names import names_of
 from engine.variants.sentence import written
@@ -21,7 +21,7 @@ class Change(NamedTuple):
     @property
     def heading(self) -> str:
         """The quotation marks keep a title from passing for a rule."""
-        title, by = (f'"{text.replace(chr(34), chr(39))}"' if text else "" for text in (self.title, self.by))
+        title, by = in_quotes(self.title), in_quotes(self.by)
         return " ".join(filter(None, (self.name, title, by and f"by {by}")))
 
     def __str__(self) -> str:

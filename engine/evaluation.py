@@ -14,25 +14,17 @@ from operator import or_
 from typing import Any, NamedTuple
 
 from engine.belief import Belief, Place
-from engine.cards import ALL_CARDS, Card, Cards, without
+from engine.cards import ALL_CARDS, Cards, without
 from engine.game import AnyGame, Choose, Event, Move, Over, Pile, Seat, Shuffle, Take
+from engine.masks import BITS
 from engine.network import SCALE, Input, Network, read_weights
 from engine.view import in_public
 
-BITS = tuple(1 << card for card in range(54))
-EVERY_CARD = (1 << 54) - 1
-JOKERS = 0b11 << 52
-RANK_MASKS = (*(0b1111 << 4 * rank for rank in range(13)), JOKERS)
-SUIT_MASKS = tuple(sum(BITS[suit:52:4]) for suit in range(4))
 ODDS_STEPS = 8
 """A network is told a probability in eighths."""
 _HOPELESS = 0.08
 """A quick choice passes over a family of moves if its first is this far behind the best."""
 _PER_FAMILY = 10
-
-
-def mask(cards: Iterable[Card]) -> int:
-    return sum(map(BITS.__getitem__, cards))
 
 
 class Odds:

@@ -37,6 +37,11 @@ class Move(NamedTuple):
     args: tuple[int | str, ...] = ()
     """All else that it names: piles, seats, face-up cards, a claim. Always public."""
 
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """The piles, seats or face-up cards among `args`."""
+        return tuple([arg for arg in self.args if isinstance(arg, int)])
+
 
 class Event(NamedTuple):
     """Something that happened. Each game lists its kinds; these are common to all.

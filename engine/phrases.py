@@ -27,6 +27,11 @@ def either(items: Sequence[str]) -> str:
     return listed(items, "or")
 
 
+def in_quotes(text: str) -> str:
+    """A player's own text in double quotes, which it cannot close early. Empty text stays empty."""
+    return '"' + text.replace('"', "'") + '"' if text else ""
+
+
 def cards_in_words(cards: Cards) -> Words:
     """Their names, or their number if they are hidden."""
     if HIDDEN in cards:

@@ -7,7 +7,7 @@ from cli.present.lobby import own_member
 from engine.amendment import schema_of
 from engine.cards import JOKER, SUIT_NAMES, rank
 from engine.games import GAMES
-from engine.phrases import listed
+from engine.phrases import in_quotes, listed
 from engine.variants.model import Section, Variant
 from engine.variants.names import RANK_OF, cards_named
 from p2p.client.changes import Changes
@@ -48,8 +48,7 @@ def byline(card: Section) -> str:
 
 def printed(variant: Variant, card: Section) -> list[str]:
     """A card as lines of text. None begins with a player's words, so a title cannot pass for a rule."""
-    title = f'"{card.title.replace(chr(34), chr(39))}"' if card.title else ""
-    heading = ", ".join(filter(None, (scope(variant, card.name), title, byline(card))))
+    heading = ", ".join(filter(None, (scope(variant, card.name), in_quotes(card.title), byline(card))))
     return [f"  {heading}", *(f"    {number}. {it}" for number, it in enumerate(card.sentences, 1))]
 
 

@@ -4,6 +4,7 @@ from cli.present.cards import label
 from cli.present.proposals import byline, scope
 from cli.present.text import Span, Spans, Text, hanging, wrap_all
 from cli.tui.kit.canvas import DOUBLE, ROUND, Area
+from engine.phrases import in_quotes
 from engine.variants.model import Section, Variant
 from engine.variants.names import cards_named
 
@@ -54,7 +55,7 @@ def _lines(variant: Variant, card: Section, columns: int) -> list[Spans]:
     paragraphs: list[Text] = [
         [*faces, Span(scope(variant, card.name), "spades" if faces else "spades strong")]
     ]
-    title = f'"{card.title.replace(chr(34), chr(39))}" ' if card.title else ""
+    title = f"{in_quotes(card.title)} " if card.title else ""
     if title or card.by:
         paragraphs.append([Span(title, "spades strong"), Span(byline(card), "spades")])
     numbered = enumerate(card.sentences, 1)

@@ -25,19 +25,10 @@ from engine.dvorak.kinds import highest
 from engine.dvorak.scoring import completers
 from engine.dvorak.state import State
 from engine.dvorak.tactics import rate
-from engine.evaluation import (
-    EVERY_CARD,
-    JOKERS,
-    ODDS_STEPS,
-    RANK_MASKS,
-    SUIT_MASKS,
-    Correction,
-    Evaluator,
-    Odds,
-    mask,
-)
+from engine.evaluation import ODDS_STEPS, Correction, Evaluator, Odds
 from engine.game import DECK, Choose, Move, Seat
 from engine.hands import ALL_RANKS, strength
+from engine.masks import EVERY_CARD, JOKERS, RANK_MASKS, SUIT_MASKS, mask
 from engine.network import Input
 from engine.seating import round_from
 

@@ -40,7 +40,7 @@ def table(view: View, names: Sequence[str]) -> dict[str, object]:
 def moves(view: View, names: Sequence[str]) -> Iterator[dict[str, object]]:
     assert view.choice
     for move in view.moves():
-        numbers = [arg for arg in move.args if isinstance(arg, int)]
+        numbers = list(move.numbers)
         aims = move.kind == "target"
         yield {
             "move": typed(view, move, names),

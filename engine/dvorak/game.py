@@ -132,7 +132,7 @@ class DvorakRules:
         assert isinstance(state.need, Choose)
         table, step = _past_step(state)
         seat = state.need.seat
-        named = tuple([arg for arg in move.args if isinstance(arg, int)])
+        named = move.numbers
         match state.need.ask:
             case "play":
                 _play_card(table, step, move, named)

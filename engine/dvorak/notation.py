@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from engine.cards import COLOURS, Card, Cards, name, parse_cards, plain_spelling
+from engine.cards import COLOURS, Card, name, parse_cards, plain_spelling
 from engine.dvorak import kinds
 from engine.dvorak.choices import sought
 from engine.dvorak.picks import pick, swap_limit
@@ -122,7 +122,7 @@ def examples(view: View) -> str:
 
 def move_words(view: View, move: Move) -> Words:
     state: State = view.state
-    ask, step, cards, named = _choice(state).ask, state.steps[0], cards_in_words(move.cards), _named(move)
+    ask, step, cards, named = _choice(state).ask, state.steps[0], cards_in_words(move.cards), move.numbers
     action = state.rules.actions[move.cards[0]] if move.cards else None
     match move.kind:
         case "thing":
@@ -162,9 +162,9 @@ def move_words(view: View, move: Move) -> Words:
 
 def typed(view: View, move: Move, names: Sequence[str]) -> str:
     if move.kind == "target":
-        return " ".join(["target", names[_named(move)[0]], *map(str, move.args[1:])])
+        return " ".join(["target", names[move.numbers[0]], *map(str, move.args[1:])])
     joint = ["for"] * (move.kind == "swap")
-    return " ".join([move.kind, *map(name, move.cards), *joint, *map(name, _named(move))])
+    return " ".join([move.kind, *map(name, move.cards), *joint, *map(name, move.numbers)])
 
 
 def parse(view: View, text: str, names: Sequence[str]) -> Move:
@@ -230,10 +230,6 @@ def _seat_called(state: State, text: str, names: Sequence[str]) -> Seat:
 def _choice(state: State) -> Choose:
     assert isinstance(state.need, Choose)
     return state.need
-
-
-def _named(move: Move) -> Cards:
-    return tuple(arg for arg in move.args if isinstance(arg, int))
 
 
 def _place(state: State, card: Card) -> Phrase:

@@ -8,7 +8,7 @@ from engine.dvorak.printed import Action
 from engine.dvorak.rules import Rules
 from engine.dvorak.state import State
 from engine.game import Choose
-from engine.phrases import rules_page
+from engine.phrases import in_quotes, rules_page
 from engine.variants.model import Variant
 from engine.variants.names import RANK_NAMES, names_of
 from engine.variants.sentence import bullet
@@ -51,7 +51,7 @@ def cards(rules: Rules) -> list[tuple[str, Action]]:
 
 def labelled(action: Action) -> str:
     """Someone's own title is quoted, so that it cannot pass for a rule."""
-    title = f'"{action.title.replace(chr(34), chr(39))}"' if action.rewritten else action.title
+    title = in_quotes(action.title) if action.rewritten else action.title
     return f"{title}: {action.text}"
 
 

@@ -72,7 +72,7 @@ def _declaring(judge: Judgement) -> float:
 
 def _answer(judge: Judgement, ask: str, move: Move) -> float:
     state, step = judge.state, judge.state.steps[0]
-    named: Cards = tuple([arg for arg in move.args if isinstance(arg, int)])
+    named: Cards = move.numbers
     match ask:
         case "discard" | "behead-hand" | "give":
             return -sum([judge.keep(card) for card in move.cards])

@@ -4,20 +4,10 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from engine.cards import BLACK_JOKER, JOKER, Cards
-from engine.evaluation import (
-    EVERY_CARD,
-    JOKERS,
-    ODDS_STEPS,
-    RANK_MASKS,
-    SUIT_MASKS,
-    Correction,
-    Evaluator,
-    Odds,
-    grouped,
-    mask,
-)
+from engine.evaluation import ODDS_STEPS, Correction, Evaluator, Odds, grouped
 from engine.game import Move, Seat
 from engine.hands import STRAIGHTS
+from engine.masks import EVERY_CARD, JOKERS, RANK_MASKS, SUIT_MASKS, mask
 from engine.network import Input
 from engine.pokeruno.board import COVERS, PILES
 from engine.pokeruno.bots import note

@@ -8,9 +8,10 @@ import pytest
 from engine import bots
 from engine.belief import Belief
 from engine.cards import parse_cards
-from engine.evaluation import ODDS_STEPS, Odds, mask
+from engine.evaluation import ODDS_STEPS, Odds
 from engine.game import DECK, Choose, Event, Move, Setup
 from engine.games import GAMES
+from engine.masks import mask
 from engine.network import MAX_VALUE, Network, read_weights
 from engine.notation import typed
 from engine.plain import PlainDealer

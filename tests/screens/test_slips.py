@@ -1,4 +1,4 @@
-"""Ordinary slips of the hand, and of the terminal, each of which once made a move or lost some input."""
+"""Ordinary slips of the hand, and of the terminal, none of which may make a move or lose input."""
 
 import random
 import unicodedata

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from cli.present.games.dvorak import standing
 from cli.present.scene import Scene
 from cli.present.text import wrap
+from cli.tui.games.dvorak.felt import HAND_COLUMNS
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.cards import CHIP, LARGE, SMALL, Mark, draw_row
 from cli.tui.table.seats import draw_name
@@ -17,7 +18,6 @@ from engine.phrases import listed
 from engine.words import Words
 
 NAME_COLUMNS = 14
-HAND_COLUMNS = len("three of a kind")
 
 
 def draw_ending(area: Area, scene: Scene) -> None:

@@ -14,6 +14,7 @@ from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.menu import Item
 from cli.tui.table.picker import Controls, Picker
 from engine.cards import ACE, Card, Cards, rank
+from engine.dvorak.choices import PASS
 from engine.dvorak.notation import plays_left
 from engine.dvorak.risks import showdown_risks
 from engine.dvorak.scoring import best_hand, hand_words
@@ -21,7 +22,6 @@ from engine.dvorak.state import State
 from engine.game import Move
 from engine.words import Words
 
-PASS = Move("pass")
 SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
 _LONG_TEXT = 140
 """A card's text longer than this is put first in a preview, whose end may be cut off."""
