@@ -152,7 +152,8 @@ def _rate(wins: int, games: int) -> dict[str, float] | None:
     return {"rate": round(wins / games, 4), "low": round(low, 4), "high": round(high, 4)}
 
 
-def wilson(share: float, trials: float, z: float = Z_95) -> tuple[float, float]:
+def wilson(share: float, trials: float) -> tuple[float, float]:
+    z = Z_95
     middle = (share * trials + z * z / 2) / (trials + z * z)
     reach = z * sqrt(share * (1 - share) * trials + z * z / 4) / (trials + z * z)
     return middle - reach if share > 0 else 0.0, middle + reach if share < 1 else 1.0

@@ -7,7 +7,7 @@ the same deals, so a difference is judged deal by deal, and the luck that they s
 
 from dataclasses import dataclass, field
 from itertools import product
-from math import sqrt
+from math import copysign, log, sqrt
 from operator import add
 from typing import NamedTuple
 
@@ -25,18 +25,35 @@ class Estimate(NamedTuple):
     """How many games had a part in it."""
     unit: Unit
 
-    def interval(self, z: float = Z_95) -> tuple[float, float] | None:
-        """For a share, Wilson's interval with as many independent trials as would give this variance.
+    @property
+    def _trials(self) -> float:
+        """As many independent trials as would give a share this variance."""
+        spread = self.value * (1 - self.value)
+        return (
+            spread / self.variance if self.games >= ENOUGH_GAMES and spread and self.variance else self.games
+        )
 
-        Any other figure has none until there are enough games.
-        """
-        trusted = self.games >= ENOUGH_GAMES
+    def interval(self) -> tuple[float, float] | None:
+        """At 95%. A share has Wilson's, and any other figure has none until there are enough games."""
         if self.unit == "share":
-            spread = self.value * (1 - self.value)
-            trials = spread / self.variance if trusted and spread and self.variance else self.games
-            return wilson(self.value, trials, z)
-        reach = z * sqrt(self.variance)
-        return (self.value - reach, self.value + reach) if trusted else None
+            return wilson(self.value, self._trials)
+        reach = Z_95 * sqrt(self.variance)
+        return (self.value - reach, self.value + reach) if self.games >= ENOUGH_GAMES else None
+
+    def differs_from(self, limit: float, z: float) -> bool:
+        """Whether it is as far from the limit as `z` standard errors would be, in terms of chance.
+
+        Far out, a rare event's count is nothing like normal. So a share gets the likelihood-ratio test, with
+        half an event given back, which stays close to the exact binomial tail.
+        """
+        gap = self.value - limit
+        if self.games < ENOUGH_GAMES:
+            return False
+        if self.unit != "share":
+            return abs(gap) > z * sqrt(self.variance)
+        share = limit + copysign(max(0, abs(gap) - 0.5 / self._trials), gap)
+        divergence = share * log(share / limit) + (1 - share) * log((1 - share) / (1 - limit))
+        return 2 * self._trials * divergence > z * z
 
 
 @dataclass

@@ -24,7 +24,7 @@ from engine.figures import (
     Unit,
 )
 from engine.playtest.comparison import Comparison, Plan, Row
-from engine.playtest.estimates import ENOUGH_GAMES, Estimate
+from engine.playtest.estimates import Estimate
 
 FALSE_ALARMS = 0.05
 ABOVE, BELOW = 1, -1
@@ -58,12 +58,8 @@ class Fault(NamedTuple):
         return it is not None and self.side * (it.value - self.limit) > self.margin
 
     def is_proved_by(self, it: Estimate, z: float) -> bool:
-        if self.figure == UNFINISHED:
-            return self.shows_in(it)  # One such game is proof.
-        interval = it.interval(z) if it.games >= ENOUGH_GAMES else None
-        if interval is None:
-            return False
-        return self.shows_in(it) and all(self.side * (end - self.limit) > 0 for end in interval)
+        """One game that does not end is proof enough."""
+        return self.shows_in(it) and (self.figure == UNFINISHED or it.differs_from(self.limit, z))
 
 
 def faults(players: int) -> Iterator[Fault]:

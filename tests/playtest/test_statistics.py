@@ -1,5 +1,6 @@
 """The playtest's intervals and tests, on made-up games whose true figures are known."""
 
+from math import comb
 from random import Random
 
 import pytest
@@ -7,7 +8,7 @@ import pytest
 from engine.figures import HOLDER_WINS, PLAYED, SEATS, UNFINISHED
 from engine.games import read_variant
 from engine.playtest.comparison import Comparison, Plan
-from engine.playtest.estimates import Sample
+from engine.playtest.estimates import Estimate, Sample
 from engine.playtest.findings import findings, shown
 from engine.variants.model import Variant
 
@@ -41,6 +42,18 @@ def test_intervals_cover_the_truth_19_times_in_20_and_a_copy_differs_once(game, 
         covered += low < truth < high
         differing += abs(sample.standard_errors_apart()) > 1.96
     assert 368 <= covered <= 392 and 8 <= differing <= 32
+
+
+@pytest.mark.parametrize("limit", [1 / 2, 1 / 4, 1 / 8, 0.1, 0.005])
+@pytest.mark.parametrize("games", [20, 30, 60, 150, 400])
+def test_few_games_pass_the_strict_test_no_more_often_than_it_claims(limit, games):
+    """By the exact binomial chances, on each side. Beyond 3.5 standard errors lies 0.00023."""
+    chances = {False: 0, True: 0}
+    for wins in range(games + 1):
+        share = wins / games
+        if Estimate(share, share * (1 - share) / games, games, "share").differs_from(limit, 3.5):
+            chances[share > limit] += comb(games, wins) * limit**wins * (1 - limit) ** (games - wins)
+    assert 0 < max(chances.values()) < 0.0003
 
 
 def test_luck_that_both_sides_share_cancels():
