@@ -5,8 +5,8 @@ import pytest
 from p2p.client.commands import Configure
 from p2p.client.model import Host, Join, TableSettings
 from p2p.lobby.gossip import LobbyGossip
-from tests.evening.room import _laptop, run_in_room
 from tests.support.processes import AUTO
+from tests.support.room import current_laptop, run_in_room
 from tests.support.sitting import Sitting
 
 
@@ -45,7 +45,7 @@ def test_a_rule_that_would_lose_a_seated_guest_is_refused(monkeypatch):
     post = LobbyGossip.keep_posted
 
     def as_release_1(gossip, kind, *rest):
-        if kind != "attendance" or _laptop.get().name != "Bob":
+        if kind != "attendance" or current_laptop.get().name != "Bob":
             post(gossip, kind, *rest)
 
     async def scene(room):

@@ -18,7 +18,7 @@ from p2p.log.signing import Signer
 from p2p.log.terms import Player, Terms
 from p2p.net.addresses import Address
 from p2p.store import saved
-from tests.evening.room import EPOCH, PORT
+from tests.support.room import EPOCH, PORT
 from tests.support.sitting import Sitting
 
 LIES_FOR_S = 8

@@ -4,7 +4,7 @@ import functools
 import inspect
 
 from p2p.client.commands import Rematch
-from tests.evening.room import run_in_room
+from tests.support.room import run_in_room
 
 
 def scene(test):

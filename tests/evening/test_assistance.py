@@ -8,7 +8,7 @@ from cli.present import assistance
 from p2p.client.assistance import Assistance
 from p2p.client.commands import Configure, StandIn, Start, TakeHint
 from p2p.client.model import Assisted, Host, Join, Resume, TableSettings
-from tests.evening.room import run_in_room
+from tests.support.room import run_in_room
 
 
 async def seated(room, **settings):

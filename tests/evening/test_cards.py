@@ -7,8 +7,8 @@ from cli.present.score import farewell
 from engine.games import read_variant
 from p2p.client.commands import Answer, Propose, Rematch, Start
 from p2p.client.model import Host, Join, Resume, TableSettings
-from tests.evening.room import run_in_room
 from tests.support.proposals import effect
+from tests.support.room import run_in_room
 
 QUICK = effect("high card")
 """It wins the game on the first play, if that makes no hand."""

@@ -15,9 +15,9 @@ from p2p.lobby.host import LobbyHost
 from p2p.log.machine import Machine
 from p2p.net import mesh
 from tests.evening import run
-from tests.evening.room import PORT, run_in_room
-from tests.evening.run import agree, open_table, opener
 from tests.evening.scenes import between_games, choosing, games, go_on, scene
+from tests.support.evenings import CODE, agree, open_table, opener
+from tests.support.room import PORT, run_in_room
 
 
 @pytest.mark.parametrize("seed", range(1, 3))
@@ -37,7 +37,7 @@ def test_the_simulation_notices_tables_that_never_merge(monkeypatch):
 
 @scene
 async def test_everyone_is_killed_in_game_two_and_resumes_on_another_network(room):
-    laptops = await open_table(room, first_to=2, code=run.CODE)
+    laptops = await open_table(room, first_to=2, code=CODE)
     await room.until(lambda: all(games(it) == 1 and choosing(it) for it in laptops))
     score = laptops[0].now.lobby.score
     for laptop in laptops:
@@ -53,7 +53,7 @@ async def test_everyone_is_killed_in_game_two_and_resumes_on_another_network(roo
 
 @scene
 async def test_the_opener_and_then_the_successor_leave_a_private_table_and_come_back_as_guests(room):
-    ann, bob, *rest = laptops = await open_table(room, 4, first_to=2, code=run.CODE, bots=1)
+    ann, bob, *rest = laptops = await open_table(room, 4, first_to=2, code=CODE, bots=1)
     await between_games(room, laptops)
     score = set(ann.now.lobby.score)
     for leaver, successor in ((ann, bob), (bob, rest[0])):

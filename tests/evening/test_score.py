@@ -10,9 +10,9 @@ from p2p.client.model import Host, Join, Resume, TableSettings, Wait
 from p2p.store.index import read_index
 from tests.evening import release2
 from tests.evening.liar import Liar, lying
-from tests.evening.room import PORT, run_in_room
-from tests.evening.run import CODE, agree, open_table, opener
 from tests.evening.scenes import between_games, choosing, games, go_on, scene, scores
+from tests.support.evenings import CODE, agree, open_table, opener
+from tests.support.room import PORT, run_in_room
 
 
 async def halves(room):

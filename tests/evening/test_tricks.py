@@ -18,9 +18,9 @@ from p2p.log.signing import Signer
 from p2p.log.terms import Player, Terms
 from p2p.store.index import read_index
 from tests.evening.liar import lying
-from tests.evening.room import EPOCH, PORT
-from tests.evening.run import open_table, opener
 from tests.evening.scenes import between_games, choosing, games, go_on, scene, scores
+from tests.support.evenings import open_table, opener
+from tests.support.room import EPOCH, PORT
 from tests.support.sitting import log_of
 
 

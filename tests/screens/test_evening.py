@@ -16,8 +16,8 @@ from p2p.client.commands import Leave, Say, SitOut, Start
 from p2p.client.model import Facts, Host, Join, Lobby, Resume, Snapshot, TableSettings
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
-from tests.evening.room import PORT, run_in_room
 from tests.support.past import past_games
+from tests.support.room import PORT, run_in_room
 from tests.support.screens import Gathering, at_home, prose, typed_by_a_person
 from tests.support.stage import NAMES, Practice, Stage, finished, members
 

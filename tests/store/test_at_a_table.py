@@ -6,13 +6,13 @@ from p2p.client.commands import Rematch
 from p2p.client.model import Host, Join, Resume, TableSettings
 from p2p.store.mend import mended_index
 from p2p.store.standings import AllStandings
-from tests.evening.room import PORT, _laptop, run_in_room
-from tests.evening.run import CODE, agree, open_table
+from tests.support.evenings import CODE, agree, open_table
+from tests.support.room import PORT, current_laptop, run_in_room
 from tests.support.stored import cut_to
 
 
 def stored_score(laptop):
-    _laptop.set(laptop)
+    current_laptop.set(laptop)
     index = mended_index()
     [match] = (match for totals in AllStandings.of(index.games)[1:] for match in totals.matches)
     assert not index.problems

@@ -3,7 +3,6 @@
 Browsers call their makers by themselves, so this one is only ever started on a host of a private LAN.
 """
 
-import base64
 import contextlib
 import json
 import os
@@ -167,9 +166,6 @@ class Browser:
         place = {"x": box["x"] + across * box["width"], "y": box["y"] + box["height"] / 2}
         for kind in ("mousePressed", "mouseReleased"):
             self.call("Input.dispatchMouseEvent", type=kind, button="left", clickCount=1, **place)
-
-    def screenshot(self):
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])
 
     def _next(self):
         while b"\0" not in self._unread:

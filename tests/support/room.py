@@ -26,13 +26,13 @@ from p2p.log import records, signing
 from p2p.net import channel, sockets
 from p2p.net.addresses import Address
 from p2p.store import home
-from tests.evening.watcher import Watcher
 from tests.support.high_card import high_card
+from tests.support.room_watcher import Watcher
 from tests.support.toy import toy_group
 
 PORT = 27454
 EPOCH = 1_800_000_000
-_laptop = contextvars.ContextVar("laptop")
+current_laptop = contextvars.ContextVar("laptop")
 
 
 class Laptop:
@@ -83,15 +83,15 @@ class Laptop:
     @contextlib.contextmanager
     def at_home(self):
         """For reading its stored files."""
-        token = _laptop.set(self)
+        token = current_laptop.set(self)
         yield
-        _laptop.reset(token)
+        current_laptop.reset(token)
 
     def said(self, text):
         return any(text in line.text for line in self.lines)
 
     async def _run(self, running):
-        _laptop.set(self)
+        current_laptop.set(self)
         try:
             with self._scope:
                 await running.run_in_trio()
@@ -126,7 +126,7 @@ class Laptop:
 
 class _Discovery:
     def __init__(self, interface):
-        self._laptop = _laptop.get()
+        self._laptop = current_laptop.get()
         self._laptop.discovery = self
         self.interface, self.trouble, self.searching = None, None, True
         self.changed = lambda: None
@@ -191,7 +191,7 @@ class Room:
                 end.send_stream.send_all_hook = end.send_stream.close_hook = None
 
     async def connect(self, address, interface):
-        caller = _laptop.get()
+        caller = current_laptop.get()
         await trio.sleep(self.rng.uniform(0.001, 0.05))
         callee = next((it for it in self.laptops if it.ip == address.host and it.side == caller.side), None)
         if callee is None:
@@ -205,7 +205,7 @@ class Room:
 
 
 async def _listen(interface, port, liked=None):
-    _laptop.get().calls, calls = trio.open_memory_channel(1000)
+    current_laptop.get().calls, calls = trio.open_memory_channel(1000)
     listener = contextlib.AsyncExitStack()
     listener.socket = SimpleNamespace(accept=calls.receive, getsockname=lambda: ("", PORT))
     return listener
@@ -213,7 +213,7 @@ async def _listen(interface, port, liked=None):
 
 def _noting(method, note):
     def noted(driver, *arguments):
-        note(_laptop.get(), driver, *arguments)
+        note(current_laptop.get(), driver, *arguments)
         method(driver, *arguments)
 
     return noted
@@ -279,7 +279,7 @@ def run_in_room(scene, seed=0, drop_after_s=8):
         (TableDriver, "_carry_out", _noting(TableDriver._carry_out, _note_seats)),
         (bots.random, "Random", lambda: rng),
         (channel, "stretch", lambda code, table_id: (code.encode() + table_id).ljust(32)[:32]),
-        (home, "_chosen_home", lambda: _laptop.get().home),
+        (home, "_chosen_home", lambda: current_laptop.get().home),
         (log_exchange, "PIECE_BYTES", 4096),
         (os, "fsync", lambda descriptor: None),
         (secrets, "token_bytes", rng.randbytes),
