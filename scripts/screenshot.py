@@ -82,6 +82,7 @@ def photograph(out, size, ready, *arguments):
                 if "q quit" in table.text and ready(table):
                     picture(table.screen).quantize(128).save(out, optimize=True)
                     return
+                table.let_go()
                 table.answer("r" if "r rematch" in table.text else "enter")
     sys.exit("These games offered no good picture. Try again.")
 
