@@ -73,7 +73,7 @@ class Commentary:
 
 
 def _of_lobby(lobby: Lobby) -> Iterator[str]:
-    opener = next((member for member in lobby.members if member.opener), None)
+    opener = lobby.opener
     free = lobby.seats - sum(member.connected for member in lobby.members)
     if opener and opener.me:
         if lobby.addresses:

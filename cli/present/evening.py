@@ -17,10 +17,6 @@ STAND_IN = "A bot on this computer plays for you, so leave it on and awake."
 OUT_OF_TIME = "Your time ran out, so a bot on this computer moves for you."
 
 
-def opener_of(lobby: Lobby) -> Member | None:
-    return next((member for member in lobby.members if member.opener), None)
-
-
 def is_away(snapshot: Snapshot) -> bool:
     """Whether a bot stands in for the user."""
     me = own_member(snapshot.lobby)
@@ -37,7 +33,7 @@ def stand_ins(snapshot: Snapshot) -> set[Seat]:
 
 def awaited(lobby: Lobby) -> str:
     """What the next game waits for, other than the user."""
-    opener, least = opener_of(lobby), GAMES[lobby.settings.game].min_players
+    opener, least = lobby.opener, GAMES[lobby.settings.game].min_players
     if opener is None:
         return "Looking for whoever runs the table. If they have gone, a player takes over…"
     if lobby.playing:
@@ -69,7 +65,7 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str, new_key: str = "Pres
         return "The game is starting."
     if me is None:
         return f"You will see the next game. {awaited(lobby)}"
-    if lobby.other_match and (opener := opener_of(lobby)):
+    if lobby.other_match and (opener := lobby.opener):
         what = (
             "is in a match that began without you" if lobby.other_match == "begun" else "starts a new match"
         )
@@ -102,7 +98,7 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str, new_key: str = "Pres
 
 def new_match_offer(lobby: Lobby) -> str:
     """What the command NewMatch would do, if it is worth offering now."""
-    me, opener = own_member(lobby), opener_of(lobby)
+    me, opener = own_member(lobby), lobby.opener
     if me is None or lobby.playing or me.facts.wants_new_match:
         return ""
     if opener and opener.facts.release < 3:
@@ -112,7 +108,7 @@ def new_match_offer(lobby: Lobby) -> str:
 
 def cautions(lobby: Lobby) -> Iterator[str]:
     """What a player should know of the others before sitting down with them."""
-    if any(member.bot for member in lobby.members) and (opener := opener_of(lobby)) and not lobby.offline:
+    if any(member.bot for member in lobby.members) and (opener := lobby.opener) and not lobby.offline:
         whose = "Your" if opener.me else f"{opener.name}'s"
         yield f"{whose} computer holds the bots' cards and votes."
     if differing := list(dict.fromkeys(it.name for it in lobby.differences)):
@@ -192,7 +188,7 @@ def _standstill(wait: Wait) -> str:
 
 
 def _wish_for_a_new_match(lobby: Lobby) -> str:
-    askers, opener = [it for it in lobby.members if it.facts.wants_new_match], opener_of(lobby)
+    askers, opener = [it for it in lobby.members if it.facts.wants_new_match], lobby.opener
     if opener and any(it.me for it in askers):
         return f" You have asked {opener.name} for a new match."
     return f" {_names(askers)} would rather start a new match." if askers else ""

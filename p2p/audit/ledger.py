@@ -118,7 +118,7 @@ class Ledger:
         }
 
     def stakeholders(self, match: int) -> Keys:
-        """Its people, less those who resigned their latest game or were excused after it."""
+        """A match's people, less those who resigned their latest game or were excused after it."""
         latest = self.people(match).items()
         return Keys(key for key, it in latest if key in it.willing - self._excused(it))
 
@@ -154,7 +154,7 @@ class Ledger:
         return Keys(it.key for it in self.excuses if it.game_id == game.game_id)
 
     def needed(self, last: GameResult) -> Keys:
-        """The people of whom the game after this one needs more than half."""
+        """The people of whom more than half must sign the game that follows `last`."""
         return last.stayers - self._excused(last)
 
     def allows(self, last: GameResult | None, signers: Collection[bytes]) -> bool:
@@ -210,7 +210,7 @@ class Ledger:
             voters = asked
         if last is None or _lead(agreed, voters) <= 0:
             return _lead(agreed, voters) > 0
-        # An excuse that is signed after the game must not undo it.
+        # An excused person who played this game still counts, so that a later excuse cannot undo it.
         needed = self.needed(last) | (last.stayers & result.people)
         return (
             self.allows(last, result.people) or _lead(result.people, needed & asked if is_new else needed) > 0

@@ -120,13 +120,13 @@ class GameResult(NamedTuple):
 
     @property
     def willing(self) -> frozenset[bytes]:
-        """Its people, less those who resigned, unless that would leave a match with a goal to one person."""
+        """The game's people less those who resigned, unless that leaves one person in a match with a goal."""
         left = self.people - {self.players[seat].key for seat, why in self.gone if why == RESIGNED}
         return self.people if len(left) < 2 and self.stamp and self.stamp.first_to else left
 
     @property
     def stayers(self) -> frozenset[bytes]:
-        """The willing, less those who were dropped if most of them remain."""
+        """The `willing` people who were not dropped, or all of them if half or more were dropped."""
         left = self.people - {self.players[seat].key for seat, _ in self.gone}
         return left if 2 * len(left) > len(self.willing) else self.willing or self.people
 

@@ -207,8 +207,7 @@ class TableDriver:
             if game.status and (end := game.status.result):
                 if game.log:
                     self.exchange.keep_path(game.terms.id, game.log)
-                gone = tuple((number, seat.out) for number, seat in enumerate(game.status.seats) if seat.out)
-                yield GameResult.of(game.terms, end.winners, end.final, end.disputed, gone)
+                yield GameResult.of(game.terms, end.winners, end.final, end.disputed, game.status.gone)
 
     def _save(self) -> None:
         peer, table, endpoint, latest = self.peer, self._bookmark.table, self.endpoint, self.router.latest
@@ -323,7 +322,7 @@ class TableDriver:
     def _change_lobby(self, lobby: Lobby) -> None:
         for text in (*lobby_news(self.lobby, lobby), *self._assistance.hear(lobby.members)):
             self._publisher.tell("notice", text)
-        opener = next((member for member in lobby.members if member.opener), None)
+        opener = lobby.opener
         if opener and self._opener not in (None, opener.key):
             who = "You now run" if opener.me else f"{opener.name} now runs"
             self._publisher.tell("notice", f"{who} the table. Its name, settings and score are the same.")

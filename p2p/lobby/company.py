@@ -28,7 +28,7 @@ class Company:
         """`played_as` gives the name of someone who has a game in the present match."""
         self.id = b""
         self.roster: Roster | None = None
-        """The latest, which after a move is the old table's until the new one's comes."""
+        """The latest roster. After a move, it is the old table's until the new table's arrives."""
         self.opener: bytes | None = None
         self.present: Present = {}
         self.heard: Present = {}
@@ -36,7 +36,7 @@ class Company:
         self.known: set[bytes] = set()
         """Those who have had a seat at this evening. Only their claims are heard."""
         self.is_with_opener = False
-        """It is this process, or has been connected to it ever since stock was last taken."""
+        """Whether this process is the opener, or has been connected to it since stock was last taken."""
         self._broken: set[bytes] = set()
         self.is_restored = False
         """The evening was taken up from the disk, which keeps only those who played or are in the roster."""
@@ -80,7 +80,7 @@ class Company:
 
     def meet(self, key: bytes, claim: object, now_s: float) -> None:
         """Someone at another table has said how it stands. Raises ProtocolError."""
-        # Whoever could just sit down at our empty table gains nothing by being heard.
+        # A stranger is heard only while we are alone at a resumed table, which they could join anyway.
         is_alone = self.opener == self._signer.key and not self.people
         if key in self.known or (self.is_restored and is_alone):
             self._claims[key] = Claim.read(claim), now_s
@@ -107,7 +107,7 @@ class Company:
         return self._gossip.outbox()
 
     def post(self, here: Here, roster: Roster | None, now_s: float) -> None:
-        """With a roster only from its opener."""
+        """Keep our notes posted. Only the opener passes a roster."""
         self._pauses.set(paused=bool(self.pausers))
         here = here._replace(
             linked=tuple(sorted(filter(self.is_player, self._gossip.connected)))[: formats.MAX_LISTED],
@@ -144,7 +144,7 @@ class Company:
         return (here := self.last_word(key)) is not None and here.purpose == "watch"
 
     def last_word(self, key: bytes) -> Here | None:
-        """Also if it has come since stock was last taken."""
+        """Someone's latest note, even if it arrived after stock was last taken."""
         return self._gossip.heard().get(key) or self.present.get(key)
 
     def name_of(self, key: bytes) -> str:
@@ -185,7 +185,7 @@ class Company:
         return self.opener in self.present and self.present[self.opener].purpose == "open"
 
     def openers_release(self, origin: bytes) -> int:
-        """Release 1 neither stamps a nonce nor takes a table over, so whoever has cannot pass for it."""
+        """The opener's release. One that has stamped a nonce or taken over cannot claim to be release 1."""
         is_later = self.opener in self.stampers or self.id != origin
         return max(here.facts.release, 1 + is_later) if (here := self.openers_word) else RELEASE
 

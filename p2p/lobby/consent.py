@@ -48,7 +48,10 @@ class Consent:
         self._nonce = b""
 
     def show(self, roster: Roster, due_first: str | None, now_s: float) -> None:
-        """This roster is going on the screen. That `due_first` goes first in its turn is no news."""
+        """Note that a roster is being shown, and delay signing if it has changed.
+
+        It does not count as a change that `due_first` now goes first, since that is the usual rotation.
+        """
         before, self._shown = self._shown, roster
         usual = TableSettings(roster.settings.game, first_to=roster.settings.first_to)
         if not self._has_screen or before is roster:
@@ -67,7 +70,7 @@ class Consent:
         if any(player.bot for player in terms.players) and terms.players[0].key != opener:
             return "The proposed game had bots, but not the player whose computer runs them"
         me = next(player for player in terms.players if player.key == self._key)
-        if me.bot:  # A bot has no say in the match.
+        if me.bot:  # Signing as a bot would lose us our say in the match.
             return "The proposed game called you a bot"
         return None if stands_for(me.name, self._name) else f"The proposed game called you {me.name}"
 

@@ -29,7 +29,7 @@ Order = Begin | CallOff
 @dataclass
 class FollowedGame:
     key: bytes
-    """This process's own."""
+    """This process's own key."""
     terms: Terms | None = None
     clock_s: int | None = None
     """As it stood when the game began, so that no opener can hurry a player's program into a move."""
@@ -78,7 +78,11 @@ class FollowedGame:
         return begun and (self.is_busy or any(map(self.can_be_resumed_by, playing)))
 
     def is_called_off(self, roster: Roster, present: Present) -> bool:
-        """Never once a coin may be out, or the opener could ask for a new deal until it liked one."""
+        """Whether the game is abandoned.
+
+        It never is once a coin may have been revealed, or the opener could ask for new deals until it liked
+        one.
+        """
         terms, status = self.terms, self.status
         if terms is None or status is None or status.coin_may_be_out or status.trouble:
             return False

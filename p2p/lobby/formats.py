@@ -125,7 +125,7 @@ def write_roster(roster: Roster) -> tuple[object, ...]:
     (game, house_rules, first_to, *_), terms = roster.settings, roster.terms
     rules: tuple[object, ...] = house_rules
     needed = release_needed(roster.settings)
-    # A finished game must not keep out a release that could play the next.
+    # Leave out a finished game's terms if they would turn away a release that could play the next game.
     latest = (
         terms.encode() if terms and not (roster.scored and terms.rules_version > min(needed, 2)) else None
     )
@@ -133,7 +133,8 @@ def write_roster(roster: Roster) -> tuple[object, ...]:
         unsaid = None if latest and terms and terms.house_rules == rules else rules
         rules, latest = (PACKED_RULES, zlib.compress(wire.pack((unsaid, latest)))), None
     *_, second, most = sorted([0, 0, *(member.wins for member in roster.members)])
-    if first_to and second == most >= first_to:  # A higher goal keeps release 1 at the table for the decider.
+    # Release 1 would end a tied match here. Sending a higher goal keeps it for the deciding game.
+    if first_to and second == most >= first_to:
         first_to = min(most + 1, MAX_FIRST_TO)
     members = tuple(member[:6] for member in roster.members)
     lobby = roster.salt, roster.table, game, rules, roster.seats, members, roster.first, first_to

@@ -22,7 +22,7 @@ MAX_AUTHORS = 64
 # Each kind's rate a second, and its burst.
 RATES = {"here": (4, 40), "attendance": (4, 40), "roster": (20, 200), "chat": (1, 10), "nudge": (0.2, 2)}
 GUEST_CHAT_RATE = (0.5, 8)
-"""For all who have no seat together, since keys cost nothing."""
+"""One allowance shared by all who have no seat, since anyone can make any number of keys."""
 LASTING = ("attendance", "roster", "here")
 """In the order in which they are sent, so that a `here` with no attendance before it means release 1."""
 

@@ -104,7 +104,7 @@ class LobbyHost:
         self._is_inherited = False
 
     def expect(self, people: Iterable[bytes], now_s: float, patience_s: float) -> None:
-        """These are on their way to this table, so no game starts by itself without them for a while."""
+        """Wait up to `patience_s` for these people before starting any game automatically."""
         self._expected, self._expected_until_s = set(people), now_s + patience_s
         self._proposed_at_s = self._played_at_s = now_s
 
@@ -186,7 +186,8 @@ class LobbyHost:
                 self.roster = replace(self.roster, scored=True, games_played=played)
             elif terms == game.terms and self._is_stuck(game, present, now_s):
                 self.call_off(now_s)
-        if keeper.wait and keeper.wait.needed:  # Those who were cut off together come back a moment apart.
+        # People who were cut off together return a moment apart, so wait for the rest.
+        if keeper.wait and keeper.wait.needed:
             self._not_before_s = now_s + REGATHERING_S
         self._admit(present, keeper, now_s)
         if players := self._due(present, keeper, now_s):
@@ -218,7 +219,8 @@ class LobbyHost:
             here, returning = present.get(member.key), not self._holds_seat(member)
             renamed = here and member.key != self._key and not stands_for(member.name, here.name)
             if (renamed or (here and here.facts.release < needed)) and not self._in_play(member.key):
-                continue  # They are back under another name, and are listed anew; or they must update.
+                # They came back under another name and will be listed anew, or their release is too old.
+                continue
             if member.bot or (here and (not returning or free > 0)):
                 free -= returning
                 members.append(member._replace(connected=True, ready=here is None or self._is_ready(here)))

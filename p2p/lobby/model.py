@@ -195,6 +195,10 @@ class Lobby(NamedTuple):
     """Against bots alone, with no network."""
 
     @property
+    def opener(self) -> Member | None:
+        return next((member for member in self.members if member.opener), None)
+
+    @property
     def paused(self) -> bool:
         return bool(self.paused_by)
 

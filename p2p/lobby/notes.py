@@ -53,7 +53,7 @@ Present = dict[bytes, Here]
 class Refusal(NamedTuple):
     key: bytes
     nonce: bytes
-    """That of the presence refused, so that a later try is judged afresh."""
+    """The nonce of the `Here` that was refused, so that a later try is judged afresh."""
     reason: str
 
 

@@ -21,7 +21,8 @@ class PauseCount:
         self.began_by: bytes | None = None
 
     def hear(self, key: bytes, value: int, release: int) -> None:
-        if self.value < value < wire.MAX_INTEGER:  # Nobody could follow the largest count with another.
+        # The largest count is ignored, since no later pause could exceed it.
+        if self.value < value < wire.MAX_INTEGER:
             self.value, self.began_by = value, key if value % 2 and release == 2 else None
 
     def set(self, *, paused: bool) -> None:
@@ -29,7 +30,10 @@ class PauseCount:
 
 
 def is_excused(here: Here) -> bool:
-    """An older release does not say so, but it shows when it sits out, or leaves without a saved seat.
+    """Whether someone on an older release is excused. It signs no excuse, so its behaviour is read.
+
+    It is excused when it sits out, or leaves without a saved seat. A stamped nonce rules out release 1, so a
+    relay cannot make a later release look like release 1 by holding back its attendance note.
 
     Release 1 stamps no nonce, so a relay cannot pass a later one off as it by holding back the attendance.
     """

@@ -275,7 +275,7 @@ class LobbyPeer:
                 self._consent.known.add(settings.variant)
 
     def leave(self) -> None:
-        """A goodbye that still names a game says that its seat is saved. Being sent away excuses nobody."""
+        """Say goodbye, naming our game if its seat is saved. Someone who was turned away signs no excuse."""
         saved = self.game.can_be_resumed_by(self.key) if self.game.status else self.game.is_busy
         if not (self.game.is_busy or self.ended):
             self.keeper.excuse_self(leaving=True)
@@ -364,7 +364,7 @@ class LobbyPeer:
 
     def _gather(self, host: LobbyHost, now_s: float) -> None:
         staked = self.keeper.ledger.people(self.keeper.stamp.match) or self.company.present
-        # A person gives up their own match themselves, and no guest does it for them.
+        # Guests' wishes for a new match are ignored while the user is present and has a stake in this one.
         guests = self.company.people if self.player.unattended or not self.keeper.has_stake else {}
         asked = self.facts.wants_new_match or any(
             here.facts.wants_new_match and key in staked for key, here in guests.items()
@@ -419,7 +419,8 @@ class LobbyPeer:
             held=ledger.held,
             excuses=ledger.excuses,
         )
-        if now_s - self._in_step_at_s > STRANDED_AFTER_S:  # Our game has been left behind: hold nobody up.
+        # The table has left our game behind, so sit out rather than hold it up.
+        if now_s - self._in_step_at_s > STRANDED_AFTER_S:
             here = here._replace(facts=here.facts._replace(sitting_out=True))
         self.company.post(here, self._host.roster if self._host else None, now_s)
 
@@ -477,7 +478,7 @@ class LobbyPeer:
         self.game.is_resumed = False
         if news := self.game.news_of_being_dropped():
             self._tell("notice", news, None)
-            if not self.player.unattended:  # That one stays only for a match, and decides so for itself.
+            if not self.player.unattended:  # An unattended seat decides for itself whether to stay.
                 self._get_ready()
 
     # ASKED
@@ -528,7 +529,8 @@ class LobbyPeer:
 
     def _miss_opener(self, roster: Roster, now_s: float) -> None:
         line = [member.key for member in roster.people if member.key != self.company.opener]
-        line += [self.key] * (self.key in self.keeper.stakeholders)  # No roster can strike us from the match.
+        # We have a turn if we have a stake in the match, even if the roster omits us.
+        line += [self.key] * (self.key in self.keeper.stakeholders)
         last_word = self.company.openers_word
         goodbye = last_word is not None and last_word.leaving
         if self.key not in line:
@@ -554,7 +556,10 @@ class LobbyPeer:
         self._gather(host, now_s)
 
     def _expect_back(self, host: LobbyHost, now_s: float) -> None:
-        """After a break, a person waits for all who were there, and can start without them by hand."""
+        """On resuming, wait for all who were there.
+
+        A person has no time limit, but can start without them.
+        """
         people = (member.key for member in host.roster.people if member.connected)
         host.expect(people, now_s, FOLLOWING_TIMEOUT_S if self.player.unattended else math.inf)
 
@@ -569,7 +574,7 @@ class LobbyPeer:
 
     @property
     def _is_ready(self) -> bool:
-        """Release 2 would propose, again and again, a game that we must decline."""
+        """Whether to say that we are ready. Not if release 2 would keep proposing a game that we decline."""
         declines = self.keeper.wait is not None and self._openers_release == 2 and not self._goes_along
         return self._here.ready and not (declines or self.keeper.asks_consent)
 
@@ -583,11 +588,14 @@ class LobbyPeer:
 
     @property
     def _goes_along(self) -> bool:
-        """An older opener cannot be asked for a new match, so its guests can only take its stamp or leave."""
+        """Whether we accept an older opener's stamp.
+
+        It cannot be asked for a new match, so we must or leave.
+        """
         return self._openers_release == 1 or (self._openers_release == 2 and self.facts.wants_new_match)
 
     def _with_our_goal(self, roster: Roster) -> Roster:
-        """A goal that would end the user's match does not outlast the opener who set it."""
+        """The roster with the goal of the user's unfinished match, in case the last opener changed it."""
         goal = self.keeper.ledger.score(self.keeper.ledger.match).first_to
         if not self.keeper.has_stake or goal == roster.settings.first_to:
             return roster

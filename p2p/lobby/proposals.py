@@ -146,7 +146,7 @@ class Proposals:
                 gone = key not in self._people or (key in seated and seated[key].facts.proposal != count.fact)
                 count.standing = self._standing_of(count, is_withdrawn=gone)
         if (own := self._counts.get(self._key)) and own.standing in (Standing.REFUSED, Standing.LAPSED):
-            self._answers.pop(own.id, None)  # Without its author's own answer, no latecomer is asked.
+            self._answers.pop(own.id, None)  # Withdraw our own acceptance, so that no latecomer is asked.
 
     def agreed_variant(self) -> Variant | None:
         """For the opener: the table's variant with a card that everyone has now accepted."""

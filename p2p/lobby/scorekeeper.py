@@ -17,7 +17,7 @@ from p2p.log.terms import Terms
 
 SERIALS_APART = 4000
 DIFFERS_AFTER_S = 8
-"""A game that is refused for a moment, while the others fetch it too, is no cause for alarm."""
+"""How long to wait before reporting a difference, since the others may still be fetching that game."""
 MAX_REFUSED = 8
 """Nothing more is fetched from someone who lists this many games that do not count here."""
 
@@ -89,9 +89,10 @@ class Scorekeeper:
                 self.ledger = self.ledger.with_excuse(excuse)
 
     def excuse_self(self, *, leaving: bool) -> None:
-        """The last to sit out keeps their say, and so do the last two to leave a match unfinished.
+        """Sign that the next game need not wait for us, unless too few people would be left.
 
-        If only one did, they could add any games overnight, and the others could not go on without them.
+        The last to sit out keeps their say, and so do the last two to leave a match unfinished. If only one
+        person kept it, they could add any games overnight, and the others could not go on without them.
         """
         last, fewest = self.ledger.last(self.ledger.match), 2 if leaving and self.has_stake else 1
         others = self.ledger.needed(last) - {self._key} if last else ()
@@ -139,7 +140,11 @@ class Scorekeeper:
         )
 
     def consent(self, *, by_a_person: bool) -> None:
-        """Only a person who has been asked can give up a match for one whose games may be made up."""
+        """Agree to the opener's other match.
+
+        Its games could be made up, so only a person who has had time to read the question may give up a stake
+        for a match that has already begun.
+        """
         was_asked = self._asking_since_s is not None and self._now_s - self._asking_since_s >= SEATS_SHOWN_S
         if self._other_match and (
             was_asked if by_a_person else not (self._other_match[1] == "begun" and self.has_stake)
@@ -183,7 +188,7 @@ class Scorekeeper:
         return self.ledger.stakeholders(self.stamp.match) if self.stamp.first_to else frozenset()
 
     def score(self, *, playing: bool) -> Score:
-        """A champion stays on the screen until the next match's first game, or a new goal."""
+        """The score to show. A finished match's stays until the next match's first game, or a new goal."""
         latest = self.ledger.score(self.ledger.match)
         stays = latest.champion and latest.first_to == self.stamp.first_to and not playing
         return latest if stays or self.asks_consent else self.ledger.score(self.stamp.match)
@@ -254,7 +259,7 @@ class Scorekeeper:
         return self._agreed == (result.match, "begun")
 
     def _overtakes_our_game(self, result: GameResult) -> bool:
-        """Until a game of our own has its result, nothing shows who may play the next."""
+        """Whether this result, of a game without us, rivals or follows a game of ours that is unfinished."""
         if (begun := self.ledger.begun) is None or begun.match != result.match or self._key in result.people:
             return False
         return result.number >= begun.number and self.ledger.next_stamp(begun.match, begun.first_to) == begun
@@ -275,7 +280,10 @@ class Scorekeeper:
         )
 
     def _has_quorum(self, last: GameResult, keys: set[bytes]) -> bool:
-        """A guest who is new to the match missed any older release's goodbye, and trusts the opener."""
+        """Whether these may play after `last`.
+
+        A guest who is new to the match trusts the opener on this, having missed any older release's goodbye.
+        """
         is_new = self._key not in self.ledger.people(last.match)
         trusts = is_new and self._opener is not None and not self._opener.facts.waiting
         return (trusts and bool(keys & last.people)) or self.ledger.allows(last, keys)

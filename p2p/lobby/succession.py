@@ -57,7 +57,7 @@ class Claim(NamedTuple):
 
     @property
     def _strength(self) -> tuple[object, ...]:
-        """One person's game against bots draws nobody."""
+        """A sort key for claims. A table with only one person does not count as settled."""
         return self.settled and self.people > 1, *self[2:]
 
 
@@ -82,7 +82,7 @@ class Vacancy:
         return now_s - self._since_s
 
     def is_our_turn(self, ahead: Iterable[bytes], now_s: float, *, said_goodbye: bool) -> bool:
-        """Only those who were here when the vacancy began are given their turn, if we know who they were."""
+        """Whether we have waited out the turns of those `ahead`, skipping any known to have been absent."""
         turns = sum(self._present is None or key in self._present for key in ahead)
         return (
             self.lasted_s(now_s)

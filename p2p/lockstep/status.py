@@ -117,6 +117,11 @@ class GameStatus:
         return self.task.activity
 
     @property
+    def gone(self) -> tuple[tuple[Seat, str], ...]:
+        """Each seat that was dropped, and why."""
+        return tuple((number, seat.out) for number, seat in enumerate(self.seats) if seat.out)
+
+    @property
     def is_agreeing(self) -> bool:
         """Not everyone has signed the terms yet."""
         return self.task == TaskName.AGREE

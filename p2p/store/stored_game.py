@@ -93,9 +93,8 @@ class StoredGame:
         if status.trouble:
             return
         end, disputed = status.result, status.rival_winners is not None
-        gone = tuple((number, seat.out) for number, seat in enumerate(status.seats) if seat.out)
         result = GameResult.of(
-            self.node.terms, end.winners if end else (), bool(end and end.final), disputed, gone
+            self.node.terms, end.winners if end else (), bool(end and end.final), disputed, status.gone
         )
         own = self.own and status.seats[self.own.seat]
         left: Outcome = "resigned" if own and own.resigned else "dropped" if own and own.out else "unfinished"
