@@ -15,6 +15,7 @@ import time
 from bisect import bisect
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import sqrt
 from random import Random
 from statistics import correlation, fmean, stdev
@@ -122,7 +123,8 @@ def _gaps(choice: JudgedChoice, rng: Random) -> list[float]:
                 whims = Random(seed)
                 dealer.play_legal(move)
                 while isinstance(dealer.need, Choose):
-                    dealer.play_legal(choose("mixed", dealer.view(dealer.need.seat), whims))
+                    forgetful = replace(dealer.view(dealer.need.seat), history=())  # Its start is missing.
+                    dealer.play_legal(choose("mixed", forgetful, whims))
                 results.append(share(dealer.need, choice.seat))
             gaps.append(results[0] - results[1])
     return gaps

@@ -36,7 +36,7 @@ SLIM, HOPES = 0.25, 50
 """A hint gives a chance below SLIM only if one of the likeliest moves wins in one of HOPES deals."""
 
 
-def noise(chance: float) -> float:
+def _noise(chance: float) -> float:
     """How far the network's opinion of two moves may be out. It errs less when a game is all but decided."""
     return NOISE * max(0.4, sqrt(4 * chance * (1 - chance)))
 
@@ -206,7 +206,8 @@ class NetworkAnalyst:
         close = [
             (move, chance)
             for move, chance in chances.items()
-            if top - chance < noise((top + chance) / 2) and self.evaluator.in_effect(view.state, move) == move
+            if top - chance < _noise((top + chance) / 2)
+            and self.evaluator.in_effect(view.state, move) == move
         ]
         return dict(close[:CLOSER_LOOKS])
 

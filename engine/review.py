@@ -16,7 +16,6 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine import draws
-from engine.analyst import NOISE, noise
 from engine.game import Analyst, Move, Over, Seat, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
@@ -29,6 +28,8 @@ EFFORT = 100_000
 """About how many moves are simulated to confirm mistakes. Each seat has an equal part."""
 LEAST_EFFORT = 2_500
 """No trial is begun with less effort than this left."""
+LEAST_LOSS = 0.065
+"""A choice that costs less is not called a mistake. Such small ones too often fail an independent check."""
 WORST = 3
 """How many mistakes are listed for each player, and how many of a player's are tried at a time."""
 OPENING_HANDS = 300
@@ -181,8 +182,7 @@ def _doubt(analyst: Analyst[View], view: View, played: Move) -> _Doubt | None:
     better = next(iter(chances))
     loss, computed = chances[better] - chances[played], analyst.computed(view, better)
     computed = computed and analyst.computed(view, played)
-    believed = loss > (NOISE if computed else noise(chances[better] - loss / 2))
-    return _Doubt(better, loss, computed) if believed else None
+    return _Doubt(better, loss, computed) if loss >= LEAST_LOSS else None
 
 
 def _confirmed(
@@ -211,7 +211,7 @@ def _confirmed(
         for n, verdict in zip(wave, spread(try_out, list(wave.values())), strict=True):
             waiting.remove(n)
             left[choices[n].seat] -= verdict.effort
-            if verdict.cost:
+            if verdict.cost >= LEAST_LOSS:
                 costs[n] = min(verdict.cost, doubts[n].loss)
             progress(1 - max(0, sum(left.values())) / (share * len(left)))
 

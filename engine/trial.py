@@ -14,7 +14,7 @@ from engine.game import Move
 from engine.view import View
 
 LEAST_COST = 0.05
-"""A smaller gap between two moves depends too much on who plays on to be called a mistake."""
+"""A witness that sees a smaller gap than this does not support the suspicion."""
 
 
 class Suspicion(NamedTuple):
