@@ -70,8 +70,19 @@ def dvorak(table):
     return True
 
 
+def _next_key(text):
+    if "r rematch" in text:
+        return "r"
+    # Dvorak Poker's Banks fill soonest if the player banks a card each turn and plays no Action.
+    for label in ("b bank it", "e end turn"):
+        if label in text and "Enter confirm" not in text:
+            return label[0]
+    # Where several cards must be picked, Enter on a picked one would put it back.
+    return "right" if "Enter put back" in text else "enter"
+
+
 def photograph(out, size, ready, *arguments):
-    """Press Enter through a game against bots until it is ready for its picture."""
+    """Play a game against bots until it is ready for its picture."""
     from tests.support.terminal import Program
 
     with tempfile.TemporaryDirectory() as home:
@@ -83,7 +94,7 @@ def photograph(out, size, ready, *arguments):
                     picture(table.screen).quantize(128).save(out, optimize=True)
                     return
                 table.let_go()
-                table.answer("r" if "r rematch" in table.text else "enter")
+                table.answer(_next_key(table.text))
     sys.exit("These games offered no good picture. Try again.")
 
 

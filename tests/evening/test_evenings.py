@@ -66,7 +66,7 @@ async def test_the_opener_and_then_the_successor_leave_a_private_table_and_come_
     go_on(rest)
     ann.rematches = bob.rematches = True
     await room.until(lambda: agree(laptops))
-    assert opener(room) is rest[0] and ann.now.lobby.code == run.CODE
+    assert opener(room) is rest[0] and ann.now.lobby.code == CODE
 
 
 @pytest.mark.parametrize("way", ["resume", "join"])
