@@ -199,7 +199,11 @@ class Ledger:
         so_far = Score.of(earlier)
         if earlier and (so_far.first_to != stamp.first_to or (so_far.champion and not so_far.provisional)):
             return False
-        last = earlier[-1] if earlier else None if invited else self.last(self.match)
+        # A match that has no result yet has no people, so those of the latest game speak for it.
+        latest = self.last(self.match) or next(reversed([*self.results.values()]), None)
+        last = earlier[-1] if earlier else None if invited else latest
+        if last and not earlier and len(result.people & self.people(last.match).keys()) < 2:
+            return False  # Whoever is left alone in a match does not speak for it in another.
         # A latecomer knows nobody yet, and so asks everyone who has a seat.
         entitled = result.people.union(self.people(last.match) if last else ())
         asked = accounts.keys() & entitled if last or held else set(accounts)

@@ -124,6 +124,21 @@ def test_a_strangers_match_counts_only_at_a_table_whose_opener_counts_it():
     assert [ledger.accepts(other, said, invited=invited) for invited in (False, True)] == [False, True]
 
 
+def test_the_one_person_whom_a_match_still_needs_brings_no_other_match_unasked():
+    first, alone, together = game(1, "ABC"), game(1, "BZ", match=9), game(1, "AB", match=9)
+    ledger = Ledger.of(ORIGIN, [first])
+    for key in keys("AC"):
+        ledger = ledger.with_excuse(Excuse(key, first.game_id))
+    for other in (alone, together):
+        assert ledger.accepts(other, accounts(B=[first, other]), invited=False) == (other is together)
+
+
+def test_spare_seats_bring_no_match_to_someone_whose_own_has_no_result_yet():
+    first, other = game(1, "ABC"), game(1, "BZ", match=9)
+    ledger = replace(Ledger.of(ORIGIN, [first]), match=1)
+    assert not ledger.accepts(other, accounts(B=[first, other], Z=[other], C=[first]), invited=False)
+
+
 def test_no_game_follows_a_champion():
     games = [game(number, "AB") for number in (1, 2, 3, 4)]
     ledger = Ledger.of(ORIGIN, games[:3])

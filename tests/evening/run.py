@@ -200,7 +200,7 @@ def _waits_for_the_absent(laptop, party):
     """After a break, or before a first game, a person starts the game once all who are coming are ready."""
     lobby, game = laptop.now.lobby, laptop.now.game
     ready = {member.name for member in lobby.members if member.connected and member.ready}
-    return not (lobby.champions or (game and not game.result)) and ready >= {it.name for it in party.present}
+    return not (game and not game.result) and ready >= {it.name for it in party.present}
 
 
 def _try(seed, *, as_release_2):
