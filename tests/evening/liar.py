@@ -43,7 +43,9 @@ def forks(log, seats):
     machine, own = verify(log).machine, {it.seat for it in seats}
     moves = [at for at, record in enumerate(machine.kept) if getattr(record, "task", None) == "move"]
     others = set(range(len(machine.terms.players))) - own
-    if moves and not machine.tip.gone and len(own) > len(others):  # The others are voted out after the event.
+    if (
+        moves and not machine.tip.gone and len(own) > len(others) > 0
+    ):  # The others are voted out after the event.
         yield _won_by_the_first(
             Sitting.of(machine.terms, seats, machine.kept[: moves[0]]).drop(*others)
         ).log()

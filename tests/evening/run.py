@@ -119,6 +119,12 @@ class Party:
             for laptop in lobbies:
                 laptop.send(Rematch())
 
+    def stop_sitting_out(self):
+        """There may be too few left to play without them."""
+        for laptop in self.present:
+            if laptop.driver and laptop.driver.peer.facts.sitting_out:
+                laptop.send(SitOut(wanted=False))
+
     async def _come(self, laptop):
         if not laptop.is_on and (tables := [it for it in self.present if it.advert]):
             laptop.start(Join(f"{self.rng.choice(tables).ip}:{PORT}", self.code))
@@ -178,6 +184,7 @@ async def evening(room):
             laptop.send(Start())
         if waited_s > 20 and int(waited_s) % 10 == 0:
             party.play_again_if_their_matches_differ()
+            party.stop_sitting_out()
         await trio.sleep(1)
     await room.watcher.audit(party.people)
     assert all(it.now.lobby.settings.first_to and it.now.lobby.code == party.code for it in party.present)
