@@ -53,7 +53,9 @@ class Rows:
         home = self.scratch / "resumed"
         saved = self._saved
         shutil.rmtree(home)
-        shutil.copytree(saved, home)
+        # Each program has its own format for a game's file, and makes a missing one from the keys.
+        shutil.copytree(saved, home, ignore=shutil.ignore_patterns("*.json"))
+        _command(tree, "games", DEALERLESS_HOME=str(home))
         return _screen(tree, b"River", "resume", DEALERLESS_HOME=home)
 
     def verify_folder(self, tree):
@@ -157,9 +159,10 @@ def _environment(tree, **more):
     return {"PYTHONPATH": str(tree), "PYTHONSAFEPATH": "1", "DEALERLESS_INTERFACE": "127.0.0.1", **more}
 
 
-def _command(tree, *args):
+def _command(tree, *args, **more):
     command = [sys.executable, "-Sc", TIMER, sys.executable, "-m", "cli", *args]
-    return tuple(map(float, subprocess.check_output(command, env=os.environ | _environment(tree)).split()))
+    timed = subprocess.check_output(command, env=os.environ | _environment(tree, **more))
+    return tuple(map(float, timed.split()))
 
 
 def _screen(tree, word, *args, **more):

@@ -56,7 +56,8 @@ def _report_result(log: Path, *, as_json: bool) -> bool:
     line = events.result(report.terms.game, names, [names[seat] for seat in report.winners], report.head, log)
     line = {**line, **events.standing([names[seat] for seat in report.unconfirmed], report.disputed)}
     if as_json:
-        emit(line)
+        unknown = dict.fromkeys(names)  # A log does not say who had help.
+        emit({**line, "hints": unknown, "bot_moves": unknown})
     else:
         say(f"That game is over. {events.in_words(line)}")
     return True

@@ -44,7 +44,8 @@ def test_a_killed_seat_is_waited_for_and_resumes_but_only_once(start, tmp_path):
     bob = start("resume", moved, *AUTO, **away)
     agreed(ann, watcher, bob)
     assert ann.lines()[:-1] == bob.lines()[:-1] == watcher.lines()[:-1]
-    assert start("resume", moved, "--json", **away).lines() == bob.lines()[-1:]
+    unknown = {count: {"Ann": None, "Bob": None} for count in ("hints", "bot_moves")}
+    assert start("resume", moved, "--json", **away).lines() == [bob.lines()[-1] | unknown]
 
 
 def test_strangers_who_idle_or_send_garbage_do_not_stop_a_game(start):
