@@ -220,11 +220,12 @@ class Score:
 
     @property
     def champion(self) -> str | None:
-        """A sole leader who has reached the goal. Level leaders play a decider."""
+        """A leader at the goal whom no missing game could catch up with. Level leaders play a decider."""
         if self.first_to is None or not self.rows:
             return None
         (name, most), *others = self.rows
-        return name if most >= self.first_to and all(wins < most for _, wins in others) else None
+        runner_up = max((wins for _, wins in others), default=0)
+        return name if most >= self.first_to and most > runner_up + len(self.missing) else None
 
 
 def in_order(results: Iterable[GameResult]) -> list[GameResult]:

@@ -61,7 +61,15 @@ def test_order_and_repeats_make_no_difference():
     score = scores[0]
     assert all(other == score for other in scores)
     assert (score.games, score.provisional, score.missing) == (3, 1, (3,))
-    assert (score.rows, score.champion) == ((("Ann", 2), ("Bob", 1)), "Ann")
+    assert (score.rows, score.champion) == ((("Ann", 2), ("Bob", 1)), None)
+
+
+def test_nobody_is_champion_while_missing_games_could_level_the_score():
+    """A player who comes back sees the latest game before the logs of those that they missed."""
+    games = [result(1, 0), result(2, 1), result(3, 0, 1), result(4, 1)]
+    for size in range(len(games)):
+        assert {Score.of(some).champion for some in itertools.combinations(games, size)} <= {None, "Bob"}
+    assert Score.of([result(1, 0), result(3, 0)]).champion == "Ann"
 
 
 def test_a_disputed_game_does_not_count_and_is_not_missing_but_no_dispute_undoes_a_final_result():
