@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import cached_property
 
 from engine.dvorak.schema import ACE_UP_YOUR_SLEEVE, SCHEMA
-from engine.dvorak.sentences import CardSentence, OnlyInShowdown
+from engine.dvorak.sentences.base import CardSentence
+from engine.dvorak.sentences.turns import OnlyInShowdown
 from engine.dvorak.steps import HAND, IN_PLAY, TARGET, YOU, all_of
 from engine.variants.model import Section, Variant
 from engine.variants.names import CARD_NAMES, RANK_OF

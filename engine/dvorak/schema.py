@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from engine.dvorak import designers_sentences as own
-from engine.dvorak import exchanges, gambles
-from engine.dvorak import sentences as say
 from engine.dvorak.kinds import ANY
+from engine.dvorak.sentences import designers as own
+from engine.dvorak.sentences import exchanges, gambles, hands, piles, turns
+from engine.dvorak.sentences.base import CardSentence
 from engine.dvorak.steps import BANK, HAND, RIVER, TARGET
 from engine.variants.grammar import Grammar
 from engine.variants.model import Schema, Section, Setting, Variant
@@ -20,7 +20,7 @@ REFILL_TO = Setting(
 )
 
 
-def _card(name: str, title: str, *sentences: say.CardSentence) -> Section:
+def _card(name: str, title: str, *sentences: CardSentence) -> Section:
     return Section(name, title, sentences=sentences)
 
 
@@ -40,21 +40,13 @@ _LIMITS = {
 
 class DvorakSchema(Schema):
     grammar = Grammar(
-        *(say.Draw, say.Discard, say.PlayersDraw, say.PlayersDiscard, say.MoveCards, say.TurnUpInto),
-        *(
-            say.Search,
-            say.ShowHand,
-            say.DiscardAll,
-            say.DiscardOwn,
-            say.Give,
-            say.Steal,
-            say.MissTurn,
-            say.MissOwnTurn,
-        ),
-        *(say.Tribute, say.PassCards),
+        *(piles.Draw, piles.Discard, piles.PlayersDraw, piles.PlayersDiscard),
+        *(piles.MoveCards, piles.TurnUpInto, piles.Search),
+        *(hands.ShowHand, hands.DiscardAll, hands.DiscardOwn, hands.Give, hands.Steal),
+        *(turns.MissTurn, turns.MissOwnTurn, hands.Tribute, hands.PassCards),
         *(exchanges.SwapHands, exchanges.SwapBanks, exchanges.PassHands, exchanges.PassBanks),
-        *(say.Reverse, say.AnotherAction, say.AnotherThing),
-        *(gambles.Gamble, gambles.GambleForIt, gambles.Otherwise, say.OnlyInShowdown, say.Nothing),
+        *(turns.Reverse, turns.AnotherAction, turns.AnotherThing),
+        *(gambles.Gamble, gambles.GambleForIt, gambles.Otherwise, turns.OnlyInShowdown, turns.Nothing),
         *(own.SetAside, own.Rabbit, own.SearchToComplete, own.SearchForKin, own.BankMatches, own.Swap),
         *(own.DiscardColour, own.BeheadHand, own.BeheadBank, own.Rob, own.Fetch),
         limits=_LIMITS,
@@ -63,16 +55,16 @@ class DvorakSchema(Schema):
     names = RANKS_AND_CARDS
     parents = RANK_OF
     standard = (
-        _card("2", "Two-Eared Rabbit Poker", say.OnlyInShowdown(), own.Rabbit()),
-        _card("3", "Draw 3 Again", say.Draw(3)),
+        _card("2", "Two-Eared Rabbit Poker", turns.OnlyInShowdown(), own.Rabbit()),
+        _card("3", "Draw 3 Again", piles.Draw(3)),
         _card("4", "Four Score", own.SearchToComplete(BANK)),
-        _card("5", "50/50", say.Discard(1, "bank"), say.TurnUpInto(1, BANK)),
-        _card("6", "Crossing the River Six", say.TurnUpInto(1, RIVER)),
+        _card("5", "50/50", piles.Discard(1, "bank"), piles.TurnUpInto(1, BANK)),
+        _card("6", "Crossing the River Six", piles.TurnUpInto(1, RIVER)),
         _card("7", "Lucky Seven", own.BankMatches(3)),
         _card("8", "Crazy Eights", own.SearchForKin(HAND)),
         _card("9", "Cloud Nine", own.Swap(who=TARGET)),
         _card("10", "10 Kinds of People", own.DiscardColour()),
-        _card("J", "Jack", say.Steal(1)),
+        _card("J", "Jack", hands.Steal(1)),
         _card("Q", "Heads Will Roll", own.BeheadHand(who=TARGET), own.BeheadBank(who=TARGET)),
         _card("K", "King Player", own.Rob()),
         ACE_UP_YOUR_SLEEVE,
@@ -88,7 +80,7 @@ class DvorakSchema(Schema):
         for before, sentence in pairwise((None, *sentences)):
             if isinstance(sentence, gambles.Otherwise) and not isinstance(before, gambles.Wager):
                 return f"'{sentence}' must come just after a sentence that begins 'Turn up a card: if'."
-        twice = next((it for it in (say.OnlyInShowdown(), own.SetAside()) if sentences.count(it) > 1), None)
+        twice = next((it for it in (turns.OnlyInShowdown(), own.SetAside()) if sentences.count(it) > 1), None)
         return f"'{twice}' can stand only once on a card." if twice else None
 
 

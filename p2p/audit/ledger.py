@@ -107,19 +107,21 @@ class Ledger:
     def last(self, match: int) -> GameResult | None:
         return self.matches[match][-1] if match in self.matches else None
 
-    def people(self, match: int) -> dict[bytes, GameResult]:
-        """All who have played in a match, each with their latest game."""
-        return self._people.get(match, {})
+    def names(self, match: int) -> dict[bytes, str]:
+        """All the people who have played in a match, with the names that they last played under."""
+        latest = self._latest_games.get(match, {}).items()
+        return {key: player.name for key, game in latest for player in game.players if player.key == key}
 
     @cached_property
-    def _people(self) -> dict[int, dict[bytes, GameResult]]:
+    def _latest_games(self) -> dict[int, dict[bytes, GameResult]]:
+        """By match, and then by person."""
         return {
             match: {key: it for it in games for key in it.people} for match, games in self.matches.items()
         }
 
     def stakeholders(self, match: int) -> Keys:
         """A match's people, less those who resigned their latest game or were excused after it."""
-        latest = self.people(match).items()
+        latest = self._latest_games.get(match, {}).items()
         return Keys(key for key, it in latest if key in it.willing - self._excused(it))
 
     def next_stamp(self, match: int, first_to: int | None) -> Stamp | None:
@@ -202,10 +204,10 @@ class Ledger:
         # A match that has no result yet has no people, so those of the latest game speak for it.
         latest = self.last(self.match) or next(reversed([*self.results.values()]), None)
         last = earlier[-1] if earlier else None if invited else latest
-        if last and not earlier and len(result.people & self.people(last.match).keys()) < 2:
+        if last and not earlier and len(result.people & self.names(last.match).keys()) < 2:
             return False  # Whoever is left alone in a match does not speak for it in another.
         # A latecomer knows nobody yet, and so asks everyone who has a seat.
-        entitled = result.people.union(self.people(last.match) if last else ())
+        entitled = result.people.union(self.names(last.match) if last else ())
         asked = accounts.keys() & entitled if last or held else set(accounts)
         agreed = {key for key in asked if any(map(said.agrees_with, accounts[key]))}
         # Someone who counts nothing in its place may just have missed it too.

@@ -12,7 +12,8 @@ from p2p.client.finder import Contact
 from p2p.client.model import Host, Options, Resume, Snapshot
 from p2p.client.publisher import Publisher
 from p2p.errors import UserError
-from p2p.lobby.peer import LobbyPeer, LocalPlayer
+from p2p.lobby.attendee import LocalPlayer
+from p2p.lobby.peer import LobbyPeer
 from p2p.log.signing import Signer
 from p2p.net.addresses import Address
 from p2p.net.channel import TableKeys
@@ -59,7 +60,8 @@ class ArrivalBuilder:
         name = tidy(plan.table or "", MAX_TABLE_CHARS) or f"{self._options.name}'s table"
         player = self._player(identity.identity(), self._options.name, offline=plan.offline)
         peer = LobbyPeer(player, b"", Ledger(b""), self._tell, time.time)
-        peer.open_table(name, plan.settings, tidy(plan.first or ""), plan.players, plan.bots, plan.level)
+        first = tidy(plan.first or "")
+        peer.leadership.open_table(name, plan.settings, first, plan.players, plan.bots, plan.level)
         table = SavedTable(peer.keeper.ledger, peer.key, player.name, peer.id, name, plan.code, plan.port)
         return Arrival(peer, replace(table, offline=plan.offline), TableKeys(plan.code), logs)
 
@@ -70,8 +72,7 @@ class ArrivalBuilder:
         """
         banner, hints, taken = contact.found.banner, (contact.found.address,), {contact.key, *taken}
         seats, code = saved.seats_at(contact.origin, banner.table_id), contact.keys.code
-        # An evening's origin is announced, so any table can claim it. Only the code shows that a table is
-        # real.
+        # Any table can claim an evening's origin, which is announced. Only the code proves that it is ours.
         if any(seat.code and normal_code(seat.code) != normal_code(code or "") for seat in seats):
             raise UserError(
                 f"{banner.table} passes itself off as a private table of yours, but lacks its code. "
@@ -130,7 +131,7 @@ class ArrivalBuilder:
         peer.restore(seat.roster, seat.settings, seat.name, last, resumes=terms is not None)
         if seat.hosting or seat.offline:
             bots = [local.signer for local in stored.node.seats] if stored else []
-            peer.reopen(bots, saved.has_begun, trio.current_time())
+            peer.leadership.reopen(bots, saved.has_begun, trio.current_time())
         logs = LogNames.after(seat.log) if seat.log else LogNames(None)
         return Arrival(peer, seat, TableKeys(seat.code), logs, (), stored)
 

@@ -1,7 +1,7 @@
 """Bots at a live table: they think in a worker thread, and their moves go the way of a person's."""
 
-import random
 from collections.abc import Callable
+from random import Random
 
 import trio
 
@@ -48,7 +48,7 @@ class BotDriver:
             bots.choose,
             level if level in bots.LEVELS else STAND_IN,
             view,
-            random.Random(),
+            Random(),
             abandon_on_cancel=True,
         )
         await trio.sleep_until(due_s)

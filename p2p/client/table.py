@@ -132,7 +132,7 @@ class TableDriver:
         return self.peer.company.is_spectator(key)
 
     def claim(self) -> object:
-        return self.peer.claim()
+        return self.peer.leadership.claim()
 
     def meet(self, key: bytes, claim: object) -> None:
         self.peer.company.meet(key, claim, trio.current_time())

@@ -79,7 +79,7 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
         lobby = table.lobby
         has_bots = peer.is_opener and lobby and lobby.games_played and any(it.bot for it in lobby.members)
         waits = lobby and lobby.wait and not peer.player.watches
-        return not (patient or (has_bots and not waits) or peer.company.people or peer.game.is_busy)
+        return not (patient or (has_bots and not waits) or peer.company.other_players or peer.game.is_busy)
 
     while True:
         await table.settled.until(alone)

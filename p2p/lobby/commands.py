@@ -1,4 +1,4 @@
-"""What a user can ask of the lobby. `LobbyPeer.handle` carries each out."""
+"""What a user can ask of the lobby. `handling` carries each out."""
 
 from dataclasses import dataclass
 

@@ -14,6 +14,7 @@ from p2p.lobby.notes import Here, Present, Roster
 from p2p.lobby.succession import CLAIM_LASTS_S, Claim
 from p2p.lockstep.status import SeatStatus
 from p2p.log.signing import Signer
+from p2p.log.terms import Terms
 from p2p.ratelimit import TokenBucket
 from p2p.text import tidy_chat
 
@@ -38,9 +39,10 @@ class Company:
         self.is_with_opener = False
         """Whether this process is the opener, or has been connected to it since stock was last taken."""
         self._broken: set[bytes] = set()
-        self.is_restored = False
+        self._is_restored = False
         """The evening was taken up from the disk, which keeps only those who played or are in the roster."""
-        self.stampers: set[bytes] = set()
+        self._stampers: set[bytes] = set()
+        """Those who have stamped a nonce, which release 1 never does."""
         self.unreadable: str | None = None
         """Why this program cannot play at the table."""
         self._signer, self._played_as, self._tell = signer, played_as, tell
@@ -52,6 +54,10 @@ class Company:
         self.id, self.opener, self.present, self.heard = table_id, None, {self._signer.key: here}, {}
         self._gossip = LobbyGossip(self._signer, table_id, self.is_player, int(unix_s * 1000))
         self._claims: dict[bytes, tuple[Claim, float]] = {}
+
+    def restore(self, roster: Roster, last: Terms | None) -> None:
+        self.roster, self._is_restored = roster, True
+        self._stampers = {it.key for it in (last.players if last else ()) if Stamp.read(it.nonce)}
 
     # What arrives.
 
@@ -81,8 +87,8 @@ class Company:
     def meet(self, key: bytes, claim: object, now_s: float) -> None:
         """Someone at another table has said how it stands. Raises ProtocolError."""
         # A stranger is heard only while we are alone at a resumed table, which they could join anyway.
-        is_alone = self.opener == self._signer.key and not self.people
-        if key in self.known or (self.is_restored and is_alone):
+        is_alone = self.opener == self._signer.key and not self.other_players
+        if key in self.known or (self._is_restored and is_alone):
             self._claims[key] = Claim.read(claim), now_s
 
     def take_stock(self, here: Here, now_s: float) -> None:
@@ -96,10 +102,10 @@ class Company:
             settings = self.roster.settings._replace(**dict(opener.settings))
             if settings != self.roster.settings:
                 self.roster = replace(self.roster, settings=settings)
-        for key, said in self.people.items():
+        for key, said in self.other_players.items():
             self._pauses.hear(key, said.pauses, said.facts.release)
-            if key not in self.stampers and Stamp.read(said.nonce):
-                self.stampers.add(key)
+            if key not in self._stampers and Stamp.read(said.nonce):
+                self._stampers.add(key)
 
     # What is sent.
 
@@ -159,8 +165,8 @@ class Company:
         return [claim for claim, at_s in self._claims.values() if now_s - at_s < CLAIM_LASTS_S]
 
     @property
-    def people(self) -> Present:
-        """The other players who are present."""
+    def other_players(self) -> Present:
+        """Those who are present."""
         others = ((key, here) for key, here in self.present.items() if key != self._signer.key)
         return {key: here for key, here in others if here.purpose != "watch" and self.is_player(key)}
 
@@ -186,7 +192,7 @@ class Company:
 
     def openers_release(self, origin: bytes) -> int:
         """The opener's release. One that has stamped a nonce or taken over cannot claim to be release 1."""
-        is_later = self.opener in self.stampers or self.id != origin
+        is_later = self.opener in self._stampers or self.id != origin
         return max(here.facts.release, 1 + is_later) if (here := self.openers_word) else RELEASE
 
     @property

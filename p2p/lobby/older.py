@@ -34,8 +34,6 @@ def is_excused(here: Here) -> bool:
 
     It is excused when it sits out, or leaves without a saved seat. A stamped nonce rules out release 1, so a
     relay cannot make a later release look like release 1 by holding back its attendance note.
-
-    Release 1 stamps no nonce, so a relay cannot pass a later one off as it by holding back the attendance.
     """
     is_older = here.facts.release == 2 or (here.facts.release == 1 and not Stamp.read(here.nonce))
     return is_older and (here.facts.sitting_out or (here.leaving and not here.game))

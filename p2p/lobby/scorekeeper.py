@@ -28,6 +28,13 @@ class _Refused(NamedTuple):
     evidence: Path | None
 
 
+class _OtherMatch(NamedTuple):
+    """A match that the opener has turned to, and that the user must agree to."""
+
+    serial: int
+    kind: Literal["new", "begun"]
+
+
 class Scorekeeper:
     def __init__(self, signer: Signer, ledger: Ledger) -> None:
         self.ledger = ledger
@@ -39,14 +46,13 @@ class Scorekeeper:
         self.announced: set[bytes] = set()
         """The games that a roster has named."""
         self._signer, self._key, self._table_id, self._now_s = signer, signer.key, b"", 0.0
-        self._people: Present = {}
+        self._others: Present = {}
         self._opener: Here | None = None
         self._followed: set[bytes] = set()
         self._refused: dict[tuple[bytes, Held], _Refused] = {}
         """By holder, so that a false log from one does not discredit the same game from another."""
-        self._other_match: tuple[int, Literal["new", "begun"]] | None = None
-        """The match that the opener has turned to, if the user must be asked, and whether it has begun."""
-        self._agreed: tuple[int, str] | None = None
+        self._other_match: _OtherMatch | None = None
+        self._agreed: _OtherMatch | None = None
         self._asking_since_s: float | None = None
         self._brought_nothing = not ledger.results
         self._came_in_time = False
@@ -54,10 +60,10 @@ class Scorekeeper:
 
     # What happens.
 
-    def hear(self, table_id: bytes, people: Present, opener: bytes | None, now_s: float) -> None:
-        """`people` are the others who are present, and have a seat or have played."""
-        self._table_id, self._people, self._now_s = table_id, people, now_s
-        self._opener = people.get(opener or b"")
+    def hear(self, table_id: bytes, others: Present, opener: bytes | None, now_s: float) -> None:
+        """`others` are those who are present, and have a seat or have played."""
+        self._table_id, self._others, self._now_s = table_id, others, now_s
+        self._opener = others.get(opener or b"")
 
     def follow(self, results: Iterable[GameResult]) -> None:
         """Take the results of the games that this process plays or looks on at."""
@@ -105,26 +111,28 @@ class Scorekeeper:
     def look_ahead(self, first_to: int | None) -> None:
         """Settle the next stamp. The opener chooses its match, and this ledger gives its number."""
         ledger, theirs = self.ledger, Stamp.read(self._opener.nonce) if self._opener else None
-        chosen = [theirs.match] if theirs else [ledger.match] * bool(ledger.results or ledger.begun)
+        chosen = [theirs.match] if theirs else [ledger.match] if ledger.results or ledger.begun else []
         stamps = (ledger.next_stamp(match, first_to) for match in (*chosen, self._new_serial()))
-        self.stamp, self._other_match = next(filter(None, stamps)), None
-        if self._opener and self.has_stake and self.stamp.match != ledger.match:
-            self._other_match = self.stamp.match, "new"
-        if self._opener and theirs:
-            self._came_in_time |= not self._opener.held
-            known = self.stamp.match in (*ledger.matches, ledger.begun and ledger.begun.match)
-            if not (known or self._is_latecomer) and theirs.number > 1 and theirs.match == self.stamp.match:
-                self._other_match = self.stamp.match, "begun"
+        self.stamp = next(filter(None, stamps))
+        if self._opener and theirs and not self._opener.held:
+            self._came_in_time = True
+        self._other_match = self._find_other_match(theirs) if self._opener else None
         if self.stamp.match != ledger.match and self.stamp.match in ledger.matches and not self.asks_consent:
             self.ledger = replace(ledger, match=self.stamp.match)
-        if not self.asks_consent or any(
-            self.wanted()
-        ):  # A result that is on its way may settle the question.
+        # A result that is on its way may settle the question.
+        if not self.asks_consent or any(self.wanted()):
             self._asking_since_s = None
         elif self._asking_since_s is None:
             self._asking_since_s = self._now_s
         self.wait = self._wait()
         self.saw_all &= not (self.wait and self.wait.needed)
+
+    def _find_other_match(self, theirs: Stamp | None) -> _OtherMatch | None:
+        ledger, serial = self.ledger, self.stamp.match
+        is_known = serial in (*ledger.matches, ledger.begun and ledger.begun.match)
+        if theirs and theirs.match == serial and theirs.number > 1 and not (is_known or self._is_latecomer):
+            return _OtherMatch(serial, "begun")
+        return _OtherMatch(serial, "new") if self.has_stake and serial != ledger.match else None
 
     @property
     def asks_consent(self) -> bool:
@@ -133,11 +141,8 @@ class Scorekeeper:
 
     @property
     def question(self) -> Literal["new", "begun"] | None:
-        return (
-            self._other_match[1]
-            if self._other_match and self.asks_consent and self._asking_since_s is not None
-            else None
-        )
+        is_asked = self.asks_consent and self._asking_since_s is not None
+        return self._other_match.kind if self._other_match and is_asked else None
 
     def consent(self, *, by_a_person: bool) -> None:
         """Agree to the opener's other match.
@@ -145,11 +150,12 @@ class Scorekeeper:
         Its games could be made up, so only a person who has had time to read the question may give up a stake
         for a match that has already begun.
         """
+        if (other := self._other_match) is None:
+            return
         was_asked = self._asking_since_s is not None and self._now_s - self._asking_since_s >= SEATS_SHOWN_S
-        if self._other_match and (
-            was_asked if by_a_person else not (self._other_match[1] == "begun" and self.has_stake)
-        ):
-            self._agreed = self._other_match
+        is_harmless = other.kind == "new" or not self.has_stake
+        if was_asked if by_a_person else is_harmless:
+            self._agreed = other
 
     def start_new_match(self) -> None:
         self.ledger = replace(self.ledger, match=self._new_serial())
@@ -167,9 +173,9 @@ class Scorekeeper:
     def objection(self, terms: Terms) -> str | None:
         if Stamp.of(terms) != self.stamp:
             return "The proposed game was stamped as another than the next of this match"
-        return (
-            None if self.allows(_people_of(terms)) else "The proposed game lacked most of this match's people"
-        )
+        if not self.allows(_people_of(terms)):
+            return "The proposed game lacked most of this match's people"
+        return None
 
     # How things stand.
 
@@ -180,7 +186,7 @@ class Scorekeeper:
     @property
     def has_majority(self) -> bool:
         """Is it certain that no other table has most of this evening's people?"""
-        return bool(self._people) and self.ledger.has_majority({self._key, *self._people})
+        return bool(self._others) and self.ledger.has_majority({self._key, *self._others})
 
     @property
     def stakeholders(self) -> frozenset[bytes]:
@@ -198,19 +204,22 @@ class Scorekeeper:
             rival = self.ledger.has_rival(result)
             lasts = self._now_s - at_s > DIFFERS_AFTER_S and not any(map(game.agrees_with, self.ledger.held))
             if self._is_listed(key, game) and result.match == self.ledger.match and (rival or lasts):
-                yield Difference(result.number, self._people[key].name, rival, evidence)
+                yield Difference(result.number, self._others[key].name, rival, evidence)
 
     # Games that were missed.
 
     def wanted(self) -> Iterator[tuple[bytes, Held]]:
         """Who has which log that is worth fetching: it may count here, or it contradicts one that does."""
         matches = {self.ledger.match, self.stamp.match, *self.ledger.matches}
-        for key, here in self._people.items():
+        for key, here in self._others.items():
             patient = sum((key, game) in self._refused for game in here.held) < MAX_REFUSED
             for game in itertools.filterfalse(self.is_answered, here.held):
                 if (key, game) in self._refused:
-                    yield from [(key, game)] * self.accepts(self._refused[key, game].result)
-                elif (patient or here is self._opener) and game.match in {*matches, here.held[-1].match}:
+                    is_wanted = self.accepts(self._refused[key, game].result)
+                else:
+                    is_current = game.match in {*matches, here.held[-1].match}
+                    is_wanted = is_current and (patient or here is self._opener)
+                if is_wanted:
                     yield key, game
 
     def is_answered(self, offered: Held) -> bool:
@@ -221,13 +230,13 @@ class Scorekeeper:
     def are_others_behind(self) -> bool:
         """Does someone lack a result of the latest match that this process could send?"""
         latest = {game.short_id for game in self.ledger.held if game.match == self.ledger.match}
-        speakers = (here for here in self._people.values() if here.facts.release > 1)
+        speakers = (here for here in self._others.values() if here.facts.release > 1)
         return any(latest.difference(game.short_id for game in here.held) for here in speakers)
 
     def accepts(self, result: GameResult) -> bool:
         """Would counting this verified result be right, and change anything?"""
         ledger, said, is_followed = self.ledger, Held.of(result), result.game_id in self._followed
-        accounts = {key: here.held for key, here in self._people.items() if here.facts.release > 1}
+        accounts = {key: here.held for key, here in self._others.items() if here.facts.release > 1}
         accounts |= {self._key: ledger.held} if ledger.results else {}
         if held := ledger.results.get(result.game_id):
             if held.final or (not result.final and (is_followed or Held.of(held).agrees_with(said))):
@@ -256,7 +265,7 @@ class Scorekeeper:
             return latest is not None and result.match in (self.stamp.match, *latest)
         if result.game_id in self._followed:
             return not self.has_stake or (result.match == self.stamp.match and not self.asks_consent)
-        return self._agreed == (result.match, "begun")
+        return self._agreed == _OtherMatch(result.match, "begun")
 
     def _overtakes_our_game(self, result: GameResult) -> bool:
         """Whether this result, of a game without us, rivals or follows a game of ours that is unfinished."""
@@ -265,7 +274,7 @@ class Scorekeeper:
         return result.number >= begun.number and self.ledger.next_stamp(begun.match, begun.first_to) == begun
 
     def _is_listed(self, holder: bytes, game: Held) -> bool:
-        return holder in self._people and game in self._people[holder].held
+        return holder in self._others and game in self._others[holder].held
 
     @property
     def _is_latecomer(self) -> bool:
@@ -274,17 +283,15 @@ class Scorekeeper:
     @property
     def has_stake(self) -> bool:
         """Has the user played in the latest match, which has a goal and no champion?"""
-        score = self.ledger.score(self.ledger.match)
-        return bool(score.first_to and not score.champion) and self._key in self.ledger.people(
-            self.ledger.match
-        )
+        score, names = self.ledger.score(self.ledger.match), self.ledger.names(self.ledger.match)
+        return bool(score.first_to and not score.champion) and self._key in names
 
     def _has_quorum(self, last: GameResult, keys: set[bytes]) -> bool:
         """Whether these may play after `last`.
 
         A guest who is new to the match trusts the opener on this, having missed any older release's goodbye.
         """
-        is_new = self._key not in self.ledger.people(last.match)
+        is_new = self._key not in self.ledger.names(last.match)
         trusts = is_new and self._opener is not None and not self._opener.facts.waiting
         return (trusts and bool(keys & last.people)) or self.ledger.allows(last, keys)
 
@@ -293,7 +300,7 @@ class Scorekeeper:
 
         Release 2 always takes the next serial, and must be agreed with.
         """
-        ledger, releases = self.ledger, [here.facts.release for here in self._people.values()]
+        ledger, releases = self.ledger, [here.facts.release for here in self._others.values()]
         follows_on = self._table_id == ledger.origin or 2 in releases
         skip = 0 if follows_on else 1 + int.from_bytes(self._table_id) % SERIALS_APART
         first = max(ledger.match, *ledger.matches, 0) + bool(ledger.results or ledger.begun) + skip
@@ -301,7 +308,7 @@ class Scorekeeper:
         return next(serial for serial in serials if serial not in ledger.matches)
 
     def _wait(self) -> Wait | None:
-        ledger, last, here = self.ledger, self.ledger.last(self.stamp.match), {self._key, *self._people}
+        ledger, last, here = self.ledger, self.ledger.last(self.stamp.match), {self._key, *self._others}
         if last and not self._has_quorum(last, here):
             away = sorted((ledger.needed(last) or last.stayers) - here)
             short = next((n for n in range(len(away)) if ledger.allows(last, {*here, *away[:n]})), len(away))

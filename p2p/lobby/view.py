@@ -2,16 +2,17 @@
 
 from p2p.audit.ledger import Ledger
 from p2p.audit.match import identity
+from p2p.lobby import older
+from p2p.lobby.attendee import Attendee
 from p2p.lobby.company import Company
 from p2p.lobby.consent import stands_for
-from p2p.lobby.following import FollowedGame
 from p2p.lobby.model import Facts, Lobby, Member
 from p2p.lobby.notes import Roster
-from p2p.lobby.scorekeeper import Scorekeeper
 from p2p.text import distinct
 
 
-def lobby_of(me: bytes, roster: Roster, company: Company, game: FollowedGame, keeper: Scorekeeper) -> Lobby:
+def lobby_of(me: Attendee, roster: Roster) -> Lobby:
+    company, game, keeper = me.company, me.game, me.keeper
     opener, present, heard = company.opener if company.has_opener else None, company.present, company.heard
     terms = roster.playing if roster.playing and not keeper.has(roster.playing.id) else None
     terms = terms if opener or terms == game.terms else None  # An old roster may name a game that is gone.
@@ -23,10 +24,10 @@ def lobby_of(me: bytes, roster: Roster, company: Company, game: FollowedGame, ke
         ready = member.ready if opener or member.bot else bool(here and here.ready)
         return member._replace(
             connected=member.connected if opener else here is not None or bool(member.bot),
-            ready=(ready and not (key == me and keeper.question))
+            ready=(ready and not (key == me.key and keeper.question))
             or (key in playing and not (seat and seat.out and game.terms == terms)),
             wins=score.wins(key, member.name, bool(member.bot)),
-            me=key == me,
+            me=key == me.key,
             opener=key == opener,
             has_left=key in heard and heard[key].leaving,
             facts=here.facts if here else Facts(),
@@ -36,7 +37,7 @@ def lobby_of(me: bytes, roster: Roster, company: Company, game: FollowedGame, ke
     wins = {member.name: member.wins for member in members}
     for name, won in score.rows_without(identity(it.key, it.name, bool(it.bot)) for it in members):
         wins[distinct(name, [*wins])] = won
-    return Lobby(
+    lobby = Lobby(
         roster.table,
         roster.settings,
         roster.seats,
@@ -54,7 +55,13 @@ def lobby_of(me: bytes, roster: Roster, company: Company, game: FollowedGame, ke
         other_match=None if game.is_busy else keeper.question,
         differences=tuple(keeper.differences()),
         facts=tuple((here.name, here.facts) for here in present.values()),
+        proposals=me.proposals.view(),
+        set_aside=tuple(me.proposals.set_aside.values()),
+        offline=me.player.offline,
     )
+    if me.openers_release == 1 and roster.member(company.opener or b""):
+        return older.on_the_openers_word(lobby, roster, game)
+    return lobby._replace(wait=None) if me.goes_along else lobby
 
 
 def _as_they_played(roster: Roster, company: Company, ledger: Ledger) -> list[Member]:
@@ -62,8 +69,7 @@ def _as_they_played(roster: Roster, company: Company, ledger: Ledger) -> list[Me
 
     So whoever has played keeps their name, unless they have themselves asked for one that is free.
     """
-    latest = ledger.people(ledger.match).items()
-    played = {key: next(it.name for it in result.players if it.key == key) for key, result in latest}
+    played = ledger.names(ledger.match)
     members: dict[bytes, Member] = {}
     for member in sorted(roster.members, key=lambda member: member.key not in played):
         name, here = member.name, company.present.get(member.key)

@@ -104,10 +104,10 @@ class Liar:
         return len(rivals)
 
     async def seizes_the_table(self):
-        self.undo.callback(setattr, self.peer, "claim", self.peer.claim)
+        self.undo.callback(setattr, self.peer.leadership, "claim", self.peer.leadership.claim)
         self._overstate(self.peer)
         with self.laptop.at_home():
-            self.peer._take_over(self.peer.company.roster, trio.current_time())
+            self.peer.leadership._take_over(self.peer.company.roster, trio.current_time())
         self.laptop.driver.wake()
         await trio.sleep(4)
         await self.wins_with_a_spare_key()
@@ -184,7 +184,7 @@ class Liar:
         for laptop in self.honest:
             peer = laptop.driver.peer
             last = peer.keeper.ledger.last(peer.keeper.ledger.match)
-            has_played = peer.key in peer.keeper.ledger.people(peer.keeper.ledger.match) or (
+            has_played = peer.key in peer.keeper.ledger.names(peer.keeper.ledger.match) or (
                 peer.keeper.ledger.begun and not last
             )
             if not has_played or (last and peer.keeper.ledger.needed(last) <= {self.peer.key}):
@@ -211,9 +211,9 @@ class Liar:
             while not spare.driver:
                 await trio.sleep(0.001)
             peer = spare.driver.peer
-            peer._here = peer._here._replace(ready=False, facts=peer.facts._replace(sitting_out=True))
+            peer._me.here = peer._me.here._replace(ready=False, facts=peer.facts._replace(sitting_out=True))
             self._keep_books(peer)
-            peer._look_on = lambda terms: None
+            peer._signatory.look_on = lambda terms: None
             await trio.sleep(1)
         return spare if spare.driver else None
 
@@ -248,8 +248,8 @@ class Liar:
         peer.keeper.accepts = lambda result: result.game_id not in self.room.watcher.forged and honest(result)
 
     def _overstate(self, peer):
-        honest = peer.claim
-        peer.claim = lambda: honest()._replace(settled=True, has_opener=True, people=99)
+        honest = peer.leadership.claim
+        peer.leadership.claim = lambda: honest()._replace(settled=True, has_opener=True, people=99)
 
     def _say(self, laptop, change):
         """Change each presence that this laptop posts."""

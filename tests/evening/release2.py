@@ -11,7 +11,7 @@ from p2p.lobby.scorekeeper import Scorekeeper
 def _counts_any_witnessed_game(keeper, result):
     """It counted a game that the opener listed, or that two people at the table had signed."""
     listed = keeper._opener and any(result.game_id.startswith(it.short_id) for it in keeper._opener.held)
-    witnessed = len(result.people & {keeper._key, *keeper._people}) > 1
+    witnessed = len(result.people & {keeper._key, *keeper._others}) > 1
     return bool(listed or witnessed) and keeper.ledger.with_result(result) != keeper.ledger
 
 

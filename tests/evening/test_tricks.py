@@ -34,7 +34,7 @@ async def after_a_game(room, people, first_to=3):
 @scene
 async def test_a_guest_cannot_make_the_opener_give_the_match_up(room, unattended):
     ann, bob = await after_a_game(room, 2)
-    ann.driver.peer.player = replace(ann.driver.peer.player, unattended=unattended)
+    ann.driver.peer._me.player = replace(ann.driver.peer.player, unattended=unattended)
     before = scores(ann)
     lying(bob).says(
         lambda here: here._replace(purpose="watch", facts=here.facts._replace(wants_new_match=True))
@@ -78,7 +78,9 @@ async def test_three_of_four_go_on_tomorrow_without_whoever_went_home_last(room)
     laptops.pop()
     for laptop in laptops:
         laptop.start(Resume())
-    await room.until(lambda: opener(room) and all(len(it.driver.peer.company.people) == 2 for it in laptops))
+    await room.until(
+        lambda: opener(room) and all(len(it.driver.peer.company.other_players) == 2 for it in laptops)
+    )
     go_on(laptops)
     await trio.sleep(10)
     opener(room).send(Start())
@@ -114,7 +116,7 @@ async def test_a_made_up_game_does_not_keep_returners_from_taking_the_table_over
     await room.until(lambda: dee.now.lobby)
     liar = lying(dee)
     terms, log = game_of_two_spare_keys(liar, liar.peer.keeper.stamp)
-    liar.peer._miss_opener = lambda *_: None
+    liar.peer.leadership.miss_opener = lambda *_: None
     liar.says(lambda here: here._replace(game=terms.id))
     for laptop in (bob, cy):
         laptop.start(Resume())
@@ -125,7 +127,7 @@ async def test_a_made_up_game_does_not_keep_returners_from_taking_the_table_over
         for laptop in (it for it in (bob, cy) if it.driver and it.driver.router.latest):
             with laptop.at_home():
                 await laptop.driver.router.latest.absorb(log_of(terms, verify(log).machine.kept[:4]))
-    await room.until(lambda: opener(room) and len(opener(room).driver.peer.company.people) == 2, 30)
+    await room.until(lambda: opener(room) and len(opener(room).driver.peer.company.other_players) == 2, 30)
     assert not any(it.driver.router.games for it in (bob, cy))
 
 
@@ -193,7 +195,7 @@ async def test_an_openers_last_roster_does_not_cost_the_others_their_match(room,
         await laptop.kill()
     for laptop in rest * overnight:
         laptop.start(Resume())
-    await room.until(lambda: opener(room) and len(opener(room).driver.peer.company.people) == 1, 60)
+    await room.until(lambda: opener(room) and len(opener(room).driver.peer.company.other_players) == 1, 60)
     go_on(rest)
     await trio.sleep(10)
     opener(room).send(Start())
@@ -243,7 +245,7 @@ async def test_watching_ones_own_match_adds_no_made_up_game_to_it(room):
 @scene
 async def test_a_goodbye_without_its_attendance_excuses_nobody(room):
     ann, bob = await after_a_game(room, 2)
-    keeper, goodbye = ann.driver.peer.keeper, bob.driver.peer._here._replace(leaving=True, game=None)
+    keeper, goodbye = ann.driver.peer.keeper, bob.driver.peer._me.here._replace(leaving=True, game=None)
     keeper.note_excuses({bob.driver.peer.key: goodbye._replace(**formats.UNSAID)})
     assert not keeper.ledger.excuses
 

@@ -225,7 +225,7 @@ def test_an_opener_who_has_stamped_a_nonce_cannot_pass_for_release_1():
     bob = room.enter("Bob")
     said = bob.table.company._gossip._authors[room.opener.key]
     said.here = said.here._replace(facts=Facts(release=1), nonce=bytes(32))
-    bob.table.company.take_stock(bob.table._here, 0)
+    bob.table.company.take_stock(bob.table._me.here, 0)
     bob.table.company.roster = replace(
         room.host.roster, members=(room.host.roster.members[0]._replace(wins=2),)
     )
@@ -369,7 +369,7 @@ def test_the_next_in_line_takes_over_a_lobby_with_its_settings_and_bots(politely
     assert (bob.lobby.table, bob.lobby.settings, names(bob)) == ("Friday", settings, ["Bob", "Bot", "Cy"])
     assert settings == TableSettings("pokeruno", ("separate-piles",), 3, 30)
 
-    claim = bob.table.claim()
+    claim = bob.table.leadership.claim()
     cy.table.company.meet(Signer(bytes(32)).key, claim, room.now_s)
     cy.table.company.meet(bob.key, claim._replace(origin=bytes(16)), room.now_s)
     room.settle()

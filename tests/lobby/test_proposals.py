@@ -244,7 +244,7 @@ def forge(person, fact, answers=None):
         except ValueError:
             answers = ()
     with mock.patch.object(
-        person.table, "_proposals", mock.Mock(facts={"proposal": fact, "answers": answers})
+        person.table._me, "proposals", mock.Mock(facts={"proposal": fact, "answers": answers})
     ):
         person.room.settle()
 

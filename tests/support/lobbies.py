@@ -8,10 +8,11 @@ from p2p import wire
 from p2p.audit.ledger import Ledger
 from p2p.audit.match import GameResult
 from p2p.errors import UserError
+from p2p.lobby.attendee import LocalPlayer
 from p2p.lobby.commands import Nudge, Rematch, Say, Start
 from p2p.lobby.following import Begin
 from p2p.lobby.model import TableSettings
-from p2p.lobby.peer import LobbyPeer, LocalPlayer
+from p2p.lobby.peer import LobbyPeer
 from p2p.lockstep.status import Result, SeatStatus
 from p2p.log.signing import Signer
 
@@ -64,8 +65,10 @@ class Room:
     def __init__(self, eager=False, game="pokeruno", players=None, bots=0, first=None, **settings):
         self.now_s, self.unix_s, self.table_id = 0.0, 1_800_000_000, b""
         self.opener = ann = Person(self, "Ann", Signer(os.urandom(32)), screen=not eager)
-        ann.table.open_table("Friday", TableSettings(game, **settings), first, players, bots, "normal")
-        self.host, self.table_id, self.people = ann.table._host, ann.table.id, {ann.key: ann}
+        ann.table.leadership.open_table(
+            "Friday", TableSettings(game, **settings), first, players, bots, "normal"
+        )
+        self.host, self.table_id, self.people = ann.table._me.host, ann.table.id, {ann.key: ann}
         self.settle()
 
     def enter(self, name, watches=False, through=None, signer=None, screen=False):

@@ -277,7 +277,7 @@ def run_in_room(scene, seed=0, drop_after_s=8):
         *((module, "check_signature", checked) for module in (formats, heartbeats, records)),
         (TableDriver, "__init__", _noting(TableDriver.__init__, _note_driver)),
         (TableDriver, "_carry_out", _noting(TableDriver._carry_out, _note_seats)),
-        (bots.random, "Random", lambda: rng),
+        (bots, "Random", lambda: rng),
         (channel, "stretch", lambda code, table_id: (code.encode() + table_id).ljust(32)[:32]),
         (home, "_chosen_home", lambda: current_laptop.get().home),
         (log_exchange, "PIECE_BYTES", 4096),

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from engine.dvorak.kinds import ANY, KINDS
-from engine.dvorak.sentences import NOTHING_TO_DRAW, CardSentence, TurnUpInto
+from engine.dvorak.sentences.base import NOTHING_TO_DRAW, CardSentence
+from engine.dvorak.sentences.piles import TurnUpInto
 from engine.dvorak.slots import Destination, Predicate
 from engine.dvorak.steps import BANK, DISCARDS, DvorakStep, Steps
 from engine.dvorak.trial import Trial

@@ -5,7 +5,7 @@ Hands go face up. Of cards that pass unseen, nobody could check that they are no
 
 from dataclasses import dataclass
 
-from engine.dvorak.sentences import NOBODY_ELSE, CardSentence
+from engine.dvorak.sentences.base import NOBODY_ELSE, CardSentence
 from engine.dvorak.slots import Rival
 from engine.dvorak.steps import BANK, HAND, OTHERS, DvorakStep, Steps
 from engine.dvorak.trial import Trial

@@ -1,18 +1,12 @@
-"""The sentences that the designer's cards need beyond those in sentences.py. Any card may use them."""
+"""The sentences that the designer's cards need beyond the general ones. Any card may use them."""
 
 from dataclasses import dataclass
 
 from engine.cards import without
 from engine.dvorak.kinds import AKIN, COMPLETING, HIGHEST, highest
-from engine.dvorak.sentences import (
-    NO_LATER_PLAY,
-    NOBODY_ELSE,
-    NOTHING_TO_DRAW,
-    CardSentence,
-    Search,
-    ShowHand,
-    ToPlayers,
-)
+from engine.dvorak.sentences.base import NO_LATER_PLAY, NOBODY_ELSE, NOTHING_TO_DRAW, CardSentence, ToPlayers
+from engine.dvorak.sentences.hands import ShowHand
+from engine.dvorak.sentences.piles import Search
 from engine.dvorak.slots import Single
 from engine.dvorak.steps import ANY_BANK, BANK, IN_PLAY, TARGET, DvorakStep, Steps
 from engine.dvorak.trial import Trial
