@@ -74,13 +74,14 @@ class Rows:
                 time.sleep(STILL_S)
                 while opener.read(0) or guest.read(0):
                     pass
-                start_s = time.perf_counter()
-                opener.send("\r")
-                while not all("Turn 1" in player.text for player in (opener, guest)):
-                    assert time.perf_counter() - start_s < 60, opener.text
-                    while opener.read(0.003) | guest.read(0.003):
-                        pass
-                return time.perf_counter() - start_s, _peak_kb(opener)
+                with _without_emulator():
+                    start_s = time.perf_counter()
+                    opener.send("\r")
+                    while not all(b"Turn 1" in player.raw for player in (opener, guest)):
+                        assert time.perf_counter() - start_s < 60, opener.raw
+                        opener.read(0.001)
+                        guest.read(0.001)
+                    return time.perf_counter() - start_s, _peak_kb(opener)
 
     def verify_two(self, tree):
         return _command(tree, "verify", ROOT / "tests" / "samples" / "pokeruno-1.log")
@@ -117,8 +118,8 @@ class Rows:
 
 ROWS = {
     "launch to first screen": (Rows.launch, 21),
-    "verify a two-player log": (Rows.verify_two, 11),
-    "a two-player deal": (Rows.deal_two, 7),
+    "verify a two-player log": (Rows.verify_two, 21),
+    "a two-player deal": (Rows.deal_two, 21),
     "verify an eight-player log": (Rows.verify_eight, 3),
     "replay an eight-player log, to the first screen": (Rows.replay_eight, 3),
     "resume an eight-player game, to the first screen": (Rows.resume_eight, 3),
@@ -165,9 +166,14 @@ def _command(tree, *args, **more):
     return tuple(map(float, timed.split()))
 
 
+def _without_emulator():
+    """Its own slowness would count, and it would take a core from the programs."""
+    return mock.patch("pyte.ByteStream.feed")
+
+
 def _screen(tree, word, *args, **more):
-    """Until a word reaches the terminal. The emulator is switched off, or its own slowness would count."""
-    with mock.patch("pyte.ByteStream.feed"), Program(*args, env=_environment(tree, **more)) as program:
+    """Until a word reaches the terminal."""
+    with _without_emulator(), Program(*args, env=_environment(tree, **more)) as program:
         start_s = time.perf_counter()
         while word not in program.raw:
             assert program.read(60), program.raw

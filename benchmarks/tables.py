@@ -13,7 +13,8 @@ from benchmarks.unit import Sample, unit_s
 from cli.web.live import ShowableSession
 from engine import bots
 from p2p.client.commands import Leave, Play, Rematch, Start
-from p2p.client.model import Host, Join, Options, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host, Join, Options
 
 THINK_S = 0.15
 PAUSE_S = 1.0

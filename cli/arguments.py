@@ -13,7 +13,8 @@ from engine.bots import LEVELS
 from engine.games import GAMES, signed_form, too_small, variant_of
 from engine.variants.grammar import VariantError
 from engine.variants.model import Variant
-from p2p.client.model import CUSTOM, MAX_CLOCK_S, Host, Join, Options, TableSettings
+from p2p.client.model import CUSTOM, MAX_CLOCK_S, TableSettings
+from p2p.client.plans import Host, Join, Options
 from p2p.client.user_bot import ANSWER_WITHIN_S, UserBot, names_a_program, user_bot
 from p2p.errors import UserError
 from p2p.store import home, settings

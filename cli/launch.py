@@ -12,10 +12,9 @@ from cli.output import emit, say, tell
 from cli.present.preferences import Preferences
 from cli.progress import ProgressLine
 from cli.signals import caught, exit_code, quiet_on_hang_up
-from p2p.client.model import Join, Options, Plan
+from p2p.client.plans import Join, Options, Plan
 from p2p.errors import UserError
 from p2p.store import settings
-from p2p.store.mend import mended_index
 
 if TYPE_CHECKING:
     from cli.headless.events import Events
@@ -58,7 +57,6 @@ def sit_down(plan: Plan, options: Options, args: argparse.Namespace) -> int:
     from cli.headless.events import Events
     from cli.headless.run import UnattendedRun, say_result
 
-    mended_index()  # This also deletes any spent keys that a killed process left behind.
     plays = not (isinstance(plan, Join) and plan.watch)
     look = Look.from_args(args)
     if options.unattended:

@@ -48,6 +48,11 @@ GAMES: Mapping[str, AnyGame] = _Newest()
 """The newest version of each game, which offers all its house rules."""
 
 
+def title_of(name: str) -> str:
+    """A later release's game goes by its name."""
+    return GAMES[name].title if name in GAMES else name
+
+
 def spec_for(name: str, rules_version: int) -> AnyGame:
     """Raises KeyError if this program does not know those rules."""
     return {spec.rules_version: spec for spec in VERSIONS[name]()}[rules_version]

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 from cli import arguments
 from cli.output import emit, say
-from cli.present.lobby import game_title
 from cli.present.past import outcome_in_full
 from cli.present.standings import recap, sheet, sheets
 from cli.present.text import unstyled
+from engine.games import title_of
 from p2p.errors import UserError
 from p2p.store.games import PastGame
 from p2p.store.index import Index
@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
 def _say_games(games: Sequence[PastGame], *, everything: bool) -> None:
     for game in games if everything else games[:SHOWN]:
         when = time.strftime("%Y-%m-%d %H:%M", time.localtime(game.time))
-        title = game_title(game.game) + ("" if game.presence == "played" else f" ({game.presence})")
+        title = title_of(game.game) + ("" if game.presence == "played" else f" ({game.presence})")
         say(f"{when}  {title}: {', '.join(game.players)}. {outcome_in_full(game)}\n    {game.log}")
     if len(games) > SHOWN and not everything:
         say(f"And {len(games) - SHOWN} more: see --all.")

@@ -4,7 +4,7 @@ import argparse
 
 from cli import look
 from cli.launch import home
-from p2p.client.model import Options
+from p2p.client.plans import Options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,7 +11,7 @@ from cli.output import emit, say
 from cli.progress import ProgressLine
 from p2p.audit.report import verify
 from p2p.audit.source import read_log
-from p2p.client.model import Resume
+from p2p.client.plans import Resume
 from p2p.errors import UserError
 from p2p.store import home, saved
 from p2p.store.logs import LogNames

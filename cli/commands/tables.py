@@ -5,7 +5,7 @@ import argparse
 from cli import arguments
 from cli.output import emit, say, tell
 from cli.present.columns import columns
-from cli.present.lobby import game_title
+from engine.games import title_of
 from p2p.client.model import FoundTable
 
 JSON_FIELDS = ("table", "game", "private", "playing", "seated", "seats")
@@ -36,4 +36,4 @@ def row(found: FoundTable) -> tuple[str, ...]:
     notes = ", ".join(
         word for word, holds in (("private", table.private), ("playing", table.playing)) if holds
     )
-    return table.table, game_title(table.game), f"{table.seated}/{table.seats}", str(found.address), notes
+    return table.table, title_of(table.game), f"{table.seated}/{table.seats}", str(found.address), notes

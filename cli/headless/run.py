@@ -8,7 +8,8 @@ from cli.signals import caught, exit_code
 from cli.web.live import ShowableSession
 from p2p.client.changes import Changes
 from p2p.client.commands import Leave
-from p2p.client.model import Options, Plan, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Options, Plan
 from p2p.errors import UserError
 
 

@@ -19,7 +19,8 @@ from engine.bots import LEVELS
 from engine.games import GAMES, signed_form, too_small
 from engine.phrases import count_of
 from engine.variants.model import Variant
-from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot, TableSettings
+from p2p.client.model import Snapshot, TableSettings
+from p2p.client.plans import Host, Join, Options, Plan, Resume
 from p2p.client.watcher import TableWatcher
 from p2p.errors import UserError
 from p2p.store import variants

@@ -29,7 +29,8 @@ from engine.game import Move
 from engine.phrases import listed
 from engine.words import Words
 from p2p.client.changes import Changes
-from p2p.client.model import GameStatus, Lobby, Plan, Snapshot
+from p2p.client.model import GameStatus, Lobby, Snapshot
+from p2p.client.plans import Plan
 from p2p.wordlist import fingerprint
 
 MOVES_LISTED = 8

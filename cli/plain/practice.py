@@ -14,7 +14,8 @@ from cli.present.guide import GuidedGame
 from cli.present.lessons import with_cards
 from cli.present.practice import PracticeGame, PracticeSession
 from cli.present.preferences import Preferences
-from p2p.client.model import GameStatus, Join, Snapshot
+from p2p.client.model import GameStatus, Snapshot
+from p2p.client.plans import Join
 
 
 def play_practice(console: Console, preferences: Preferences, game: PracticeGame) -> None:

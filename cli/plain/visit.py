@@ -13,7 +13,8 @@ from cli.present.preferences import Preferences
 from cli.web.live import ShowableSession
 from engine.variants.model import Variant
 from p2p.client.commands import Leave
-from p2p.client.model import Host, Options, Plan, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Host, Options, Plan
 from p2p.progress import Meter
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from cli.present.lobby import game_title
 from cli.present.text import unstyled
 from cli.present.wording import styled
+from engine.games import title_of
 from engine.hands import HANDS
 from engine.highlights import Feat, Highlight
 from engine.phrases import cards_in_words, count_of, spoken
@@ -23,7 +23,7 @@ def moments(totals: Totals) -> Iterator[str]:
     """The greatest of each feat in each kind of game, among the games that count. The earlier wins a tie."""
     for kind in totals.by_game:
         games = [game for game in reversed(totals.games) if game.game == kind and is_decided(game)]
-        where = f" in {game_title(kind)}" * (len(totals.by_game) > 1)
+        where = f" in {title_of(kind)}" * (len(totals.by_game) > 1)
         for feat in _SENTENCES:
             if found := [(it, game) for game in games for it in game.highlights if it.feat == feat]:
                 best, game = max(found, key=lambda pair: pair[0].merit)

@@ -2,20 +2,17 @@
 
 from cli.present.text import Span, Spans, Text
 from engine.changes import full_title
-from engine.games import GAMES
-from p2p.client.model import FoundTable, Join, Line, Lobby, Member, Plan, Resume, Snapshot
+from engine.games import GAMES, title_of
+from p2p.client.model import FoundTable, Line, Lobby, Member, Snapshot
+from p2p.client.plans import Join, Plan, Resume
 
 ASK_CODE = "Type the words that the table's lobby shows."
-
-
-def game_title(game: str) -> str:
-    return GAMES[game].title if game in GAMES else game
 
 
 def table_summary(found: FoundTable) -> str:
     table = found.banner
     state = "playing" if table.playing else f"{table.seated} of {table.seats}"
-    return f"{game_title(table.game)}, {state}{', private' * table.private}"
+    return f"{title_of(table.game)}, {state}{', private' * table.private}"
 
 
 def search_status(plan: Plan, snapshot: Snapshot) -> str:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from itertools import count
+from typing import TYPE_CHECKING
 
-from p2p.client.model import FoundTable
+if TYPE_CHECKING:
+    from p2p.client.model import FoundTable
 
 MAX_REMEMBERED = 9
 
@@ -12,7 +14,7 @@ class TableNumbers:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
 
-    def of(self, tables: Sequence[FoundTable]) -> dict[int, FoundTable]:
+    def of(self, tables: Sequence["FoundTable"]) -> dict[int, "FoundTable"]:
         """The tables by number. A departed table's number is reused only once all single digits are taken."""
         present = {str(table.address): table for table in tables}
         for address in present:

@@ -2,8 +2,8 @@
 
 import time
 
-from cli.present.lobby import game_title
 from cli.present.text import Span
+from engine.games import title_of
 from engine.phrases import listed, who_won
 from p2p.errors import UserError
 from p2p.progress import Progress
@@ -18,8 +18,8 @@ def opponents(game: PastGame) -> str:
 
 def title(game: PastGame) -> str:
     if game.presence != "played":
-        return f"{game_title(game.game)}, {game.presence}: {opponents(game)}"
-    return f"{game_title(game.game)} with {opponents(game)}"
+        return f"{title_of(game.game)}, {game.presence}: {opponents(game)}"
+    return f"{title_of(game.game)} with {opponents(game)}"
 
 
 def outcome(game: PastGame) -> Span:

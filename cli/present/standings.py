@@ -4,10 +4,10 @@ import time
 from collections.abc import Iterator, Sequence
 
 from cli.present.highlights import moments
-from cli.present.lobby import game_title
 from cli.present.matches import is_or_are, match_doubts, match_sentence
 from cli.present.past import day
 from cli.present.text import Span, Text, padded, width
+from engine.games import title_of
 from engine.phrases import count_of, listed
 from p2p.store.standings import (
     BREAK_S,
@@ -59,7 +59,7 @@ def recap(record: AllStandings) -> list[str]:
         return []
     counted = [game for game in totals.games if is_decided(game) or was_left(game)]
     date = time.strftime("%A ", time.localtime(totals.games[-1].time)) + day(totals.games[-1])
-    kinds = listed([game_title(kind) for kind in totals.by_game])
+    kinds = listed([title_of(kind) for kind in totals.by_game])
     practice = "" if record.night.games else ", against bots"
     lines = [f"Dealerless, {date}: {count_of(len(counted), 'game')} of {kinds}{practice}"]
     for row in rows:
@@ -68,7 +68,7 @@ def recap(record: AllStandings) -> list[str]:
     if len(totals.by_game) > 1:
         for kind, its in totals.by_game.items():
             if winners := [f"{row.name} {row.wins}" for row in its if row.wins]:
-                lines.append(f"{game_title(kind)}: {', '.join(winners)}.")
+                lines.append(f"{title_of(kind)}: {', '.join(winners)}.")
     lines += [" ".join([match_sentence(score), *match_doubts(score)]) for score, _ in totals.matches[::-1]]
     names, streak = totals.longest_streak()
     if streak > 1:
@@ -78,7 +78,7 @@ def recap(record: AllStandings) -> list[str]:
 
 def _players(totals: Totals, columns: int) -> list[Text]:
     kinds = {
-        game_title(kind): {row.name: row for row in rows if row.played}
+        title_of(kind): {row.name: row for row in rows if row.played}
         for kind, rows in totals.by_game.items()
         if len(totals.by_game) > 1
     }

@@ -15,7 +15,8 @@ from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.visit import Visit
 from p2p.client.commands import Pick
-from p2p.client.model import FoundTable, Join
+from p2p.client.model import FoundTable
+from p2p.client.plans import Join
 
 
 def table_items(tables: Mapping[int, FoundTable], pick: Callable[[FoundTable], object]) -> list[Item]:

@@ -15,7 +15,8 @@ from engine.bots import LEVELS
 from engine.games import GAMES, signed_form, too_small
 from engine.variants.model import Variant
 from p2p.client.commands import Configure
-from p2p.client.model import Host, Lobby, TableSettings
+from p2p.client.model import Lobby, TableSettings
+from p2p.client.plans import Host
 from p2p.store import variants
 
 T = TypeVar("T")

@@ -38,6 +38,7 @@ from p2p.client.model import GameStatus, Line
 
 LATECOMER = "You have a seat from the next game."
 SPECTATOR = "You check every move, and see no hand."
+SHUFFLE_FRAME_S = 0.1
 CUT_SHORT = "… (? shows all)"
 LEGEND = (
     "A + marks a card that is new since your last turn; so does the heavy line in the history. "
@@ -74,6 +75,10 @@ class GamePage(Page):
             self._begin_choice(due)
         if self.scene.chooser not in (None, status.view.seat):
             self.moved_in = None
+
+    def least_frame_s(self) -> float:
+        """The first shuffle has news every few milliseconds, and drawing it all would slow its proofs."""
+        return 0 if self.scene.turn or self.status.result else SHUFFLE_FRAME_S
 
     def on_input(self) -> None:
         super().on_input()

@@ -18,7 +18,7 @@ from cli.tui.kit.screen import Screen, Stage
 from engine.cards import parse_cards
 from engine.games import GAMES
 from engine.variants.model import Variant
-from p2p.client.model import FoundTable, Join, Options, Plan, Resume, Snapshot
+from p2p.client.plans import Join, Options, Plan, Resume
 from p2p.client.watcher import TableWatcher
 from p2p.store.games import PastGame
 from p2p.store.index import Index
@@ -27,6 +27,7 @@ from p2p.text import MAX_NAME_CHARS, tidy
 
 if TYPE_CHECKING:
     from p2p.client.background import SessionThread
+    from p2p.client.model import FoundTable, Snapshot
 
 SUBTITLE = "Pokeruno and Dvorak Poker"
 """It is written out because asking the games for their titles would import them before the first frame."""
@@ -72,7 +73,7 @@ class Home(Screen):
         if self._watcher:
             self._watcher.stop()
 
-    def see(self, found: Snapshot) -> None:
+    def see(self, found: "Snapshot") -> None:
         self.tables, self.advice = found.nearby, found.advice
 
     def draw(self, area: Area) -> None:
@@ -129,7 +130,7 @@ class Home(Screen):
         options = replace(self.options, name=self.preferences.name)
         self.session = visit_table(self.stage, self.preferences, plan, options, self._come_back)
 
-    def _come_back(self, snapshot: Snapshot) -> None:
+    def _come_back(self, snapshot: "Snapshot") -> None:
         self.arrive()
         self.menu = Menu()
         if snapshot.error:
@@ -179,7 +180,7 @@ class Home(Screen):
 
         return self._own_items() + table_items(self.numbers.of(self.tables), self._approach)
 
-    def _approach(self, found: FoundTable) -> None:
+    def _approach(self, found: "FoundTable") -> None:
         table, address = found.banner, str(found.address)
         join = partial(self.sit, Join(address))
         if not table.playing and table.seated < table.seats:

@@ -16,7 +16,8 @@ from cli.tui.table.layout import SideNote
 from cli.tui.visit import Visit
 from engine.game import Move
 from engine.words import Phrase
-from p2p.client.model import Join, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Join
 
 BOT_PAUSE_S = 0.8
 

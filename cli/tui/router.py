@@ -21,7 +21,8 @@ from cli.web.link import LIVE
 from cli.web.live import ShowableSession
 from p2p.client.changes import Changes
 from p2p.client.commands import Command
-from p2p.client.model import Line, Options, Plan, Snapshot
+from p2p.client.model import Line, Snapshot
+from p2p.client.plans import Options, Plan
 from p2p.errors import UserError
 
 MAX_LINES = 500

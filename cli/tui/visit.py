@@ -11,7 +11,8 @@ from cli.tui.kit.field import Field
 from cli.tui.kit.screen import Stage
 from engine.variants.model import Variant
 from p2p.client.commands import Command, Configure, Leave, Shown
-from p2p.client.model import Line, Plan, Snapshot, TableSettings
+from p2p.client.model import Line, Snapshot, TableSettings
+from p2p.client.plans import Plan
 
 
 @dataclass

@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from cli.present import alerts, evening
 from cli.present.games import GAME_TEXTS
-from cli.present.lobby import game_title, invitation, member_notes, settings_summary
+from cli.present.lobby import invitation, member_notes, settings_summary
 from cli.present.scene import Scene, scene_of
 from cli.present.score import is_match_point, match_state, ranked, result_headline
 from cli.present.story import told
@@ -18,6 +18,7 @@ from cli.present.text import Span, Text
 from cli.web.position import CHEAT, WARNED, Data, marked, position, rules_in_force
 from cli.web.tables import SPREADS
 from engine import cards
+from engine.games import title_of
 from engine.phrases import listed
 from engine.view import View, as_seen_by
 from p2p.client.model import GameStatus, Lobby, Snapshot
@@ -58,7 +59,7 @@ def frame(snapshot: Snapshot) -> Data:
 def _evening(lobby: Lobby) -> Data:
     game = lobby.settings.game
     return {
-        "title": game_title(game),
+        "title": title_of(game),
         "table": lobby.table,
         "rules": rules_in_force(lobby.settings.variant),
         "headline": lobby.table,

@@ -10,7 +10,8 @@ from cli.look import Look
 from cli.web import link
 from p2p.client.background import SessionThread
 from p2p.client.commands import Declare, Say
-from p2p.client.model import Lobby, Options, Plan, Snapshot
+from p2p.client.model import Lobby, Snapshot
+from p2p.client.plans import Options, Plan
 
 if TYPE_CHECKING:
     from p2p.client.web_server import WebServer

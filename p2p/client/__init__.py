@@ -1,8 +1,8 @@
 """The application, and the only way from a front end to a live game.
 
 Theory of operation. A front end starts a session with a plan, sends it commands, and is handed snapshots;
-see `model` and `commands`. A snapshot is immutable and complete, so a front end holds no state of the
-game, and can draw from the latest one alone. `changes` says what is new between two.
+see `plans`, `commands` and `model`. A snapshot is immutable and complete, so a front end holds no state of
+the game, and can draw from the latest one alone. `changes` says what is new between two.
 
 `Session` turns the plan into a seat at a table. From then on `TableDriver` joins the parts that do no I/O (a
 `LobbyPeer`, and a node for each game) to the mesh, the disk and the clock. Whatever happens, be it a message,

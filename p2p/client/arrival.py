@@ -9,7 +9,8 @@ import trio
 
 from p2p.audit.ledger import Ledger
 from p2p.client.finder import Contact
-from p2p.client.model import Host, Options, Resume, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Host, Options, Resume
 from p2p.client.publisher import Publisher
 from p2p.errors import UserError
 from p2p.lobby.attendee import LocalPlayer
@@ -20,6 +21,7 @@ from p2p.net.channel import TableKeys
 from p2p.progress import Meter
 from p2p.store import identity, saved
 from p2p.store.logs import LogNames, read_terms
+from p2p.store.mend import mended_index
 from p2p.store.stored_game import StoredGame
 from p2p.store.tables import SavedTable
 from p2p.text import MAX_TABLE_CHARS, tidy
@@ -63,7 +65,8 @@ class ArrivalBuilder:
         first = tidy(plan.first or "")
         peer.leadership.open_table(name, plan.settings, first, plan.players, plan.bots, plan.level)
         table = SavedTable(peer.keeper.ledger, peer.key, player.name, peer.id, name, plan.code, plan.port)
-        return Arrival(peer, replace(table, offline=plan.offline), TableKeys(plan.code), logs)
+        table = replace(table, offline=plan.offline, order=mended_index().next_order)
+        return Arrival(peer, table, TableKeys(plan.code), logs)
 
     async def join(self, contact: Contact, logs: LogNames, *, watch: bool, taken: set[bytes]) -> Arrival:
         """Choose a key for this table, and restore any saved seat.
@@ -95,13 +98,11 @@ class ArrivalBuilder:
         else:
             signer, lock = identity.free_identity(contact.origin, taken)
             self._cleanup.callback(lock.release)
-        player, ledger = (
-            self._player(signer, self._options.name, watches=watch),
-            saved.ledger_of(contact.origin),
-        )
+        player = self._player(signer, self._options.name, watches=watch)
+        ledger = saved.ledger_of(contact.origin)
         peer = LobbyPeer(player, banner.table_id, ledger, self._tell, time.time, met=contact.key)
         table = SavedTable(ledger, b"" if watch else peer.key, player.name, peer.id, banner.table, code)
-        return Arrival(peer, table, contact.keys, logs, hints)
+        return Arrival(peer, replace(table, order=mended_index().next_order), contact.keys, logs, hints)
 
     async def resume(self, plan: Resume) -> Arrival:
         seats = saved.to_resume(plan.log, plan.key)

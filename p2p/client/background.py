@@ -11,7 +11,8 @@ from collections.abc import Callable
 from p2p.client.changes import Changes
 from p2p.client.commands import Command, Leave
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Options, Plan, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Options, Plan
 
 LEAVE_TIMEOUT_S = 10
 

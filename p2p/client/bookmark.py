@@ -9,6 +9,7 @@ import trio
 
 from p2p.errors import UserError
 from p2p.net.tasks import Signal
+from p2p.store.games import order_after
 from p2p.store.tables import SavedTable
 
 MAX_ADDRESSES = 64
@@ -27,6 +28,11 @@ class Bookmark:
         known = tuple(dict.fromkeys([*addresses, *self.table.addresses]))[:MAX_ADDRESSES]
         self.table = replace(table, addresses=known, code=table.code or self.table.code)
         self._changed.fire()
+
+    def next_order(self) -> float:
+        """The place of the game that is about to begin, among this home folder's."""
+        self.table = replace(self.table, order=order_after(self.table.order))
+        return self.table.order
 
     def flush(self) -> None:
         """In a worker thread. A failure is left to the game, which writes to the same disk and says so."""

@@ -8,7 +8,8 @@ import trio
 
 from p2p.client.commands import Leave, Pick
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Join, Options, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Join, Options
 from p2p.client.publisher import Publisher
 from p2p.errors import UserError
 from p2p.lobby.succession import Claim

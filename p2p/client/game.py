@@ -15,7 +15,8 @@ from engine.view import IllegalMove, View
 from p2p.audit.caveats import lasting_warnings
 from p2p.client.bots import BotDriver
 from p2p.client.commands import Drop, GameCommand, Play
-from p2p.client.model import Member, Options
+from p2p.client.model import Member
+from p2p.client.plans import Options
 from p2p.client.publisher import Publisher
 from p2p.client.seated_programs import STAND_IN, SeatedPrograms
 from p2p.errors import ProtocolError

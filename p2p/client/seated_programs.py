@@ -8,7 +8,7 @@ import trio
 from engine.game import Move
 from engine.view import View
 from p2p.client.bot_process import BotFailure, BotProcess
-from p2p.client.model import Options
+from p2p.client.plans import Options
 from p2p.log.terms import Terms
 
 STAND_IN = "normal"

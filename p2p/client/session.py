@@ -1,6 +1,7 @@
 """A session, from its plan to its end: it gets a seat at a table, stays there, and leaves."""
 
 import contextlib
+import threading
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -14,9 +15,11 @@ from p2p.client.commands import Leave
 from p2p.client.finder import TableFinder
 from p2p.client.leaving import leave
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Host, Join, Options, Plan, Resume, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Host, Join, Options, Plan, Resume
 from p2p.client.publisher import Publisher
 from p2p.client.table import TableDriver
+from p2p.deck import shuffle
 from p2p.errors import UserError
 from p2p.net import sockets
 from p2p.net.discovery import Discovery
@@ -43,6 +46,7 @@ class Session:
         self._left = False
 
     def run(self) -> None:
+        threading.Thread(target=shuffle.prepare, name="points").start()
         trio.run(self.run_in_trio)
 
     async def run_in_trio(self) -> None:

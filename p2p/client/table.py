@@ -17,8 +17,9 @@ from p2p.client.bookmark import Bookmark
 from p2p.client.clock import TurnClock
 from p2p.client.game import GameDriver
 from p2p.client.log_exchange import LogExchange
-from p2p.client.model import Options, Snapshot
+from p2p.client.model import Snapshot
 from p2p.client.news import lobby_news
+from p2p.client.plans import Options
 from p2p.client.publisher import Publisher
 from p2p.client.router import GameRouter
 from p2p.client.seated_programs import SeatedPrograms
@@ -240,10 +241,10 @@ class TableDriver:
     def _carry_out(self, order: Order) -> None:
         now_s, name = trio.current_time(), self._bookmark.table.name
 
-        def begin(terms: Terms, seats: tuple[LocalSeat, ...]) -> StoredGame:
+        def begin(terms: Terms, seats: tuple[LocalSeat, ...], place: float) -> StoredGame:
             self._bookmark.flush()  # First, so that whatever is signed can be resumed with its match.
             if seats:
-                return StoredGame.begin(terms, seats, self._logs, name, now_s)
+                return StoredGame.begin(terms, seats, self._logs, name, now_s, place)
             # A player's --log names only the games that they play, so a watched game gets a default name.
             return StoredGame.watch(
                 terms, self._logs if self.peer.player.watches else LogNames(None), name, now_s
@@ -251,7 +252,7 @@ class TableDriver:
 
         match order:
             case Begin(terms, seats):
-                self._start_game(terms, partial(begin, terms, seats))
+                self._start_game(terms, partial(begin, terms, seats, self._bookmark.next_order()))
             case CallOff():
                 self.router.discard_latest()
                 self._shown = None

@@ -2,14 +2,16 @@
 
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
-from p2p.client.model import Snapshot
+if TYPE_CHECKING:
+    from p2p.client.model import Snapshot
 
 
 class TableWatcher:
     """Publishes the tables nearby, and advice if there are none, in snapshots of the phase `searching`."""
 
-    def __init__(self, interface: str | None, publish: Callable[[Snapshot], None]) -> None:
+    def __init__(self, interface: str | None, publish: Callable[["Snapshot"], None]) -> None:
         self._interface, self._publish = interface, publish
         self._stopped = threading.Event()
 

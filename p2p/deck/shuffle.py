@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from p2p import wire
 from p2p.deck import group, parallel
-from p2p.deck.cipher import Ciphers, pile_of, remask, write_pile
+from p2p.deck.cipher import Ciphers, cards_by_point, pile_of, remask, write_pile
 from p2p.deck.group import BASE, ORDER, Point, Scalar, add, combine, each, mul, sub, total
 from p2p.deck.transcript import Context, Prover, challenges, permutation, secret_scalars, transcript
 from p2p.errors import ProtocolError
@@ -34,6 +34,11 @@ class Witness(NamedTuple):
     """Place i afterwards holds the card from place psi[i]."""
     r_p: Sequence[Scalar]
     """The mask added to each card, by its place before."""
+
+
+def prepare() -> None:
+    """Find the points that every game uses, so that the first deal need not wait for them."""
+    _generator_sum(len(cards_by_point()))
 
 
 def witness(at: Context, seed: bytes, key: Point, before: Ciphers) -> Witness:

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from engine.game import Seat
 from p2p.deck.group import Scalar, to_scalar
 from p2p.hashing import derive, digest, wide_digest
 
@@ -17,7 +16,7 @@ class Context(NamedTuple):
     drops: int
     step: int
     previous: bytes
-    seat: Seat
+    seat: int
 
 
 @dataclass(frozen=True, slots=True)

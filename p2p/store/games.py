@@ -23,9 +23,15 @@ Outcome = Literal["unfinished", "finished", "resigned", "dropped"]
 Presence = Literal["played", "watched", "missed"]
 Weight = Literal["counted", "discarded", "split"]
 
+ORDER_STEP = 2**-10
 PLAYED, SEEN = "seats", "seen"
 _PLAIN: dict[str, Any] = {"game": str, "table": str, "time": float, "order": int | float}
 _PLAIN |= {"outcome": str, "presence": str, "settled": bool, "keep_secret": bool}
+
+
+def order_after(order: float) -> float:
+    """The clock orders the games of processes that run side by side. The step outlasts its going back."""
+    return max(order + ORDER_STEP, time.time())
 
 
 @dataclass(frozen=True, slots=True)

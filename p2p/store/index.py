@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from p2p.audit.match import GameResult, Score
 from p2p.errors import UserError
 from p2p.store import home, logs, older, tables
-from p2p.store.games import PLAYED, SEEN, PastGame, Weight
+from p2p.store.games import PLAYED, SEEN, PastGame, Weight, order_after
 from p2p.store.tables import SavedTable
 
 _OUR_NAMES = {
@@ -47,8 +47,8 @@ class Index(NamedTuple):
         return next((table for table in self.tables if table.unfinished), None)
 
     @property
-    def next_order(self) -> int:
-        return 1 + int(max([0, *(table.order for table in self.tables)]))
+    def next_order(self) -> float:
+        return order_after(max([0, *(table.order for table in self.tables)]))
 
     def raise_problems(self) -> None:
         """Raise if any file was unreadable. Call it before reporting that nothing was found."""

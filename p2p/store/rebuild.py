@@ -16,7 +16,7 @@ from p2p.lockstep.keyring import Keyring
 from p2p.log.terms import Terms
 from p2p.store import home, logs, older, tables
 from p2p.store.files import AppendFile
-from p2p.store.games import PastGame
+from p2p.store.games import ORDER_STEP, PastGame
 from p2p.store.identity import lock_seat
 from p2p.store.index import Index, read_index
 from p2p.store.own_seats import keep_seed
@@ -94,7 +94,8 @@ def _game(path: Path, index: Index, hint: Path | None) -> PastGame:
     named = (it.name for it in index.tables if it.table_id == terms.table)
     table = remains.get("table") or next(named, f"{terms.names[0]}'s table")
     time_s = (log or keys).stat().st_mtime
-    order = next((it.order + 0.5 for it in index.games if it.time <= time_s), older.order_at(time_s))
+    places = (it.order + ORDER_STEP / 2 for it in index.games if it.time <= time_s)
+    order = next(places, older.order_at(time_s))
     game = PastGame.of(terms, key, log or logs.folder() / f"{terms.game}-{name}{logs.SUFFIX}", table, order)
     if game.path != path:
         raise UserError("Its name does not fit its game.")

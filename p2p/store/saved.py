@@ -86,8 +86,9 @@ def ledger_of(origin: bytes) -> Ledger:
 
 def logs_of(ledger: Ledger) -> dict[bytes, Path]:
     """The logs of a ledger's games, by game id. Of two logs of one game, the longer is chosen."""
-    games = sorted(read_index().games, key=lambda game: game.log.is_file() and game.log.stat().st_size)
-    return {game.game_id: game.log for game in games if game.game_id in ledger.results}
+    games = [it for it in read_index().games if it.game_id in ledger.results] if ledger.results else []
+    games.sort(key=lambda game: game.log.is_file() and game.log.stat().st_size)
+    return {game.game_id: game.log for game in games}
 
 
 def code_for(table_id: bytes, name: str) -> str | None:

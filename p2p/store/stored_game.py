@@ -37,10 +37,18 @@ class StoredGame:
 
     @classmethod
     def begin(
-        cls, terms: Terms, seats: Sequence[LocalSeat], logs: LogNames, table: str, now_s: float
+        cls,
+        terms: Terms,
+        seats: Sequence[LocalSeat],
+        logs: LogNames,
+        table: str,
+        now_s: float,
+        order: float = 0,
     ) -> "StoredGame":
+        """Given the game's `order`, the deal need not wait while every past game is read."""
         own = next(local for local in seats if local.bot is None)
-        game = PastGame.of(terms, own.signer.key, logs.take(terms.game), table, read_index().next_order)
+        order = order or read_index().next_order
+        game = PastGame.of(terms, own.signer.key, logs.take(terms.game), table, order)
         game = replace(game, keep_secret=own.keep_secret)
         log, keys = _files(game)
         made = (log.path,) if os.path.lexists(keys.path) else (log.path, keys.path)

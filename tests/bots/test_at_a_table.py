@@ -5,7 +5,7 @@ import signal
 import trio
 
 from p2p.client.bots import BotDriver
-from p2p.client.model import Options
+from p2p.client.plans import Options
 from p2p.client.seated_programs import SeatedPrograms
 from tests.support.positions import pokeruno_turn
 from tests.support.processes import AUTO, agreed

@@ -10,7 +10,7 @@ import pytest
 from cli import arguments
 from cli.main import main
 from p2p.client import finder
-from p2p.client.model import Join
+from p2p.client.plans import Join
 from p2p.net.interfaces import chosen_interface
 from p2p.store import settings
 from tests.support.paths import ROOT

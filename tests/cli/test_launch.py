@@ -18,11 +18,12 @@ NEVER |= {"engine.pokeruno", "engine.dvorak"}
     [
         (
             "cli.commands.home, cli.tui.kit.terminal, cli.tui.home",
-            {"cryptography", "nacl", "cli.present.games", "p2p.client.commands"},
+            {"cryptography", "nacl", "cli.present.games", "p2p.client.commands", "p2p.client.model"},
         ),
+        ("p2p.deck.shuffle, p2p.deck.linear", {"engine.game"}),
         ("cli.commands.verify", {"prompt_toolkit", "wcwidth", "asyncio"}),
     ],
-    ids=["the home screen", "verify"],
+    ids=["the home screen", "a worker that checks proofs", "verify"],
 )
 def test_nothing_heavy_is_imported_early(modules, unneeded):
     script = f"import sys, cli.main, {modules}; print(*sys.modules)"

@@ -14,7 +14,8 @@ from p2p.audit.report import verify
 from p2p.client import finder, leaving
 from p2p.client.commands import Leave, Pick, Play, Rematch, Say, Start
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Host, Join, Options, Resume, Snapshot, TableSettings
+from p2p.client.model import Snapshot, TableSettings
+from p2p.client.plans import Host, Join, Options, Resume
 from p2p.client.session import Session
 from p2p.net.tasks import Signal
 from p2p.store import people

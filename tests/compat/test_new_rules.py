@@ -3,7 +3,8 @@
 import pytest
 
 from p2p.client.commands import Configure
-from p2p.client.model import Host, Join, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host, Join
 from p2p.lobby.gossip import LobbyGossip
 from tests.support.processes import AUTO
 from tests.support.room import current_laptop, run_in_room

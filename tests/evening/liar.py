@@ -12,7 +12,8 @@ from p2p.audit.ledger import Excuse, Held, Ledger
 from p2p.audit.match import MAX_SERIAL, Stamp
 from p2p.audit.match_logs import result_in
 from p2p.audit.report import verify
-from p2p.client.model import Host, Join, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host, Join
 from p2p.lockstep.keyring import LocalSeat
 from p2p.log.signing import Signer
 from p2p.log.terms import Player, Terms

@@ -19,7 +19,7 @@ from functools import partial
 import trio
 
 from p2p.client.commands import NewMatch, Rematch, SitOut, Start
-from p2p.client.model import Join, Resume
+from p2p.client.plans import Join, Resume
 from tests.evening import liar, release2
 from tests.support.evenings import CODE, NAMES, agree, open_table, opener
 from tests.support.room import PORT, run_in_room

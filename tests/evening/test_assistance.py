@@ -7,7 +7,8 @@ import trio
 from cli.present import assistance
 from p2p.client.assistance import Assistance
 from p2p.client.commands import Configure, StandIn, Start, TakeHint
-from p2p.client.model import Assisted, Host, Join, Resume, TableSettings
+from p2p.client.model import Assisted, TableSettings
+from p2p.client.plans import Host, Join, Resume
 from tests.support.room import run_in_room
 
 

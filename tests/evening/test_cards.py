@@ -6,7 +6,8 @@ import trio
 from cli.present.score import farewell
 from engine.games import read_variant
 from p2p.client.commands import Answer, Propose, Rematch, Start
-from p2p.client.model import Host, Join, Resume, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host, Join, Resume
 from tests.support.proposals import effect
 from tests.support.room import run_in_room
 

@@ -2,6 +2,8 @@
 
 import gc
 import shutil
+import time
+from unittest import mock
 
 import pytest
 import trio
@@ -9,14 +11,17 @@ import trio
 from p2p.client import router
 from p2p.client.commands import Configure, Leave, Pause, SitOut, StandIn, Start
 from p2p.client.log_exchange import LogExchange
-from p2p.client.model import Host, Join, Resume, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host, Join, Resume
 from p2p.lobby import succession
 from p2p.lobby.host import LobbyHost
 from p2p.log.machine import Machine
 from p2p.net import mesh
+from p2p.store import stored_game
 from tests.evening import run
 from tests.evening.scenes import between_games, choosing, games, go_on, scene
 from tests.support.evenings import CODE, agree, open_table, opener
+from tests.support.past import past_games
 from tests.support.room import PORT, run_in_room
 
 
@@ -33,6 +38,18 @@ def test_the_simulation_notices_tables_that_never_merge(monkeypatch):
         for seed in range(5):
             run_in_room(run.evening, seed)
     assert caught.group_contains(AssertionError, match="did not happen")
+
+
+@scene
+async def test_a_deal_reads_no_past_game_and_games_keep_their_order_when_the_clock_goes_back(room):
+    with mock.patch.object(stored_game, "read_index", side_effect=AssertionError):
+        laptops = await open_table(room, 2, None)
+        await between_games(room, laptops)
+        with mock.patch.object(time, "time", lambda: 1000.0):
+            go_on(laptops)
+            await between_games(room, laptops, after=2)
+    with laptops[1].at_home():
+        assert [game.stamp.number for game in past_games()] == [2, 1]
 
 
 @scene

@@ -6,7 +6,8 @@ import trio
 from cli.present.evening import awaited
 from p2p.audit.ledger import Held
 from p2p.client.commands import AddBot, Configure, NewMatch, Rematch, SitOut, Start
-from p2p.client.model import Host, Join, Resume, TableSettings, Wait
+from p2p.client.model import TableSettings, Wait
+from p2p.client.plans import Host, Join, Resume
 from p2p.store.index import read_index
 from tests.evening import release2
 from tests.evening.liar import Liar, lying

@@ -10,7 +10,8 @@ from cli.present.evening import cautions
 from p2p import wire
 from p2p.audit.report import verify
 from p2p.client.commands import Configure, SitOut, Start, TurnAway
-from p2p.client.model import Host, Join, Resume, TableSettings, Wait
+from p2p.client.model import TableSettings, Wait
+from p2p.client.plans import Host, Join, Resume
 from p2p.lobby import formats
 from p2p.lobby.model import Member
 from p2p.lobby.notes import Refusal

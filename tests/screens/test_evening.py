@@ -13,7 +13,8 @@ from cli.present.preferences import Preferences
 from cli.present.score import match_state
 from cli.tui.router import Router
 from p2p.client.commands import Leave, Say, SitOut, Start
-from p2p.client.model import Facts, Host, Join, Lobby, Resume, Snapshot, TableSettings
+from p2p.client.model import Facts, Lobby, Snapshot, TableSettings
+from p2p.client.plans import Host, Join, Resume
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner, FoundTable
 from tests.support.past import past_games

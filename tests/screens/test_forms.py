@@ -5,7 +5,8 @@ import json
 import pytest
 
 from engine.games import GAMES
-from p2p.client.model import Host, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host
 from p2p.store import settings
 from tests.support.screens import at_home
 

@@ -19,7 +19,7 @@ from engine.cards import parse_cards
 from engine.game import Choose, Move
 from engine.games import GAMES
 from engine.hands import HANDS, hand_name, is_part, strength
-from p2p.client.model import Join
+from p2p.client.plans import Join
 from tests.support.screens import QUICK, at_home, dvorak, piped, pokeruno
 from tests.support.stage import NAMES, Practice, Stage, asking, deal, random_move
 

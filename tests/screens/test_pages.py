@@ -7,7 +7,8 @@ import pytest
 from engine import bots
 from p2p.client import commands, model
 from p2p.client.commands import Drop, Leave
-from p2p.client.model import Host, Join, Resume, Snapshot, TableSettings
+from p2p.client.model import Snapshot, TableSettings
+from p2p.client.plans import Host, Join, Resume
 from p2p.deck.task_name import TaskName
 from p2p.lockstep.status import DropStatus
 from p2p.net.addresses import Address

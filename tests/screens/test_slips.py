@@ -9,7 +9,8 @@ from cli.present.numbering import TableNumbers
 from engine.cards import parse_cards
 from engine.game import Move
 from p2p.client.commands import Leave, Say
-from p2p.client.model import FoundTable, Join, Snapshot
+from p2p.client.model import FoundTable, Snapshot
+from p2p.client.plans import Join
 from p2p.net.addresses import Address
 from p2p.net.banner import Banner
 from p2p.text import printable, tidy, tidy_chat

@@ -3,7 +3,8 @@
 import pytest
 
 from p2p.client.commands import Rematch
-from p2p.client.model import Host, Join, Resume, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host, Join, Resume
 from p2p.store.mend import mended_index
 from p2p.store.standings import AllStandings
 from tests.support.evenings import CODE, agree, open_table

@@ -1,7 +1,8 @@
 """Opening a table in the simulated room, and asking how it stands."""
 
 from p2p.client.commands import Start
-from p2p.client.model import Host, Join, TableSettings
+from p2p.client.model import TableSettings
+from p2p.client.plans import Host, Join
 from tests.support.room import PORT
 
 NAMES = ("Ann", "Bob", "Cy", "Dee", "Eve")

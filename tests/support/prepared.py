@@ -10,7 +10,8 @@ from cli.look import Look
 from cli.present.preferences import Preferences
 from cli.tui.kit.terminal import Terminal
 from cli.tui.router import Router
-from p2p.client.model import Join, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Join
 from tests.support.stage import Practice, asking
 
 

@@ -18,7 +18,8 @@ import trio.testing
 from p2p.client import bots, log_exchange, session
 from p2p.client.commands import Leave, Play, Rematch
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Options, Snapshot
+from p2p.client.model import Snapshot
+from p2p.client.plans import Options
 from p2p.client.table import TableDriver
 from p2p.lobby import formats
 from p2p.lockstep import heartbeats

@@ -16,7 +16,8 @@ from cli.tui.router import Router
 from engine.cards import parse_cards
 from engine.pokeruno.rules import Rules
 from engine.variants.model import Variant
-from p2p.client.model import Join, Lobby, Options, Snapshot, TableSettings
+from p2p.client.model import Lobby, Snapshot, TableSettings
+from p2p.client.plans import Join, Options
 from p2p.store import settings
 from tests.support.paths import ROOT
 from tests.support.stage import NAMES, Practice, Stage, deal, members

@@ -12,7 +12,8 @@ from engine.game import Choose, Setup
 from engine.games import GAMES
 from engine.plain import PlainDealer
 from p2p.client.commands import Play
-from p2p.client.model import Join, Line, Lobby, Member, Snapshot, TableSettings
+from p2p.client.model import Line, Lobby, Member, Snapshot, TableSettings
+from p2p.client.plans import Join
 from p2p.deck.task_name import TaskName
 from p2p.lockstep.status import GameStatus, Result, SeatStatus
 

@@ -74,6 +74,10 @@ class Screen:
     def focus(self) -> "Screen":
         return self.dialog.focus() if self.dialog else self
 
+    def least_frame_s(self) -> float:
+        """How long a frame stands before news replaces it. A key is always answered at once."""
+        return 0
+
     def on_hidden(self) -> None:
         """Called when another screen takes its place."""
 

@@ -97,6 +97,8 @@ class Terminal(UIControl):
         self._canvas = Canvas(0, 0)
         self._loop: asyncio.AbstractEventLoop | None = None
         self._after_frame: list[Action] = []
+        self._frame_at_s = 0.0
+        self._next_frame: asyncio.TimerHandle | None = None
         try:
             output, keyboard = create_output(), create_input()
         except Exception as error:  # Its class, NoConsoleScreenBufferError, can be imported only on Windows.
@@ -200,12 +202,16 @@ class Terminal(UIControl):
             self.post(self.exit)
 
     def _frame_shown(self) -> None:
+        self._frame_at_s = time.monotonic()
         while self._after_frame:
             self._after_frame.pop(0)()
 
     def _act(self, action: Action) -> None:
         action()
-        self._app.invalidate()
+        if self._next_frame:
+            self._next_frame.cancel()
+        wait_s = self._frame_at_s + self._gate.screen.least_frame_s() - time.monotonic()
+        self._next_frame = asyncio.get_running_loop().call_later(wait_s, self._app.invalidate)
 
     def _work(self, work: Action) -> None:
         try:
