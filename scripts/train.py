@@ -37,7 +37,6 @@ ROWS, BATCH = 80_000, 512
 LAMBDA = 0.6
 EXPLORATION = 0.06
 """The share of random moves. The review must rate bad moves too."""
-HOUSE_RULE_SHARE = 0.15
 MAX_ROUNDS = 25
 """A game is cut short once everyone has had this many turns."""
 
@@ -52,7 +51,7 @@ class Episode(NamedTuple):
     """None if the episode was cut short, and the value of its last row must stand in."""
 
 
-def self_play(game, evaluator, network, rng, watching=False, tables="1", mixed=0.0):
+def self_play(game, evaluator, network, rng, watching=False, tables="1", mixed=0.0, rules=0.15):
     """The episodes of one game. While the network is only watching, `normal` plays.
 
     At a table of three or more, `normal` takes each seat but one with the chance `mixed`, and is not noted.
@@ -64,8 +63,8 @@ def self_play(game, evaluator, network, rng, watching=False, tables="1", mixed=0
     if mixed and players > 2:
         first = rng.choice(learners)
         learners = [seat for seat in learners if seat == first or rng.random() >= mixed]
-    rules = tuple(rule for rule in game.house_rules if rng.random() < HOUSE_RULE_SHARE)
-    dealer = PlainDealer.start(game, Setup(players, 0, Variant(game.name, rules)), rng)
+    variant = Variant(game.name, tuple(rule for rule in game.house_rules if rng.random() < rules))
+    dealer = PlainDealer.start(game, Setup(players, 0, variant), rng)
     beliefs, seen, told = [Belief() for _ in range(players)], [[] for _ in range(players)], 0
 
     def episode(seat, result):
@@ -215,6 +214,7 @@ def main():
     parser.add_argument("--watch", type=int, default=0, help="so many are first played by `normal`")
     parser.add_argument("--tables", default="1", help="how often 2, 3, 4... players sit down, such as 0,5,4")
     parser.add_argument("--mixed", type=float, default=0.0, help="`normal`'s share of larger tables' seats")
+    parser.add_argument("--rules", type=float, default=0.15, help="how often each house rule is in force")
     parser.add_argument("--round", type=int, default=200, help="how many games are played between fittings")
     parser.add_argument("--memory", type=int, default=80_000, help="how many episodes are kept for fitting")
     parser.add_argument("--fresh", action="store_true", help="start from random weights")
@@ -230,7 +230,9 @@ def main():
         watching = played <= args.watch
         network = Network(evaluator.inputs, learner.weights())
         for _ in range(args.round):
-            memory.extend(self_play(game, evaluator, network, rng, watching, args.tables, args.mixed))
+            memory.extend(
+                self_play(game, evaluator, network, rng, watching, args.tables, args.mixed, args.rules)
+            )
         if not args.fresh and played < WARM_UP:
             continue  # So few games would only be learned by heart.
         # Later games were played better, so they are drawn more often.
@@ -241,7 +243,7 @@ def main():
         error = learner.fit(episodes, args.rate, args.decay)
         command = f"# python -m scripts.train {game.name} --games {played} --seed {args.seed}"
         command += f" --rate {args.rate} --decay {args.decay} --watch {args.watch}" + " --fresh" * args.fresh
-        for option in ("tables", "mixed", "round", "memory"):
+        for option in ("tables", "mixed", "rules", "round", "memory"):
             if (value := getattr(args, option)) != parser.get_default(option):
                 command += f" --{option} {value}"
         path.write_text("\n".join([*heading, command, as_text(learner.weights())]))
