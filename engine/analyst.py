@@ -10,7 +10,7 @@ from engine.cards import Card, Cards
 from engine.endgame import Endgame, Prospect
 from engine.evaluation import Evaluator, Odds, Outlook, share
 from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
-from engine.lookahead import Playout, Policy, best_move, play_on, redealt
+from engine.lookahead import Playout, Policy, best_move, finish, play_on, redealt
 from engine.masks import EVERY_CARD, mask
 from engine.phrases import percent
 from engine.plain import PlainDealer
@@ -31,6 +31,8 @@ NETWORK_MOVE = 12
 """A move that the network chooses costs about as much as this many by rules of thumb."""
 MAX_TURNS = 60
 """No playout is longer. The network rates the rare game that is still going."""
+LAST_ROUND_MOVES, LAST_ROUND_DEALS, LAST_ROUND_GUESS = 6, 32, 2
+"""In a last round: how many moves are played out, in how many deals, and what the network counts for."""
 NO_PLAIN_REASON = "It rates best, though no one reason stands out."
 SLIM, HOPES = 0.25, 50
 """A hint gives a chance below SLIM only if one of the likeliest moves wins in one of HOPES deals."""
@@ -73,7 +75,9 @@ class NetworkAnalyst:
             return 0.0
         if view.choice:
             return max(self.rate(view).values())
-        return self.outlook(view).chance(view.state, view.hand)
+        guess = self.outlook(view).chance(view.state, view.hand)
+        can_deal = view.history and isinstance(view.game.need(view.state), Choose)
+        return self._played_out(view, {None: guess})[0] if can_deal and self._is_last_round(view) else guess
 
     def calibrated(self, view: View) -> bool:
         """Whether chances at a table of this size have been found to come true as often as they say."""
@@ -197,7 +201,30 @@ class NetworkAnalyst:
             chances[stand_ins[also]] = outlook.chance(
                 *outlook.line(state, hand, stand_ins[also], whole_turn=True)
             )
-        return [(move, chances[stand_in]) for move, stand_in in stand_ins.items()]
+        if last := sorted(
+            (it for it in chances if self._is_last_round(view, it)), key=lambda it: -chances[it]
+        ):
+            guesses = {move: chances.pop(move) for move in last}
+            tried = [
+                it for at, it in enumerate(last) if at < LAST_ROUND_MOVES or (also and it == stand_ins[also])
+            ]
+            chances.update(zip(tried, self._played_out(view, {it: guesses[it] for it in tried}), strict=True))
+        return [(move, chances[stand_in]) for move, stand_in in stand_ins.items() if stand_in in chances]
+
+    def _is_last_round(self, view: View, move: Move | None = None) -> bool:
+        """The network knows one rival well. Among more, it thinks many a hopeless last round worth a try."""
+        return len(view.seating.playing) > 2 and self.evaluator.last_round(view.state, move)
+
+    def _played_out(self, view: View, guesses: Mapping[Move | None, float]) -> list[float]:
+        """The chance after each move, or with none, when rules of thumb finish the game in the same deals."""
+        assert view.seat is not None
+        rng, wins = Random(len(view.history)), {move: LAST_ROUND_GUESS * it for move, it in guesses.items()}
+        for _ in range(LAST_ROUND_DEALS):
+            for move, dealer in zip(wins, redealt(view, self._worlds_of(view), len(wins), rng), strict=True):
+                if move:
+                    dealer.play_legal(move)
+                wins[move] += share(finish(dealer, self._policy), view.seat)
+        return [won / (LAST_ROUND_DEALS + LAST_ROUND_GUESS) for won in wins.values()]
 
     def _contenders(self, view: View) -> dict[Move, float]:
         """The moves that may be the best, with their chances."""

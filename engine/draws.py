@@ -1,8 +1,6 @@
 """A draw's luck: a seat's chance after it, less the mean over other draws that could have come.
 
 Its expected value is zero whatever the evaluator's faults, since the real cards are as random as the others.
-
-Whatever the evaluator's faults, that is nothing on average, since the real cards are as random as the others.
 """
 
 from collections.abc import Iterable, Mapping

@@ -104,6 +104,8 @@ class Evaluator:
     """At tables of this size or more, `expert` settles a close choice by playing on."""
     in_effect: Callable[[Any, Move], Move] = lambda state, move: move
     """Maps a move that can have no effect in this position to a pass. Other moves are unchanged."""
+    last_round: Callable[[Any, Move | None], bool] = lambda state, move: False
+    """Whether the game is in its last round, or will be after a move."""
 
     def network(self, players: int) -> Network:
         correction = BETWEEN_TWO if players <= 2 else self.among_many

@@ -70,6 +70,13 @@ class SharedLuck:
         items.sort(key=Random(self.seed).randbytes(54).__getitem__)
 
 
+def finish(dealer: PlainDealer, policy: Policy) -> Over:
+    """Only for a game that is sure to end."""
+    while isinstance(need := dealer.need, Choose):
+        dealer.play_legal(policy(dealer.state, need, dealer.hands[need.seat], dealer.pile(need.source)))
+    return need
+
+
 def play_on(dealer: PlainDealer, move: Move, playout: Playout) -> tuple[float, int]:
     """The mover's share of the win, and how many moves it took to find out."""
     assert isinstance(dealer.need, Choose)

@@ -12,6 +12,10 @@ def near_end(state: State) -> bool:
     return state.declarer is not None and len(state.to_play) == 1
 
 
+def last_round(state: State, move: Move | None) -> bool:
+    return state.declarer is not None or move == Move("showdown")
+
+
 def turn_ups(state: State, pool: Cards, count: int) -> dict[Cards, int]:
     """The distinct outcomes of a turn-up.
 

@@ -401,4 +401,5 @@ EVALUATOR = Evaluator(
     Correction(1.25, 1.7),
     calibrated=(2, 3, 4, 6),
     in_effect=endgame.in_effect,
+    last_round=endgame.last_round,
 )

@@ -2,6 +2,7 @@
 
 from copy import copy
 from random import Random
+from statistics import fmean
 
 import pytest
 
@@ -135,3 +136,16 @@ def test_a_hint_gives_no_figure_where_no_way_to_win_was_found():
     banks = "Ah Ad As Ac 4d", "5c", "Kc Kd Kh Ks 2c"
     game = dvorak_turn("3h", "9d Qd Jd", "3d", banks=banks, start=True).do("showdown", "pass")
     assert hinted(game)[1] == "None of the likeliest moves won in any of 50 deals that were tried."
+
+
+def test_at_a_big_table_a_showdown_is_given_the_chance_that_fresh_deals_bear_out():
+    rng, showdown, gaps = Random(1), Move("showdown"), []
+    dealer = PlainDealer.start(GAMES["dvorak"], Setup(6, 0), rng)
+    while isinstance(dealer.need, Choose):
+        view = dealer.view(dealer.need.seat)
+        if showdown in view.moves():
+            analyst = view.analyst()
+            won = fmean(analyst.play_to_the_end(view, [showdown], rng)[0][0] for _ in range(40))
+            gaps.append(abs(analyst.rate(view)[showdown] - won))
+        dealer.play_legal(bots.choose("normal", view, rng))
+    assert len(gaps) > 3 and fmean(gaps) < 0.06

@@ -36,7 +36,7 @@ def wins():
 def test_a_table_comes_back_as_it_was_saved():
     game = finished()
     extras = {"port": 4000, "addresses": ("10.0.0.2:4000",), "hosting": True, "roster": b"\x90", "clock": "7"}
-    table = saved_table(game, order=5, **extras)
+    table = saved_table(game, order=game.order + 5, **extras)
     assert saved.to_resume(None) == saved.to_resume(game.log) == [replace(table, log=game.log)]
     assert saved.code_for(b"a successor", "Friday") == "apple-banjo" and saved.has_seat(table.table_id)
     assert saved.code_for(b"another table", "Monday") is None
