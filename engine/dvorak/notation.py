@@ -186,7 +186,7 @@ def parse(view: View, text: str, names: Sequence[str]) -> Move:
             return Move("ace", (), cards if len(cards) > 1 else state.aces[state.seat][:1] + cards)
         case "play" if verb in ("thing", "action"):
             return Move(verb, cards)
-        case "play" if verb is None and state.may_bank != state.may_act:
+        case "play" if verb is None and not (state.may_bank and state.may_act):
             return Move("thing" if state.may_bank else "action", cards)
         case "play":
             raise ValueError(examples(view))

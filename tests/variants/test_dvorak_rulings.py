@@ -12,6 +12,7 @@ from engine.dvorak.risks import showdown_risks
 from engine.game import Move, Setup, Show, Take
 from engine.games import GAMES, read_variant, signed_form
 from engine.plain import PlainDealer
+from engine.view import IllegalMove
 from p2p.audit.report import verify
 from tests.support.own_cards import BANKS, DECK, FULL_BANK, holding, in_showdown, places, played, variant
 from tests.support.positions import cards, dvorak_turn
@@ -151,6 +152,14 @@ def test_a_showdown_gives_only_the_plays_that_a_card_grants():
     game = in_showdown("You may bank another card.")
     assert {line.split()[0] for line in game.offered()} == {"thing", "pass"}
     assert game.do("bank Kd", "2c").asks == (1, "play")
+
+
+@pytest.mark.parametrize("grant", ["You may bank another card.", "You may play another Action."])
+def test_a_card_typed_alone_is_played_only_if_one_kind_of_play_is_left(grant):
+    game = played(f"{grant} You may play another Action.")
+    with pytest.raises(IllegalMove, match="Type a move like bank 5h, action 5h"):
+        game.do("Kd")
+    assert "Kd" in played("You may bank another card.").do("Kd").bank(0)
 
 
 def test_a_turn_has_at_most_five_actions():
