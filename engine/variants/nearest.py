@@ -74,7 +74,7 @@ def _spell(row: _Row, spelling: Stems, typed: Stems, value: tuple[Any, ...]) -> 
 def _difference(word: str, said: str) -> float:
     """The cost of one word for another: small for a typo or another number, and otherwise above 1."""
     if word.isdecimal() and said.isdecimal():
-        return 0.5 * abs(int(word) - int(said)) / max(int(word), int(said), 1)
+        return abs(int(word) - int(said)) / max(int(word), int(said), 1) / 2
     likeness = SequenceMatcher(None, word, said).ratio()
     return 1 - likeness if likeness > 0.6 else 1.3
 

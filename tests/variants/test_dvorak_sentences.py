@@ -354,6 +354,7 @@ def test_other_spellings(typed, meant):
         ("[K]\naction = Move 1 card from the biggest Bank to your Bank.", "cannot compare players"),
         ("[K]\naction = Turn up a card: if it is red, draw 1. If it is black, draw 2.", "Otherwise, "),
         ("[K]\naction = Steal a card from any Bank.", "Say where the cards go"),
+        pytest.param(f"[K]\naction = Draw {'9' * 400} cards.", "The nearest is 'Draw ", id="a huge number"),
         ("starting hand = 26\nleave out = joker", "The deck is too small for 2 players"),
     ],
 )
