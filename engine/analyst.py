@@ -5,11 +5,11 @@ from math import sqrt
 from random import Random
 from typing import Any, NamedTuple
 
-from engine.belief import Belief, Worlds
+from engine.belief import Belief, Worlds, pile_sizes
 from engine.cards import Card, Cards
 from engine.endgame import Endgame, Prospect
 from engine.evaluation import Evaluator, Odds, Outlook, share
-from engine.game import DECK, AnyGame, Choose, Event, Move, Seat
+from engine.game import AnyGame, Choose, Event, Move, Seat
 from engine.lookahead import Playout, Policy, best_move, finish, play_on, redealt
 from engine.masks import EVERY_CARD, mask
 from engine.phrases import percent
@@ -154,7 +154,7 @@ class NetworkAnalyst:
             self._belief.note(event)
             self.evaluator.note(self._belief, event)
         self._noted, piles = view.history, self._belief.piles
-        whole = all(len(piles[pile]) == size for pile, size in _sizes(view.game, view.state).items())
+        whole = all(len(piles[pile]) == size for pile, size in pile_sizes(view.game, view.state).items())
         odds = Odds(piles) if whole else _forgetful_odds(view.game, view.state, view.hand)
         if view.choice and not whole:
             odds = odds.seeing(view.choice.source, view.source)
@@ -272,12 +272,7 @@ class NetworkAnalyst:
         return share(need, seat), max(1, made)
 
 
-def _sizes(game: AnyGame, state: Any) -> dict[Seat, int]:
-    deck, hands = game.sizes(state)
-    return {DECK: deck, **dict(enumerate(hands))}
-
-
 def _forgetful_odds(game: AnyGame, state: Any, hand: Cards) -> Odds:
     """The odds for someone who sees the table and their hand, and remembers nothing."""
     unseen = EVERY_CARD & ~mask(game.face_up(state) + hand)
-    return Odds({pile: [unseen] * size for pile, size in _sizes(game, state).items()})
+    return Odds({pile: [unseen] * size for pile, size in pile_sizes(game, state).items()})

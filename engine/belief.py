@@ -8,7 +8,7 @@ from operator import or_
 from random import Random
 
 from engine.cards import ALL_CARDS, HIDDEN, Card, Cards
-from engine.game import DECK, Event, Pile
+from engine.game import DECK, AnyGame, Event, Pile
 from engine.masks import EVERY_CARD, mask
 from engine.view import View
 
@@ -88,8 +88,8 @@ class Worlds:
     """
 
     def __init__(self, view: View, note: Callable[[Belief, Event], None]) -> None:
-        deck, self._hands = view.game.sizes(view.state)
-        sizes = {DECK: deck, **dict(enumerate(self._hands))}
+        sizes = pile_sizes(view.game, view.state)
+        self._hands = [size for pile, size in sizes.items() if pile != DECK]
         hidden = EVERY_CARD & ~mask(view.game.face_up(view.state))
         belief = Belief()
         for event in view.history:
@@ -132,6 +132,12 @@ class Worlds:
                     holders[card] = index
                     return True
         return False
+
+
+def pile_sizes(game: AnyGame, state: object) -> dict[Pile, int]:
+    """The deck's, and then each hand's."""
+    deck, hands = game.sizes(state)
+    return {DECK: deck, **dict(enumerate(hands))}
 
 
 def _less_one(places: list[Place]) -> list[Place]:

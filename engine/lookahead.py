@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from engine.belief import Worlds
 from engine.cards import Card
+from engine.evaluation import share
 from engine.game import Choose, Move, Over, Seat
 from engine.plain import PlainDealer
 from engine.view import View
@@ -86,7 +87,7 @@ def play_on(dealer: PlainDealer, move: Move, playout: Playout) -> tuple[float, i
         moves += 1
         need: Choose | Over = dealer.need
         if isinstance(need, Over):
-            return (seat in need.winners) / max(1, len(need.winners)), moves
+            return share(need, seat), moves
         if dealer.game.turn(dealer.state) >= last_turn:
             return playout.estimate(dealer.state, seat, dealer.hands[seat]), moves
         move = playout.policy(dealer.state, need, dealer.hands[need.seat], dealer.pile(need.source))

@@ -140,8 +140,9 @@ def review(
 
     `progress` is told the part that is done, and `sketch` the points so far and how many there will be.
     """
-    table = next(iter(moments[-1].views.values()))
-    game, ratings, points = table.game, list[_Rating](), list[Point]()
+    table = moments[-1].any_view
+    game = table.game
+    ratings, points = list[_Rating](), list[Point]()
     for stretch in spread(_rate, [moments[at : at + STRETCH] for at in range(0, len(moments), STRETCH)]):
         for rating, moment in zip(stretch, moments[len(ratings) :], strict=False):
             ratings.append(rating)
@@ -161,7 +162,7 @@ def review(
     for n, cost in costs.items():
         choices[n] = choices[n]._replace(best=doubts[n].better, loss=cost)
     finished = isinstance(game.need(table.state), Over)
-    calibrated = all(_analyst(table).calibrated(next(iter(it.views.values()))) for it in moments[:-1])
+    calibrated = all(map(_analyst(table).calibrated, (moment.any_view for moment in moments[:-1])))
     return Review(points, list(choices.values()), _accounts(moments, ratings, choices), finished, calibrated)
 
 
@@ -219,7 +220,7 @@ def _confirmed(
 def _accounts(
     moments: Sequence[Moment], ratings: Sequence[_Rating], choices: Mapping[int, JudgedChoice]
 ) -> dict[Seat, Account]:
-    table = next(iter(moments[-1].views.values()))
+    table = moments[-1].any_view
     game, order = table.game, table.seating.order
     start = dict(zip(order, _starts(table.variant, len(order)), strict=True))
     cards, mistakes, leaving = (dict.fromkeys(order, 0.0) for _ in range(3))

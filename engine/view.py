@@ -86,8 +86,13 @@ class Moment(NamedTuple):
     """Those since the moment before."""
 
     @property
+    def any_view(self) -> View:
+        """For what is public, which every view shows alike."""
+        return next(iter(self.views.values()))
+
+    @property
     def state(self) -> Any:
-        return next(iter(self.views.values())).state
+        return self.any_view.state
 
 
 def make_view(

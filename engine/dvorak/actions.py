@@ -3,7 +3,7 @@
 from engine.cards import Card, Cards, rank, without
 from engine.dvorak.kinds import HIGHEST, KINDS, of_kind
 from engine.dvorak.picks import pick, swap_limit
-from engine.dvorak.reach import GIFTS, giving, group, targets, within_reach
+from engine.dvorak.reach import GIFTS, banker, giving, group, targets, within_reach
 from engine.dvorak.state import MAX_ACTIONS
 from engine.dvorak.steps import (
     ASIDE,
@@ -275,7 +275,7 @@ def king(table: WorkingState, step: DvorakStep) -> Need | None:
 
 def rob(table: WorkingState, seat: Seat, cards: Cards) -> None:
     moving = without(cards, table.banks[seat])
-    owners = tuple(owner for card in moving if (owner := table.owner(card)) is not None)
+    owners = tuple(owner for card in moving if (owner := banker(table, card)) is not None)
     for owner in owners:
         table.banks[owner] = without(table.banks[owner], moving)
     table.events.append(Event("moved", seat, moving, seats=owners))
@@ -291,7 +291,7 @@ def use_ace(table: WorkingState, ace: Card, card: Card) -> None:
     def replace(cards: Cards) -> Cards:
         return tuple(ace if other == card else other for other in cards)
 
-    owner = table.owner(card)
+    owner = banker(table, card)
     if owner is None:
         table.river = replace(table.river)
     else:

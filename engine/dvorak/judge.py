@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from engine.cards import name, parse_cards
+from engine.cards import name, parse_cards, spelled
 from engine.dvorak.scoring import best_hand
 from engine.dvorak.state import BANK_SIZE, RIVER_SIZE
 from engine.variants.model import Variant
@@ -21,4 +21,4 @@ def judge(banked: str, shared: str, options: Collection[str], variant: Variant) 
     hand = best_hand(bank, river, "twos" in options)
     if hand is None:
         return {"hand": None, "strength": None}
-    return {"hand": hand.name, "strength": hand.strength, "cards": [name(card) for card in hand.cards]}
+    return {"hand": hand.name, "strength": hand.strength, "cards": spelled(hand.cards)}

@@ -6,7 +6,7 @@ from engine.cards import COLOURS, Card, name, parse_cards, plain_spelling
 from engine.dvorak import kinds
 from engine.dvorak.choices import sought
 from engine.dvorak.picks import pick, swap_limit
-from engine.dvorak.reach import GIFTS, giving, targets
+from engine.dvorak.reach import GIFTS, banker, giving, targets
 from engine.dvorak.rulebook import rulebook as rulebook
 from engine.dvorak.rulebook import rules_now as rules_now
 from engine.dvorak.scoring import best_hand, hand_words
@@ -234,7 +234,7 @@ def _choice(state: State) -> Choose:
 
 def _place(state: State, card: Card) -> Phrase:
     """Where a card of a Bank or the River lies."""
-    owner = next((seat for seat, bank in enumerate(state.banks) if card in bank), None)
+    owner = banker(state, card)
     return PILE_NAMES["river"] if owner is None else _owned(state, "bank", owner)
 
 

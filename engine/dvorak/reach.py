@@ -45,6 +45,11 @@ def within_reach(position: Position) -> Cards:
     return sum(position.banks, ())
 
 
+def banker(position: Position, card: Card) -> Seat | None:
+    """Whose Bank holds a card, if anyone's."""
+    return next((seat for seat, bank in enumerate(position.banks) if card in bank), None)
+
+
 def lying_in(position: Position, place: Place, owner: Seat) -> Cards:
     """The cards of a face-up place."""
     if place == ANY_BANK:

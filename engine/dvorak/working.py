@@ -2,7 +2,7 @@
 
 from operator import attrgetter
 
-from engine.cards import Card, Cards, without
+from engine.cards import Cards, without
 from engine.dvorak.state import State
 from engine.dvorak.steps import TARGET, DvorakStep, Place
 from engine.game import Event, Need, Over, Seat
@@ -58,10 +58,6 @@ class WorkingState:
 
     def tell(self, kind: str, seat: Seat, cards: Cards = (), word: str | None = None) -> None:
         self.events.append(Event(kind, seat, cards, None, None, word))
-
-    def owner(self, card: Card) -> Seat | None:
-        """Whose Bank holds a card, if anyone's."""
-        return next((seat for seat, bank in enumerate(self.banks) if card in bank), None)
 
     def whose(self, step: DvorakStep, place: Place) -> Seat:
         """The owner of a hand or Bank that a step names."""

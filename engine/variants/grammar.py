@@ -14,7 +14,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from engine.phrases import either
-from engine.variants.sentence import INNER, Part, Piece, Sentence, Stems, pattern, render, stem, words
+from engine.variants.sentence import INNER, Part, Piece, Sentence, Stems, pattern, render, stem, stems, words
 
 MAX_DEPTH = 2
 """How many sentences may stand inside one another, besides the outermost."""
@@ -95,7 +95,7 @@ class Grammar:
         """The sentence that the fewest changes of words would make of a text."""
         from engine.variants.nearest import ranked
 
-        found = ranked(self.kinds, tuple(map(stem, words(text)[:_MAX_COMPARED_WORDS])))
+        found = ranked(self.kinds, stems(text)[:_MAX_COMPARED_WORDS])
         return next(sound for sentence in found if (sound := _mended(sentence, text)))
 
     def complete(self, text: str) -> list[Completion]:
@@ -130,7 +130,7 @@ class Grammar:
             if re.search(wish, " ".join(words(clause))):
                 return answer
         nearest = str(self.nearest(clause))
-        kept = {*map(stem, words(nearest)), "1", "the"}
+        kept = {*stems(nearest), "1", "the"}
         lost = [quoted(word) for word in dict.fromkeys(words(clause)) if stem(word) not in kept]
         return f"The nearest is '{nearest}'" + f" It has no {either(lost)}." * (0 < len(lost) <= 4)
 
@@ -181,7 +181,7 @@ class Grammar:
                     yield [Piece(slot, value), *fixed], len(rest) == len(fixed)
 
     def _reads(self, text: str) -> bool:
-        typed = tuple(map(stem, words(text)))
+        typed = stems(text)
         return any(end == len(typed) and not _fault(it) for it, end in self._sentences(typed, 0, 0))
 
 
