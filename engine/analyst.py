@@ -31,8 +31,10 @@ NETWORK_MOVE = 12
 """A move that the network chooses costs about as much as this many by rules of thumb."""
 MAX_TURNS = 60
 """No playout is longer. The network rates the rare game that is still going."""
-LAST_ROUND_MOVES, LAST_ROUND_DEALS, LAST_ROUND_GUESS = 6, 32, 2
-"""In a last round: how many moves are played out, in how many deals, and what the network counts for."""
+LAST_ROUND_MOVES, LAST_ROUND_DEALS = 6, 32
+"""In a last round, so many of the likeliest moves are played out, each in so many deals."""
+LAST_ROUND_GUESS = 2
+"""There, the network's opinion of a move counts for as much as this many deals."""
 NO_PLAIN_REASON = "It rates best, though no one reason stands out."
 SLIM, HOPES = 0.25, 50
 """A hint gives a chance below SLIM only if one of the likeliest moves wins in one of HOPES deals."""
@@ -162,10 +164,7 @@ class NetworkAnalyst:
         return Outlook(view.game, self.evaluator, network, view.seat, odds)
 
     def _opinions(self, view: View, also: Move | None = None) -> dict[Move, _Opinion]:
-        """Each move's rating, best first.
-
-        Ties go to a certain outcome, and then to the move that does least.
-        """
+        """Each move's rating, best first. Ties go to the surest move, then to the one that does least."""
         if self._rated and self._rated[0] is view and (also is None or also in self._rated[1]):
             return self._rated[1]
         outlook, state, hand, moves = self.outlook(view), view.state, view.hand, view.moves()
@@ -189,25 +188,24 @@ class NetworkAnalyst:
         self, outlook: Outlook, view: View, moves: Sequence[Move], also: Move | None
     ) -> Sequence[tuple[Move, float]]:
         state, hand = view.state, view.hand
+
+        def closer_look(move: Move) -> float:
+            return outlook.chance(*outlook.line(state, hand, move, whole_turn=True))
+
         stand_ins = {move: self.evaluator.in_effect(state, move) for move in (*moves, *filter(None, [also]))}
+        asked = stand_ins[also] if also else None
         chances = {move: outlook.chance_with(state, hand, move) for move in dict.fromkeys(stand_ins.values())}
         closer = sorted(chances, key=lambda move: -chances[move])[:CLOSER_LOOKS]
-        for move in closer:
-            chances[move] = outlook.chance(*outlook.line(state, hand, move, whole_turn=True))
+        chances |= {move: closer_look(move) for move in closer}
         # A move that had no closer look must not come out on top merely because the others had one.
         top = max([chances[move] for move in closer], default=0.0)
         chances = {move: min(chance, top) for move, chance in chances.items()}
-        if also and stand_ins[also] not in closer:
-            chances[stand_ins[also]] = outlook.chance(
-                *outlook.line(state, hand, stand_ins[also], whole_turn=True)
-            )
-        if last := sorted(
-            (it for it in chances if self._is_last_round(view, it)), key=lambda it: -chances[it]
-        ):
-            guesses = {move: chances.pop(move) for move in last}
-            tried = [
-                it for at, it in enumerate(last) if at < LAST_ROUND_MOVES or (also and it == stand_ins[also])
-            ]
+        if asked and asked not in closer:
+            chances[asked] = closer_look(asked)
+        # In a last round the likeliest moves are played out, and the others go unrated.
+        if guesses := {move: chances.pop(move) for move in list(chances) if self._is_last_round(view, move)}:
+            likeliest = sorted(guesses, key=lambda move: -guesses[move])
+            tried = [move for at, move in enumerate(likeliest) if at < LAST_ROUND_MOVES or move == asked]
             chances.update(zip(tried, self._played_out(view, {it: guesses[it] for it in tried}), strict=True))
         return [(move, chances[stand_in]) for move, stand_in in stand_ins.items() if stand_in in chances]
 
@@ -218,7 +216,8 @@ class NetworkAnalyst:
     def _played_out(self, view: View, guesses: Mapping[Move | None, float]) -> list[float]:
         """The chance after each move, or with none, when rules of thumb finish the game in the same deals."""
         assert view.seat is not None
-        rng, wins = Random(len(view.history)), {move: LAST_ROUND_GUESS * it for move, it in guesses.items()}
+        rng = Random(len(view.history))
+        wins = {move: LAST_ROUND_GUESS * guess for move, guess in guesses.items()}
         for _ in range(LAST_ROUND_DEALS):
             for move, dealer in zip(wins, redealt(view, self._worlds_of(view), len(wins), rng), strict=True):
                 if move:
@@ -263,7 +262,8 @@ class NetworkAnalyst:
         network = self.evaluator.network(len(game.seating(dealer.state).playing))
         dealer.play_legal(move)
         while isinstance(need := dealer.need, Choose):
-            state, hand, made = dealer.state, tuple(sorted(dealer.hands[need.seat])), made + 1
+            made += 1
+            state, hand = dealer.state, tuple(sorted(dealer.hands[need.seat]))
             outlook = Outlook(game, self.evaluator, network, need.seat, _forgetful_odds(game, state, hand))
             move, chance = outlook.quick_choice(state, hand, tuple(sorted(dealer.pile(need.source))))
             if need.seat == seat and game.turn(state) > turn:

@@ -23,7 +23,8 @@ def choose(level: str, view: View, rng: Random) -> Move:
     """A legal move for a view that has a choice to make. The same view and seed give the same move."""
     if level == "easy":
         return rng.choice(view.moves())
-    game, bots, analyst = view.game, view.game.bots(), view.analyst() if level == "expert" else None
+    game, bots = view.game, view.game.bots()
+    analyst = view.analyst() if level == "expert" else None
     if analyst and game.turn(view.state) <= PATIENCE * len(game.sizes(view.state)[1]):
         return analyst.choose(view, rng)
     return (bots.normal if level == "normal" or analyst else bots.hard)(view, rng)

@@ -33,7 +33,7 @@ def summary(variant: Variant) -> str:
     if variant.rewritten:
         return f"variant {variant.title}" if variant.title else "an untitled variant"
     rules = variant.house_rules
-    return f"house rule{'s' * (len(rules) > 1)} {listed(rules)}" if rules else ""
+    return f"house {'rules' if len(rules) > 1 else 'rule'} {listed(rules)}" if rules else ""
 
 
 def full_title(variant: Variant) -> str:
@@ -47,9 +47,8 @@ def changes(variant: Variant) -> list[Change]:
     if schema := game.schema():
         for setting in schema.settings:
             if (value := setting.of(variant)) != setting.standard:
-                found.append(
-                    Change(setting.name, f"{value}, instead of {setting.standard}. {setting.meaning}")
-                )
+                text = f"{value}, instead of {setting.standard}. {setting.meaning}"
+                found.append(Change(setting.name, text))
         if variant.left_out:
             cards = listed(names_of(variant.left_out))
             found.append(Change("left out", f"{cards}. The deck has {len(variant.deck)} cards."))

@@ -25,7 +25,8 @@ def gains(draw: Draw) -> Mapping[Seat, float]:
     if (len(need.seats) if isinstance(need, Deal) else need.count) > deck - len(put_under):
         return {}  # These were put under the deck by choice, so they are not luck.
     seen = [card for view in draw.before.values() for card in (*view.hand, *_put_under(view.history))]
-    pool, found = without(ALL_CARDS, (*table.game.face_up(table.state), *seen)), {}
+    pool = without(ALL_CARDS, (*table.game.face_up(table.state), *seen))
+    found = {}
     for seat, view in draw.before.items():
         if seat in table.seating.playing and (cards := _came(view, draw.after[seat])):
             rng = Random(f"draw/{len(view.history)}/{seat}")

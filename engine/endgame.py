@@ -120,10 +120,8 @@ class Endgame:
         elsewhere = len(pool) - self._game.sizes(state)[0]
         options = {move: self._after(position, move) for move in self._game.moves(state, tuple(sorted(pool)))}
         finds = [prospect for move, prospect in options.items() if move.cards]
-        nothing, best = (
-            _best([it for move, it in options.items() if not move.cards]),
-            _best([*options.values()]),
-        )
+        nothing = _best([prospect for move, prospect in options.items() if not move.cards])
+        best = _best([*options.values()])
         least = max([nothing.least, *sorted([it.least for it in finds], reverse=True)[elsewhere:]])
         if nothing.mean is None or any(it.mean is None for it in finds):
             return _bounded(least, best.most, None)

@@ -32,14 +32,10 @@ TURNS_EACH = Figure("turns_each", "Turns each", 0.5, unit="turns")
 QUICK = Figure("quick", "Over within two rounds")
 SHARED = Figure("shared", "Shared wins", 0.03)
 UNFINISHED = Figure("unfinished", "Games that do not end")
+_LATER_PLACES = ("Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth")
 SEATS = (
     Figure("seat_1", "First player wins", 0.03),
-    *(
-        Figure(f"seat_{number}", f"{place} player wins")
-        for number, place in enumerate(
-            ["Second", "Third", "Fourth", "Fifth", "Sixth", "Seventh", "Eighth"], 2
-        )
-    ),
+    *(Figure(f"seat_{number}", f"{place} player wins") for number, place in enumerate(_LATER_PLACES, 2)),
 )
 """These are shares of the games that had one winner."""
 

@@ -19,7 +19,8 @@ def listed(items: Sequence[str], joint: str = "and") -> str: ...
 def listed(items: Sequence[Words], joint: str = "and") -> Words: ...
 def listed(items: Sequence[Phrase], joint: str = "and") -> Phrase:
     """Strings give a string, and Words give Words. No items give an empty string."""
-    words = Words.joined(items[:-1], ", ") + f" {joint} " * (len(items) > 1) + Words.of(*items[-1:])
+    before_last = f" {joint} " if len(items) > 1 else ""
+    words = Words.of(Words.joined(items[:-1], ", "), before_last, *items[-1:])
     return words.plain() if all(isinstance(item, str) for item in items) else words
 
 
@@ -55,7 +56,9 @@ def spoken(hand: str) -> str:
 
 def who_won(winners: Sequence[int], *, you: int | None = None, past: bool = False) -> Words:
     """The one wording of a game's outcome. The seat `you` is addressed, and comes first."""
-    people = [Words("You")] * (you in winners) + [Words.seat(seat) for seat in winners if seat != you]
+    people = [Words.seat(seat) for seat in winners if seat != you]
+    if you in winners:
+        people.insert(0, Words("You"))
     if len(winners) > 1:
         verb = "shared the win" if past else "share the win"
     else:

@@ -181,8 +181,8 @@ def _rate(moments: Sequence[Moment]) -> list[_Rating]:
 def _doubt(analyst: Analyst[View], view: View, played: Move) -> _Doubt | None:
     chances = analyst.rate(view, played)
     better = next(iter(chances))
-    loss, computed = chances[better] - chances[played], analyst.computed(view, better)
-    computed = computed and analyst.computed(view, played)
+    loss = chances[better] - chances[played]
+    computed = analyst.computed(view, better) and analyst.computed(view, played)
     return _Doubt(better, loss, computed) if loss >= LEAST_LOSS else None
 
 
@@ -200,13 +200,10 @@ def _confirmed(
     while True:
         wave: dict[int, Suspicion] = {}
         for seat, effort in left.items():
-            due = [n for n in waiting if choices[n].seat == seat][
-                : min(WORST, max(0, effort) // LEAST_EFFORT)
-            ]
-            wave |= {
-                n: Suspicion(choices[n].view, choices[n].played, doubts[n].better, effort // len(due))
-                for n in due
-            }
+            affordable = min(WORST, max(0, effort) // LEAST_EFFORT)
+            due = [n for n in waiting if choices[n].seat == seat][:affordable]
+            for n in due:
+                wave[n] = Suspicion(choices[n].view, choices[n].played, doubts[n].better, effort // len(due))
         if not wave:
             return costs
         for n, verdict in zip(wave, spread(try_out, list(wave.values())), strict=True):

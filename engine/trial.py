@@ -49,7 +49,8 @@ class _Witness:
         spent = 0
         for _ in range(self._batch):
             (better, played), effort = self._play(case.view, (case.better, case.played), rng)
-            self._deals, spent = self._deals + 1, spent + effort
+            spent += effort
+            self._deals += 1
             self._total += better - played
             self._squares += (better - played) ** 2
         return spent

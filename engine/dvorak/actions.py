@@ -155,7 +155,8 @@ def test(table: WorkingState, step: DvorakStep) -> None:
     holds = step.cards[0] in KINDS[step.kind]
     table.tell("hit" if holds else "missed", table.seat, step.cards, step.kind)
     following = table.steps[0]
-    outcome = step.then if holds else following.then * (following.name == "otherwise")
+    on_failure = following.then if following.name == "otherwise" else ()
+    outcome = step.then if holds else on_failure
     table.then(*outcome, DvorakStep("put", step.seat, cards=step.cards, to=step.to if holds else DISCARDS))
 
 
@@ -351,7 +352,8 @@ def _move(table: WorkingState, step: DvorakStep, cards: Cards) -> None:
                 table.banks[seat] = without(bank, taken)
                 _tell_put(table, step, taken, source, seat)
     else:
-        table.hands[table.seat] -= len(moving) * (source == "hand")
+        if source == "hand":
+            table.hands[table.seat] -= len(moving)
         table.river, table.discards = without(table.river, moving), without(table.discards, moving)
         _tell_put(table, step, moving, source, table.seat if source == "hand" else None)
     table.lay(moving, step.to.pile, owner)

@@ -29,29 +29,26 @@ def moves(state: State, source: Cards) -> list[Move]:
             cards = [card for card in source if card in sought and not _unfetchable(state, card)]
             return [*[Move("take", (card,)) for card in cards], PASS]
         case "target":
+            seats = targets(state, state.action)
             colours = [(colour,) for colour in COLOURS] if step.then else [()]
-            return [
-                Move("target", (), (to, *named)) for to in targets(state, state.action) for named in colours
-            ]
+            return [Move("target", (), (seat, *named)) for seat in seats for named in colours]
         case "swap":
             bank, most = swap_limit(state, step)
-            return [
+            swaps = [
                 Move("swap", cards, banked)
                 for count in range(1, most + 1)
                 for banked in combinations(bank, count)
                 for cards in combinations(source, count)
-            ] + [PASS] * bool(step.cards)
+            ]
+            return [*swaps, PASS] if step.cards else swaps
         case "king":
             banked = within_reach(state)
             queens = combinations([card for card in banked if rank(card) == QUEEN], 2)
             return [Move("move", (), cards) for cards in (*combinations(banked, 1), *queens)]
     asked = pick(state, step)
     offered, least = asked.offered(source), 1 if asked.optional else asked.now
-    return [
-        Move(asked.kind, chosen) if asked.hidden else Move(asked.kind, (), chosen)
-        for count in range(least, asked.now + 1)
-        for chosen in combinations(offered, count)
-    ] + [PASS] * asked.optional
+    picks = [asked.move(it) for count in range(least, asked.now + 1) for it in combinations(offered, count)]
+    return [*picks, PASS] if asked.optional else picks
 
 
 def refusal(state: State, move: Move) -> Phrase | None:
@@ -108,7 +105,7 @@ def sought(state: State) -> str:
     if kind == kinds.AKIN:
         same_rank = kinds.one(kinds.RANK_WORDS[rank(card)])
         return same_rank if is_joker(card) else f"{same_rank} or one of the {SUIT_NAMES[card & 3]}"
-    return kinds.one(kind) + " whose Action you want" * (state.steps[0].to == IN_PLAY)
+    return f"{kinds.one(kind)} whose Action you want" if state.steps[0].to == IN_PLAY else kinds.one(kind)
 
 
 def _plays(state: State, hand: Cards) -> list[Move]:
@@ -148,10 +145,8 @@ def _pick_refusal(state: State, move: Move) -> Phrase | None:
     asked = pick(state, step)
     chosen, other = (move.cards, move.args) if asked.hidden else (move.args, move.cards)
     enough = 0 < len(chosen) <= asked.now if asked.optional else len(chosen) == asked.now
-    fine = move.kind == asked.kind and enough and not other
-    if (fine and (asked.among is None or _are_among(chosen, asked.among))) or (
-        asked.optional and move == PASS
-    ):
+    qualify = asked.among is None or _are_among(chosen, asked.among)
+    if (move.kind == asked.kind and enough and qualify and not other) or (asked.optional and move == PASS):
         return None
     if step.source == ANY_BANK and (locked := _locked(state, move)):
         return locked
@@ -161,7 +156,7 @@ def _pick_refusal(state: State, move: Move) -> Phrase | None:
     if step.name == "behead-hand":
         return Words("Discard one of your highest cards").detailed(_any_of(step.cards)) + "."
     if asked.optional:
-        return f"Move {'up to ' * (asked.now > 1)}{kinds.several(step.kind, asked.now)}, or pass."
+        return f"Move {'up to ' if asked.now > 1 else ''}{kinds.several(step.kind, asked.now)}, or pass."
     if asked.among is not None:
         return Words("{} {}", verb, cards).detailed(_any_of(asked.among)) + "."
     if step.name == "hand-limit":
@@ -185,12 +180,8 @@ def _unfetchable(state: State, card: Card) -> str | None:
 
 def _target_refusal(state: State, move: Move) -> str | None:
     coloured = bool(state.steps[0].then)
-    if (
-        move.kind != "target"
-        or move.cards
-        or len(move.args) != 1 + coloured
-        or (coloured and move.args[1] not in COLOURS)
-    ):
+    complete = (len(move.args) == 2 and move.args[1] in COLOURS) if coloured else len(move.args) == 1
+    if move.kind != "target" or move.cards or not complete:
         return "Name a player, and black or red." if coloured else "Name a player."
     if _are_among(move.args[:1], targets(state, state.action)):
         return None

@@ -63,8 +63,6 @@ def _of_variants(state: State, names: Sequence[str]) -> dict[str, object]:
 
 def _hand(state: State, seat: Seat) -> dict[str, object]:
     value = bank_strength(state.banks[seat], state.river, state.twos)
-    return (
-        {"hand": None, "strength": None}
-        if value == NO_HAND
-        else {"hand": hand_name(value), "strength": value}
-    )
+    if value == NO_HAND:
+        return {"hand": None, "strength": None}
+    return {"hand": hand_name(value), "strength": value}

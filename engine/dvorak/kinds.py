@@ -1,18 +1,6 @@
 """The kinds of card that a step may apply to, and their names."""
 
-from engine.cards import (
-    ACE,
-    ALL_CARDS,
-    COLOURS,
-    JACK,
-    JOKER,
-    KING,
-    SUIT_NAMES,
-    Cards,
-    colour,
-    rank,
-    suit,
-)
+from engine.cards import ACE, ALL_CARDS, COLOURS, JACK, JOKER, KING, SUIT_NAMES, Cards, colour, rank, suit
 
 RANK_WORDS = (
     *("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),

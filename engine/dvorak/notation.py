@@ -59,7 +59,7 @@ def prompt(view: View) -> Words:
 def plays_left(state: State) -> str:
     things = "bank a card" if state.may_bank == 1 else f"bank {state.may_bank} cards"
     actions = "play an Action" if state.may_act == 1 else f"play {state.may_act} Actions"
-    plays = " and ".join([things] * bool(state.may_bank) + [actions] * bool(state.may_act))
+    plays = " and ".join(play for play, left in ((things, state.may_bank), (actions, state.may_act)) if left)
     return f"{plays}, or {'end your turn' if state.declarer is None else 'pass'}"
 
 
@@ -80,7 +80,7 @@ def _asked(state: State, choice: Choose) -> Phrase:
         case "swap" if step.cards:
             return "swap another card of your Bank for one from your hand, or stop"
         case "swap":
-            pace = ", one at a time" * (swap_limit(state, step)[1] == 1)
+            pace = ", one at a time" if swap_limit(state, step)[1] == 1 else ""
             return f"swap one or more cards of your Bank for as many from your hand{pace}"
         case "behead-hand" | "behead-bank":
             return f"discard one of the highest cards in your {'hand' if 'hand' in choice.ask else 'Bank'}"
@@ -96,10 +96,9 @@ def _asked(state: State, choice: Choose) -> Phrase:
     if choice.ask != "move":
         return Words(templates[choice.ask], cards=cards, whom=whom) + _pace(state)
     places = (_named_place(state, place) for place in (step.source, step.to))
-    most = "up to " * (asked.optional and asked.due > 1)
-    return (
-        Words("move {}{} from {} to {}", most, cards, *places) + _pace(state) + ", or none" * asked.optional
-    )
+    most = "up to " if asked.optional and asked.due > 1 else ""
+    request = Words("move {}{} from {} to {}{}", most, cards, *places, _pace(state))
+    return request + ", or none" if asked.optional else request
 
 
 def _partner(state: State) -> Seat:
@@ -110,7 +109,7 @@ def _partner(state: State) -> Seat:
 
 def _pace(state: State) -> str:
     asked = pick(state, state.steps[0])
-    return ", one at a time" * (asked.now < asked.due)
+    return ", one at a time" if asked.now < asked.due else ""
 
 
 def examples(view: View) -> str:
@@ -122,17 +121,16 @@ def examples(view: View) -> str:
 
 def move_words(view: View, move: Move) -> Words:
     state: State = view.state
-    ask, step, cards, named = _choice(state).ask, state.steps[0], cards_in_words(move.cards), move.numbers
+    ask, step = _choice(state).ask, state.steps[0]
+    cards, named = cards_in_words(move.cards), move.numbers
     action = state.rules.actions[move.cards[0]] if move.cards else None
     match move.kind:
         case "thing":
             return Words("Bank {}", cards)
+        case "action" if action and action.plain_ace:
+            return Words("Set {} aside", cards)
         case "action" if action:
-            return (
-                Words("Set {} aside", cards)
-                if action.plain_ace
-                else Words("Play {}", cards).detailed(action.title)
-            )
+            return Words("Play {}", cards).detailed(action.title)
         case "ace":
             ace, card = map(Words.card, named)
             return Words("Put {} in place of {} in {}", ace, card, _place(state, named[1]))
@@ -163,7 +161,7 @@ def move_words(view: View, move: Move) -> Words:
 def typed(view: View, move: Move, names: Sequence[str]) -> str:
     if move.kind == "target":
         return " ".join(["target", names[move.numbers[0]], *map(str, move.args[1:])])
-    joint = ["for"] * (move.kind == "swap")
+    joint = ["for"] if move.kind == "swap" else []
     return " ".join([move.kind, *map(name, move.cards), *joint, *map(name, move.numbers)])
 
 
@@ -197,8 +195,7 @@ def parse(view: View, text: str, names: Sequence[str]) -> Move:
         case "swap":
             held = tuple(card for card in cards if card in view.hand)
             return Move("swap", held, tuple(card for card in cards if card not in held))
-    asked = pick(state, state.steps[0])
-    return Move(asked.kind, cards) if asked.hidden else Move(asked.kind, (), cards)
+    return pick(state, state.steps[0]).move(cards)
 
 
 def _parse_target(state: State, text: str, names: Sequence[str]) -> Move:
@@ -219,7 +216,7 @@ def _seat_called(state: State, text: str, names: Sequence[str]) -> Seat:
     for seats in (
         [seat for seat, each in enumerate(names) if each.casefold() == text],
         [seat for seat, each in enumerate(folded) if each == text],
-        [state.seat] * (text in ("me", "myself", "self", "yourself")),
+        [state.seat] if text in ("me", "myself", "self", "yourself") else [],
         [seat for seat in targets(state, state.action) if folded[seat].startswith(text)],
     ):
         if len(seats) == 1:
@@ -247,8 +244,6 @@ def _named_place(state: State, place: Place) -> Phrase:
 
 
 def _owned(state: State, pile: str, owner: Seat) -> Phrase:
-    return (
-        f"your {PILE_NAMES[pile]}"
-        if owner == state.seat
-        else Words("{}'s {}", Words.seat(owner), PILE_NAMES[pile])
-    )
+    if owner == state.seat:
+        return f"your {PILE_NAMES[pile]}"
+    return Words("{}'s {}", Words.seat(owner), PILE_NAMES[pile])

@@ -13,6 +13,7 @@ from engine.dvorak.reach import GIFTS, giving, lying_in
 from engine.dvorak.state import BANK_SIZE, RIVER_SIZE
 from engine.dvorak.steps import ANY_BANK, HAND, TARGET, DvorakStep
 from engine.dvorak.working import Position
+from engine.game import Move
 
 MAX_WAYS = 500
 """With more ways than this, cards are picked singly. Logs depend on it, so it must never change."""
@@ -37,6 +38,9 @@ class Pick(NamedTuple):
             return source
         return tuple([card for card in self.among if card in source]) if self.hidden else self.among
 
+    def move(self, cards: Cards) -> Move:
+        return Move(self.kind, cards) if self.hidden else Move(self.kind, (), cards)
+
 
 def pick(position: Position, step: DvorakStep) -> Pick:
     held, bank = position.hands[step.seat], position.banks[step.seat]
@@ -51,7 +55,7 @@ def pick(position: Position, step: DvorakStep) -> Pick:
             return _from_hand(position, "take", held, step.number)
         case name if name in GIFTS:
             giver, taker = giving(position, step)
-            return _from_hand(position, "give", position.hands[giver], step.number * (giver != taker))
+            return _from_hand(position, "give", position.hands[giver], 0 if giver == taker else step.number)
         case "move" if (
             step.source.pile == step.to.pile and step.source != ANY_BANK and step.seat == position.seat
         ):
@@ -60,9 +64,8 @@ def pick(position: Position, step: DvorakStep) -> Pick:
             among = KINDS[step.kind] if step.kind else None
             return _from_hand(position, "move", position.hands[position.seat], step.number, among)
         case "move":
-            cards = lying_in(
-                position, step.source, step.seat if step.source.whose == TARGET else position.seat
-            )
+            owner = step.seat if step.source.whose == TARGET else position.seat
+            cards = lying_in(position, step.source, owner)
             return _face_up(position, "move", of_kind(step.kind, without(cards, step.cards)), step.number)
         case "trim":
             return _face_up(position, "remove", bank, len(bank) - BANK_SIZE)

@@ -79,7 +79,7 @@ def _in_the_banks(before: State, state: State, seat: Seat) -> list[Words]:
             merits.append(Words("takes {} out of {}'s Bank", Words.cards(lost), Words.seat(rival)))
     if not merits and len(before.banks[seat]) < len(state.banks[seat]) <= 5 and before.declarer is None:
         merits.append(Words("brings your Bank nearer to five cards"))
-    return merits or [Words("raises your Bank's high cards")] * (now > was)
+    return [Words("raises your Bank's high cards")] if not merits and now > was else merits
 
 
 def _of_an_action(case: Case, move: Move) -> list[Words]:
@@ -96,7 +96,8 @@ def _of_an_action(case: Case, move: Move) -> list[Words]:
         target = _target(case, move)
         if target is None or target == seat or not state.hands[target]:
             return []
-        return [Words(_ON_A_HAND[action], Words.seat(target))] * bool(action != NINE or state.banks[target])
+        nothing_to_swap = action == NINE and not state.banks[target]
+        return [] if nothing_to_swap else [Words(_ON_A_HAND[action], Words.seat(target))]
     if action == ACE:
         return [Words("sets an ace aside, to replace a card later")]
     if action == FOUR and completers(state.banks[seat], state.river) & {*case.outlook.odds.possible(DECK)}:

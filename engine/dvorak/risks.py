@@ -5,7 +5,7 @@ from engine.dvorak.printed import Action
 from engine.dvorak.scoring import best_hand, hand_words
 from engine.dvorak.state import State
 from engine.dvorak.steps import ANY_BANK, RIVER, all_of
-from engine.phrases import listed
+from engine.phrases import either, listed
 from engine.view import View
 from engine.words import Words
 
@@ -40,11 +40,8 @@ def showdown_risks(view: View) -> list[Words]:
     loss = "may leave you with no hand" if short else "may spoil your hand"
     robbers = [it for it in unseen if any(s.name == "king" or s.source == ANY_BANK for s in all_of(it.steps))]
     drainers = [it for it in unseen if any(step.source == RIVER for step in all_of(it.steps))]
-    for actions, place in (
-        (robbers * (not locked), "your Bank"),
-        (drainers * bool(state.river), "the River"),
-    ):
-        if actions:
+    for actions, place, at_risk in (robbers, "your Bank", not locked), (drainers, "the River", state.river):
+        if actions and at_risk:
             template = "{} takes a card from {}, which {}. You have not seen {} of them."
             risks.append(Words(template, _titles(actions), place, loss, len(actions)))
     rabbits = [it for it in unseen if any(step.name == "rabbit" for step in all_of(it.steps))]
@@ -56,6 +53,4 @@ def showdown_risks(view: View) -> list[Words]:
 
 def _titles(actions: list[Action]) -> str:
     titles = list(dict.fromkeys(action.title for action in actions))
-    return listed(
-        titles if len(titles) <= _MOST_NAMED else [*titles[: _MOST_NAMED - 1], "another card"], "or"
-    )
+    return either(titles if len(titles) <= _MOST_NAMED else [*titles[: _MOST_NAMED - 1], "another card"])

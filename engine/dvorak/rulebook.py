@@ -56,11 +56,9 @@ def labelled(action: Action) -> str:
 
 
 def drawing(rules: Rules) -> str:
-    return (
-        f"draw up to {number_word(rules.refill_to)} cards, and at least one"
-        if rules.refill_to > 1
-        else "draw a card"
-    )
+    if rules.refill_to > 1:
+        return f"draw up to {number_word(rules.refill_to)} cards, and at least one"
+    return "draw a card"
 
 
 def rules_now(view: View) -> list[Phrase]:

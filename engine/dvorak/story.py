@@ -61,7 +61,7 @@ def describe(event: Event) -> Words | None:
         case Event("put"):
             return _put(event, who, cards)
         case Event("hit" | "missed", word=str(wanted)):
-            return Words("{} is {}{}.", cards, "not " * (event.kind == "missed"), predicate(wanted))
+            return Words("{} is {}{}.", cards, "not " if event.kind == "missed" else "", predicate(wanted))
         case Event("extra", word=str(what)):
             return Words(_EXTRAS[what], who)
         case Event("reversed"):
@@ -86,9 +86,8 @@ def describe(event: Event) -> Words | None:
             return Words("{} leaves the Banks as they are.", who)
         case Event("replaced", other=owner):
             place = _place(event, "river" if owner is None else "bank", owner)
-            return Words(
-                "{} puts {} in place of {} in {}.", who, cards, cards_in_words(event.replaced), place
-            )
+            gone = cards_in_words(event.replaced)
+            return Words("{} puts {} in place of {} in {}.", who, cards, gone, place)
         case Event("hand", number=int(strength), word=str(hand)):
             made = "a lone pair of twos" if kind(strength) == RABBIT else spoken(hand)
             return Words("{} has {}", who, made).detailed(cards) + "."
@@ -103,14 +102,11 @@ def _put(event: Event, who: Words, cards: Words) -> Words:
     if event.word is None:
         return Words("{} moves nothing.", who)
     source, pile = event.word.split("-")
-    to = _place(event, pile, event.other)
     if source == "turned":
-        return Words(
-            "{} {} to {}.", cards, "go" if event.cards[1:] else "goes", _place(None, pile, event.other)
-        )
-    return Words(
-        "{} moves {} from {} to {}.", who, cards, _place(event, source, next(iter(event.seats), None)), to
-    )
+        verb = "go" if event.cards[1:] else "goes"
+        return Words("{} {} to {}.", cards, verb, _place(None, pile, event.other))
+    origin = _place(event, source, event.seats[0] if event.seats else None)
+    return Words("{} moves {} from {} to {}.", who, cards, origin, _place(event, pile, event.other))
 
 
 def _place(event: Event | None, pile: str, owner: Seat | None) -> Phrase:

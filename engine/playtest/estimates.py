@@ -29,9 +29,8 @@ class Estimate(NamedTuple):
     def _trials(self) -> float:
         """As many independent trials as would give a share this variance."""
         spread = self.value * (1 - self.value)
-        return (
-            spread / self.variance if self.games >= ENOUGH_GAMES and spread and self.variance else self.games
-        )
+        trusted = self.games >= ENOUGH_GAMES and spread and self.variance
+        return spread / self.variance if trusted else self.games
 
     def interval(self) -> tuple[float, float] | None:
         """At 95%. A share has Wilson's, and any other figure has none until there are enough games."""

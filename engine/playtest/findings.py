@@ -73,9 +73,8 @@ def faults(players: int) -> Iterator[Fault]:
     strong = "{card} is too strong: "
     gain = "drawing it adds {value} points to the chance of winning"
     yield Fault("too-strong", WORTH, ABOVE, fair / 10, strong + gain, 0.05)
-    yield Fault(
-        "too-strong", HOLDER_WINS, ABOVE, fair, strong + "whoever is dealt it wins {value}, " + even, 0.05
-    )
+    dealt = "whoever is dealt it wins {value}, " + even
+    yield Fault("too-strong", HOLDER_WINS, ABOVE, fair, strong + dealt, 0.05)
     yield Fault("too-strong", FINISHES, ABOVE, 1 / 2, strong + "it ends {value} of games")
     yield Fault("too-strong", PLAYS, ABOVE, 2 / 3, strong + "it makes up {value} of all plays")
     for seat in SEATS:

@@ -88,10 +88,10 @@ def prompt(view: View) -> Phrase:
     if step.name in ("discard", "give"):
         count, later = count_of(state.at_once), step.number - state.at_once
         if step.name == "give":
-            return Words(
-                "Give {} {}{}.", Words.seat(step.seats[0]), count, f", and then {later} more" * bool(later)
-            )
-        return f"Discard up to {count} under the deck{f', and then up to {later} more' * bool(later)}."
+            more = f", and then {later} more" if later else ""
+            return Words("Give {} {}{}.", Words.seat(step.seats[0]), count, more)
+        more = f", and then up to {later} more" if later else ""
+        return f"Discard up to {count} under the deck{more}."
     if view.choice and playable(state.board).isdisjoint(view.hand):
         return "Nothing fits: draw a card." if state.deck else "Nothing fits and the deck is empty: pass."
     return "Play one card or two, matching rank or suit."
@@ -107,7 +107,7 @@ def rules_now(view: View) -> list[Phrase]:
     return [
         f"Be the first with no cards, or hold the fewest when the deck runs out{_after_reshuffles(state)}.",
         f"Cover one or two of the five cards, {piles}, matching rank or suit. "
-        f"After two, you draw one{' unless they make a hand' * state.rules.score_skips_draw}. "
+        f"After two, you draw one{' unless they make a hand' if state.rules.score_skips_draw else ''}. "
         "If nothing fits, draw until something does.",
         "A joker goes on anything and is wild for that turn. Only its colour, or a joker, covers it.",
         "The five cards showing make a poker hand, which counts if a card that you played is part of it:",
@@ -161,7 +161,8 @@ def typed(view: View, move: Move, names: Sequence[str]) -> str:
         return f"{move.kind} {cards_in_words(move.cards).plain()}"
     piles, claim = piles_and_claim(move)
     words = [f"{name(card)}@{pile + 1}" for card, pile in zip(move.cards, piles, strict=True)]
-    return " ".join(words + [claim] * (len(claims(view.state.board, move.cards, piles)) > 1))
+    only_claim = len(claims(view.state.board, move.cards, piles)) == 1
+    return " ".join(words if only_claim else [*words, claim])
 
 
 def parse(view: View, text: str, names: Sequence[str]) -> Move:

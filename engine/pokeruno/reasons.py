@@ -21,13 +21,14 @@ CLEARLY_SAFER, SAFE = 0.15, 0.25
 
 
 def reason(case: Case) -> Phrase:
-    """It leaves out whatever the worse move would also have done."""
+    """Why a move is good, leaving out whatever the worse move would also have done."""
     view, move = case.view, case.move
     other = case.instead or bots.normal(view, Random(0))
     same = [*_effects(view, case.instead), *_keeps(view, case.instead)] if case.instead else []
-    points = [*_effects(view, move), *_safety(case, other), *_keeps(view, move)]
     if any(map(is_joker, other.cards)) and not any(map(is_joker, move.cards)):
         points = [*_effects(view, move), Words("saves your joker")]
+    else:
+        points = [*_effects(view, move), *_safety(case, other), *_keeps(view, move)]
     points = [point for point in points if point not in same]
     return Words("It {}.", listed(points[:2])) if points else NO_PLAIN_REASON
 
@@ -53,7 +54,7 @@ def _keeps(view: View, move: Move) -> list[Words]:
     kept = without(view.hand, move.cards)
     if any(map(is_joker, kept)):
         return [Words("keeps your joker")]
-    return [Words("keeps a pair in your hand")] * (len(set(map(rank, kept))) < len(kept))
+    return [Words("keeps a pair in your hand")] if len(set(map(rank, kept))) < len(kept) else []
 
 
 def _safety(case: Case, other: Move) -> list[Words]:
@@ -61,7 +62,8 @@ def _safety(case: Case, other: Move) -> list[Words]:
         return []
     if (worse := _risk(case, other)) is not None and worse > risk + CLEARLY_SAFER:
         return [Words("cuts the risk of a big reply from about {} to {}", percent(worse), percent(risk))]
-    return [Words("leaves little for a big reply")] * (risk < SAFE and (worse is None or worse >= SAFE))
+    alone_safe = risk < SAFE and (worse is None or worse >= SAFE)
+    return [Words("leaves little for a big reply")] if alone_safe else []
 
 
 def _risk(case: Case, move: Move) -> float | None:

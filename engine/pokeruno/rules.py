@@ -35,10 +35,9 @@ class Rules:
             hand: effect if skips_draw and hand != "high-card" else effect.plus(Effect(own_draws=1))
             for hand, effect in one.items()
         }
-        numbers = STARTING_HAND.of(variant), RESHUFFLES.of(variant)
-        return Rules(
-            variant, variant.deck, *numbers, "separate-piles" in variant.house_rules, skips_draw, one, two
-        )
+        hand_size, reshuffles = STARTING_HAND.of(variant), RESHUFFLES.of(variant)
+        separate = "separate-piles" in variant.house_rules
+        return Rules(variant, variant.deck, hand_size, reshuffles, separate, skips_draw, one, two)
 
     def effects(self, cards_played: int = 1) -> Effects:
         return self.after_one if cards_played == 1 else self.after_two

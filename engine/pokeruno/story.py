@@ -25,15 +25,14 @@ def describe(event: Event) -> Words | None:
             play = Words("{} plays {}", who, listed(puts))
             return (play if event.word == "high-card" else play.detailed(spoken(str(event.word)))) + "."
         case "stuck":
-            return Words("{} cannot play{}.", who, ", and the deck is empty" * (event.word == "pass"))
+            return Words("{} cannot play{}.", who, ", and the deck is empty" if event.word == "pass" else "")
         case "skipped":
             return Words("{} misses a turn.", who)
         case "reset":
             return Words("The board is reset with {}.", cards_in_words(event.cards))
         case "reshuffled":
-            more = (
-                f"That can happen {count_of(event.number, 'more time')}" if event.number else "It is the last"
-            )
+            times = event.number
+            more = f"That can happen {count_of(times, 'more time')}" if times else "It is the last"
             return Words("The covered cards are the new deck. {}.", more)
         case "over":
             return who_won(event.seats).detailed(f"{ENDINGS[str(event.word)]}.")

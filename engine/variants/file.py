@@ -83,18 +83,15 @@ def whole(variant: Variant, schema: Schema) -> str:
     """A file to edit, which also says all that the variant leaves as it was."""
     lines = [HEADER, *(f"{key} = {value}".rstrip() for key, value in _head(variant).items())]
     for setting in schema.settings:
-        lines += [*textwrap.wrap(setting.meaning, 100, initial_indent="# ", subsequent_indent="# ")]
-        lines += [f"{setting.name} = {setting.of(variant)}"]
+        lines += textwrap.wrap(setting.meaning, 100, initial_indent="# ", subsequent_indent="# ")
+        lines.append(f"{setting.name} = {setting.of(variant)}")
     changed = {section.name: section for section in variant.sections}
     for name in schema.names.values:
         # A card's own section says only what it changes, so that it follows later edits to its rank's.
         if section := changed.get(name) if name in schema.parents else schema.section(variant, name):
             sentences = f"\n{' ' * len(schema.key)}   ".join(map(str, section.sentences))
-            lines += [
-                "",
-                f"[{name}]",
-                *_entries({"title": section.title, "by": section.by, schema.key: sentences}),
-            ]
+            fields = {"title": section.title, "by": section.by, schema.key: sentences}
+            lines += ["", f"[{name}]", *_entries(fields)]
     return "\n".join(lines) + "\n"
 
 
@@ -220,7 +217,7 @@ def _read_section(name: str, fields: _Fields, schema: Schema) -> Section:
     where = f"[{name}]"
     if misplaced := [key for key in fields if key in _head_keys(schema) and key not in ("title", "by")]:
         raise VariantError(f"{where} {misplaced[0]}: Move this line up, to the section {HEADER}.")
-    _known_keys(where, fields, [schema.key, *["title"] * schema.titled, "by"])
+    _known_keys(where, fields, [schema.key, "title", "by"] if schema.titled else [schema.key, "by"])
     try:
         sentences = schema.grammar.read(_uncommented(fields.get(schema.key, "")), advise=False)
     except VariantError as error:
@@ -241,8 +238,9 @@ def _known_keys(where: str, fields: _Fields, keys: Collection[str]) -> None:
         if key not in keys:
             near = get_close_matches(key[:40], keys, 1)
             cure = f"Did you mean '{near[0]}'?" if near else f"Write {either([f'{it!r}' for it in keys])}."
-            hint = " If the line continues the one above, put spaces before it." * (key.count(" ") > 1)
-            raise VariantError(f"{where} {quoted(key)} cannot be set here. {cure}{hint}")
+            if key.count(" ") > 1:
+                cure += " If the line continues the one above, put spaces before it."
+            raise VariantError(f"{where} {quoted(key)} cannot be set here. {cure}")
 
 
 def _line(where: str, fields: _Fields, key: str) -> str:
@@ -298,9 +296,9 @@ def _house_rules(value: str, game: Game) -> tuple[str, ...]:
 
 
 def _left_out(value: str) -> Cards:
-    named = (
-        {spelling: cards_named(name) for spelling, name in RANKS_AND_CARDS.spellings.items()} if value else {}
-    )
+    if not value:  # Most variants leave nothing out, and the table of spellings is slow to make.
+        return ()
+    named = {spelling: cards_named(name) for spelling, name in RANKS_AND_CARDS.spellings.items()}
     for number, name in enumerate(SUIT_NAMES):
         named[stems(name)] = tuple(card for card in ALL_CARDS if suit(card) == number)
     cards: list[int] = []

@@ -122,17 +122,14 @@ class Grammar:
                 return sentence
 
     def _advice(self, clause: str) -> str:
-        """Advice for an unknown sentence.
-
-        It names the words that the nearest lacks, as its meaning may differ.
-        """
+        """The nearest sentence, and the typed words that it lacks, since it may mean something else."""
         for wish, answer in self._limits.items():
             if re.search(wish, " ".join(words(clause))):
                 return answer
         nearest = str(self.nearest(clause))
         kept = {*stems(nearest), "1", "the"}
         lost = [quoted(word) for word in dict.fromkeys(words(clause)) if stem(word) not in kept]
-        return f"The nearest is '{nearest}'" + f" It has no {either(lost)}." * (0 < len(lost) <= 4)
+        return f"The nearest is '{nearest}'" + (f" It has no {either(lost)}." if 0 < len(lost) <= 4 else "")
 
     def _kinds_at(self, depth: int) -> list[type[Sentence]]:
         kinds = [kind for kind in self.kinds if kind.NESTS or not depth]

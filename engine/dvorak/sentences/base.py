@@ -3,12 +3,7 @@
 from dataclasses import dataclass
 
 from engine.dvorak.slots import Who
-from engine.dvorak.steps import (
-    OTHERS,
-    TARGET,
-    YOU,
-    Steps,
-)
+from engine.dvorak.steps import OTHERS, TARGET, YOU, Steps
 from engine.dvorak.trial import Trial
 from engine.game import Seat
 from engine.variants.sentence import Sentence

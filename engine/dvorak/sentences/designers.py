@@ -189,9 +189,8 @@ class Rob(CardSentence):
         return max([trial.shift((card,), BANK) for card in cards], default=0)
 
     def futile(self, trial: Trial) -> str | None:
-        return (
-            None if without(trial.cards_in(ANY_BANK), trial.bank(trial.seat)) else "there is no card to take"
-        )
+        cards = without(trial.cards_in(ANY_BANK), trial.bank(trial.seat))
+        return None if cards else "there is no card to take"
 
 
 @dataclass(frozen=True)

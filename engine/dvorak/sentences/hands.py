@@ -5,21 +5,9 @@ from typing import ClassVar
 
 from engine.cards import without
 from engine.dvorak.kinds import ANY, KINDS, of_kind
-from engine.dvorak.sentences.base import (
-    EMPTY_HANDS,
-    NOBODY_ELSE,
-    CardSentence,
-    ToPlayers,
-)
+from engine.dvorak.sentences.base import EMPTY_HANDS, NOBODY_ELSE, CardSentence, ToPlayers
 from engine.dvorak.slots import Amount, Plural, Rival
-from engine.dvorak.steps import (
-    DISCARDS,
-    EVERYONE,
-    OTHERS,
-    TARGET,
-    DvorakStep,
-    Steps,
-)
+from engine.dvorak.steps import DISCARDS, EVERYONE, OTHERS, TARGET, DvorakStep, Steps
 from engine.dvorak.trial import Trial
 from engine.game import Seat
 from engine.variants.sentence import Count

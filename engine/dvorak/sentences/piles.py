@@ -6,24 +6,9 @@ from typing import ClassVar
 
 from engine.cards import without
 from engine.dvorak.kinds import ANY, of_kind
-from engine.dvorak.sentences.base import (
-    NO_LATER_PLAY,
-    NOTHING_TO_DRAW,
-    CardSentence,
-    ToPlayers,
-)
+from engine.dvorak.sentences.base import NO_LATER_PLAY, NOTHING_TO_DRAW, CardSentence, ToPlayers
 from engine.dvorak.slots import ALL, Amount, Counted, Destination, Pile, Single, Source
-from engine.dvorak.steps import (
-    BANK,
-    DISCARDS,
-    HAND,
-    NEXT,
-    RIVER,
-    TARGET,
-    YOU,
-    DvorakStep,
-    Steps,
-)
+from engine.dvorak.steps import BANK, DISCARDS, HAND, NEXT, RIVER, TARGET, YOU, DvorakStep, Steps
 from engine.dvorak.trial import Trial
 from engine.game import Seat
 from engine.variants.sentence import Count
@@ -125,9 +110,8 @@ class MoveCards(CardSentence):
 
     def futile(self, trial: Trial) -> str | None:
         cards = of_kind(self.kind, trial.cards_in(self.source))
-        return (
-            None if without(cards, trial.bank(trial.seat) * (self.to == BANK)) else "there is no card to move"
-        )
+        movable = without(cards, trial.bank(trial.seat)) if self.to == BANK else cards
+        return None if movable else "there is no card to move"
 
 
 @dataclass(frozen=True)
@@ -142,9 +126,8 @@ class TurnUpInto(CardSentence):
     to: Destination
 
     def steps(self) -> Steps:
-        return (
-            DvorakStep("turn-up", self.to.whose, self.count, then=(DvorakStep("put", to=self.to.in_step),)),
-        )
+        put = DvorakStep("put", to=self.to.in_step)
+        return (DvorakStep("turn-up", self.to.whose, self.count, then=(put,)),)
 
     def keep(self) -> float:
         return 0 if self.to == DISCARDS else 0.5 * min(self.count, 4) ** (1 + (self.to.pile == "bank"))

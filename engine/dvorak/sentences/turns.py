@@ -3,15 +3,8 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from engine.dvorak.sentences.base import (
-    CardSentence,
-    ToPlayers,
-)
-from engine.dvorak.steps import (
-    OTHERS,
-    DvorakStep,
-    Steps,
-)
+from engine.dvorak.sentences.base import CardSentence, ToPlayers
+from engine.dvorak.steps import OTHERS, DvorakStep, Steps
 from engine.dvorak.trial import Trial
 from engine.game import Seat
 
