@@ -17,10 +17,7 @@ def last_round(state: State, move: Move | None) -> bool:
 
 
 def turn_ups(state: State, pool: Cards, count: int) -> dict[Cards, int]:
-    """The distinct outcomes of a turn-up.
-
-    Only Lucky Seven turns up several, and only what it banks matters.
-    """
+    """A turn-up's distinct outcomes. Only Lucky Seven turns up several, and only what it banks matters."""
     if count == 1:
         return {(card,): 1 for card in pool}
     waiting = state.loose + (state.banks[state.seat] if state.rules.seven_matches_bank else ())

@@ -1,6 +1,6 @@
 """Dvorak Poker as a game: a queue of steps, run until one needs the dealer or a player.
 
-A card's sentences (sentences.py) give the steps of its Action, once, when the rules are made (rules.py).
+A card's sentences (sentences/) give the steps of its Action, once, when the rules are made (printed.py).
 Playing the card puts those at the head of the queue. Nothing here knows which card says what.
 """
 

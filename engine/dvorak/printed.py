@@ -15,7 +15,7 @@ _BETWEEN_TWO = ("give", "steal", "tribute", "exchange")
 
 
 class Action:
-    """Cards that read alike share one."""
+    """A card's title, sentences and steps. Cards that read alike share one Action."""
 
     def __init__(self, section: Section, rewritten: bool) -> None:
         self.title, self.by = section.title, section.by

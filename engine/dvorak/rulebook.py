@@ -50,7 +50,7 @@ def cards(rules: Rules) -> list[tuple[str, Action]]:
 
 
 def labelled(action: Action) -> str:
-    """Someone's own title is quoted, so that it cannot pass for a rule."""
+    """An Action's title and text. Someone's own title is quoted, so that it cannot pass for a rule."""
     title = in_quotes(action.title) if action.rewritten else action.title
     return f"{title}: {action.text}"
 

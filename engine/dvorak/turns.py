@@ -118,8 +118,7 @@ def leave(table: WorkingState, seats: Seats) -> None:
     def goes_on(step: DvorakStep) -> bool:
         if step.name in ("order", "first-shuffle", "deal", "first-turn", "showdown", "next-turn"):
             return True
-        # A leaver's `take` and `trim` steps still run, so that nobody else loses cards or keeps a Bank of
-        # six.
+        # If the one playing leaves, the others still take up their cards, and trim a Bank of six.
         return step.seat not in seats and (not ends_play or step.name in ("take", "trim"))
 
     lapsed = [step for step in table.steps if not goes_on(step)]
