@@ -18,7 +18,7 @@ from engine.view import IllegalMove, View
 from p2p.client.bot_protocol import Conversation
 from p2p.client.process_tree import ProcessTree
 from p2p.client.user_bot import UserBot, script_fault
-from p2p.errors import UserError
+from p2p.errors import UserError, cause_of
 from p2p.text import tidy
 
 MOMENT_S = 1.0
@@ -123,7 +123,7 @@ class BotProcess:
                 try:
                     self._tree = ProcessTree(self.bot.command, capture_errors=self._at_table)
                 except OSError as error:
-                    fault = script_fault(self.bot.command[0]) or f"{error.strerror}."
+                    fault = script_fault(self.bot.command[0]) or f"{cause_of(error).capitalize()}."
                     raise BotFailure(f"It could not be started. {fault}") from None
                 Thread(target=self._supervise, args=(self._tree,), daemon=True).start()
             return self._tree

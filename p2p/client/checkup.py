@@ -7,7 +7,7 @@ from typing import Literal
 import trio
 
 from p2p.client.nearby import survey
-from p2p.errors import UserError
+from p2p.errors import UserError, cause_of
 from p2p.net import advice, multicast, sockets
 from p2p.net.addresses import DEFAULT_PORT, Address, is_loopback, parse_address
 from p2p.net.banner import Banner
@@ -97,8 +97,8 @@ def _echo(interface: Interface) -> CheckResult:
     try:
         heard = multicast.echoes(interface)
     except OSError as error:
-        text = f"{ip} cannot send multicast: {error.strerror}. {advice.platform_hint() or advice.BY_ADDRESS}"
-        return CheckResult("multicast", "problem", text)
+        cure = advice.platform_hint() or advice.BY_ADDRESS
+        return CheckResult("multicast", "problem", f"{ip} cannot send multicast: {cause_of(error)}. {cure}")
     if heard:
         return CheckResult(
             "multicast", "ok", f"{ip} can send it. Only finding a table shows that it gets across."

@@ -9,7 +9,7 @@ from engine.game import Move, Seat
 from engine.view import IllegalMove, View
 from p2p.deck.choice import Choice
 from p2p.deck.rounds import Mixing
-from p2p.errors import ProtocolError, UserError
+from p2p.errors import ProtocolError, UserError, cause_of
 from p2p.lockstep import author, voting
 from p2p.lockstep.catch_up import CatchUp
 from p2p.lockstep.gossip import Gossip, Message
@@ -290,4 +290,4 @@ def _disk_errors() -> Iterator[None]:
         yield
     except OSError as error:
         where = f" in {error.filename}" if error.filename else ""
-        raise UserError(f"Cannot keep the game{where}: {error.strerror or error}.") from error
+        raise UserError(f"Cannot keep the game{where}: {cause_of(error)}.") from error

@@ -18,6 +18,7 @@ from zeroconf import (  # type: ignore[attr-defined]  # Its __all__ leaves out t
 )
 from zeroconf.asyncio import AsyncServiceBrowser, AsyncServiceInfo
 
+from p2p.errors import cause_of
 from p2p.net.addresses import LOOPBACK, Address, is_loopback, literal_address
 from p2p.net.interfaces import MAX_OWN_ADDRESSES
 
@@ -142,6 +143,7 @@ class Responder:
 
 
 def explain(error: Exception) -> str:
-    taken = getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES)
-    cause = "another program has UDP port 5353 to itself" if taken else str(error) or type(error).__name__
+    cause = cause_of(error) if isinstance(error, OSError) else str(error) or type(error).__name__
+    if getattr(error, "errno", None) in (errno.EADDRINUSE, errno.EACCES):
+        cause = "another program has UDP port 5353 to itself"
     return f"Tables cannot be found or announced here: {cause}. Joining by address still works."

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 import trio
 
-from p2p.errors import UserError
+from p2p.errors import UserError, cause_of
 from p2p.net import interfaces
 from p2p.net.addresses import DEFAULT_PORT, Address, ip_of, is_loopback, may_dial, unscoped
 from p2p.net.banner import Banner
@@ -39,7 +39,8 @@ async def listen(interface: str | None, port: int | None, liked: int | None = No
     if getattr(failure, "errno", None) == errno.EADDRINUSE:
         raise UserError(f"Port {port} is taken by another program. Choose another, or leave out --port.")
     where = f"port {port}" if port else interface or "any interface"
-    raise UserError(f"Cannot listen on {where}: {getattr(failure, 'strerror', failure)}.")
+    cause = cause_of(failure) if isinstance(failure, OSError) else failure
+    raise UserError(f"Cannot listen on {where}: {cause}.")
 
 
 async def accept(listener: trio.SocketListener) -> tuple[trio.SocketStream, str] | None:

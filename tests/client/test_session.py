@@ -198,7 +198,7 @@ async def test_a_full_disk_is_named_and_holds_the_move_back_until_there_is_room(
     with monkeypatch.context() as patch:
         patch.setattr(AppendFile, "append", full)
         ann.play_on()
-        await ann.until(lambda now: "No space" in (now.game.trouble or ""))
+        await ann.until(lambda now: "the disk is full" in (now.game.trouble or ""))
         ann.send(Say("this comes after the move"))
         await bob.until(lambda now: now.lines and now.lines[-1].kind == "chat")
         assert bob.now.game.position == position

@@ -154,7 +154,7 @@ def test_with_a_full_disk_nothing_unsaved_is_sent_and_the_game_goes_on_afterward
     seat = mover(circle)
     circle.disks[seat].full = True
     position = circle.play().wait(3).nodes[1 - seat].status(None).position
-    assert "No space left" in circle.nodes[seat].status(seat).trouble
+    assert "the disk is full" in circle.nodes[seat].status(seat).trouble
     assert circle.nodes[seat].status(seat).position > position
     circle.disks[seat].full = False
     assert len(heads(circle.wait(1).play()) - {None}) == 1
