@@ -34,6 +34,10 @@ def order_after(order: float) -> float:
     return max(order + ORDER_STEP, time.time())
 
 
+def seat_path(game_id: bytes, key: bytes) -> Path:
+    return home.data_folder() / PLAYED / f"{game_id[:12].hex()}-{key[:8].hex()}.json"
+
+
 @dataclass(frozen=True, slots=True)
 class PastGame:
     result: GameResult
@@ -127,7 +131,7 @@ class PastGame:
     def path(self) -> Path:
         if self.presence != "played":
             return home.data_folder() / SEEN / f"{self.game_id[:12].hex()}.json"
-        return home.data_folder() / PLAYED / f"{self.game_id[:12].hex()}-{self.key[:8].hex()}.json"
+        return seat_path(self.game_id, self.key)
 
     @property
     def keys(self) -> Path:

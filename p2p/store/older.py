@@ -61,7 +61,7 @@ def table_of(last: PastGame, games: Sequence[PastGame]) -> SavedTable:
     with contextlib.suppress(KeyError, TypeError, ValueError):
         table = replace(table, offline=bool(old["offline"]), code=home.checked(old["code"], str | None))
         table = replace(table, addresses=home.texts(old["addresses"]))
-        table = replace(table, port=range(2**16).index(old["port"]))
+        table = replace(table, port=range(2**16).index(home.checked(old["port"], int)))
     return table
 
 

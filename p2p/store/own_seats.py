@@ -8,20 +8,17 @@ from p2p.errors import UserError
 from p2p.lockstep.keyring import read_secrets
 from p2p.log.terms import Terms
 from p2p.store import home
-from p2p.store.games import PastGame
-from p2p.store.index import read_index
+from p2p.store.games import PastGame, seat_path
+from p2p.store.index import read_game
 
 
 def own_seat(terms: Terms) -> Seat | None:
-    keys = {game.key for game in read_index().played if game.game_id == terms.id}
-    return next((seat for seat, player in enumerate(terms.players) if player.key in keys), None)
+    return min(_played(terms), default=None)
 
 
 def own_seeds(terms: Terms) -> dict[Seat, bytes]:
     """The seed of the user's seat, if it is still kept."""
-    seats = {player.key: seat for seat, player in enumerate(terms.players)}
-    played = (game for game in read_index().played if game.game_id == terms.id and game.key in seats)
-    return {seats[game.key]: seed for game in played if (seed := _seed(game))}
+    return {seat: seed for seat, game in _played(terms).items() if (seed := _seed(game))}
 
 
 def keep_seed(game: PastGame) -> None:
@@ -30,6 +27,16 @@ def keep_seed(game: PastGame) -> None:
     if unopened and not os.path.exists(game.seed) and (seed := _seed(game)):
         with suppress(UserError):
             home.write(game.seed, {"seed": seed.hex()})
+
+
+def _played(terms: Terms) -> dict[Seat, PastGame]:
+    """The seats that were played here. `luck` asks for every log, so the whole index is not read."""
+    found = {}
+    for seat, player in enumerate(terms.players):
+        with suppress(UserError):
+            if game := read_game(seat_path(terms.id, player.key)):
+                found[seat] = game
+    return found
 
 
 def _seed(game: PastGame) -> bytes | None:
