@@ -90,7 +90,7 @@ class ArrivalBuilder:
             hosting = seat.hosting and seat.table_id == banner.table_id
             me = seat.me if seat.game else self._options.name
             arrival = await self._restore(
-                replace(seat, me=me, table_id=banner.table_id, hosting=hosting, code=code)
+                replace(seat, me=me, table_id=banner.table_id, hosting=hosting, code=code, offline=False)
             )
             return replace(arrival, keys=contact.keys, hints=hints, logs=logs)
         if watch:

@@ -56,8 +56,9 @@ def table_of(last: PastGame, games: Sequence[PastGame]) -> SavedTable:
     """For a seat that has no saved table, from its last game and all the games of that evening."""
     firsts = (game.table_id for game in games if game.table_id.startswith(last.evening))
     ledger = ledger_of(next(firsts, last.evening.ljust(wire.TABLE_ID_BYTES, b"\0")), games, None)
-    table = SavedTable(ledger, last.key, last.me, last.table_id, last.table, order=last.order)
-    old = {"offline": last.is_practice, **home.read_or_nothing(last.path)}
+    alone = all(game.is_practice for game in games)
+    table = SavedTable(ledger, last.key, last.me, last.table_id, last.table, offline=alone, order=last.order)
+    old = home.read_or_nothing(last.path)  # It is empty unless an older release stored the game.
     with contextlib.suppress(KeyError, TypeError, ValueError):
         table = replace(table, offline=bool(old["offline"]), code=home.checked(old["code"], str | None))
         table = replace(table, addresses=home.texts(old["addresses"]))

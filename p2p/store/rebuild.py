@@ -69,14 +69,15 @@ def _table(path: Path, index: Index) -> SavedTable:
         raise UserError("No game of its evening was found.")
     stamp = next((game.stamp for game in index.games if game.evening == table.evening), None)
     remains = _remains(path)
-    code, clock_s = remains.get("code"), remains.get("clock_s")
+    code, offline, clock_s = map(remains.get, ("code", "offline", "clock_s"))
     return replace(
         table,
         ledger=replace(table.ledger, origin=origin),
         code=code if isinstance(code, str) else table.code,
+        offline=offline if isinstance(offline, bool) else table.offline,
         settings={
             "first_to": stamp and stamp.first_to,
-            "clock_s": clock_s if clock_s in range(3601) else None,
+            "clock_s": clock_s if clock_s in range(tables.HIGHEST["clock_s"] + 1) else None,
         },
     )
 

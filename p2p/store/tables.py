@@ -19,7 +19,7 @@ FOLDER = "evenings"
 _PLAIN: dict[str, Any] = {"me": str, "name": str, "clock": str, "code": str | None, "port": int | None}
 _PLAIN |= {"assisted": str, "offline": bool, "hosting": bool, "settings": dict, "order": int | float}
 _HEX = ("key", "table_id", "roster")
-_HIGHEST = {"first_to": 99, "clock_s": 3600, "port": 2**16 - 1}
+HIGHEST = {"first_to": 99, "clock_s": 3600, "port": 2**16 - 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +89,10 @@ class SavedTable:
         table = cls(Ledger.from_plain(fields["ledger"]), addresses=home.texts(fields["addresses"]), **values)
         numbers = {**table.settings, "port": table.port}
         ids_fit = len(table.ledger.origin) == len(table.table_id) == wire.TABLE_ID_BYTES
-        fit = all(
-            numbers.get(it) in (None, 0) or 0 < checked(numbers[it], int) <= most
-            for it, most in _HIGHEST.items()
+        numbers_fit = all(
+            numbers.get(name) is None or 0 <= checked(numbers[name], int) <= most
+            for name, most in HIGHEST.items()
         )
-        if not (ids_fit and fit and abs(table.order) <= home.LATEST_TIME_S):
+        if not (ids_fit and numbers_fit and abs(table.order) <= home.LATEST_TIME_S):
             raise ValueError("out of range")
         return table

@@ -2,7 +2,7 @@
 
 import pytest
 
-from p2p.client.commands import Rematch
+from p2p.client.commands import Rematch, Start
 from p2p.client.model import TableSettings
 from p2p.client.plans import Host, Join, Resume
 from p2p.store.mend import mended_index
@@ -43,10 +43,31 @@ def test_a_match_goes_on_from_its_score_though_every_saved_table_was_cut_short(o
             laptop.start(Resume())
         await room.until(lambda: all(it.now.lobby for it in laptops))
         assert all(dict(it.now.lobby.score) == score == stored_score(it) for it in laptops)
+        assert all(it.now.lobby.offline == offline for it in laptops)
         for laptop in laptops:
             laptop.rematches = True
             laptop.send(Rematch())
         await room.until(lambda: agree(laptops))
+
+    run_in_room(scene)
+
+
+@pytest.mark.parametrize("offline", [False, True])
+def test_a_game_against_bots_goes_online_again_only_if_its_damaged_table_says_so(offline):
+    async def scene(room):
+        plan = Host(TableSettings("high-card", first_to=2), players=2, bots=1, offline=offline)
+        ann = room.laptop("Ann").start(plan)
+        if not offline:
+            await room.until(lambda: ann.now.lobby)
+            ann.send(Start())
+        await first_game_ends(room, [ann])
+        await ann.kill()
+        current_laptop.set(ann)
+        [path] = ann.home.glob("evenings/*")
+        cut_to(0.9)(path)
+        assert mended_index().tables[0].offline == offline
+        path.unlink()
+        assert mended_index().tables[0].offline
 
     run_in_room(scene)
 
