@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,8 +30,8 @@ def file_log(log: bytes, report: Report, table: str, me: bytes = b"") -> Path:
         began = float(min(terms.opened_at, new.time))
         known = [replace(new, presence="played" if new.key else "missed", time=began, settled=True)]
     for at, game in enumerate(known):
-        if game.result.merged(result) != game.result or not game.log.is_file():
-            path = game.log if game.log.parent.is_dir() else logs.LogNames(None).take(terms.game)
+        if game.result.merged(result) != game.result or not os.path.isfile(game.log):
+            path = game.log if os.path.isdir(game.log.parent) else logs.LogNames(None).take(terms.game)
             _supersede(path, log)
             known[at] = replace(game.as_logged(result, report), log=path)
             known[at].save()

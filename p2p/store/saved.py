@@ -87,7 +87,7 @@ def ledger_of(origin: bytes) -> Ledger:
 def logs_of(ledger: Ledger) -> dict[bytes, Path]:
     """The logs of a ledger's games, by game id. Of two logs of one game, the longer is chosen."""
     games = [it for it in read_index().games if it.game_id in ledger.results] if ledger.results else []
-    games.sort(key=lambda game: game.log.is_file() and game.log.stat().st_size)
+    games.sort(key=lambda game: os.path.getsize(game.log) if os.path.isfile(game.log) else 0)
     return {game.game_id: game.log for game in games}
 
 

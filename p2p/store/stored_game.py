@@ -70,8 +70,9 @@ class StoredGame:
     def watch(cls, terms: Terms, logs: LogNames, table: str, now_s: float) -> "StoredGame":
         """Someone who comes back to a game goes on in the log that they began, unless that is in use."""
         index, lock = read_index(), lock_seat(terms.id, b"")
-        seen = (it.log for it in index.games if it.game_id == terms.id and not it.key and it.log.is_file())
-        path = (next(seen, None) if lock and not logs.named else None) or logs.take(terms.game)
+        seen = (it.log for it in index.games if it.game_id == terms.id and not it.key)
+        begun = next(filter(os.path.isfile, seen), None) if lock and not logs.named else None
+        path = begun or logs.take(terms.game)
         game, log = PastGame.of(terms, b"", path, table, index.next_order), AppendFile(path, secret=False)
         stored = cls(Node.watch(terms, log, now_s), (log,), game)
         stored._watching = lock

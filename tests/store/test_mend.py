@@ -288,3 +288,13 @@ def test_a_game_whose_keys_are_lost_is_not_offered_for_resuming():
     game.keys.unlink()
     cut_to(0)(game.path)
     assert [(it.outcome, it.resumable) for it in mended_index().games] == [("unfinished", False)]
+
+
+def test_a_log_that_cannot_be_reached_counts_as_missing(tmp_path):
+    """A name that is too long fails like a folder without permission, and does so for root too."""
+    table = sitting().finish()
+    game = replace(saved_game(table), log=tmp_path / ("x" * 300) / "game.log")
+    game.save()
+    assert saved.logs_of(saved_table(game).ledger) == {game.game_id: game.log}
+    log = log_of(table.terms, table.machine.kept)
+    assert file_log(log, verify(log), "Friday", game.key).read_bytes() == log
