@@ -167,9 +167,11 @@ def each(
     function: Callable[[A], T], items: Iterable[A], processes: int | None = None, *, supervising: bool = False
 ) -> Generator[T, None, None]:
     """Like `map`, on all cores or in that many processes. Closing the generator ends the workers."""
-    processes, rest = processes or available() + 1, iter(items)
+    processes = processes or available() + 1
+    rest = iter(items)
     first = [*islice(rest, JOBS_AHEAD * processes)]
-    with Pool(min(processes, len(first)) - (not supervising), supervising=supervising) as pool:
+    busy = min(processes, len(first))  # The caller is one of them, unless it only supervises.
+    with Pool(busy if supervising else busy - 1, supervising=supervising) as pool:
         jobs = deque(pool.submit(function, item) for item in first)
         while jobs:
             yield pool.result(jobs.popleft())

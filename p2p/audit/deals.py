@@ -51,12 +51,15 @@ class Deals:
     @classmethod
     def of(cls, logs: Iterable[tuple[str, LoggedDeal]]) -> "Deals":
         """Of several logs of one game, the one that shows the most hands counts."""
-        games, left_out, spellings, counted = dict[bytes, LoggedDeal](), [], dict[str, str](), 0
+        games: dict[bytes, LoggedDeal] = {}
+        left_out, counted = [], 0
         for path, deal in logs:
             if deal.left_out:
                 left_out.append((path, deal.left_out))
-            counted += not deal.left_out
+            else:
+                counted += 1
             games[deal.game_id] = max(games.get(deal.game_id, deal), deal, key=lambda it: it.detail)
+        spellings: dict[str, str] = {}
         dealt = [
             first._replace(player=spellings.setdefault(folded(first.player), first.player))
             for deal in games.values()
@@ -83,18 +86,16 @@ def _deal(own_seeds: OwnSeeds, report: Report) -> LoggedDeal:
         if machine is None or report.culprit is None:
             return LoggedDeal(b"", (), why)
         return LoggedDeal(machine.terms.id, _first_hands(machine, {}), why)
-    terms, opened = machine.terms, machine.seeds
-    dealt = _first_hands(
-        machine, opened if len(opened) == len(terms.players) else {**own_seeds(terms), **opened}
-    )
-    undealt = not any(first.hand for first in dealt)
-    return LoggedDeal(terms.id, dealt, "The game stopped before the cards were dealt." * undealt)
+    dealt = _first_hands(machine, {**own_seeds(machine.terms), **machine.seeds})
+    left_out = "" if any(first.hand for first in dealt) else "The game stopped before the cards were dealt."
+    return LoggedDeal(machine.terms.id, dealt, left_out)
 
 
 def _first_hands(machine: Machine, seeds: Mapping[Seat, bytes]) -> list[DealtHand]:
     """The hands of the first deal that was begun. A deal after a drop would give someone a second try."""
     terms, rules, line = machine.terms, machine.terms.rules, machine.line
-    among, standard = len(terms.players) if terms.first is None else None, not terms.variant.changes_play
+    among = len(terms.players) if terms.first is None else None
+    standard = not terms.variant.changes_play
     dealing = next((step for step in line if isinstance(rules.need(step.state.game_state), Deal)), None)
     playing = next((step for step in line if rules.turn(step.state.game_state)), None)
     found = [DealtHand(rules.name, name, (), (), None, among, standard) for name in terms.names]

@@ -13,8 +13,14 @@ def result_in(report: Report) -> GameResult | None:
     """The result in a verified log. None if the log is unsound, or has neither a result nor a dispute."""
     if report.machine is None or report.status == "invalid" or not (report.head or report.disputed):
         return None
-    terms, gone = report.machine.terms, tuple(sorted(report.machine.tip.gone))
-    return GameResult.of(terms, report.winners, report.final, report.disputed, gone)
+    return result_so_far(report)
+
+
+def result_so_far(report: Report) -> GameResult:
+    """What a sound log says of its game. It has no winners if the game is unfinished."""
+    assert report.machine
+    gone = tuple(sorted(report.machine.tip.gone))
+    return GameResult.of(report.machine.terms, report.winners, report.final, report.disputed, gone)
 
 
 def minority_games(games: Sequence[GameResult]) -> list[GameResult]:

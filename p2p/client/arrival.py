@@ -44,8 +44,8 @@ class ArrivalBuilder:
     """Its methods raise UserError. The locks and files that they take are released with `cleanup`."""
 
     def __init__(self, options: Options, publisher: Publisher, cleanup: contextlib.ExitStack) -> None:
-        self._options, self._tell, self._cleanup = options, publisher.tell, cleanup
-        self._show = publisher.show
+        self._options, self._cleanup = options, cleanup
+        self._tell, self._show = publisher.tell, publisher.show
 
     def hold(self, table_id: bytes, key: bytes) -> None:
         """Keep other processes of this home folder out of our seat at a table."""

@@ -123,8 +123,9 @@ class BotProcess:
                 try:
                     self._tree = ProcessTree(self.bot.command, capture_errors=self._at_table)
                 except OSError as error:
-                    fault = script_fault(self.bot.command[0]) or f"{cause_of(error).capitalize()}."
-                    raise BotFailure(f"It could not be started. {fault}") from None
+                    if fault := script_fault(self.bot.command[0]):
+                        raise BotFailure(f"It could not be started. {fault}") from None
+                    raise BotFailure(f"It could not be started: {cause_of(error)}.") from None
                 Thread(target=self._supervise, args=(self._tree,), daemon=True).start()
             return self._tree
 

@@ -4,6 +4,7 @@ Every message is made from one seat's view, so it can hold nothing that the seat
 """
 
 import json
+import operator
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
@@ -66,9 +67,7 @@ class Conversation:
 
     def _line(self, kind: str, view: View, names: Sequence[str], **fields: object) -> bytes:
         # A drop can take back the last few events, so the news begins where the two histories part.
-        known = sum(
-            1 for _ in takewhile(lambda two: two[0] == two[1], zip(self._told, view.history, strict=False))
-        )
+        known = sum(takewhile(bool, map(operator.eq, self._told, view.history)))
         self._told = view.history
         assert view.seat is not None
         events = [event_data(view.game, event, names) for event in view.history[known:]]

@@ -44,14 +44,10 @@ class BotDriver:
         due_s = trio.current_time() + (self._pace_s if turn != self._paced_turn else 0)
         self._paced_turn = turn
         move = await self._programs.choose(self._terms, view) if level == CUSTOM else None
-        move = move or await trio.to_thread.run_sync(
-            bots.choose,
-            level if level in bots.LEVELS else STAND_IN,
-            view,
-            Random(),
-            abandon_on_cancel=True,
-        )
+        if move is None:
+            level = level if level in bots.LEVELS else STAND_IN
+            move = await trio.to_thread.run_sync(bots.choose, level, view, Random(), abandon_on_cancel=True)
         await trio.sleep_until(due_s)
-        # Otherwise the game has moved on, or a person has taken the seat back.
+        # Meanwhile the game may have moved on, or a person may have taken the seat back.
         if self._thinking_at == position:
             self._play(Play(move, position))

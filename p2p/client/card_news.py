@@ -29,7 +29,7 @@ def took_a_card(before: Lobby, after: Lobby) -> bool:
 def outcome(it: Proposal) -> str:
     """A sentence on what became of a proposal. It is empty while the proposal is open."""
     card = _whose(it)
-    subject = "Y" + card[1:] if it.mine else card
+    subject = f"Your {_named(it)}" if it.mine else card
     match it.standing:
         case Standing.REFUSED:
             return f"{listed(it.refused)} refused {card}."

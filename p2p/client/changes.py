@@ -24,9 +24,8 @@ class Changes(NamedTuple):
 
     @property
     def game_ended(self) -> bool:
-        return bool(
-            self.after.game and self.after.game.result and not (self._earlier and self._earlier.result)
-        )
+        had_ended = self._earlier and self._earlier.result
+        return bool(self.after.game and self.after.game.result and not had_ended)
 
     @property
     def turns(self) -> list[Event]:

@@ -34,9 +34,9 @@ class TurnClock:
 
     @property
     def thinking_s(self) -> int:
-        return (
-            0 if self._is_own or not self._is_due else int(self._taken_s // THINKING_STEP_S) * THINKING_STEP_S
-        )
+        if self._is_own or not self._is_due:
+            return 0
+        return int(self._taken_s // THINKING_STEP_S) * THINKING_STEP_S
 
     def left_s(self, clock_s: int | None) -> int | None:
         return max(0, math.ceil(clock_s - self._taken_s)) if clock_s and self._is_due else None

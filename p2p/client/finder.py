@@ -118,7 +118,8 @@ class TableFinder:
                 )
             self._keys = self._keys if self._keys.code == code else TableKeys(code)
             await channel.encrypt(await self._keys.of(banner.table_id))
-            (key, _), origin = await channel.check_proof(), banner.table_id
+            key, _ = await channel.check_proof()
+            origin = banner.table_id
             with suppress(*CONNECTION_ERRORS):  # Release 1 hangs up, and its tables are all first tables.
                 claim = await channel.meet(Signer(secrets.token_bytes(32)), bytes(STATION_BYTES), None)
                 origin = Claim.read(claim).origin

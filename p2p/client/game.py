@@ -88,9 +88,8 @@ class GameDriver:
         return self.status is not None and self.status.closed
 
     def has_left(self, seat: Seat) -> bool:
-        return self.status is not None and bool(
-            self.status.seats[seat].resigned or self.status.seats[seat].out
-        )
+        it = self.status.seats[seat] if self.status else None
+        return bool(it and (it.resigned or it.out))
 
     def handle(self, command: GameCommand) -> None:
         match command:
@@ -153,7 +152,8 @@ class GameDriver:
         # With nothing left to confirm, a status is only a heartbeat. Leaving those to the next tick is what
         # keeps a large idle table cheap.
         idle = message[0] == "status" and self._delivered and len(self._jobs) + 1 < MAX_WAITING_JOBS
-        (self._jobs.append if idle else self._queue)(_Job(lambda node: node.receive(peer, message), peer))
+        add = self._jobs.append if idle else self._queue
+        add(_Job(lambda node: node.receive(peer, message), peer))
 
     async def deliver(self) -> None:
         """Wait until all that was asked is done, and every peer that follows the game has confirmed it."""
@@ -189,7 +189,8 @@ class GameDriver:
         def work(node: Node) -> None:
             view = node.choice()
             _play(play, node)
-            self.bot_moves += any(view and it.seat == view.seat and not it.bot for it in node.seats)
+            if view and any(it.seat == view.seat and not it.bot for it in node.seats):
+                self.bot_moves += 1
 
         self._queue(_Job(work, is_move=True))
 

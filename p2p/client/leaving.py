@@ -31,8 +31,9 @@ async def leave(table: TableDriver, *, resign: bool) -> None:
 async def _resign(table: TableDriver, game: GameDriver) -> None:
     """Bots run in their opener's process, so they resign with it if other people are playing."""
     assert game.status
-    own, company = game.terms.seat_of(table.peer.key), not all(seat.local for seat in game.status.seats)
-    leavers = [seat for seat, it in enumerate(game.status.seats) if it.local and (seat == own or company)]
+    own = game.terms.seat_of(table.peer.key)
+    with_others = not all(seat.local for seat in game.status.seats)
+    leavers = [seat for seat, it in enumerate(game.status.seats) if it.local and (seat == own or with_others)]
     for seat in leavers:
         game.resign(seat)
     await table.settled.until(lambda: game.has_result or all(map(game.has_left, leavers)))

@@ -75,22 +75,19 @@ class LogExchange:
         wire.blob(game, "a game", SHORT_ID_BYTES)
         wire.integer(offset, "an offset")
         if kind == "fetch":
-            await trio.sleep(
-                self._allowances[self._peer.company.is_player(sender.key)].delay_s(trio.current_time())
-            )
-            sender.send(
-                ("log", game, offset, await trio.to_thread.run_sync(_read, self._paths.get(game), offset))
-            )
+            allowance = self._allowances[self._peer.company.is_player(sender.key)]
+            await trio.sleep(allowance.delay_s(trio.current_time()))
+            path = self._paths.get(game)
+            piece = await trio.to_thread.run_sync(_read, path, offset) if path else b""
+            sender.send(("log", game, offset, piece))
         elif self._asked == (sender, game, offset):
             self._asked = None
             self._pieces[0].send_nowait(wire.blob(piece, "a piece of a log")[:PIECE_BYTES])
 
     async def run(self) -> None:
         while True:
-            now_s, following = (
-                trio.current_time(),
-                {it.terms.id[:SHORT_ID_BYTES] for it in self._router.games},
-            )
+            now_s = trio.current_time()
+            following = {it.terms.id[:SHORT_ID_BYTES] for it in self._router.games}
             for holder, game in self._wanted():
                 wait_s = OWN_SYNC_S if game.short_id in following else 0
                 if self._not_before_s.setdefault((holder.key, game), now_s + wait_s) <= now_s:
@@ -163,9 +160,9 @@ class LogExchange:
         return log
 
 
-def _read(path: Path | None, offset: int) -> bytes:
+def _read(path: Path, offset: int) -> bytes:
     try:
-        with open(path or "", "rb") as file:
+        with path.open("rb") as file:
             file.seek(offset)
             return file.read(PIECE_BYTES)
     except OSError:

@@ -54,12 +54,12 @@ def lobby_news(before: Lobby | None, after: Lobby) -> Iterator[str]:
         if old.sitting_out and not member.sitting_out and (member.key in after.playing or not after.playing):
             yield f"{member.name} plays the next game after all."
     if after.paused_by != before.paused_by:
-        yield (
-            f"{listed(after.paused_by)} stopped the clock for a break."
-            if after.paused
-            else "The clock runs again."
-        )
+        if after.paused:
+            yield f"{listed(after.paused_by)} stopped the clock for a break."
+        else:
+            yield "The clock runs again."
     yield from card_news(before, after)
+    # A card that went in has had its own line.
     rules = (before if took_a_card(before, after) else after).settings.house_rules
     if after.settings._replace(house_rules=rules) != before.settings:
         yield f"From the next game: {_in_words(after.settings)}."
@@ -73,6 +73,7 @@ def _difference(it: Difference) -> str:
 
 
 def _in_words(settings: TableSettings) -> str:
-    goal = [f"first to {settings.first_to}"] * bool(settings.first_to)
-    clock = [f"{settings.clock_s} s for each choice"] * bool(settings.clock_s)
-    return ", ".join([full_title(settings.variant), *goal, *clock, *["no hints"] * (not settings.hints)])
+    goal = f"first to {settings.first_to}" if settings.first_to else ""
+    clock = f"{settings.clock_s} s for each choice" if settings.clock_s else ""
+    hints = "" if settings.hints else "no hints"
+    return ", ".join(filter(None, (full_title(settings.variant), goal, clock, hints)))

@@ -32,14 +32,18 @@ class GameRouter:
     def peers(self) -> list[Connection]:
         return list(self._offers)
 
+    def has_seat(self, key: bytes) -> bool:
+        return any(game.terms.seat_of(key) is not None for game in self.games)
+
     def start(self, game: GameDriver, open_game: Callable[[], StoredGame]) -> None:
         self.games.append(game)
         if len(self.games) > MAX_GAMES:
             self.games.pop(0).stop()
         self._nursery.start_soon(game.run, open_game)
+        terms = game.terms.encode()
         for peer, offers in self._offers.items():
-            peer.send(("game", game.terms.encode()))
-            if game.terms.encode() in offers:
+            peer.send(("game", terms))
+            if terms in offers:
                 game.connect(peer)
 
     def discard_latest(self) -> None:

@@ -1,9 +1,8 @@
 """A session, from its plan to its end: it gets a seat at a table, stays there, and leaves."""
 
-import contextlib
 import threading
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -40,7 +39,7 @@ class Session:
     ) -> None:
         self._plan, self._options = plan, replace(options, name=tidy(options.name) or "Player")
         self._commands, self._publisher = commands, Publisher(publish)
-        self._cleanup = contextlib.ExitStack()
+        self._cleanup = ExitStack()
         self._arrivals = ArrivalBuilder(self._options, self._publisher, self._cleanup)
         self._discovery: Discovery | None = None
         self._left = False
@@ -167,9 +166,7 @@ class Session:
     def _gives_way(self, table: TableDriver) -> bool:
         """A guest whose key is in use at the table, and who has yet to play, comes in again with another."""
         peer = table.peer
-        has_played = peer.game.is_busy or any(
-            it.terms.seat_of(peer.key) is not None for it in table.router.games
-        )
+        has_played = peer.game.is_busy or table.router.has_seat(peer.key)
         return peer.company.has_twin and isinstance(self._plan, Join) and not (has_played or self._left)
 
     def _discover(self, nursery: trio.Nursery) -> Discovery:

@@ -125,9 +125,7 @@ class TableDriver:
         )
 
     def is_player(self, key: bytes) -> bool:
-        return self.peer.company.is_player(key) or any(
-            it.terms.seat_of(key) is not None for it in self.router.games
-        )
+        return self.peer.company.is_player(key) or self.router.has_seat(key)
 
     def is_spectator(self, key: bytes) -> bool:
         return self.peer.company.is_spectator(key)
@@ -174,12 +172,12 @@ class TableDriver:
 
     def _settle(self) -> None:
         now_s, latest, endpoint = trio.current_time(), self.router.latest, self.endpoint
-        status, addresses = latest.status if latest else None, endpoint.addresses if endpoint else ()
+        status = latest.status if latest else None
         if latest and status:
             self._assistance.follow(status, latest.bot_moves)
             if status.view.seat is not None:
                 self.peer.handle(commands.Declare("assisted", self._assistance.fact(status, now_s)), now_s)
-        orders = self.peer.update(now_s, status, self._results(), addresses)
+        orders = self.peer.update(now_s, status, self._results(), endpoint.addresses if endpoint else ())
         if endpoint and endpoint.mesh.table_id != self.peer.id:
             _log.debug("Moving to the table %s", self.peer.id[:4].hex())
             endpoint.mesh.move(self.peer.id)
@@ -212,11 +210,12 @@ class TableDriver:
 
     def _save(self) -> None:
         peer, table, endpoint, latest = self.peer, self._bookmark.table, self.endpoint, self.router.latest
-        origin, (roster, settings) = peer.keeper.ledger.origin, peer.to_save()
+        origin = peer.keeper.ledger.origin
         if origin != table.ledger.origin and saved.seats_at(origin, b""):
             raise UserError(
                 "This table goes on with an evening that you have saved. Use `dealerless resume`."
             )
+        roster, settings = peer.to_save()
         table = replace(
             table,
             ledger=peer.keeper.ledger,
@@ -246,9 +245,8 @@ class TableDriver:
             if seats:
                 return StoredGame.begin(terms, seats, self._logs, name, now_s, place)
             # A player's --log names only the games that they play, so a watched game gets a default name.
-            return StoredGame.watch(
-                terms, self._logs if self.peer.player.watches else LogNames(None), name, now_s
-            )
+            logs = self._logs if self.peer.player.watches else LogNames(None)
+            return StoredGame.watch(terms, logs, name, now_s)
 
         match order:
             case Begin(terms, seats):
@@ -276,17 +274,15 @@ class TableDriver:
             addresses, code = self._addresses_to_give(), self._bookmark.table.code
             self._change_lobby(lobby._replace(members=members, addresses=addresses, code=code))
         advice = TWIN if peer.company.has_twin else endpoint.discovery.trouble if endpoint else None
+        is_admitted = peer.player.watches or peer.company.is_player(peer.key)
         if self._shown:
             snapshot = self._keep_time(self._shown, now_s)
-        elif (
-            self.lobby
-            and not peer.game.is_resumed
-            and (peer.player.watches or peer.company.is_player(peer.key))
-        ):
+        elif self.lobby and is_admitted and not peer.game.is_resumed:
             snapshot = Snapshot("lobby", lobby=self.lobby)
         else:
             snapshot = Snapshot("connecting")
-        self._reached_at_s = now_s if endpoint and endpoint.mesh.connections else self._reached_at_s
+        if endpoint and endpoint.mesh.connections:
+            self._reached_at_s = now_s
         is_cut_off = peer.player.watches and now_s - self._reached_at_s > LAST_RETRY_S
         if endpoint and (snapshot.phase == "connecting" or is_cut_off):
             advice = endpoint.why_unreached() or advice
@@ -309,13 +305,12 @@ class TableDriver:
         due = status.position if status and status.view.choice else None
         game.stand_in(due if self.peer.facts.stand_in or left_s == 0 else None)
         game.follow_members(lobby.members if lobby else ())
-        thinking_s = self._clock.thinking_s
         return Snapshot(
             "game",
             lobby=lobby,
             game=status,
             log=game.log,
-            thinking_s=thinking_s,
+            thinking_s=self._clock.thinking_s,
             clock_left_s=left_s,
             assisted=self._assistance.by_seat(game.terms, self.peer.key),
         )

@@ -32,12 +32,8 @@ async def _play(table: TableDriver, *, in_a_match: bool) -> None:
         return next((game for game in games if counts or game.terms.seat_of(peer.key) is not None), None)
 
     def is_over() -> bool:
-        lobby = table.lobby
-        return (
-            in_a_match
-            and not table.exchange.is_behind
-            and not (lobby and lobby.settings.first_to and not lobby.champions)
-        )
+        undecided = table.lobby and table.lobby.settings.first_to and not table.lobby.champions
+        return in_a_match and not undecided and not table.exchange.is_behind
 
     await table.settled.wait()
     while True:
@@ -45,10 +41,8 @@ async def _play(table: TableDriver, *, in_a_match: bool) -> None:
         if (game := next_game()) is None:
             return
         in_a_match |= await _see_out(table, game)
-        seen = {
-            game.terms.id,
-            *(it.terms.id for it in table.router.games if it.terms.id in seen or it.is_closed),
-        }
+        seen.add(game.terms.id)
+        seen.update(it.terms.id for it in table.router.games if it.is_closed)
         await table.settled.until(lambda: not table.exchange.is_behind)
         if is_over():
             return
@@ -63,12 +57,12 @@ async def give_up_in_time(table: TableDriver, *, patient: bool) -> None:
     resumed the table and is waiting for others to come.
     """
     peer = table.peer
+
+    def is_admitted() -> object:
+        return peer.game.terms or peer.company.is_player(peer.key) or (table.lobby and peer.player.watches)
+
     with trio.move_on_after(NO_SEAT_TIMEOUT_S) as waiting:
-        await table.settled.until(
-            lambda: (
-                peer.game.terms or peer.company.is_player(peer.key) or (table.lobby and peer.player.watches)
-            )
-        )
+        await table.settled.until(is_admitted)
     if waiting.cancelled_caught:
         unreached = table.endpoint.why_unreached() if table.endpoint else None
         raise UserError(

@@ -47,7 +47,8 @@ class QuerySchedule:
             self._gap_s = None
         if not searching or waited_s < (self._gap_s or MIN_GAP_S):
             return False
-        self._asked_s, self._gap_s = now_s, min(2 * waited_s, MAX_GAP_S) if self._gap_s else MIN_GAP_S
+        self._asked_s = now_s
+        self._gap_s = min(2 * waited_s, MAX_GAP_S) if self._gap_s else MIN_GAP_S
         return True
 
 

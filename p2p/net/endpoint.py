@@ -34,12 +34,8 @@ class Endpoint:
         banner, discovery = self.mesh.owner.banner(self.mesh.station), self.discovery
         discovery.announce((banner.table_id, banner.table, self.port, origin) if self.port else None)
         own = self.addresses
-        addresses = (
-            it
-            for it in (*known, *discovery.addresses(origin), *discovery.addresses(banner.table_id))
-            if str(it) not in own
-        )
-        self.mesh.dial(address for address in addresses if may_dial(address, discovery.interface))
+        addresses = (*known, *discovery.addresses(origin), *discovery.addresses(banner.table_id))
+        self.mesh.dial(it for it in addresses if str(it) not in own and may_dial(it, discovery.interface))
         self._seekers.keep(discovery.addresses(ANY_TABLE)[-MAX_SEEKERS:] if banner.gathering else ())
         self.mesh.thin_out()
         discovery.searching = missing

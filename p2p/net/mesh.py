@@ -112,10 +112,8 @@ class Mesh:
 
     def thin_out(self) -> None:
         """Close the newest spectator's connection if there are too many. It was let in before it said so."""
-        newest = next(
-            (it for it in reversed(self.connections.values()) if self.owner.is_spectator(it.key)), None
-        )
-        if newest and self._is_crowded(newest.key, newest.caller):
+        spectators = (it for it in reversed(self.connections.values()) if self.owner.is_spectator(it.key))
+        if (newest := next(spectators, None)) and self._is_crowded(newest.key, newest.caller):
             self._remove(newest)
 
     async def leave(self) -> None:

@@ -29,11 +29,7 @@ class Prober:
 
     def tables(self) -> list[FoundTable]:
         """Each table once, at its opener's address if that answers, and over IPv4 if both versions do."""
-        banners = [
-            FoundTable(address, banner)
-            for address, banner in self.answers.items()
-            if isinstance(banner, Banner)
-        ]
+        banners = [FoundTable(address, it) for address, it in self.answers.items() if isinstance(it, Banner)]
         best: dict[bytes, FoundTable] = {}
         for found in sorted(banners, key=lambda found: (not found.banner.gathering, found.address.is_ipv6)):
             best.setdefault(found.banner.table_id, found)
@@ -46,9 +42,7 @@ class Prober:
         return any(self.discovery.table_at(it) not in answering for it in waited_for)
 
     def advice(self) -> str | None:
-        failures = [
-            (address, error) for address, error in self.answers.items() if isinstance(error, Exception)
-        ]
+        failures = [(address, it) for address, it in self.answers.items() if isinstance(it, Exception)]
         failures.sort(key=lambda failure: failure[0].is_ipv6)
         for address, error in failures:
             if isinstance(error, WrongVersion):

@@ -164,8 +164,9 @@ class _Exchange:
 
     async def respond(self, status: HTTPStatus, kind: str, body: bytes) -> None:
         await self.begin(status, kind, ("Content-Length", str(len(body))), ("Allow", "GET, HEAD"))
-        for start in range(0, 0 if self.method == b"HEAD" else len(body), SEND_BYTES):
-            await self.write(body[start : start + SEND_BYTES])
+        if self.method != b"HEAD":
+            for start in range(0, len(body), SEND_BYTES):
+                await self.write(body[start : start + SEND_BYTES])
         await self.end()
 
     async def begin(self, status: HTTPStatus, kind: str, *more: tuple[str, str]) -> None:

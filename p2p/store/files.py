@@ -49,9 +49,8 @@ class AppendFile:
             return
         if keep_copy:
             names = (self.path.with_name(f"{self.path.name}.damaged-{n}") for n in range(1, 1000))
-            shutil.copy(
-                self.path, next((name for name in names if not name.exists()), f"{self.path}.damaged")
-            )
+            free = (name for name in names if not name.exists())
+            shutil.copy(self.path, next(free, f"{self.path}.damaged"))
         with self._open() as file:
             file.truncate(size)
 
@@ -106,7 +105,8 @@ def replace_file(path: Path, data: bytes, *, secret: bool = False) -> None:
 @contextmanager
 def new_draft(folder: Path, *, secret: bool) -> Iterator[io.BufferedWriter]:
     """A file that is deleted unless it is renamed. On Windows, `tempfile` hangs in an unwritable folder."""
-    name, mode = folder / f".draft-{os.urandom(8).hex()}", 0o600 if secret else 0o666
+    name = folder / f".draft-{os.urandom(8).hex()}"
+    mode = 0o600 if secret else 0o666
     try:
         with open(name, "xb", opener=lambda path, flags: os.open(path, flags, mode)) as draft:
             yield draft

@@ -21,7 +21,7 @@ from p2p.store.tables import SavedTable
 def game_from(old: dict[str, Any]) -> PastGame:
     """Raises ValueError, KeyError or TypeError if the fields make no sense."""
     names = home.texts(old["players"])
-    keys = old.get("player_keys") or [old["key"] * (name == old["me"]) for name in names]
+    keys = old.get("player_keys") or [old["key"] if name == old["me"] else "" for name in names]
     bots = set(names) - {old["me"]} if old["offline"] else old.get("bots", ())
     result = {
         "game_id": old["game_id"],
@@ -81,7 +81,8 @@ def ledger_of(origin: bytes, games: Sequence[PastGame], last_table: bytes | None
     decided = [game for game in reversed(games) if game.stamp and game.outcome == "finished"]
     decided.sort(key=rank, reverse=True)
     decided.sort(key=lambda game: (game.result.match, game.result.number))
-    ledger, beaten, kept = Ledger(origin), dict[bytes, tuple[bool, ...]](), list[PastGame]()
+    ledger, kept = Ledger(origin), list[PastGame]()
+    beaten: dict[bytes, tuple[bool, ...]] = {}  # For each table, the best rank that lost to a rival.
     for game in decided:
         if game.game_id not in ledger.results and ledger.has_rival(game.result):
             beaten[game.table_id] = max(rank(game), beaten.get(game.table_id, rank(game)))

@@ -27,7 +27,8 @@ _Stamp = tuple[bytes, int, int, bool]
 
 
 def own_deals(index: Index, progress: Progress) -> Deals:
-    file, stamps = home.data_folder() / "deals.cache", {str(game.log): _stamp(game) for game in index.played}
+    file = home.data_folder() / "deals.cache"
+    stamps = {str(game.log): _stamp(game) for game in index.played}
     stored = _read(file)
     deals = {log: stored[stamp] for log, stamp in stamps.items() if stamp in stored}
     try:
@@ -37,7 +38,7 @@ def own_deals(index: Index, progress: Progress) -> Deals:
         fresh = {stamp: deals[log] for log, stamp in stamps.items() if stamp and _lasts(deals.get(log))}
         if fresh != stored:
             body = msgpack.packb(list(fresh.items()))
-            with suppress(OSError):  # It can hold a hand that was never opened.
+            with suppress(OSError):  # The file is secret, since it can hold a hand that was never opened.
                 replace_file(file, sha256(_LAYOUT + body).digest() + body, secret=True)
     return Deals.of((log, deals[log]) for log in stamps)
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from p2p.audit.match import GameResult
+from p2p.audit.match_logs import result_so_far
 from p2p.audit.report import verify
 from p2p.audit.source import read_log
 from p2p.errors import UserError, cause_of
@@ -47,9 +47,8 @@ def rebuild(path: Path, hint: Path | None) -> UserError | None:
             finally:
                 lock.release()
     except UserError as why:
-        state, remains = (
-            ("damaged", path) if os.path.lexists(path) else ("missing", path.with_suffix(".keys"))
-        )
+        state = "damaged" if os.path.lexists(path) else "missing"
+        remains = path if state == "damaged" else path.with_suffix(".keys")
         cure = f"To give it up, move {remains.name} out of the folder."
         return home.Damaged(f"{path} is {state}, and cannot be made again. {why} {cure}")
     except OSError as error:
@@ -62,10 +61,8 @@ def rebuild(path: Path, hint: Path | None) -> UserError | None:
 def _table(path: Path, index: Index) -> SavedTable:
     """The file's name holds the evening's origin and the beginning of the seat's key."""
     origin, key_start = map(bytes.fromhex, path.stem.split("-"))
-    table = next(
-        (it for it in index.tables if origin.startswith(it.evening) and it.key[:8] == key_start), None
-    )
-    if table is None:
+    fitting = (it for it in index.tables if origin.startswith(it.evening) and it.key[:8] == key_start)
+    if (table := next(fitting, None)) is None:
         raise UserError("No game of its evening was found.")
     stamp = next((game.stamp for game in index.games if game.evening == table.evening), None)
     remains = _remains(path)
@@ -101,9 +98,7 @@ def _game(path: Path, index: Index, hint: Path | None) -> PastGame:
     if game.path != path:
         raise UserError("Its name does not fit its game.")
     if log and (report := verify(read_log(log))).machine and report.status != "invalid":
-        gone = tuple(sorted(report.machine.tip.gone))
-        result = GameResult.of(terms, report.winners, report.final, report.disputed, gone)
-        game = game.as_logged(result, report)
+        game = game.as_logged(result_so_far(report), report)
         if game.resumable and terms.seat_of(key) in report.machine.resigned:
             game = replace(game, outcome="resigned", settled=game.is_practice)
     secret = any(it.keep_secret for it in keyring.seats.values() if it.bot is None) if keyring else False

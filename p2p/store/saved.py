@@ -24,24 +24,9 @@ class NothingToResume(UserError):
 
 def to_resume(log: Path | None, key: bytes | None = None) -> list[SavedTable]:
     """The seats to go on with in a log's game or match; or with no log, in whichever was left last."""
-    index = mended_index(log := log and home.full_path(log))
     if log:
-        games = [game for game in _seats_in(log, index) if key in (None, game.key)]
-        if not games:
-            raise NothingToResume(
-                f"You have no seat in {log}. Resume it on the machine that played it, as the same user."
-            )
-        tables = {(table.evening, table.key): table for table in index.tables}
-        seats = [
-            tables[game.evening, game.key]
-            if game.settled
-            else replace(tables[game.evening, game.key], game=game)
-            for game in games
-        ]
-        seats = [seat for seat, game in zip(seats, games, strict=True) if seat.in_a_match or not game.settled]
-        if not seats:
-            raise NothingToResume("Your part in that game is over. `dealerless replay` shows it.")
-        return seats
+        return _to_resume_in(home.full_path(log), key)
+    index = mended_index()
     own = [table for table in index.tables if table.key and key in (None, table.key)]
     # A seat that was killed at the very end may hold the last move, which the others still wait for.
     latest = [table for table in own if table.unfinished] or [table for table in own[:1] if table.game]
@@ -86,7 +71,9 @@ def ledger_of(origin: bytes) -> Ledger:
 
 def logs_of(ledger: Ledger) -> dict[bytes, Path]:
     """The logs of a ledger's games, by game id. Of two logs of one game, the longer is chosen."""
-    games = [it for it in read_index().games if it.game_id in ledger.results] if ledger.results else []
+    if not ledger.results:
+        return {}
+    games = [it for it in read_index().games if it.game_id in ledger.results]
     games.sort(key=lambda game: os.path.getsize(game.log) if os.path.isfile(game.log) else 0)
     return {game.game_id: game.log for game in games}
 
@@ -114,6 +101,26 @@ def latest_log() -> Path:
         return index.played[0].log
     index.raise_problems()
     raise UserError("You have played no games yet, so name a log.")
+
+
+def _to_resume_in(log: Path, key: bytes | None) -> list[SavedTable]:
+    index = mended_index(log)
+    games = [game for game in _seats_in(log, index) if key in (None, game.key)]
+    if not games:
+        raise NothingToResume(
+            f"You have no seat in {log}. Resume it on the machine that played it, as the same user."
+        )
+    tables = {(table.evening, table.key): table for table in index.tables}
+    seats = []
+    for game in games:
+        table = tables[game.evening, game.key]
+        if not game.settled:
+            seats.append(replace(table, game=game))
+        elif table.in_a_match:
+            seats.append(table)
+    if not seats:
+        raise NothingToResume("Your part in that game is over. `dealerless replay` shows it.")
+    return seats
 
 
 def _seats_in(log: Path, index: Index) -> list[PastGame]:

@@ -15,7 +15,7 @@ BREAK_S = 6 * 3600
 
 
 class Names:
-    """Who is who in some games, which are newest first. Each goes by their latest name, and no two by one."""
+    """The players of some games, given newest first. Each has their latest name, numbered if it is taken."""
 
     def __init__(self, games: Sequence[PastGame]) -> None:
         players = [player for game in games for player in game.result.players]
@@ -97,11 +97,13 @@ def standings(games: Sequence[PastGame], names: Names) -> list[Standing]:
         if is_decided(game):
             played.update(names.seated(game))
             wins.update(names.among(game, game.winners))
-            unsure.update(names.among(game, game.winners * game.provisional))
+            if game.provisional:
+                unsure.update(names.among(game, game.winners))
         silent.update(names.among(game, game.silent))
     ended = {game.game_id for game in games if game.outcome == "finished"}
     for game in games:
-        played.update(names.among(game, [game.me]) if was_left(game) and game.game_id not in ended else ())
+        if was_left(game) and game.game_id not in ended:
+            played.update(names.among(game, [game.me]))
     everyone = {name for game in once for name in names.seated(game)}
     table = (Standing(name, played[name], wins[name], silent[name], unsure[name]) for name in everyone)
     return sorted(table, key=lambda row: (-row.wins, not row.played, row.played, row.name))
@@ -150,10 +152,7 @@ class Totals(NamedTuple):
 
     @classmethod
     def of(cls, games: Sequence[PastGame], names: Names, every_match: Sequence[Match]) -> "Totals":
-        """The totals of some games.
-
-        A match is included, with all its games, if its `last` game is among them.
-        """
+        """A match is included, with all its games, if its `last` game is among these."""
         ids = {game.game_id for game in games}
         kinds = sorted({game.game for game in games if is_decided(game) or was_left(game)})
         return cls(
@@ -190,6 +189,8 @@ class AllStandings(NamedTuple):
 
     @classmethod
     def of(cls, games: Sequence[PastGame]) -> "AllStandings":
-        real, practice = ([it for it in games if it.is_practice == wanted] for wanted in (False, True))
-        played = matches(games, names := Names([*real, *practice]))
+        real = [game for game in games if not game.is_practice]
+        practice = [game for game in games if game.is_practice]
+        names = Names([*real, *practice])
+        played = matches(games, names)
         return cls(*(Totals.of(chosen, names, played) for chosen in (latest_night(real), real, practice)))

@@ -102,9 +102,7 @@ class StoredGame:
         if status.trouble:
             return
         end, disputed = status.result, status.rival_winners is not None
-        result = GameResult.of(
-            self.node.terms, end.winners if end else (), bool(end and end.final), disputed, status.gone
-        )
+        winners, final = (end.winners, end.final) if end else ((), False)
         own = self.own and status.seats[self.own.seat]
         left: Outcome = "resigned" if own and own.resigned else "dropped" if own and own.out else "unfinished"
         # A resignation still needs telling until another player has it, if there is one.
@@ -112,7 +110,7 @@ class StoredGame:
         alone = left == "resigned" and all(seat.local for seat in status.seats)
         game = replace(
             self._game,
-            result=result,
+            result=GameResult.of(self.node.terms, winners, final, disputed, status.gone),
             outcome="finished" if end else left,
             silent=self._silent(status),
             settled=self._game.settled or status.is_acknowledged or told or alone,
@@ -169,8 +167,9 @@ def _is_further(game: PastGame) -> bool:
         stored = read_game(game.path)
     except UserError:
         return False
-    over = stored and stored.settled and stored.outcome == "finished"
-    return bool(stored and over and (stored.result.final or game.outcome != "finished"))
+    if not (stored and stored.settled and stored.outcome == "finished"):
+        return False
+    return stored.result.final or game.outcome != "finished"
 
 
 def _files(game: PastGame) -> tuple[AppendFile, AppendFile]:

@@ -55,7 +55,8 @@ def listed(complain: Callable[[str], object] | None = None) -> list[Named]:
 
 @cache
 def shipped() -> list[Named]:
-    return [it for it in listed() if it.shipped]
+    """The saved variants are not read, since there may be many."""
+    return [Named(name, _read(path), True) for name, (path, is_shipped) in _files().items() if is_shipped]
 
 
 def find(given: str) -> Variant:

@@ -111,7 +111,7 @@ def test_windows_finds_a_program_by_its_suffix_and_takes_no_other_file_for_one(f
         (b"\xef\xbb\xbf#!/bin/sh\n", "byte order mark"),
         (b"#!/no/such/python -u\n", "names /no/such/python, which does not exist"),
         (b"echo hello\n", "no #! line"),
-        (b"MZ\0\0", "Exec format error"),
+        (b"MZ\0\0", "started: exec format error"),
         (b"#!/bin/sh\nexit 3\n", r"exit code 3\.$"),
     ],
 )
