@@ -30,7 +30,7 @@ zero zigzag zipper zombie
 
 @functools.lru_cache(maxsize=256)
 def fingerprint(key: bytes) -> str:
-    from p2p.hashing import digest  # The first screen does not wait for cryptography to load.
+    from p2p.hashing import digest  # The first screen does not wait for hashlib and msgpack.
 
     return _spell(digest("fingerprint", key)[:FINGERPRINT_WORDS])
 

@@ -13,5 +13,6 @@ shows half of a change.
 All of this runs on one trio thread, and so needs no locks. A node proves and writes to disk, so it works
 in another thread, and is reached only through its `GameDriver`'s queue.
 
-Those modules, `background` and `watcher` import no trio, so that a first screen need not wait for it.
+A front end's first screen must not wait for trio to load, so `plans`, `commands`, `model`, `changes`,
+`background` and `watcher` do not import it.
 """

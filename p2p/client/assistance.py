@@ -34,17 +34,14 @@ class Assistance:
         return "{} {} {}".format(self._game.hex(), *self._own) if any(self._own) else ""
 
     def take_hint(self, position: tuple[int, int]) -> bool:
-        """Count a hint.
-
-        Returns False if this choice has had one already, since a repeat tells nothing new.
-        """
+        """Count a hint. Returns False if this choice has had one already, as a repeat tells nothing new."""
         if position == self._hinted_at:
             return False
         self._hinted_at, self._own = position, self._own._replace(hints=self._own.hints + 1)
         return True
 
     def follow(self, status: GameStatus, bot_moves: int) -> None:
-        """`bot_moves` were made for the user in this game, by this process."""
+        """Keep up with the game. `bot_moves` is how many this process has made for the user in it."""
         if status.game_id != self._game:
             self._game, self._own, self._heard = status.game_id, Assisted(), {}
             self._hinted_at, self._bot_moves_counted, self._told_at_s = None, 0, -math.inf
@@ -52,10 +49,7 @@ class Assistance:
         self._bot_moves_counted = bot_moves
 
     def fact(self, status: GameStatus, now_s: float) -> tuple[bytes, int, int]:
-        """The counts to tell the table.
-
-        Bot moves are sent at intervals, but hints and final counts at once.
-        """
+        """The counts to tell the table. Bot moves go at intervals, but hints and final counts at once."""
         if status.result or self._own.hints != self._told.hints or now_s >= self._told_at_s + TELL_EVERY_S:
             self._told, self._told_at_s = self._own, now_s
         return self._game, *self._told

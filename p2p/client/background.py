@@ -1,7 +1,6 @@
 """A session for a front end that keeps the main thread.
 
-The front end calls `run` in a thread of its choosing. The network's imports are slow, so they happen there
-too.
+The front end calls `run` in a thread of its choosing. The network's slow imports happen there too.
 """
 
 import gc

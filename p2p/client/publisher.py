@@ -1,4 +1,4 @@
-"""What a session shows."""
+"""Handing a session's snapshots to its front end."""
 
 import itertools
 from collections.abc import Callable

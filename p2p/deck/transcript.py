@@ -37,10 +37,7 @@ def challenges(label: str, about: bytes, count: int, *messages: object) -> list[
 
 
 def secret_scalars(seed: bytes, label: str, about: bytes, count: int) -> list[Scalar]:
-    """Secrets derived from a transcript.
-
-    A restart gets the same ones; any other transcript, unrelated ones.
-    """
+    """Secrets derived from a transcript, so a restart repeats them. Another transcript's are unrelated."""
     return [to_scalar(derive(seed, label, about, index)) for index in range(count)]
 
 

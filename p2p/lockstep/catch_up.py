@@ -55,10 +55,11 @@ class CatchUp:
         return before != (len(self.awaited), self.heard_all_present)
 
     def _beats(self, seat: Seat, waited_s: float) -> float:
-        """A heartbeat does not say when it was signed, and a peer can replay any number of old ones at once.
+        """How many of a seat's heartbeats count.
 
-        So they count no faster than a seat signs them, and only while they keep coming. That leaves a seat
-        which is there the time to connect, and to send its log itself.
+        A heartbeat does not say when it was signed, and a peer can replay any number of old ones at once. So
+        they count no faster than a seat signs them, and only while they keep coming. That gives a seat that
+        is present the time to connect, and to send its log itself.
         """
         heard = self._heartbeats.beats_heard[seat] if self._heartbeats.is_heard(seat) else 0
         return min(heard, waited_s / BEAT_EVERY_S)

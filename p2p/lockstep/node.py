@@ -158,10 +158,7 @@ class Node:
         return not pending and all(peer.confirmed >= count for peer in self._gossip.peers.values())
 
     def _shared(self) -> int:
-        """How many records may be sent: those that are saved.
-
-        A spectator sends none, as nobody takes them.
-        """
+        """How many records may be sent: those that are saved. A spectator sends none, as none is taken."""
         return self._storage.saved if self.seats else 0
 
     def _superseding(self) -> Proposal | None:

@@ -34,7 +34,7 @@ class Voter:
         self._out_of_step: dict[Seat, tuple[bytes, float]] = {}
         self._backed_at_s: dict[Proposal, float] = {}
         self._taken_back: set[Proposal] = set()
-        """Proposals that the user has since chosen against. Their word overrides `voting.insists`."""
+        """Proposals that the user has since chosen against. That choice overrides `voting.insists`."""
 
     def want_dropped(self, seats: Iterable[Seat]) -> None:
         self._complaints = {
@@ -67,11 +67,7 @@ class Voter:
         )
 
     def wanted(self, local: LocalSeat, drop_after_s: float | None) -> Proposal | None:
-        """The drop that this seat wants.
-
-        A bot joins its user's complaint only against a silent seat. Otherwise one person would have two
-        votes.
-        """
+        """A bot joins its user's complaint only against a silent seat, so that nobody has two votes."""
         self._complaints = {
             seat: it for seat, it in self._complaints.items() if not self._is_answered(seat, it)
         }

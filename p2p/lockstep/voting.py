@@ -102,7 +102,10 @@ def numbered(machine: Machine, proposal: Proposal) -> Proposal | None:
 
 
 def insists(machine: Machine, seat: Seat, proposal: Proposal) -> bool:
-    """Has this member withdrawn from a late attempt at this drop? Then an answer no longer ends its wish."""
+    """Whether this member has withdrawn from a late attempt at this drop.
+
+    If so, it goes on wanting the drop even when the leaver is heard again.
+    """
     late = (proposal._replace(number=number) for number in range(INSIST_FROM, MAX_ATTEMPTS))
     return any(seat in machine.polls.refusals.get(attempt, ()) for attempt in late)
 

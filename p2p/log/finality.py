@@ -38,10 +38,6 @@ def _resigned_unseen(machine: Machine) -> Iterator[Seat]:
     They may have superseded that drop, and resigned from the game that followed. A resignation names no
     branch, so whoever was left behind could use it to win here too. Drops after the acknowledgement are left
     out, so that they cannot put a final result in doubt.
-
-    They may have superseded that drop, and resigned from the game that followed. A resignation names no
-    branch, so whoever was left behind could use it to win here too. Drops after the acknowledgement are
-    left out, so that they cannot put a final result in doubt.
     """
     tip = machine.acknowledged or machine.tip
     resigned = [seat for seat, ground in tip.gone if ground == RESIGNED]

@@ -54,7 +54,7 @@ class Machine:
         self.steps = {terms.id: self.line[0]}
         self.acknowledged: Step | None = None
         """The step at which every seat in the game had acknowledged the result. It is remembered even if a
-        drop takes it off the line, or a second drop could then go back into the game."""
+        drop takes it off the line, since otherwise a second drop could go back into the game."""
         self.filed: dict[Seat, tuple[Entry, Checked[Any]]] = {}
         """The entries of the unfinished step."""
         self.polls = Polls(len(terms.players))

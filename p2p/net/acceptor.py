@@ -22,7 +22,7 @@ ACCEPT_RETRY_S = 0.1
 class Acceptor:
     def __init__(self) -> None:
         self.in_play = False
-        """Whether a game is under way with nobody missing. If so, handshakes get a lower rate limit."""
+        """Whether a game is under way with nobody missing. If so, calls are accepted at a lower rate."""
         self._callers: dict[trio.CancelScope, str] = {}
         self._handshakes: dict[str, TokenBucket] = {}
 

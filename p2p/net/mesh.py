@@ -111,7 +111,10 @@ class Mesh:
             self._remove(connection)
 
     def thin_out(self) -> None:
-        """Close the newest spectator's connection if there are too many. It was let in before it said so."""
+        """Close the newest spectator's connection if there are too many.
+
+        The handshake cannot refuse it, since a guest says that it only watches once it is connected.
+        """
         spectators = (it for it in reversed(self.connections.values()) if self.owner.is_spectator(it.key))
         if (newest := next(spectators, None)) and self._is_crowded(newest.key, newest.caller):
             self._remove(newest)

@@ -1,7 +1,7 @@
 """A web server with one page and one feed of server-sent events, under a path that cannot be guessed.
 
-It only answers reads, and one for each connection. Every queue and wait has a bound, so that whatever a
-browser does costs the game little of the processor, and never makes it wait.
+It answers only GET and HEAD, and one request on each connection. Every queue and wait has a bound, so that
+whatever a browser does costs the game little of the processor, and never makes it wait.
 """
 
 import hmac

@@ -30,7 +30,7 @@ _PLAIN |= {"outcome": str, "presence": str, "settled": bool, "keep_secret": bool
 
 
 def order_after(order: float) -> float:
-    """The clock orders the games of processes that run side by side. The step outlasts its going back."""
+    """The clock orders the games of separate processes. If it is set back, the step still gives a rise."""
     return max(order + ORDER_STEP, time.time())
 
 

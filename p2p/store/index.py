@@ -79,7 +79,7 @@ def read_index() -> Index:
         return [it for it in found if it]
 
     seats, seen, evenings = (files(home.data_folder() / name) for name in _OUR_NAMES)
-    files(logs.folder())
+    files(logs.folder())  # Only to note a problem if the folder cannot be read.
     games = sorted(read_all(seats + seen, read_game), key=lambda game: (game.order, game.time), reverse=True)
     stored = read_all(
         evenings, lambda path: _read(path, SavedTable.from_plain, lambda old: older.table_from(old, games))
@@ -89,7 +89,7 @@ def read_index() -> Index:
 
 
 def read_game(path: Path) -> PastGame | None:
-    """As it was stored, without the ledger's word on it."""
+    """The game as it was stored. Only `read_index` says whether it counts."""
     return _read(path, PastGame.from_plain, older.game_from)
 
 
@@ -127,10 +127,7 @@ def _with_latest(table: SavedTable, games: Sequence[PastGame]) -> SavedTable:
 
 
 def _weighed(games: Sequence[PastGame], saved: Sequence[SavedTable]) -> list[PastGame]:
-    """Mark whether each game counts.
-
-    All ledgers are pooled, as two seats may have seen a split differently.
-    """
+    """Mark whether each game counts. Ledgers are pooled, as two seats may have seen a split differently."""
     matches = defaultdict[tuple[bytes, int], list[GameResult]](list)
     for table in saved:
         for serial, results in table.ledger.matches.items():

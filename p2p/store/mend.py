@@ -23,7 +23,7 @@ def mended_index(log: Path | None = None) -> Index:
 
     for game in spent:
         rebuild.delete_keys(game)
-    # A table is made from its games, so it comes after them.
+    # A table is made from its games, and the reverse order puts their folders before "evenings".
     failures = {path: why for path in sorted(lost, reverse=True) if (why := rebuild.rebuild(path, log))}
     index = read_index()
     return index._replace(problems=index.problems | failures)

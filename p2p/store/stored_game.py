@@ -45,7 +45,7 @@ class StoredGame:
         now_s: float,
         order: float = 0,
     ) -> "StoredGame":
-        """Given the game's `order`, the deal need not wait while every past game is read."""
+        """If `order` is not given, every past game is read to find it, and the deal waits for that."""
         own = next(local for local in seats if local.bot is None)
         order = order or read_index().next_order
         game = PastGame.of(terms, own.signer.key, logs.take(terms.game), table, order)
