@@ -180,19 +180,18 @@ class ReplayPage(Screen):
         if self.playing:
             self.playing = None
             return
-        if self.index == self.last:
-            self.go(self.first - 1)
         self.playing = run = object()
-        self._advance(run)
+        self._autoplay(run, self.first if self.index == self.last else self.index + 1)
 
-    def _advance(self, run: object) -> None:
+    def _autoplay(self, run: object, index: int) -> None:
         if self.playing is run:
-            self.go(self.index + 1)
-            if self.index < self.last:
+            self.go(index)
+            if index < self.last:
                 self.playing = run
-                self.stage.later(PAUSES_S[self.speed], partial(self._advance, run))
+                self.stage.later(PAUSES_S[self.speed], partial(self._autoplay, run, index + 1))
 
     def on_hidden(self) -> None:
+        super().on_hidden()
         self.playing = None
         self.sharing.stop()
 

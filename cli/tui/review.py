@@ -173,8 +173,11 @@ class ReviewPage(Screen):
         self.seats.append(self.seats.pop(0))
         self.menu = Menu()
 
-    def _close(self) -> None:
+    def on_hidden(self) -> None:
         self.meter.cancel()
+
+    def _close(self) -> None:
+        self.on_hidden()
         self.back()
 
     def _draw_graph(self, area: Area, sketch: _Sketch) -> None:

@@ -1,12 +1,16 @@
 import pytest
 
 from cli.present.cards import label
+from cli.present.preferences import Preferences
 from cli.tui.kit.decoder import Click
+from cli.tui.kit.screen import Screen
 from cli.tui.replay import ReplayPage, open_replay
+from cli.tui.review import ReviewPage
 from p2p.audit.replay import Replay
+from p2p.progress import Cancelled
 from tests.support.paths import SAMPLES
 from tests.support.sitting import Sitting
-from tests.support.stage import Practice, Stage, deal
+from tests.support.stage import Practice, Stage, deal, finished
 
 
 @pytest.fixture(scope="module")
@@ -68,6 +72,12 @@ def test_autoplay_runs_to_the_end_and_any_step_stops_it(replay):
     assert "autoplay" in stage.text
 
 
+def test_autoplay_from_the_end_begins_again_with_the_deal(replay):
+    stage = showing(replay)
+    stage.press("end", " ")
+    assert "The cards are dealt" in stage.text and "pause" in stage.text
+
+
 def test_one_seats_view_hides_the_others_cards(replay):
     stage = showing(replay)
     theirs = replay.hands(stage.screen.index)[1]
@@ -94,6 +104,24 @@ def test_a_missing_log_is_reported(tmp_path):
     assert "Checking every signature" in table.text
     table.work()
     assert "cannot be read" in table.text
+
+
+def test_a_replay_that_is_still_loading_does_not_cover_the_next_game(log, tmp_path):
+    (path := tmp_path / "game.log").write_bytes(log)
+    table = Practice(finished("pokeruno"))
+    open_replay(table, table.screen, path, table.exit)
+    table.dealer = deal("pokeruno")
+    table.publish(game_id=b"next")
+    table.work()
+    assert "Your move" in table.text
+
+
+def test_a_review_stops_working_when_another_screen_takes_its_place(replay):
+    stage = Stage()
+    stage.show(review := ReviewPage(stage, Preferences(), replay, None, stage.exit))
+    stage.show(Screen())
+    with pytest.raises(Cancelled):
+        review.meter(0)
 
 
 def test_a_replay_keeps_its_house_rule_in_sight(toy):

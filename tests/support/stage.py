@@ -36,6 +36,8 @@ class Stage:
         self.jobs = []
 
     def show(self, screen):
+        if self.gate.screen is not screen:
+            self.gate.screen.on_hidden()
         self.gate.screen = screen
 
     @property

@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from cli.tui.link import LinkDialog
+from cli.tui.kit.screen import Screen
 from cli.tui.replay import ReplayPage
 from cli.web import link
 from p2p import api
@@ -143,6 +144,15 @@ def test_the_replay_screen_listens_only_from_being_asked_until_it_is_closed(toy)
     assert is_listening(url)
     stage.press("q")
     assert not is_listening(url)
+
+
+def test_a_replay_that_is_hidden_while_its_page_is_made_starts_no_server(toy, monkeypatch):
+    monkeypatch.setattr("cli.web.link.serve", lambda *_: pytest.fail("nothing would show or stop it"))
+    stage = Stage()
+    stage.show(ReplayPage(stage, Replay(Sitting().until("move").log()), None, stage.exit))
+    stage.press("w", "w")
+    stage.show(Screen())
+    stage.work()
 
 
 def test_it_keeps_to_the_interface(lan, start):

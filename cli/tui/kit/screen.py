@@ -80,6 +80,8 @@ class Screen:
 
     def on_hidden(self) -> None:
         """Called when another screen takes its place."""
+        if self.dialog:
+            self.dialog.on_hidden()
 
     def on_input(self) -> None:
         """Called before each key or click acts."""

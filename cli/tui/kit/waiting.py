@@ -55,6 +55,10 @@ class Waiting(Screen):
     def keys(self) -> list[Key]:
         return [key("escape", "stop waiting", self.over.close_dialog)]
 
+    def on_hidden(self) -> None:
+        """Stop waiting, or the result would act on whatever is shown by then, such as the next game."""
+        self.over.close_dialog()
+
     def _finish(self, action: Action) -> None:
         if self.over.dialog is self:
             self.over.close_dialog()
