@@ -37,7 +37,8 @@ def as_spectator(snapshot: Snapshot) -> Snapshot:
         status = replace(status, view=view, seats=seats, trouble=None, catching_up=())
     if lobby:
         members = tuple(member._replace(me=False, new_key=False) for member in lobby.members)
-        lobby = lobby._replace(members=members, code=None if lobby.code is None else "")
+        proposals = tuple(proposal._replace(mine=False, asks_me=False) for proposal in lobby.proposals)
+        lobby = lobby._replace(members=members, proposals=proposals, code=None if lobby.code is None else "")
     return Snapshot(snapshot.phase, lobby=lobby, game=status, clock_left_s=snapshot.clock_left_s)
 
 

@@ -15,9 +15,10 @@ from engine.game import Choose, Setup
 from engine.plain import PlainDealer
 from p2p.audit.caveats import caveats, lasting_warnings
 from p2p.audit.report import verify
-from p2p.client.model import Line, Snapshot
+from p2p.client.model import Line, Proposal, Snapshot, Standing
 from tests.support.broadcast import sent, snapshot
 from tests.support.circle import Circle
+from tests.support.proposals import card
 from tests.support.random_variants import accepted
 from tests.support.sitting import Sitting
 from tests.support.stage import deal, finished, random_move
@@ -84,6 +85,16 @@ def test_what_is_the_users_own_is_not_sent(tmp_path):
     )
     assert sent(own) == sent(plain)
     assert "This table is private." in sent(own)
+
+
+@pytest.mark.parametrize("standing", [Standing.OPEN, Standing.REFUSED])
+def test_the_serving_players_proposal_is_told_by_their_name(standing):
+    proposal = Proposal(b"1", "Ann", card(), card(), standing)
+    own, other = (
+        snapshot(finished("dvorak"), 0, proposals=(proposal._replace(mine=it),)) for it in (True, False)
+    )
+    assert "proposal" in frame(other)["next"]
+    assert sent(own) == sent(other)
 
 
 def test_a_result_is_as_sure_as_verify_says(toy):
