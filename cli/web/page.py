@@ -14,7 +14,7 @@ from engine.phrases import listed
 from p2p.audit import carrier
 from p2p.audit.replay import Replay
 from p2p.audit.source import open_log
-from p2p.errors import Unreadable, UserError
+from p2p.errors import Unreadable, UserError, cause_of
 from p2p.progress import Progress, unwatched
 from p2p.store.files import replace_file
 
@@ -41,7 +41,7 @@ def save(replay: Replay, seat: Seat | None, name: str, progress: Progress = unwa
             raise UserError(f"{path} exists already, and is not a page of this game. Choose another name.")
         replace_file(path, render(replay, seat, progress))
     except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror or error}.") from error
+        raise UserError(f"Cannot write {path}: {cause_of(error)}.") from error
     return path
 
 

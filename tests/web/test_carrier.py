@@ -108,7 +108,7 @@ def test_a_full_disk_leaves_the_earlier_page(log, page, monkeypatch, capsys):
     with monkeypatch.context() as patch:
         patch.setattr(os, "fsync", mock.Mock(side_effect=OSError(errno.ENOSPC, "No space left on device")))
         assert main(["replay", str(log), "--html", str(page), "--seat", "east"]) == 1
-    assert "No space left" in capsys.readouterr().err
+    assert "the disk is full" in capsys.readouterr().err
     assert page.read_bytes() == before
     assert main(["replay", str(log), "--html", str(page), "--seat", "east"]) == 0
 
