@@ -17,7 +17,7 @@ from cli.tui.kit.menu import Item, Menu
 from cli.tui.kit.screen import Screen, draw_title
 from cli.tui.kit.waiting import Waiting
 from cli.tui.page import Page
-from cli.tui.printed_card import draw_change, rows_for
+from cli.tui.printed_card import LEAST_CARD_ROWS, draw_change, rows_for
 from cli.tui.visit import Visit
 from engine.amendment import schema_of
 from engine.variants.grammar import VariantError
@@ -27,7 +27,6 @@ from p2p.client.commands import Declare, Propose
 from p2p.client.model import Lobby
 
 MAX_SENTENCE_CHARS = 400
-LEAST_CARD_ROWS = 8
 LEAST_WORK_ROWS = 10
 
 
@@ -125,7 +124,7 @@ class Editor(Screen):
             return [*self.menu.keys(items), back]
         chosen = self.menu.at(items)
         tab = [] if chosen is None else [key("tab", "", items[chosen].action)]
-        pages = stepper("pageup", "pagedown", "", partial(self._jump, items), LEAST_WORK_ROWS // 2)
+        pages = stepper("pageup", "pagedown", "", partial(self.menu.jump, items), LEAST_WORK_ROWS // 2)
         return [*tab, *self.menu.keys(items, "choose"), pages, back]
 
     def more_keys(self) -> list[Key]:
@@ -226,10 +225,6 @@ class Editor(Screen):
         other = "Put it on another card" if self.schema.titled else "Give it to another hand"
         afresh = Item("", "Throw it away, and start afresh", Final(self._start_afresh, "afresh"))
         return [*items, Item("o", other, partial(self._ask, Step.CARD)), afresh]
-
-    def _jump(self, items: list[Item], by: int) -> None:
-        cursor, self.menu = max(0, min(len(items) - 1, self.menu.cursor + by)), Menu()
-        self.menu.cursor = cursor
 
     def _ask(self, step: Step, text: str = "", limit: int = MAX_SENTENCE_CHARS) -> None:
         self.step, self.field, self.menu, self.fault = step, Field(text, limit), Menu(), ""

@@ -10,7 +10,7 @@ from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.dialogs import TEXT_COLUMNS, Prompt, box
 from cli.tui.kit.field import Field
 from cli.tui.kit.keys import Key, key
-from cli.tui.kit.menu import Item, Menu
+from cli.tui.kit.menu import Item, Menu, digit
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.visit import Visit
@@ -21,14 +21,8 @@ from p2p.client.plans import Join
 
 def table_items(tables: Mapping[int, FoundTable], pick: Callable[[FoundTable], object]) -> list[Item]:
     return [
-        Item(
-            str(number)[: number < 10],
-            cut(table.banner.table, 24),
-            partial(pick, table),
-            table_summary(table),
-            table.address,
-        )
-        for number, table in tables.items()
+        Item(digit(number), cut(it.banner.table, 24), partial(pick, it), table_summary(it), it.address)
+        for number, it in tables.items()
     ]
 
 

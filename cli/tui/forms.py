@@ -11,6 +11,7 @@ from cli.present.text import cut
 from cli.present.variants import gist, suggested
 from cli.tui.kit.canvas import Action
 from cli.tui.kit.dialogs import Dial, Form
+from cli.tui.kit.keys import cycled
 from engine.bots import LEVELS
 from engine.games import GAMES, signed_form, too_small
 from engine.variants.model import Variant
@@ -132,7 +133,7 @@ class HostDraft:
         chosen = next((it for it in offered if _alike(it, now)), now)
 
         def turn(by: int) -> None:
-            new = _next(offered, chosen, by)
+            new = cycled(offered, chosen, by)
             rules = {*now.house_rules} - {*chosen.house_rules} | {*new.house_rules}
             self.set(house_rules=signed_form(replace(new, house_rules=tuple(sorted(rules)))))
 
@@ -166,13 +167,13 @@ class HostDraft:
         self, label: str, field: str, values: Sequence[T], words: Callable[[T], str], help: str
     ) -> Dial:
         now, self._offered[field] = self._get(field), values
-        return Dial(label, words(now), lambda by: self.set(**{field: _next(values, now, by)}), help)
+        return Dial(label, words(now), lambda by: self.set(**{field: cycled(values, now, by)}), help)
 
     def _get(self, field: str) -> Any:
         return getattr(self.plan.settings if field in TableSettings._fields else self.plan, field)
 
     def _turn_game(self, by: int) -> None:
-        game = GAMES[_next(list(GAMES), self.plan.settings.game, by)]
+        game = GAMES[cycled(list(GAMES), self.plan.settings.game, by)]
         rules = signed_form(self._lobby.variant_for(game.name)) if self._lobby else ()
         self.set(game=game.name, house_rules=rules, bots=min(self.plan.bots, game.max_players - 1))
 
@@ -246,7 +247,3 @@ def _remembering(form: str, draft: HostDraft, dials: Action, start: Callable[[Ho
 def _alike(one: Variant, other: Variant) -> bool:
     """Whether two variants are equal apart from house rules, which have their own dials."""
     return replace(one, house_rules=()) == replace(other, house_rules=())
-
-
-def _next(values: Sequence[T], now: T, by: int) -> T:
-    return values[(values.index(now) + by) % len(values)] if now in values else values[0]

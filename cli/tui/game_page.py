@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from cli.present import evening, fairness, hands, meanwhile
+from cli.present import evening, fairness, meanwhile
 from cli.present.assistance import HINTS_OFF, hints_allowed
 from cli.present.games import GAME_TEXTS, describe_move
 from cli.present.hint import hint
@@ -24,7 +24,7 @@ from cli.tui.kit.input_line import InputLine
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
-from cli.tui.rulebook import rulebook
+from cli.tui.rulebook import hands_pager, rulebook
 from cli.tui.table.history import HistoryPanel
 from cli.tui.table.layout import Layout, SideNote, draw_heading, draw_note
 from cli.tui.table.picker import Controls, Picker
@@ -168,7 +168,7 @@ class GamePage(Page):
         return [
             *keys,
             *self.chat_keys(),
-            key("p", "hands", self._show_hands),
+            key("p", "hands", lambda: self.open(partial(hands_pager, self.scene))),
             key("l", "history", self._show_history, optional=True),
             key("?", "rules", self._show_rules),
             *self.table_keys(),
@@ -274,18 +274,6 @@ class GamePage(Page):
     def _show_history(self) -> None:
         lines: list[Spans] = [item.text for item in self.history.newest_first(self.scene)]
         self.open(partial(Pager, {"History": lines[::-1] or ["Nothing yet."]}, from_end=True))
-
-    def _show_hands(self) -> None:
-        self.open(
-            partial(
-                Pager,
-                {
-                    hands.TITLE: self.text.hands_chart(
-                        self.scene.view.variant, self.scene if self.scene.turn else None
-                    )
-                },
-            )
-        )
 
     def _show_rules(self) -> None:
         view = self.status.view

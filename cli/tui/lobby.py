@@ -4,14 +4,7 @@ from functools import partial
 
 from cli.present.evening import cautions, next_step
 from cli.present.games import primer
-from cli.present.lobby import (
-    chat_line,
-    invitation,
-    may_start,
-    member_notes,
-    own_member,
-    settings_summary,
-)
+from cli.present.lobby import invitation, may_start, member_notes, own_member, settings_summary
 from cli.present.proposals import invitation_to_invent
 from cli.present.score import match_state, score_line
 from cli.present.text import Span, Spans, cut, padded, width, wrap, wrap_all
@@ -22,7 +15,7 @@ from cli.tui.editor import inventing_keys
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.dialogs import Question
 from cli.tui.kit.keys import Final, Key, key
-from cli.tui.kit.menu import Item
+from cli.tui.kit.menu import Item, digit
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
 from cli.tui.rulebook import rulebook
@@ -31,7 +24,7 @@ from engine.bots import LEVELS
 from engine.games import GAMES
 from engine.variants.model import Variant
 from p2p.client.commands import AddBot, Rematch, Start, TurnAway
-from p2p.client.model import Lobby, Member
+from p2p.client.model import Member
 from p2p.wordlist import fingerprint
 
 WIDE_COLUMNS = 120
@@ -43,11 +36,6 @@ class LobbyPage(Page):
     shows_fingerprints = False
     """Whether all fingerprints are shown. A known name with a new key shows its fingerprint regardless."""
     _opened: Variant | None = None
-
-    @property
-    def lobby(self) -> Lobby:
-        assert self.visit.snapshot.lobby
-        return self.visit.snapshot.lobby
 
     def draw(self, area: Area) -> None:
         lobby = self.lobby
@@ -72,7 +60,8 @@ class LobbyPage(Page):
         )
         if invent := invitation_to_invent(lobby, "Press i"):
             main.inset(2).right(top + rows - 1, f" {invent} ", "accent")
-        self._draw_chat(self._draw_rules(main.part(y=top + rows)).framed("Chat").inset(1))
+        chat = self._draw_rules(main.part(y=top + rows)).framed("Chat").inset(1)
+        self.draw_chat(chat, "Press c to say something.")
         if wide:
             self._draw_primer(body.part(main.width + 1, height=main.height))
         body.part(x=1, y=main.height).write([self.visit.flash] if self.visit.flash else step)
@@ -168,11 +157,6 @@ class LobbyPage(Page):
         if len(lines) > inside.height:
             area.inset(2).right(area.height - 1, [Span(" ?", "key"), Span(" reads on ")])
 
-    def _draw_chat(self, area: Area) -> None:
-        said = [chat_line(line) for line in self.visit.lines[-area.height :]]
-        lines = [row for text in said for row in wrap(text, area.width, 2)]
-        area.write(lines[-area.height :] or [[Span("Press c to say something.", "quiet")]])
-
     def _ask_level(self) -> None:
         items = [
             Item(
@@ -187,7 +171,7 @@ class LobbyPage(Page):
 
     def _ask_who(self) -> None:
         items = [
-            Item(str(number)[: number < 10], member.name, partial(self.visit.send, TurnAway(member.key)))
+            Item(digit(number), member.name, partial(self.visit.send, TurnAway(member.key)))
             for number, member in enumerate(self.lobby.members, 1)
             if not member.me
         ]

@@ -1,15 +1,25 @@
 """What every page of a visit to a table has."""
 
+from cli.present.lobby import chat_line
+from cli.present.text import Span, wrap
+from cli.tui.kit.canvas import Area
 from cli.tui.kit.input_line import InputLine
 from cli.tui.kit.keys import Key, key
 from cli.tui.kit.screen import Screen
 from cli.tui.visit import Visit
 from p2p.client.commands import Say
+from p2p.client.model import Lobby
 
 
 class Page(Screen):
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
+
+    @property
+    def lobby(self) -> Lobby:
+        """For the pages that are shown only while there is one."""
+        assert self.visit.snapshot.lobby
+        return self.visit.snapshot.lobby
 
     def refresh(self) -> None:
         """A new snapshot has come."""
@@ -28,6 +38,11 @@ class Page(Screen):
             self.visit.send(Say(text))
 
         self.dialog = InputLine("Say", "send", send, self.close_dialog, field=self.visit.chat_draft)
+
+    def draw_chat(self, area: Area, if_none: str = "") -> None:
+        said = (chat_line(line) for line in self.visit.lines[-area.height :])
+        rows = [row for text in said for row in wrap(text, area.width, 2)]
+        area.write(rows[-area.height :] or [[Span(if_none, "quiet")]])
 
     def web_keys(self, *, labelled: bool = True) -> list[Key]:
         return (

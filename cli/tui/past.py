@@ -121,14 +121,15 @@ class GameList(Screen):
     def keys(self) -> list[Key]:
         if not self.games:
             return []
+        jump = partial(self.menu.jump, self._items)
         return [
             *self.menu.keys(self._items, "replay"),
-            stepper("pageup", "pagedown", "", self._jump, self._rows),
-            stepper("home", "end", "", self._jump, len(self.games)),
-            *self.game_keys(self.games[self.menu.cursor]),
+            stepper("pageup", "pagedown", "", jump, self._rows),
+            stepper("home", "end", "", jump, len(self.games)),
+            *self._game_keys(self.games[self.menu.cursor]),
         ]
 
-    def game_keys(self, game: PastGame) -> list[Key]:
+    def _game_keys(self, game: PastGame) -> list[Key]:
         """What can be done with the game under the cursor."""
         stage, back = self.page.stage, self.page.show
         path = CopyPage(stage, "The signed log", [str(game.log)], "dealerless games", back)
@@ -139,10 +140,6 @@ class GameList(Screen):
             key("p", "log's path", partial(stage.show, path)),
         ]
 
-    def _jump(self, by: int) -> None:
-        cursor, self.menu = self.menu.cursor, Menu()
-        self.menu.cursor = max(0, min(cursor + by, len(self.games) - 1))
-
     def _verify(self, game: PastGame) -> None:
         waiting = Waiting(
             self.page.stage, self.page, "Verify", "Checking every signature and proof in the log"
@@ -152,20 +149,18 @@ class GameList(Screen):
         )
 
     def _make_items(self) -> list[Item]:
-        room = (self._columns - 17) * 3 // 5
-        return [
-            Item(
-                "",
-                [
-                    Span(f"{past.when(game)}  ", "quiet"),
-                    Span(f"{padded(past.title(game), room)} "),
-                    Span(cut(past.outcome(game).text, self._columns - room - 17), past.outcome(game).style),
-                ],
-                partial(open_replay, self.page.stage, self.page, game.log, self.page.show),
-                identity=number,
-            )
-            for number, game in enumerate(self.games)
-        ]
+        room = self._columns - 17
+        title_columns, items = room * 3 // 5, []
+        for number, game in enumerate(self.games):
+            outcome = past.outcome(game)
+            label = [
+                Span(f"{past.when(game)}  ", "quiet"),
+                Span(f"{padded(past.title(game), title_columns)} "),
+                Span(cut(outcome.text, room - title_columns), outcome.style),
+            ]
+            replay = partial(open_replay, self.page.stage, self.page, game.log, self.page.show)
+            items.append(Item("", label, replay, identity=number))
+        return items
 
 
 def _standings(totals: Totals, nothing: str, columns: int) -> Sequence[Text]:

@@ -10,6 +10,7 @@ from engine.variants.names import cards_named
 
 MOST_COLUMNS = 100
 LEAST_OLD_COLUMNS = 20
+LEAST_CARD_ROWS = 8
 MOST_AIRY_LINES = 8
 """A card with more lines than this has no blank line above its text."""
 _MARGINS = 4
@@ -22,11 +23,7 @@ def rows_for(columns: int, variant: Variant, card: Section, replaces: Section) -
 
 
 def draw_change(
-    area: Area,
-    variant: Variant,
-    card: Section,
-    replaces: Section,
-    labels: tuple[str, str] = ("Now", "Proposed"),
+    area: Area, variant: Variant, card: Section, replaces: Section, labels: tuple[str, str]
 ) -> None:
     """A long card takes width from the old one, so that every word of it is shown."""
     area = area.middle(MOST_COLUMNS, area.height)

@@ -3,23 +3,20 @@
 from functools import partial
 
 from cli.present import proposals
-from cli.present.lobby import chat_line, own_member
-from cli.present.text import Span, Spans, Text, wrap, wrap_all
-from cli.present.variants import saved
+from cli.present.lobby import own_member
+from cli.present.text import Span, Spans, Text, wrap_all
 from cli.tui.editor import Editor, run_playtest
 from cli.tui.kit.canvas import Area
 from cli.tui.kit.keys import Final, Key, key
 from cli.tui.kit.screen import draw_title
 from cli.tui.page import Page
-from cli.tui.printed_card import draw_change, rows_for
+from cli.tui.printed_card import LEAST_CARD_ROWS, draw_change, rows_for
+from cli.tui.variant import save_variant
 from cli.tui.visit import Visit
 from p2p.client.card_news import outcome
 from p2p.client.commands import Answer, Withdraw
-from p2p.client.model import Lobby, Proposal, Standing
-from p2p.errors import UserError
-from p2p.store import variants
+from p2p.client.model import Proposal, Standing
 
-LEAST_CARD_ROWS = 8
 STATUS_ROWS = 3
 _VERBS = {True: "accept", False: "refuse"}
 
@@ -32,11 +29,6 @@ class ProposalPage(Page):
         self.proposal = proposal
         self.variant = self.lobby.settings.variant
         self.staged: bool | None = None
-
-    @property
-    def lobby(self) -> Lobby:
-        assert self.visit.snapshot.lobby
-        return self.visit.snapshot.lobby
 
     def refresh(self) -> None:
         """Follow this proposal only. If it has gone, as after an amendment, show it as withdrawn."""
@@ -61,9 +53,9 @@ class ProposalPage(Page):
         body.part(1, rows + gap).write(status)
         chat = body.part(y=rows + gap + STATUS_ROWS, height=body.height - rows - gap - STATUS_ROWS - 1)
         if chat.height > 2 and self.visit.has_company:
-            self._draw_chat(chat.framed("Chat").inset(1))
+            self.draw_chat(chat.framed("Chat").inset(1))
         elif self.visit.has_company and rows + len(status) < body.height:
-            self._draw_chat(body.row(body.height - 1).inset(1))
+            self.draw_chat(body.row(body.height - 1).inset(1))
 
     def keys(self) -> list[Key]:
         it, keys = self.proposal, []
@@ -125,10 +117,6 @@ class ProposalPage(Page):
             Span(f" {ask}", "accent" if self.staged is not None else "strong"),
         ]
 
-    def _draw_chat(self, area: Area) -> None:
-        said = (chat_line(line) for line in self.visit.lines[-area.height :])
-        area.write([row for text in said for row in wrap(text, area.width, 2)][-area.height :])
-
     def _stage(self, agrees: bool) -> None:
         self.staged = agrees
 
@@ -140,10 +128,7 @@ class ProposalPage(Page):
         self._back()
 
     def _save(self) -> None:
-        try:
-            self.visit.flash = [Span(saved(variants.save(self.lobby.settings.variant)[0]), "good")]
-        except UserError as error:
-            self.visit.flash = [Span(str(error), "bad")]
+        self.visit.flash = save_variant(self.lobby.settings.variant)
 
     def _back(self) -> None:
         me = own_member(self.lobby)

@@ -5,20 +5,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cli.present import hands
-from cli.present.games import GAME_TEXTS
 from cli.present.hint import hint
 from cli.present.scene import Scene, shown_names
 from cli.present.story import told
 from cli.present.text import Span, Spans, Text, wrap, wrap_all
 from cli.tui.games import DISPLAYS
 from cli.tui.kit.canvas import Action, Area
-from cli.tui.kit.dialogs import Pager, Prompt
+from cli.tui.kit.dialogs import Prompt
 from cli.tui.kit.field import Field
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.keys import Key, cycled, key, stepper
 from cli.tui.kit.screen import Screen, Stage, draw_title
 from cli.tui.kit.waiting import Waiting
-from cli.tui.rulebook import rulebook
+from cli.tui.rulebook import hands_pager, rulebook
 from cli.tui.share import Sharing
 from cli.tui.table.hand import draw_opened
 from cli.tui.table.layout import Layout, draw_heading
@@ -124,7 +122,7 @@ class ReplayPage(Screen):
         analyse = [key("h", "what would a bot do?", self._analyse)] if self._choosing() else []
         return [
             key("s", "seat", self._next_seat),
-            key("p", "hands", self._show_hands),
+            key("p", "hands", lambda: self.open(partial(hands_pager, self.scene()))),
             key("w", "web page", partial(self.sharing.ask, self.seat)),
             key("?", "rules", partial(self.open, partial(rulebook, terms.variant, ()))),
             key("q", "close", self._close),
@@ -162,16 +160,8 @@ class ReplayPage(Screen):
             partial(Prompt, "Go to", f"Which turn? There are {len(self.turns)}.", Field(limit=6), answer)
         )
 
-    def _show_hands(self) -> None:
-        scene = self.scene()
-        chart = GAME_TEXTS[self.replay.terms.game].hands_chart(
-            scene.view.variant, scene if scene.turn else None
-        )
-        self.open(partial(Pager, {hands.TITLE: chart}))
-
     def _next_seat(self) -> None:
-        order = [None, *range(len(self.names))]
-        self.seat = order[(order.index(self.seat) + 1) % len(order)]
+        self.seat = cycled([None, *range(len(self.names))], self.seat, 1)
 
     def _change_speed(self, by: int) -> None:
         self.speed = max(0, min(self.speed + by, len(PAUSES_S) - 1))

@@ -11,7 +11,7 @@ from cli.present.scene import shown_names
 from cli.present.text import Span, Text, wrap_all
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.keys import Key, key
-from cli.tui.kit.menu import Item, Menu
+from cli.tui.kit.menu import Item, Menu, digit
 from cli.tui.kit.screen import Screen, Stage, draw_title
 from cli.tui.kit.waiting import draw_meter
 from cli.tui.practice import PracticePage
@@ -146,8 +146,8 @@ class ReviewPage(Screen):
         if (text := self.text) is None:
             return []
         return [
-            Item(_shortcut(n), text.headline(it), partial(self._see_choice, it), identity=id(it))
-            for n, it in enumerate(self._worst())
+            Item(digit(n), text.headline(it), partial(self._see_choice, it), identity=id(it))
+            for n, it in enumerate(self._worst(), 1)
         ]
 
     def _chosen(self) -> JudgedChoice | None:
@@ -208,15 +208,11 @@ class ReviewPage(Screen):
             turn = point.turn
             if self.text:
                 plot.part(x, 0, 1, rows).on_click(partial(self._see, point.at, seat))
-        for number, choice in reversed(list(enumerate(self._worst()))):
+        for number, choice in reversed(list(enumerate(self._worst(), 1))):
             x = min(column(choice.point + 1), plot.width - 2)
-            plot.put(x, rows + 1, f"▲{_shortcut(number)}", "key" if choice is chosen else "quiet")
+            plot.put(x, rows + 1, f"▲{digit(number)}", "key" if choice is chosen else "quiet")
 
 
 def _odd(rows: int) -> int:
     """An odd number of rows has a middle one, for the line at 50%."""
     return rows - 1 + rows % 2
-
-
-def _shortcut(number: int) -> str:
-    return str(number + 1) if number < 9 else ""

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from cli.present import hands
 from cli.present.games import primer, text_of
+from cli.present.scene import Scene
 from cli.present.text import Span, Text, hanging
 from cli.present.variants import variant_page
 from cli.tui.kit.canvas import Action
@@ -21,6 +23,12 @@ def rulebook(variant: Variant, now: Sequence[Text], close: Action) -> Pager:
     pages["Poker hands"] = text_of(variant.game).hands_chart(variant, None)
     pages["All the rules"] = _unwrapped(rules_text(GAMES[variant.game], variant))
     return Pager(pages, close)
+
+
+def hands_pager(scene: Scene, close: Action) -> Pager:
+    """The poker hands. Once the cards are dealt, those on the table are marked."""
+    chart = text_of(scene.view.game.name).hands_chart(scene.view.variant, scene if scene.turn else None)
+    return Pager({hands.TITLE: chart}, close)
 
 
 def _unwrapped(markdown: str) -> list[Text]:

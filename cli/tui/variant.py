@@ -26,6 +26,14 @@ def draw_panel(area: Area, lines: list[Spans]) -> bool:
     return len(lines) <= inside.height
 
 
+def save_variant(variant: Variant) -> Spans:
+    """Returns a message that says under which name, or why not."""
+    try:
+        return [Span(saved(variants.save(variant)[0]), "good")]
+    except UserError as error:
+        return [Span(str(error), "bad")]
+
+
 class VariantPager(Pager):
     """Enter turns the page, and closes it after the last. Closing it then counts as having been shown it."""
 
@@ -59,7 +67,4 @@ class VariantPager(Pager):
         self._leave()
 
     def _save(self) -> None:
-        try:
-            self._note = [Span(saved(variants.save(self.variant)[0]), "good")]
-        except UserError as error:
-            self._note = [Span(str(error), "bad")]
+        self._note = save_variant(self.variant)

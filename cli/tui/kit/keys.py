@@ -3,10 +3,13 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import TypeVar
 
 from cli.present.text import width
 from cli.tui.kit.canvas import Action, Area
 from p2p.text import for_parsing
+
+T = TypeVar("T")
 
 _CAPS = {
     "left": "←",
@@ -56,6 +59,11 @@ def key(names: str | Sequence[str], label: str, action: Action, *, optional: boo
 
 def stepper(back: str, forth: str, label: str, step: Callable[[int], object], by: int = 1) -> Key:
     return Key({back: partial(step, -by), forth: partial(step, by)}, label)
+
+
+def cycled(values: Sequence[T], now: object, by: int) -> T:
+    """The value `by` places after `now`, going round; or the first, if `now` is not among them."""
+    return values[(values.index(now) + by) % len(values)] if now in values else values[0]
 
 
 def action_for(keys: Sequence[Key], name: str) -> Action | None:

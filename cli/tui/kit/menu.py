@@ -22,6 +22,11 @@ class Item:
         return unstyled(self.label) if self.identity is None else self.identity
 
 
+def digit(number: int) -> str:
+    """The shortcut of a list's item, counted from 1. Only the first nine have one."""
+    return str(number) if number < 10 else ""
+
+
 class Menu:
     """Holds only the cursor, so that the items may change from one frame to the next."""
 
@@ -31,14 +36,18 @@ class Menu:
 
     def at(self, items: Sequence[Item]) -> int | None:
         """The cursor's index. It follows its item, and is on nothing if that has gone."""
-        ids = [item.id for item in items]
         if self._on is None and items:
-            self._on = ids[min(self.cursor, len(ids) - 1)]
-        if self._on not in ids:
-            return None
-        if ids[self.cursor : self.cursor + 1] != [self._on]:
+            self._on = items[min(self.cursor, len(items) - 1)].id
+        if self.cursor >= len(items) or items[self.cursor].id != self._on:
+            ids = [item.id for item in items]
+            if self._on not in ids:
+                return None
             self.cursor = ids.index(self._on)
         return self.cursor
+
+    def jump(self, items: Sequence[Item], by: int) -> None:
+        """Move the cursor, stopping at either end."""
+        self.cursor, self._on = max(0, min(self.cursor + by, len(items) - 1)), None
 
     def keys(self, items: Sequence[Item], verb: str = "select") -> list[Key]:
         if not items:
@@ -62,12 +71,13 @@ class Menu:
         at = self.at(items)
         numbers = range(len(items))[part]
         first = max(0, numbers.index(at) - area.height + 1) if at is not None and at in numbers else 0
+        indent = 5 if any(item.shortcut for item in items) else 2
         for y, number in enumerate(numbers[first : first + area.height]):
             item = items[number]
             row = area.row(y).filled("chosen") if number == at else area.row(y)
             row.put(0, 0, "►" if number == at else "")
             row.put(2, 0, item.shortcut, "key")
-            x = row.put(5 if any(other.shortcut for other in items) else 2, 0, item.label)
+            x = row.put(indent, 0, item.label)
             note = cut(item.note, row.width - x - 3)
             row.put(row.width - width(note) - 1, 0, note, "quiet")
             row.on_click(item.action)

@@ -10,7 +10,7 @@ from cli.present.scene import Scene
 from cli.present.text import Span, Spans, Text, unstyled
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.cards import Mark
-from cli.tui.kit.keys import Final, Key, key, stepper
+from cli.tui.kit.keys import Final, Key, cycled, key, stepper
 from cli.tui.kit.screen import Screen
 from cli.tui.table.hand import draw_hand
 from engine.cards import Card, Cards
@@ -204,7 +204,7 @@ class CardsPicker(Picker):
     def step(self, by: int) -> None:
         if cards := self.cards():
             start = self.cursor if self.cursor is not None else next(reversed(self.picked), None)
-            self.cursor = cards[(cards.index(start) + by) % len(cards) if start in cards else 0]
+            self.cursor = cycled(cards, start, by)
 
     def toggle(self, card: Card) -> None:
         """The cursor never moves to another card by itself. The move is staged once no card can be added."""

@@ -5,7 +5,7 @@ from functools import partial
 from cli.present.games.dvorak import printed
 from cli.present.scene import Scene
 from cli.present.text import Span, Text, cut
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.keys import Key, cycled, key, stepper
 from cli.tui.table.picker import Controls, Picker
 from engine.game import Move, Seat
 
@@ -54,7 +54,7 @@ class TargetPicker(Picker):
         self.stage(move)
 
     def _next_seat(self, by: int) -> None:
-        self.seat = self.seats[(self.seats.index(self.seat) + by) % len(self.seats)]
+        self.seat = cycled(self.seats, self.seat, by)
 
     def _next_colour(self, by: int) -> None:
-        self.colour = self.colours[(self.colours.index(self.colour) + by) % len(self.colours)]
+        self.colour = cycled(self.colours, self.colour, by)

@@ -10,7 +10,7 @@ from cli.present.text import Span, Spans, Text, hanging, width
 from cli.tui.games.dvorak.table_cards import TablePicker
 from cli.tui.kit.cards import Mark
 from cli.tui.kit.dialogs import Pager, Question
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.keys import Key, cycled, key, stepper
 from cli.tui.kit.menu import Item
 from cli.tui.table.picker import Controls, Picker
 from engine.cards import ACE, Card, Cards, rank
@@ -164,5 +164,4 @@ class TurnPicker(Picker):
         self.controls.open(partial(Question, heading, self.preview(), [*self._uses(), end]))
 
     def _step(self, by: int) -> None:
-        cards = self.hand()
-        self.cursor = cards[(cards.index(self.cursor) + by) % len(cards)]
+        self.cursor = cycled(self.hand(), self.cursor, by)

@@ -6,7 +6,7 @@ from cli.present.games.pokeruno import scoring_plays, worth
 from cli.present.scene import Scene
 from cli.present.text import Span, Spans, Text
 from cli.tui.kit.cards import Mark
-from cli.tui.kit.keys import Key, key, stepper
+from cli.tui.kit.keys import Key, cycled, key, stepper
 from cli.tui.table.picker import CardsPicker, Controls, Picker
 from engine.cards import Card, Cards
 from engine.game import Move
@@ -207,17 +207,15 @@ class PlayPicker(Picker):
             self.pile = max(best, key=best.__getitem__, default=None)
 
     def _step(self, by: int) -> None:
-        stops = self._stops()
-        self._point(stops[(stops.index(self.cursor) + by) % len(stops) if self.cursor in stops else 0])
+        self._point(cycled(self._stops(), self.cursor, by))
 
     def _next_pile(self, by: int) -> None:
         if self.cursor is not None and self.pile is not None:
-            piles = self._fits(self.cursor)
-            self.pile = piles[(piles.index(self.pile) + by) % len(piles)]
+            self.pile = cycled(self._fits(self.cursor), self.pile, by)
 
     def _next_claim(self, by: int) -> None:
         offered = self._claims()
-        self.claim = offered[(offered.index(self.claim or offered[0]) + by) % len(offered)]
+        self.claim = cycled(offered, self.claim or offered[0], by)
         self.browsing = None
 
     def _lay(self, pile: int | None = None) -> None:
