@@ -30,8 +30,10 @@ def away_keys(page: Page, *, labelled: bool = True) -> list[Key]:
     if (me := own_member(visit.snapshot.lobby)) is None:
         return []
     if me.stand_in:
-        return [key("z", "take my seat back" * labelled, partial(visit.send, StandIn(wanted=False)))]
-    return [key("z", "step away" * labelled, partial(_ask, page))]
+        label, action = "take my seat back", partial(visit.send, StandIn(wanted=False))
+    else:
+        label, action = "step away", partial(_ask, page)
+    return [key("z", label if labelled else "", action)]
 
 
 def new_match_keys(page: Page) -> list[Key]:
@@ -46,10 +48,10 @@ def new_match_keys(page: Page) -> list[Key]:
 
 def bot_item(visit: Visit) -> list[Item]:
     me = own_member(visit.snapshot.lobby)
+    if me is None or me.stand_in:
+        return []
     stand_in = Final(partial(visit.send, StandIn()), "stand in")
-    return (
-        [Item("b", "Let a bot play for me", stand_in, "on this computer")] if me and not me.stand_in else []
-    )
+    return [Item("b", "Let a bot play for me", stand_in, "on this computer")]
 
 
 def _ask(page: Page) -> None:

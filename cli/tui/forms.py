@@ -1,6 +1,6 @@
 """The settings of a table: for bots, for friends, and between games."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -62,8 +62,9 @@ class HostDraft:
         named = (it.variant for it in self._known if it.name == choices.get("variant"))
         variant = next((it for it in named if it.game == game.name), Variant(game.name))
         if isinstance(rules := choices.get("house_rules"), list):
-            variant = replace(variant, house_rules=tuple(sorted(r for r in game.house_rules if r in rules)))
-        self.set(house_rules=signed_form(variant))
+            self._set_rules(variant, (rule for rule in game.house_rules if rule in rules))
+        else:
+            self.set(house_rules=signed_form(variant))
         if choices.get("private") is True and not self.plan.offline:
             self.privacy().turn(1)
         make_dials()
@@ -102,10 +103,8 @@ class HostDraft:
         return self._dial("Clock", "clock_s", CLOCKS_S, words, help)
 
     def hints(self) -> Dial:
-        words, help = (
-            {True: "on, and all are told", False: "off"},
-            "A hint is the expert bot's move, and why.",
-        )
+        words = {True: "on, and all are told", False: "off"}
+        help = "A hint is the expert bot's move, and why."
         return self._dial("Hints", "hints", (True, False), words.__getitem__, help)
 
     def privacy(self) -> Dial:
@@ -119,23 +118,22 @@ class HostDraft:
 
     def variant(self) -> Dial:
         """A dial of the variants that fit this many players, led by any that is recommended for them."""
-        now, players = (
-            self.plan.settings.variant,
-            len(self._lobby.members) if self._lobby else self.plan.bots + 1,
-        )
+        now = self.plan.settings.variant
+        players = len(self._lobby.members) if self._lobby else self.plan.bots + 1
         standard = Variant(now.game)
         advised = suggested(standard, players)
         others = [it.variant for it in ([advised] if advised else []) + self._known] + self._own
         offered = [standard]
         for other in others:
-            if other.game == now.game and not too_small(other, players):
-                offered += [other] * (not any(_alike(other, it) for it in offered))
+            is_new = not any(_alike(other, it) for it in offered)
+            if is_new and other.game == now.game and not too_small(other, players):
+                offered.append(other)
         chosen = next((it for it in offered if _alike(it, now)), now)
 
         def turn(by: int) -> None:
             new = cycled(offered, chosen, by)
-            rules = {*now.house_rules} - {*chosen.house_rules} | {*new.house_rules}
-            self.set(house_rules=signed_form(replace(new, house_rules=tuple(sorted(rules)))))
+            users_own = {*now.house_rules} - {*chosen.house_rules}
+            self._set_rules(new, users_own | {*new.house_rules})
 
         if now.rewritten:
             name = next((it.name for it in self._known if _alike(it.variant, now)), now.label or "")
@@ -149,9 +147,7 @@ class HostDraft:
         now = self.plan.settings.variant
 
         def turn(rule: str, _: int) -> None:
-            self.set(
-                house_rules=signed_form(replace(now, house_rules=tuple(sorted({*now.house_rules} ^ {rule}))))
-            )
+            self._set_rules(now, {*now.house_rules} ^ {rule})
 
         return [
             Dial(
@@ -168,6 +164,9 @@ class HostDraft:
     ) -> Dial:
         now, self._offered[field] = self._get(field), values
         return Dial(label, words(now), lambda by: self.set(**{field: cycled(values, now, by)}), help)
+
+    def _set_rules(self, variant: Variant, house_rules: Iterable[str]) -> None:
+        self.set(house_rules=signed_form(replace(variant, house_rules=tuple(sorted(house_rules)))))
 
     def _get(self, field: str) -> Any:
         return getattr(self.plan.settings if field in TableSettings._fields else self.plan, field)

@@ -159,7 +159,7 @@ class GamePage(Page):
         if self.choosing_at:
             typed = partial(self.open, partial(move_input, lambda: self.scene, self.play))
             keys += [
-                key("h", "hint" * hints_allowed(self.visit.snapshot), self._hint),
+                key("h", "hint" if hints_allowed(self.visit.snapshot) else "", self._hint),
                 key("/", "type", typed),
                 key(":", "", typed),
             ]
@@ -193,9 +193,8 @@ class GamePage(Page):
     def _draw_message(self, body: Area, place: Area) -> None:
         """Draw what was done to the user, and then the message.
 
-        If rows are short, the news goes at the user's first key.
-
-        A staged move is never cut short. If its words need more rows, they cover the foot of the table.
+        If there are too few rows for both, the news gives way once the user has pressed a key. A staged move
+        is never cut short: if its words need more rows, they cover the foot of the table.
         """
         lines = wrap_all(self.message(), place.width)
         unread = self.choosing_at and self.read_to < self._news_to()
@@ -278,9 +277,5 @@ class GamePage(Page):
     def _show_rules(self) -> None:
         view = self.status.view
         now = self.scene.rules_now() if self.scene.turn and not self.status.result else []
-        keys = (
-            "Keys: "
-            + ", ".join(f"{next(iter(k.actions))} {k.label}" for k in self.more_keys() if k.label)
-            + "."
-        )
-        self.open(partial(rulebook, view.variant, [*now, "", LEGEND, keys] if now else []))
+        keys = ", ".join(f"{next(iter(k.actions))} {k.label}" for k in self.more_keys() if k.label)
+        self.open(partial(rulebook, view.variant, [*now, "", LEGEND, f"Keys: {keys}."] if now else []))

@@ -114,9 +114,10 @@ class Home(Screen):
 
     def keys(self) -> list[Key]:
         why = partial(self.open, partial(Pager, {"Why is no table listed?": (self.advice or "").split("\n")}))
-        join = [key(it.shortcut, "join", it.action) for it in self._items() if it.shortcut.isdecimal()][:1]
+        items = self._items()
+        join = [key(it.shortcut, "join", it.action) for it in items if it.shortcut.isdecimal()][:1]
         return [
-            *self.menu.keys(self._items()),
+            *self.menu.keys(items),
             *join,
             *([key("w", "why no tables?", why)] if self.advice else []),
             key("q", "quit", self.stage.exit),
@@ -156,17 +157,15 @@ class Home(Screen):
         return _Unfinished("match", f"first to {saved.first_to} {where}", Resume(None, saved.key))
 
     def _own_items(self) -> list[Item]:
-        unfinished = self._unfinished()
+        resume = []
+        if unfinished := self._unfinished():
+            resume.append(Item("r", f"Resume your {unfinished.kind}", partial(self.sit, unfinished.plan)))
         return [
             Item("p", "Play against bots", partial(self._set_up, bots=True)),
             Item("o", "Open a table for friends", partial(self._set_up, bots=False)),
             Item("j", "Join by address", self._ask_address),
             Item("v", "Watch a table", self._ask_watch),
-            *(
-                [Item("r", f"Resume your {unfinished.kind}", partial(self.sit, unfinished.plan))]
-                if unfinished
-                else []
-            ),
+            *resume,
             Item("g", "Past games and standings", self._show_past),
             Item("t", "Learn in a guided game", self._ask_guide),
             Item("?", "How to play", self._ask_rules),

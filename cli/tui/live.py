@@ -77,8 +77,8 @@ class TablePage(GamePage):
         lobby = self.visit.snapshot.lobby
         return [
             evening.clock_face(self.visit.snapshot),
-            "watching" * (self.status.view.seat is None),
-            "on show" * bool(lobby and lobby.shown_by),
+            "watching" if self.status.view.seat is None else "",
+            "on show" if lobby and lobby.shown_by else "",
             *super().detail(),
         ]
 

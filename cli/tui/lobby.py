@@ -36,11 +36,12 @@ class LobbyPage(Page):
     shows_fingerprints = False
     """Whether all fingerprints are shown. A known name with a new key shows its fingerprint regardless."""
     _opened: Variant | None = None
+    """The variant that was last put in a pager, so that it opens by itself only once."""
 
     def draw(self, area: Area) -> None:
         lobby = self.lobby
         watching = f"{len(lobby.spectators)} watching" if lobby.spectators else ""
-        watching = ", ".join(filter(None, (watching, "shown in browsers" * bool(lobby.shown_by))))
+        watching = ", ".join(filter(None, (watching, "shown in browsers" if lobby.shown_by else "")))
         terms = settings_summary(lobby)
         fits = width(f"{lobby.table}{terms}{watching}") + 6 <= area.width
         body = draw_title(area, lobby.table, terms if fits else "", watching)
@@ -48,7 +49,7 @@ class LobbyPage(Page):
         step = wrap(self._next_step(), body.width - 2)
         main = body.part(width=SEATS_COLUMNS if wide else None, height=body.height - len(step))
         advice = self.visit.snapshot.advice
-        score = f"{match_state(lobby)}: {score_line(lobby)}" * bool(lobby.games_played)
+        score = f"{match_state(lobby)}: {score_line(lobby)}" if lobby.games_played else ""
         facts = ["" if fits else f"Next: {terms}.", score, *invitation(lobby), *cautions(lobby), advice]
         facts.append(suggestion_at(lobby, "press o"))
         invite = wrap_all([fact for fact in facts if fact], main.width - 4)
@@ -92,14 +93,7 @@ class LobbyPage(Page):
             *self.chat_keys(),
             *self.web_keys(),
             key("f", "fingerprints", self._toggle_fingerprints, optional=bool(back)),
-            key(
-                "?",
-                "how to play",
-                partial(
-                    self.open,
-                    partial(rulebook, self.lobby.settings.variant, ()),
-                ),
-            ),
+            key("?", "how to play", partial(self.open, partial(rulebook, self.lobby.settings.variant, ()))),
             key("q", "leave", self.visit.leave),
         ]
 
@@ -113,10 +107,7 @@ class LobbyPage(Page):
         return [Span(words, "strong")]
 
     def _draw_rules(self, area: Area) -> Area:
-        """Draw the variant, and return the area left.
-
-        An unread variant that does not fit opens in a pager.
-        """
+        """Draw the variant, and return the area left. An unread one that does not fit opens in a pager."""
         variant, me = self.lobby.settings.variant, own_member(self.lobby)
         lines = panel_lines(variant, area.width)
         rows = min(len(lines) + 2, area.height - LEAST_CHAT_ROWS)
@@ -136,7 +127,8 @@ class LobbyPage(Page):
         members = self.lobby.members
         names = min(18, max(10, *(width(member.name) for member in members)))
         shown = [it for it in members if it.new_key or (self.shows_fingerprints and not it.bot)]
-        area.put(names + 6, 0, "fingerprint, to compare aloud" * bool(shown), "quiet")
+        if shown:
+            area.put(names + 6, 0, "fingerprint, to compare aloud", "quiet")
         for y, member in enumerate(members, 1):
             x = area.put(1, y, f"{y}  ", "quiet")
             x = area.put(x, y, padded(member.name, names), "strong")

@@ -45,9 +45,8 @@ class Page(Screen):
         area.write(rows[-area.height :] or [[Span(if_none, "quiet")]])
 
     def web_keys(self, *, labelled: bool = True) -> list[Key]:
-        return (
-            [key("w", "web" * labelled, self.visit.show_link, optional=True)] if self.visit.show_link else []
-        )
+        show = self.visit.show_link
+        return [key("w", "web" if labelled else "", show, optional=True)] if show else []
 
     def chat_keys(self) -> list[Key]:
         return [key("c", "chat", self.open_chat)] if self.visit.has_company else []

@@ -68,7 +68,7 @@ class ProposalPage(Page):
                 key("n", "refuse", partial(self._stage, False)),
             ]
         elif it.mine and not it.standing.is_in and proposals.may_propose(self.lobby):
-            keys.append(key("a", "amend", self._amend))
+            keys.append(key("a", "amend", self._open_editor))
             if proposals.own_proposal(self.lobby):
                 keys.append(key("w", "withdraw", self._withdraw))
         elif it.standing is not Standing.OPEN:
@@ -84,7 +84,7 @@ class ProposalPage(Page):
         return [
             key("escape", "answer later" if self.proposal.asks_me else "back", self._back),
             *self.chat_keys(),
-            *([key("i", "invent another", partial(self.open, partial(Editor, self.visit)))] * inventing),
+            *([key("i", "invent another", self._open_editor)] if inventing else []),
         ]
 
     def on_input(self) -> None:
@@ -93,7 +93,8 @@ class ProposalPage(Page):
         self.staged = None
 
     def _status(self) -> list[Text]:
-        it, flash = self.proposal, [self.visit.flash] * bool(self.visit.flash)
+        it = self.proposal
+        flash = [self.visit.flash] if self.visit.flash else []
         if it.asks_me:
             return [self._question(), proposals.tally(it), *flash]
         if it.standing in (Standing.OPEN, Standing.ENTERED):
@@ -120,7 +121,7 @@ class ProposalPage(Page):
     def _stage(self, agrees: bool) -> None:
         self.staged = agrees
 
-    def _amend(self) -> None:
+    def _open_editor(self) -> None:
         self.open(partial(Editor, self.visit))
 
     def _withdraw(self) -> None:

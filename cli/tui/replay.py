@@ -65,8 +65,8 @@ class ReplayPage(Screen):
         self.display = DISPLAYS[replay.terms.game]
         self.names = shown_names(replay.terms.names, ascii=stage.ascii)
         self.last = len(replay) - 1
-        self.events = replay.view(self.last, None).history
-        self.turns = [at for at, event in enumerate(self.events) if event.kind == "turn"]
+        history = replay.view(self.last, None).history
+        self.turns = [at for at, event in enumerate(history) if event.kind == "turn"]
         self.first = self.index = self._step_of(self.turns[0]) if self.turns else self.last
         self.speed = 1
         self.playing: object | None = None

@@ -88,7 +88,9 @@ class ReviewPage(Screen):
         points = text.review.points
         self._draw_graph(body.part(height=rows + 2), _Sketch(seat, text.names[seat], points, len(points)))
         body.part(y=rows + 2).write(summary)
-        title = "Worst choices" + f": {len(items)}, and the list scrolls" * (len(items) > listed)
+        title = (
+            f"Worst choices: {len(items)}, and the list scrolls" if len(items) > listed else "Worst choices"
+        )
         box = body.part(y=rows + 2 + len(summary), height=listed + 2).framed(title)
         self.menu.draw(box, items)
         below = body.part(1, rows + len(summary) + listed + 4, body.width - 2)
@@ -113,10 +115,8 @@ class ReviewPage(Screen):
         try:
             replay = own_replay(read_log(log), lambda _: self.meter(0)) if isinstance(log, Path) else log
             self.meter.doing = "Judging each choice by what its maker could see"
-            seats, names = (
-                reviewed_seats(replay, seat),
-                shown_names(replay.terms.names, ascii=self.stage.ascii),
-            )
+            seats = reviewed_seats(replay, seat)
+            names = shown_names(replay.terms.names, ascii=self.stage.ascii)
 
             def sketch(points: Sequence[Point], total: int) -> None:
                 self.stage.post(partial(self._grow, _Sketch(seats[0], names[seats[0]], points, total)))
@@ -182,7 +182,8 @@ class ReviewPage(Screen):
 
     def _draw_graph(self, area: Area, sketch: _Sketch) -> None:
         """Columns of the seat's chance, with the turns and the numbers of the worst choices beneath."""
-        rows, plot, (seat, _, points, total) = area.height - 2, area.part(AXIS_COLUMNS), sketch
+        seat, _, points, total = sketch
+        rows, plot = area.height - 2, area.part(AXIS_COLUMNS)
         for y, label in ((0, "100%"), (rows // 2, " 50%"), (rows - 1, "  0%")):
             area.put(0, y, label, "quiet")
         plot.put(0, rows // 2, "─" * plot.width, "quiet")

@@ -142,13 +142,11 @@ class Router:
         """A card that needs the user comes up once no dialog is open, other than chat, which stays open."""
         lobby, page = changes.after.lobby, self.page
         proposals.drop_drafts_that_are_in(self.visit.drafts, changes)
-        if {it.id for it in proposals.asking(lobby)} - {
-            it.id for it in proposals.asking(changes.before.lobby)
-        }:
+        asked_before = {it.id for it in proposals.asking(changes.before.lobby)}
+        if any(it.id not in asked_before for it in proposals.asking(lobby)):
             self.visit.ring()
-        is_busy = (page.dialog and not page.chat) or (
-            isinstance(page, ProposalPage) and page.proposal.asks_me
-        )
+        is_answering = isinstance(page, ProposalPage) and page.proposal.asks_me
+        is_busy = is_answering or (page.dialog and not page.chat)
         due = proposals.to_present(lobby, self._presented)
         if due and not is_busy and not isinstance(page, FindingPage):
             self._presented.add(due.id)

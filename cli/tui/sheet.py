@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-from cli.present.text import Spans, Text, wrap_all
+from cli.present.text import Span, Spans, Text, wrap_all
 from cli.tui.kit.canvas import Action, Area
 from cli.tui.kit.keys import Key, key, stepper
 from cli.tui.kit.screen import Screen, Stage, draw_title
@@ -27,14 +27,14 @@ class Sheet(Screen):
         self._rows = inside.height - (len(lines) > inside.height)
         self._scroll(0)
         inside.write(lines[self._top : self._top + self._rows])
-        more = "▲" * bool(self._top) + "▼" * (self._top + self._rows < len(lines))
+        more = ("▲" if self._top else "") + ("▼" if self._top + self._rows < len(lines) else "")
         inside.right(self._rows, more and f"{more} more", "accent")
 
     def keys(self) -> list[Key]:
         scrolls = self._count > self._rows
         return [
-            stepper("up", "down", "scroll" * scrolls, self._scroll),
-            stepper("pageup", "pagedown", "page" * scrolls, self._scroll, self._rows - 1),
+            stepper("up", "down", "scroll" if scrolls else "", self._scroll),
+            stepper("pageup", "pagedown", "page" if scrolls else "", self._scroll, self._rows - 1),
             stepper("home", "end", "", self._scroll, self._count),
             stepper("wheel-up", "wheel-down", "", self._scroll, 3),
         ]
@@ -44,10 +44,11 @@ class Sheet(Screen):
 
 
 def _how_to_select() -> str:
-    """The game takes the mouse. iTerm2 also sets LC_TERMINAL, which passes through ssh and tmux."""
+    """How this terminal lets the user select text while a program has the mouse."""
     terminal = os.environ.get("TERM_PROGRAM")
     if terminal == "Apple_Terminal":
         return "after Cmd-R"
+    # Unlike TERM_PROGRAM, iTerm2's LC_TERMINAL passes through ssh and tmux.
     in_iterm = terminal == "iTerm.app" or os.environ.get("LC_TERMINAL") == "iTerm2"
     option = in_iterm or (terminal == "vscode" and sys.platform == "darwin")
     return f"with {'Option' if option else 'Shift'} held"
@@ -70,7 +71,7 @@ class CopyPage(Screen):
         self.sheet.draw(body.part(y=1, height=body.height - 4))
         # A terminal does not say whether it has obeyed.
         done = "Sent to the clipboard. If nothing pastes, this terminal does not allow it."
-        body.put(1, body.height - 2, done if self.copied else "Enter copies this.", "good" * self.copied)
+        body.put(1, body.height - 2, [Span(done, "good")] if self.copied else "Enter copies this.")
         body.put(1, body.height - 1, self.advice, "quiet")
 
     def keys(self) -> list[Key]:

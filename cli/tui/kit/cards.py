@@ -58,7 +58,8 @@ def draw_card(area: Area, card: Card, mark: Mark = "", *, fresh: bool = False, c
         return
     rank, suit, style = card_face(card)
     inside = area.filled(f"face {mark}").framed(edge=_EDGES[mark], style="")
-    area.put(1, 0, "x" if mark == "idle" and not area.canvas.colour else "+" * fresh, f"face {mark} spades")
+    crossed = mark == "idle" and not area.canvas.colour
+    area.put(1, 0, "x" if crossed else _sign("", fresh), f"face {mark} spades")
     if inside.height == 1:
         inside.centre(0, [label(card)])
         return
@@ -110,10 +111,8 @@ def draw_row(
     """
     marks = marks or {}
     room = area.width - size.columns
-    step = max(
-        _tightest(size),
-        min(size.columns + (size.rows > SMALL.rows and size != FLAT), room // max(1, len(cards) - 1)),
-    )
+    gap = 1 if size.rows > SMALL.rows and size != FLAT else 0
+    step = max(_tightest(size), min(size.columns + gap, room // max(1, len(cards) - 1)))
     if not fits(len(cards), size, area.width):
         count = max(1, (room - 2) // step + 1)
         cursor = next((at for at, card in enumerate(cards) if marks.get(card) == "cursor"), 0)
@@ -137,7 +136,7 @@ def draw_row(
 
 
 def _sign(mark: Mark, fresh: bool) -> str:
-    return {"cursor": "►", "lit": "*"}.get(mark, "+" * fresh)
+    return {"cursor": "►", "lit": "*"}.get(mark, "+" if fresh else "")
 
 
 def _apart(widths: Sequence[int]) -> list[tuple[int, int]]:
@@ -155,7 +154,7 @@ def _draw_flat(area: Area, card: Card, mark: Mark, fresh: bool) -> None:
     area.write(["▄" * area.width, "", "", "", "▀" * area.width], f"rim {mark}")
     face = area.inset(0, 1).filled(f"face {mark}")
     face.part(int(area.width > _CORNER_COLUMNS)).write([rank, suit], style)
-    face.right(0, "*" if mark == "lit" else "+" * fresh, "spades")
+    face.right(0, "*" if mark == "lit" else _sign("", fresh), "spades")
     if mark == "cursor":
         face.centre(2, "▲", "spades")
     elif card >= BLACK_JOKER and area.width >= len("JOKER"):
@@ -165,14 +164,13 @@ def _draw_flat(area: Area, card: Card, mark: Mark, fresh: bool) -> None:
 def _draw_tile(area: Area, card: Card, mark: Mark, sign: str) -> None:
     """A small card ends half way through its top and bottom rows, so that its neighbours do not touch it."""
     area.write(["▄" * (area.width - 1), "", "▀" * (area.width - 1)], f"rim {mark}")
-    area.part(0, 1, area.width - 1, 1).filled(f"face {mark}").put(
-        0, 0, [Span(sign or " ", "spades"), label(card)]
-    )
+    face = area.part(0, 1, area.width - 1, 1).filled(f"face {mark}")
+    face.put(0, 0, [Span(sign or " ", "spades"), label(card)])
 
 
 def _draw_chip(area: Area, card: Card, mark: Mark, sign: str) -> None:
-    text = [Span(sign, "accent"), Span(label(card).text, "quiet") if mark == "idle" else label(card)]
     if mark in ("cursor", "lit"):
         area.right(0, [Span(sign, "spades"), label(card)], f"face {mark}")
     else:
-        area.right(0, text)
+        name = Span(label(card).text, "quiet") if mark == "idle" else label(card)
+        area.right(0, [Span(sign, "accent"), name])

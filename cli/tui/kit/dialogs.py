@@ -30,9 +30,8 @@ class Question(Screen):
         self.menu = Menu()
 
     def draw(self, area: Area) -> None:
-        lines = wrap_all([*self.text, ""] if self.text else [], TEXT_COLUMNS + 10)[
-            : area.height - 3 - len(self.items)
-        ]
+        room = area.height - 3 - len(self.items)
+        lines = wrap_all([*self.text, ""] if self.text else [], TEXT_COLUMNS + 10)[:room]
         inside = box(area, self.title, max([TEXT_COLUMNS, *map(width, lines)]), len(lines) + len(self.items))
         inside.write(lines)
         self.menu.draw(inside.part(y=len(lines)), self.items)

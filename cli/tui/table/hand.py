@@ -47,20 +47,15 @@ def draw_opened(area: Area, scene: Scene, seats: Sequence[Seat]) -> None:
     for at, seat in enumerate(seats):
         place = area.part(at // rows * columns, at % rows, columns, 1)
         place.put(1, 0, cut(scene.names[seat], names), "strong")
-        x = place.put(names + 2, 0, "shed " * (seat in scene.shed), "quiet")
+        x = place.put(names + 2, 0, "shed " if seat in scene.shed else "", "quiet")
         place.put(x, 0, hand_in_line(scene.hands.get(seat), scene.sort, columns - x))
 
 
 def _draw_beside(area: Area, scene: Scene, seat: Seat) -> None:
     hand = scene.hands.get(seat)
-    area.put(
-        0,
-        0,
-        [
-            Span(cut(scene.names[seat], area.width - 7), "strong"),
-            Span((" shed" if seat in scene.shed else " holds") * bool(hand), "quiet"),
-        ],
-    )
+    x = area.put(0, 0, cut(scene.names[seat], area.width - 7), "strong")
+    if hand:
+        area.put(x, 0, " shed" if seat in scene.shed else " holds", "quiet")
     sizes = (FLAT, SMALL) if has_tiles(area) else (LARGE, MEDIUM, SMALL)
     size = next(size for size in sizes if size.rows < area.height)
     if hand and fits(len(hand), size, area.width):

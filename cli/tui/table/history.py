@@ -101,7 +101,8 @@ class HistoryPanel:
 def _marks(scene: Scene) -> dict[int, Span]:
     marks = {}
     for at, _, by, deed in scene.incidents:
-        if deed.on == scene.view.seat != by and deed.on is not None and deed.kind > Kind.EXPOSURE:
+        done_to_me = deed.on is not None and deed.on == scene.view.seat and deed.on != by
+        if done_to_me and deed.kind > Kind.EXPOSURE:
             marks[at] = AT_ME
         elif deed.kind in (Kind.REPLY, Kind.THEFT, Kind.SHOWDOWN):
             marks.setdefault(at, NOTABLE)

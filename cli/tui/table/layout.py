@@ -30,11 +30,10 @@ class Layout(NamedTuple):
         rows = min(most - more_rows, MAX_FELT_ROWS + HUGE.rows + 2)
         columns = min(MAX_TABLE_COLUMNS, body.width * 7 // 10 - 1)
         spare = rows - display.felt_rows(players, rows - MEDIUM.rows - 1)
-        hand = (
-            HUGE.rows + 2
-            if spare > 2 * HUGE.rows
-            else 1 + (LARGE if gap and spare > LARGE.rows else MEDIUM).rows
-        )
+        if spare > 2 * HUGE.rows:
+            hand = HUGE.rows + 2
+        else:
+            hand = (LARGE if gap and spare > LARGE.rows else MEDIUM).rows + 1
         return cls(
             felt=body.part(0, 0, columns, rows - hand),
             hand=body.part(0, rows - hand, columns, hand),

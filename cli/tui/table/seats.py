@@ -12,14 +12,12 @@ def draw_name(area: Area, scene: Scene, seat: Seat, playing: Seat, *, tagged: bo
     A felt with no other place for it asks for a tag, which says in a word that the player is away or lost.
     """
     winners = scene.winners
-    marked = (
-        seat in winners
-        if winners is not None
-        else seat == (playing if scene.chooser is None else scene.chooser)
-    )
+    awaited = playing if scene.chooser is None else scene.chooser
+    marked = seat == awaited if winners is None else seat in winners
     style = "accent" if marked else "strong"
     room = area.width - 2
-    name, tag = scene.name(seat), _tag(scene, seat) * tagged
+    name = scene.name(seat)
+    tag = _tag(scene, seat) if tagged else ""
     if width(name + tag) > room:
         name = "You" if scene.live and seat == scene.view.seat else cut(name, room - len(tag))
     area.put(0, 0, ("►" if winners is None else "★") if marked else "", style)
@@ -28,4 +26,6 @@ def draw_name(area: Area, scene: Scene, seat: Seat, playing: Seat, *, tagged: bo
 
 def _tag(scene: Scene, seat: Seat) -> str:
     """A mark after the name. It can be brief, because the message under the table gives the details."""
-    return " (!)" if seat in scene.notes else " away" * (seat in scene.away)
+    if seat in scene.notes:
+        return " (!)"
+    return " away" if seat in scene.away else ""

@@ -15,8 +15,8 @@ def draw_first_shuffle(area: Area, status: GameStatus, names: Sequence[str]) -> 
     for seat, name in enumerate(names):
         if seat in status.shuffled_by:
             state = Span("✓ shuffled, proof checked")
+        elif seat in status.awaited:
+            state = Span(f"{status.activity}…", "accent")
         else:
-            state = (
-                Span(f"{status.activity}…", "accent") if seat in status.awaited else Span("waiting", "quiet")
-            )
+            state = Span("waiting", "quiet")
         inside.put(0, seat + 2, [Span(padded(name, column + 2), "strong"), state])

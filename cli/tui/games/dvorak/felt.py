@@ -94,10 +94,11 @@ def _draw_bank(area: Area, scene: Scene, picker: Picker, seat: Seat, size: Size)
     state: State = scene.view.state
     bank, middle = tuple(sorted(state.banks[seat])), (size.rows - 1) // 2
     step = size.columns + (size.rows > SMALL.rows)
-    if bank or size == CHIP:
-        for at in range(len(bank), BANK_SIZE * (seat not in state.left)):
+    is_playing = seat not in state.left
+    if is_playing and (bank or size == CHIP):
+        for at in range(len(bank), BANK_SIZE):
             draw_gap(area.part(at * step, 0, *size))
-    elif seat not in state.left:
+    elif is_playing:
         area.part(width=BANK_SIZE * step - 1).framed().centre(middle - 1, "Bank", "quiet")
     if fits(len(bank), size, area.width):
         _draw_cards(area, scene, picker, bank, size)
@@ -110,7 +111,8 @@ def _draw_bank(area: Area, scene: Scene, picker: Picker, seat: Seat, size: Size)
 def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
     """The best hand, or why the seat has left; and its aces."""
     state: State = scene.view.state
-    middle, aces = (area.height - 1) // 2, _aside(state.aces[seat], area.width - len("aside "))
+    middle = (area.height - 1) // 2
+    aces = hand_in_line(state.aces[seat], "rank", area.width - len("aside ")) if state.aces[seat] else []
     text = scene.notes.get(seat, "left") if seat in state.left else standing(state, seat)
     hand = best_hand(state.banks[seat], state.river, state.twos)
     style = "bad" if seat in state.left else "" if hand else "quiet"
@@ -129,11 +131,6 @@ def _draw_standing(area: Area, scene: Scene, seat: Seat) -> None:
     area.put(0, middle + 1, aside)
     if hand and area.width >= HAND_COLUMNS + BANK_SIZE * CHIP.columns:
         area.put(HAND_COLUMNS + 2, middle, labels(hand.cards))
-
-
-def _aside(cards: Cards, columns: int) -> Spans:
-    """As many set-aside cards as fit in the columns, and a count of the rest."""
-    return hand_in_line(cards, "rank", columns) if cards else []
 
 
 def _draw_cards(area: Area, scene: Scene, picker: Picker, cards: Cards, size: Size) -> None:

@@ -40,7 +40,8 @@ def draw_ending(area: Area, scene: Scene) -> None:
     if state.river:
         area.right(0, "heavy edge: from the River" if framed else "* from the River", "quiet")
     cards_width = 5 * (size.columns + (size == LARGE))
-    names_width = min(NAME_COLUMNS * (1 + (area.width >= 80)), area.width - cards_width - HAND_COLUMNS)
+    most_for_names = 2 * NAME_COLUMNS if area.width >= 80 else NAME_COLUMNS
+    names_width = min(most_for_names, area.width - cards_width - HAND_COLUMNS)
     for at, (seat, hand) in enumerate(ranking):
         place = area.part(0, 1 + at * step + (size == LARGE), height=size.rows)
         line = place.row(size.rows // 2)

@@ -23,6 +23,7 @@ from engine.game import Move
 from engine.words import Words
 
 SHOWDOWN = "Everyone gets one last play, you first. Then the best hand wins."
+SET_ASIDE = "You set {} aside. As your Action, it replaces a card in a Bank or the River."
 _LONG_TEXT = 140
 """A card's text longer than this is put first in a preview, whose end may be cut off."""
 
@@ -97,23 +98,16 @@ class TurnPicker(Picker):
         return [Span(f"You may still {plays_left(state)}.")]
 
     def preview(self) -> list[Text]:
-        card, words = self.cursor, self.scene.words
+        card = self.cursor
         if card in self.aces:
-            return [
-                words(
-                    Words(
-                        "You set {} aside. As your Action, it replaces a card in a Bank or the River.",
-                        Words.card(card),
-                    )
-                )
-            ]
-        action = printed(self.state, card, "Action, ")
-        bank = Move("thing", (card,))
-        banking = (
-            [Span("Bank: ", "strong"), Span(f"{outlook(self.scene, bank)}")] if self.state.may_bank else []
-        )
-        lines = ((banking, self.state.may_bank), (action, self.state.may_act))
-        return [line for line, due in lines[:: -1 if width(action) > _LONG_TEXT else 1] if due]
+            return [self.scene.words(Words(SET_ASIDE, Words.card(card)))]
+        lines: list[Text] = []
+        if self.state.may_bank:
+            lines.append([Span("Bank: ", "strong"), Span(f"{outlook(self.scene, Move('thing', (card,)))}")])
+        if self.state.may_act:
+            action = printed(self.state, card, "Action, ")
+            lines.insert(0 if width(action) > _LONG_TEXT else len(lines), action)
+        return lines
 
     def keys(self) -> list[Key]:
         items = self._uses()
@@ -145,12 +139,9 @@ class TurnPicker(Picker):
     def _uses(self) -> list[Item]:
         card = self.cursor
         if card in self.aces:
+            label = "Use the ace" if rank(card) == ACE else "Use it"
             return [
-                Item(
-                    "a",
-                    "Use the ace" if rank(card) == ACE else "Use it",
-                    lambda: self.controls.switch(AcePicker(self.scene, self.controls, card)),
-                )
+                Item("a", label, lambda: self.controls.switch(AcePicker(self.scene, self.controls, card)))
             ]
         uses = (("b", "Bank it", Move("thing", (card,))), ("a", "Play its Action", Move("action", (card,))))
         view = self.scene.view

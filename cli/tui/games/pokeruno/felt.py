@@ -53,7 +53,7 @@ def _draw_seats(area: Area, scene: Scene, spacing: int = 1) -> Area:
         draw_name(line.part(width=names), scene, seat, state.seat)
         held = 0 if seat in scene.shed else state.hands[seat]
         x = line.put(names, 0, ("" if seat in state.left else count_of(held).ljust(7)).rjust(9)) + 2
-        if note := scene.notes.get(seat, "bot plays" * (seat in scene.away)):
+        if note := scene.notes.get(seat, "bot plays" if seat in scene.away else ""):
             line.put(x, 0, note, "bad")
         else:
             line.put(x, 0, ("■ " if 2 * max(state.hands) <= line.width - x else "■") * held, "quiet")

@@ -80,11 +80,9 @@ class PlayPicker(Picker):
         return {pile: "cursor" if pile == self.pile else "lit" for pile in self._fits(self.cursor)}
 
     def prompt(self) -> Spans:
-        return [
-            Span(
-                "Add a second card?" if self.cards else "Choose a card, and a pile of the same rank or suit."
-            )
-        ]
+        if self.cards:
+            return [Span("Add a second card?")]
+        return [Span("Choose a card, and a pile of the same rank or suit.")]
 
     def preview(self) -> list[Text]:
         if move := self._tentative():
@@ -99,11 +97,9 @@ class PlayPicker(Picker):
     def staged_prompt(self) -> str:
         if self.browsing is not None:
             return f"Scoring play {self.browsing + 1} of {len(self._scoring)}. {super().staged_prompt()}"
-        return (
-            "Enter confirms this, or you may add a second card."
-            if self._stops()[1:]
-            else super().staged_prompt()
-        )
+        if len(self._stops()) > 1:
+            return "Enter confirms this, or you may add a second card."
+        return super().staged_prompt()
 
     def claimed(self) -> str | None:
         move = self._tentative()
@@ -122,13 +118,9 @@ class PlayPicker(Picker):
         if self.cards:
             keys += [key("escape", "take back", self._take_back), key("backspace", "", self._take_back)]
         if self._scoring:
+            label = "scoring plays" if self.browsing is None else "next"
             keys += [
-                key(
-                    "tab",
-                    "next" if self.browsing is not None else "scoring plays",
-                    self._browse,
-                    optional=True,
-                ),
+                key("tab", label, self._browse, optional=True),
                 key("s-tab", "", partial(self._browse, -1)),
             ]
         return keys
@@ -146,7 +138,8 @@ class PlayPicker(Picker):
             self._take_back()
 
     def suggest(self, move: Move) -> None:
-        self.cards, (self.piles, self.claim) = move.cards, piles_and_claim(move)
+        self.cards = move.cards
+        self.piles, self.claim = piles_and_claim(move)
         self.cursor = self.browsing = None
 
     def _fits(self, card: Card) -> list[int]:
@@ -192,6 +185,7 @@ class PlayPicker(Picker):
         return [line]
 
     def _stops(self) -> list[Card | None]:
+        """Where the cursor can go. None stands for playing what is laid down, with no second card."""
         if not self.cards:
             return [*self.hand()]
         return [None, *(card for card in self.hand() if self._fits(card))]
