@@ -1,1 +1,1 @@
-"""A game as one web page. Python works out every position and sentence, and the page's script only draws."""
+"""Web pages: a replay, a live table and a playtest. Python does all the work, and the scripts only draw."""

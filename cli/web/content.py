@@ -37,7 +37,7 @@ def content(replay: Replay, seat: Seat | None, progress: Progress) -> Data:
         "doubt": doubt(replay.report),
         "view": seat,
         "history": [marked(line) for line in lines],
-        "kinds": [event.kind for event in scene_at(replay, -1, None).view.history],
+        "kinds": [event.kind for event in replay.view(-1, None).history],
         "asSeenBy": [
             {at: marked(line) for at, line in enumerate(history(replay, own)) if line != lines[at]}
             for own in range(len(terms.names))
@@ -58,13 +58,16 @@ def doubt(report: Report) -> str:
         return f"{report.status} log"
     if not report.final:
         return "disputed" if report.disputed else "provisional"
-    return CHEAT if report.culprit is not None else WARNED * any(caveats(report))
+    if report.culprit is not None:
+        return CHEAT
+    return WARNED if any(caveats(report)) else ""
 
 
 def scene_at(replay: Replay, index: int, seat: Seat | None) -> Scene:
-    """The scene at a position.
+    """The scene at a position. A hand that was never opened is hidden, even from a player who looked at it.
 
-    A hand that was never opened is hidden, even from a player who looked at it.
+    That is discretion, since a page is made to be passed on, and not secrecy: the looker's opening puts the
+    hand in the log, where `dealerless replay` shows it.
     """
 
     def discreet(event: Event) -> Event:
@@ -78,12 +81,16 @@ def scene_at(replay: Replay, index: int, seat: Seat | None) -> Scene:
 
 def history(replay: Replay, seat: Seat | None) -> list[Spans]:
     """A line for each event, empty if it needs no telling."""
-    scene, word = scene_at(replay, -1, seat), doubt(replay.report)
-    events, qualifier = scene.view.history, [Span(f" ({word})", "bad")] if word else []
+    scene = scene_at(replay, -1, seat)
+    events = scene.view.history
     return [
-        (told(scene, events, at) or []) + (qualifier if event.kind == "over" else [])
+        (told(scene, events, at) or []) + (_qualifier(replay.report) if event.kind == "over" else [])
         for at, event in enumerate(events)
     ]
+
+
+def _qualifier(report: Report) -> Spans:
+    return [Span(f" ({word})", "bad")] if (word := doubt(report)) else []
 
 
 def _is_secret(replay: Replay, pile: Pile | None) -> bool:
@@ -98,10 +105,10 @@ def _review(replay: Replay, indices: range, progress: Progress) -> Data:
         return {"notes": [str(why)], "seats": []}
     text, reached = ReviewText(replay, review, ascii=False), [point.at for point in review.points]
     points = [review.points[max(0, bisect_right(reached, index) - 1)] for index in indices]
-    qualifier = [Span(f" ({word})", "bad")] if (word := doubt(replay.report)) else []
+    qualifier = _qualifier(replay.report)
 
     def summing_up(seat: Seat) -> str:
-        return " ".join(filter(None, (text.verdict(seat), NO_MISTAKES * (not review.worst(seat)))))
+        return " ".join(filter(None, (text.verdict(seat), "" if review.worst(seat) else NO_MISTAKES)))
 
     return {
         "notes": [*text.caveats(), f"Each chance is from that player's own view. {POINTS}", PARTS],

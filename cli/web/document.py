@@ -20,9 +20,11 @@ def document(kind: Literal["replay", "live"], title: str, data: Data, still: str
     script = "\n".join(map(_file, (*_SHARED_SCRIPTS, *_SCRIPTS[kind])))
     # The browser runs this script and nothing else, whatever a name may hold. Only a live page may fetch.
     policy = f"default-src 'none'; style-src {_source(style)}; script-src {_source(script)}"
+    if kind == "live":
+        policy += "; connect-src 'self'"
     page = Template(_file("page.html")).substitute(
         title=html.escape(title),
-        policy=policy + "; connect-src 'self'" * (kind == "live"),
+        policy=policy,
         style=style,
         still=still,
         frame=_file(f"{kind}.html"),

@@ -50,11 +50,15 @@ def frame(snapshot: Snapshot) -> Data:
         shown |= _evening(lobby)
     if status:
         shown |= _game(public, status)
-    if lobby and not (status and not status.result):
+    if lobby and _is_between_games(status):
         awaited = "The game is starting." if lobby.playing else evening.awaited(lobby)
         upcoming = " ".join([awaited, f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)])
         shown |= {"between": True, "next": "" if public.phase == "ended" else upcoming}
     return shown | {"moments": list(_moments(public))}
+
+
+def _is_between_games(status: GameStatus | None) -> bool:
+    return status is None or status.result is not None
 
 
 def _evening(lobby: Lobby) -> Data:
@@ -69,7 +73,7 @@ def _evening(lobby: Lobby) -> Data:
         "members": [(member.name, ", ".join(member_notes(member, lobby))) for member in lobby.members],
         "seats": lobby.seats,
         "match": match_state(lobby) if lobby.games_played or lobby.settings.first_to else "",
-        "stakes": "Match point" * is_match_point(lobby),
+        "stakes": "Match point" if is_match_point(lobby) else "",
         "score": ranked(lobby) if lobby.match_games else [],
     }
 
@@ -84,7 +88,8 @@ def _invitation(lobby: Lobby) -> list[Text]:
         Span(lobby.table, "accent"),
     ]
     # A spectator has no address to give out, and so no invitation of their own.
-    return [*(invitation(lobby)[:2] or [by_name]), *[PRIVATE] * (lobby.code is not None)]
+    lines = invitation(lobby)[:2] or [by_name]
+    return lines if lobby.code is None else [*lines, PRIVATE]
 
 
 def _game(public: Snapshot, status: GameStatus) -> Data:
@@ -117,7 +122,9 @@ def _doubt(status: GameStatus) -> str:
         return "disputed"
     if not (status.result and status.result.final):
         return "provisional"
-    return CHEAT if any(seat.cheat for seat in status.seats) else WARNED * bool(status.warnings)
+    if any(seat.cheat for seat in status.seats):
+        return CHEAT
+    return WARNED if status.warnings else ""
 
 
 def _warnings(status: GameStatus, scene: Scene) -> str:
@@ -156,7 +163,7 @@ def _moments(public: Snapshot) -> Iterator[Data]:
                 "title": spread.banner.title,
                 "detail": f"{scene.names[spread.banner.caller]} declares it.",
             }
-    if lobby and lobby.champions and not (status and not status.result):
+    if lobby and lobby.champions and _is_between_games(status):
         yield {
             "key": f"{game} match",
             "kind": "champion",

@@ -43,7 +43,7 @@ def save(comparison: Comparison, path: Path) -> None:
 
 def render(comparison: Comparison) -> str:
     plan, found, cards = comparison.plan, findings(comparison), playtest.by_card(comparison.rows())
-    sides = SIDES[playtest.is_standard(plan) :]
+    sides = _sides(plan)
     whole, rules = cards.pop(None), changes(plan.variant)
     return Template((files("cli.web") / "playtest.html").read_text(encoding="utf-8")).substitute(
         title=escape(playtest.title(plan)),
@@ -61,6 +61,10 @@ def render(comparison: Comparison) -> str:
         rules=_list("Changes from the standard rules", (f"<li>{escape(str(it))}</li>" for it in rules)),
         chance=playtest.CHANCE,
     )
+
+
+def _sides(plan: Plan) -> Sequence[str]:
+    return ("standard",) if playtest.is_standard(plan) else SIDES
 
 
 def _list(heading: str, items: Iterable[str]) -> str:
@@ -89,7 +93,7 @@ def _cards(plan: Plan, cards: Sequence[list[Row]], found: Findings) -> Iterator[
     yield "</div>"
     for rows in cards:
         name = rows[0].figure.card or ""
-        tag = ' <span class="tag">changed</span>' * plan.rewrites(name)
+        tag = ' <span class="tag">changed</span>' if plan.rewrites(name) else ""
         yield f'<div class="row"><div><h3>{escape(card_name(plan, rows[0].figure))}{tag}</h3>'
         yield f"<p>{escape(written(plan.section(name).sentences))}</p></div>"
         yield from (_plot(plan, row, scale, found) for row, scale in zip(rows, scales, strict=True))
@@ -126,16 +130,16 @@ def _plot(plan: Plan, row: Row, scale: tuple[float, float], found: Findings) -> 
             marks += f'<line class="even" x1="{at(even)}" x2="{at(even)}" y2="100%"/>'
         marks += f'<line class="interval" x1="{at(low)}" x2="{at(high)}" y1="50%" y2="50%"/>'
         marks += f'<circle cx="{at(it.value)}" cy="50%" r="4"/>'
-        star = "*" * (side == "variant" and row.figure in found.differing)
+        star = "*" if side == "variant" and row.figure in found.differing else ""
         reach = playtest.reach_of(it)
         rest = f"\u00b1{ceil(reach)}" if row.figure.card and reach else f"({interval_of(it)})"
         figures = f"<b>{escape(shown(it.value, it.unit))}{star}</b> <small>{escape(rest)}</small>"
         title = escape(f"{side}: {in_full(it)}")
         return f'<div class="{side}" title="{title}"><svg>{marks}</svg><span>{figures}</span></div>'
 
-    lines = [line(side, it) for side, it in zip(SIDES, (row.new, row.old), strict=True)]
-    label = f' data-label="{row.figure.label}"' * bool(row.figure.card)
-    return f'<div class="plot"{label}>{"".join(lines[playtest.is_standard(plan) :])}</div>'
+    estimates = {"variant": row.new, "standard": row.old}
+    label = f' data-label="{row.figure.label}"' if row.figure.card else ""
+    return f'<div class="plot"{label}>{"".join(line(side, estimates[side]) for side in _sides(plan))}</div>'
 
 
 def _lengths(comparison: Comparison, sides: Sequence[str]) -> str:
@@ -161,7 +165,6 @@ def _lengths(comparison: Comparison, sides: Sequence[str]) -> str:
             f'height="{height:.2f}%"><title>{side}: {times / comparison.games:.1%} of games</title></rect>'
         )
     for place in range(last, -1, -3):
-        marks.append(
-            f'<text x="{(place + 0.5) * slot:.2f}%" y="98%">{place * step}{"+" * (place == last)}</text>'
-        )
+        label = f"{place * step}+" if place == last else str(place * step)
+        marks.append(f'<text x="{(place + 0.5) * slot:.2f}%" y="98%">{label}</text>')
     return f'<svg role="img" aria-label="How many games took each number of turns">{"".join(marks)}</svg>'

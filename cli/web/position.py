@@ -36,7 +36,7 @@ def rules_in_force(variant: Variant) -> Data:
     }
 
 
-def position(scene: Scene, doubt: str = "") -> Data:
+def position(scene: Scene, doubt: str) -> Data:
     """What is new is counted from `scene.since`. `doubt` is a word for a result that is not certain."""
     view, turn = scene.view, scene.turn
     spread = SPREADS[view.game.name](view)
@@ -45,7 +45,6 @@ def position(scene: Scene, doubt: str = "") -> Data:
     left |= {event.seat: _GROUNDS[str(event.word)] for event in view.history if event.kind == "dropped"}
     playing = scene.chooser if scene.chooser is not None else turn.seat if turn else None
     played = spread.played if spread.played and spread.played.event >= scene.since else None
-
     hands = {seat: hand for seat, hand in scene.hands.items() if seat not in scene.shed}
 
     def role(seat: Seat) -> tuple[str, str]:

@@ -12,8 +12,8 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from cli.tui.link import LinkDialog
 from cli.tui.kit.screen import Screen
+from cli.tui.link import LinkDialog
 from cli.tui.replay import ReplayPage
 from cli.web import link
 from p2p import api
