@@ -104,7 +104,7 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     if argv and as_typed(argv[0]) in COMMANDS:
         argv[0] = as_typed(argv[0])
     chosen = argv[0] if argv and argv[0] in COMMANDS else "home"
-    commands = parser.add_subparsers(metavar="COMMAND")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     # The other commands' parsers serve only the program's own help, and its complaint at an unknown command.
     names = [chosen] if chosen in COMMANDS else COMMANDS if argv else []
     parsers = {
@@ -113,6 +113,8 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     module = importlib.import_module(f"cli.commands.{chosen}")
     module.add_arguments(parsers.get(chosen, parser))
     args = parser.parse_args(argv)
+    if chosen == "home" and args.command and not args.version:
+        parser.error(f"options go after the command: dealerless {args.command} [OPTION ...]")
     args.run = _show_version if args.version else module.run
     return args
 
