@@ -120,7 +120,9 @@ class InputLoop:
         if self.visit.editor and self.visit.editor.takes(line, is_a_command=is_a_command):
             return
         word = ALIASES.get(word, word)
-        if word == "help":
+        if line and self.visit.snapshot.needs_code and self._asks_which() and word not in ("help", "quit"):
+            self._pick(line)  # A code may begin with the name of a command, such as "clock".
+        elif word == "help":
             for command in self.commands.values():
                 self.visit.write(f"  {command.usage}: {command.help}")
             self.visit.write("On your move, type the move or its number.")

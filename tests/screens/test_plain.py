@@ -9,7 +9,7 @@ from cli import launch
 from cli.look import Look
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
-from p2p.client.commands import Drop, Leave, Rematch, Say
+from p2p.client.commands import Drop, Leave, Pick, Rematch, Say
 from p2p.client.model import Facts, Lobby, Snapshot, TableSettings
 from tests.support.past import past_games
 from tests.support.screens import QUICK, piped, typed_by_a_person
@@ -69,6 +69,12 @@ def test_sitting_out_the_first_game_can_be_undone_as_the_advice_says(monkeypatch
     out = capsys.readouterr().out
     assert "Type `rematch` to be dealt in" in out and "Say what?" in out and "a seat: Bob." in out
     assert sent == [Rematch()]
+
+
+def test_a_code_may_begin_with_the_name_of_a_command(monkeypatch):
+    asked = Snapshot("connecting", needs_code=True)
+    sent = typed_by_a_person(monkeypatch, asked, "clock apple banjo", "help", "game night", "q")
+    assert sent == [Pick(code="clock apple banjo"), Pick(code="game night"), Leave()]
 
 
 def test_the_seats_and_the_score_can_be_asked_for_in_a_game(monkeypatch, capsys):
