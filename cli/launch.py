@@ -143,9 +143,10 @@ def show_review(replay: "Replay", seat: int | None, look: Look) -> int:
     terminal = _terminal(look, preferences)
     if terminal is None:
         from cli.plain.console import Console
-        from cli.plain.review import review_log
+        from cli.plain.review import review_in_lines
 
-        review_log(replay, Console(look), preferences)
+        with ProgressLine("Judging each choice") as progress:
+            review_in_lines(replay, seat, Console(look), preferences, retries=True, progress=progress)
         return 0
     from cli.tui.review import ReviewPage
 

@@ -7,7 +7,7 @@ from cli import look
 from cli.commands.replay import find_seat
 from cli.commands.verify import EXIT_CODES
 from cli.output import emit, tell
-from cli.present.review import ReviewText, own_replay, review_of, reviewed_seats
+from cli.present.review import ReviewText, own_replay, review_of
 from cli.progress import ProgressLine
 from engine.game import Seat
 from engine.notation import typed
@@ -47,23 +47,20 @@ def run(args: argparse.Namespace) -> int:
 
         return show_review(replay, seat, style) or code
 
-    seats = reviewed_seats(replay) if seat is None else [seat]
     if args.json:
         with ProgressLine(JUDGING) as progress:
             text = ReviewText(replay, review_of(replay, progress), style.ascii)
         for note in text.caveats():
             tell(note)
-        _emit(text.review, sorted(seats), names)
+        _emit(text.review, sorted(replay.seeds) if seat is None else [seat], names)
         return code
     from cli.plain.console import Console
-    from cli.plain.review import offer_retries, tell_review
+    from cli.plain.review import review_in_lines
     from cli.present.preferences import Preferences
 
-    console = Console(style)
+    retries = sys.stdout.isatty() and log != STANDARD_INPUT
     with ProgressLine(JUDGING) as progress:
-        text, mistakes = tell_review(replay, seats, console, progress)
-    if sys.stdout.isatty() and log != STANDARD_INPUT:
-        offer_retries(text, mistakes, console, Preferences())
+        review_in_lines(replay, seat, Console(style), Preferences(), retries=retries, progress=progress)
     return code
 
 

@@ -19,10 +19,17 @@ from p2p.progress import unwatched
 from p2p.text import as_typed
 
 
-def tell_review(
-    replay: Replay, seats: list[Seat], console: Console, progress: ProgressLine | None = None
-) -> tuple[ReviewText, list[JudgedChoice]]:
-    """Each part is told as soon as it is known. Returns the mistakes too, in the order of their numbers."""
+def review_in_lines(
+    replay: Replay,
+    only: Seat | None,
+    console: Console,
+    preferences: Preferences,
+    *,
+    retries: bool,
+    progress: ProgressLine | None = None,
+) -> None:
+    """Review one seat, or all whose cards are known. Each part is told as soon as it is known."""
+    seats = reviewed_seats(replay) if only is None else [only]
     names, write = shown_names(replay.terms.names, ascii=console.look.ascii), console.write
 
     def sketch(points: Sequence[Point], total: int) -> None:
@@ -51,27 +58,20 @@ def tell_review(
             write([Span(f"  {len(numbered)}. "), *text.headline(choice)])
             write([Span("     "), *text.played(choice)])
             write([Span("     "), *text.better(choice)])
-    return text, numbered
+    if retries:
+        _offer_retries(text, numbered, console, preferences)
 
 
-def review_log(
-    log: Path | Replay, console: Console, preferences: Preferences, *, retries: bool = True
-) -> None:
+def review_log(log: Path, console: Console, preferences: Preferences, *, retries: bool = True) -> None:
     """Tell a game's review. Without `retries` it reads no input, so that no news from a table is missed."""
     console.write("Judging each choice. This takes a few seconds.")
-    replay = own_replay(read_log(log)) if isinstance(log, Path) else log
-    text, mistakes = tell_review(replay, reviewed_seats(replay), console)
-    if retries:
-        offer_retries(text, mistakes, console, preferences)
+    review_in_lines(own_replay(read_log(log)), None, console, preferences, retries=retries)
 
 
-def offer_retries(
+def _offer_retries(
     text: ReviewText, mistakes: list[JudgedChoice], console: Console, preferences: Preferences
 ) -> None:
-    """Offer to replay a mistake.
-
-    Piped input is not asked, since its next line is meant for something else.
-    """
+    """Offer to replay a mistake. Piped input is not asked, since its next line is for something else."""
     numbered = {str(number): choice for number, choice in enumerate(mistakes, 1)}
     while numbered and console.typed and not console.signalled:
         answer = console.ask("To try a choice again against a bot, type its number. An empty line goes on.")

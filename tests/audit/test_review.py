@@ -190,6 +190,16 @@ def test_by_default_the_command_tells_the_latest_game_in_words(toy, capsys):
         assert words in out
 
 
+def test_a_console_with_no_full_screen_reviews_only_the_seat_that_is_named(
+    toy, capsys, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("cli.look._is_terminal", lambda: True)
+    monkeypatch.setattr("cli.launch._terminal", lambda *_: None)
+    (tmp_path / "game.log").write_bytes(thrown("dvorak")[0].log())
+    code, out, _ = run(capsys, tmp_path / "game.log", "--seat", "north")
+    assert code == 0 and "North began at" in out and "East began at" not in out
+
+
 @pytest.mark.parametrize("game", ["pokeruno", "dvorak"])
 def test_the_screen_shows_progress_then_jumps_to_a_mistake_and_plays_on_from_it(toy, game, home):
     stage = Stage(ascii=game == "dvorak")
