@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _is_terminal() -> bool:
-    attached = all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
+    attached = sys.stdin.isatty() and sys.stdout.isatty()
     return attached and os.environ.get("TERM", "").lower() not in ("dumb", "unknown")
 
 

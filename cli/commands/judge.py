@@ -70,8 +70,6 @@ def _answer(args: argparse.Namespace, variant: Variant, question: str) -> dict[s
 
 def _lines() -> Iterator[str]:
     """Lines of standard input as they arrive. An overlong line is cut, but stays long enough to refuse."""
-    if sys.stdin is None:
-        return
     if sys.stdin.isatty():
         tell("Type questions, one a line, as: A | B")
         text = sys.stdin

@@ -6,7 +6,7 @@ import shutil
 from cli import arguments, look
 from cli.output import emit, say, tell
 from cli.present.luck import LuckText
-from cli.present.text import cells, in_ascii, unstyled, wrap_all
+from cli.present.text import as_ascii, unstyled, wrap_all
 from cli.progress import ProgressLine
 from engine.phrases import count_of
 from p2p.audit.source import logs_named
@@ -34,10 +34,11 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         _emit(text)
         return 0
-    paragraphs, ascii = text.paragraphs(picture=not args.plain), look.Look.from_args(args).ascii
+    paragraphs = text.paragraphs(picture=not args.plain)
+    ascii = look.Look.from_args(args).ascii
     columns = max(80, min(shutil.get_terminal_size().columns, MAX_WIDTH)) - 1
     for line in map(unstyled, paragraphs if args.plain else wrap_all(paragraphs, columns)):
-        say("".join(map(in_ascii, cells(line))).rstrip() if ascii else line.rstrip())
+        say((as_ascii(line) if ascii else line).rstrip())
     return 0
 
 

@@ -15,7 +15,6 @@ from engine import bots
 from engine.games import GAMES, signed_form
 from engine.phrases import either
 from p2p.client import commands
-from p2p.errors import UserError
 from p2p.text import as_typed, find_name
 
 
@@ -26,12 +25,7 @@ def _review(visit: PlainVisit, _: str) -> None:
     # Piped input waits until all hands are opened. A person need not, since a player may have gone.
     if not (status.closed or (status.result and visit.console.typed)) or visit.snapshot.log is None:
         raise NotNow("A game can be reviewed once it is over.")
-    try:
-        review_log(
-            visit.snapshot.log, visit.console, visit.narrator.preferences, retries=lobby_of(visit).offline
-        )
-    except UserError as error:
-        raise ValueError(str(error)) from None
+    review_log(visit.snapshot.log, visit.console, visit.narrator.preferences, retries=lobby_of(visit).offline)
 
 
 def _guide(visit: PlainVisit, _: str) -> None:
@@ -48,8 +42,7 @@ def _guide(visit: PlainVisit, _: str) -> None:
 
 def _fair(visit: PlainVisit, _: str) -> None:
     status = status_of(visit)
-    for line in fairness.summary(status, visit.narrator.scene(status).names):
-        visit.write(line)
+    visit.write(*fairness.summary(status, visit.narrator.scene(status).names))
 
 
 def _web(visit: PlainVisit, text: str) -> None:
@@ -62,11 +55,8 @@ def _web(visit: PlainVisit, text: str) -> None:
     if word == "off":
         visit.session.stop_showing()
         visit.write("This computer does not show the table.")
-        return
-    try:
+    else:
         visit.session.announce(visit.console.look, with_code=not word)
-    except UserError as error:
-        raise ValueError(str(error)) from None
 
 
 def _say(visit: PlainVisit, text: str) -> None:
@@ -180,8 +170,10 @@ def _back(visit: PlainVisit, _: str) -> None:
 
 def _rematch(visit: PlainVisit, _: str) -> None:
     status, me = visit.snapshot.game, own_member(visit.snapshot.lobby)
-    if not (status.result if status else lobby_of(visit).games_played or (me and me.sitting_out)):
-        raise NotNow("This game is not over." if status else "No game has begun.")
+    if status and not status.result:
+        raise NotNow("This game is not over.")
+    if not (status or lobby_of(visit).games_played or (me and me.sitting_out)):
+        raise NotNow("No game has begun.")
     visit.rematch_of = status.game_id if status else None
     visit.session.send(commands.Rematch())
 

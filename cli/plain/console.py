@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from cli.look import Look
 from cli.output import say, tell
-from cli.present.text import Text, cells, in_ascii, spans
+from cli.present.text import Text, as_ascii, unstyled
 from p2p.client.model import Snapshot
 
 MAX_LINE_BYTES = 4096
@@ -30,7 +30,7 @@ News = str | EndOfInput | Snapshot | Exception | None
 class Console:
     def __init__(self, look: Look) -> None:
         self.look = look
-        self.typed = sys.stdin is not None and sys.stdin.isatty()
+        self.typed = sys.stdin.isatty()
         """A person is typing, as opposed to a pipe that holds all its lines already."""
         self.signalled: int | None = None
         self.news: queue.SimpleQueue[News] = queue.SimpleQueue()
@@ -38,12 +38,13 @@ class Console:
         self._asked = False
         threading.Thread(target=self._read, daemon=True).start()
 
-    def write(self, text: Text = "") -> None:
+    def write(self, *paragraphs: Text) -> None:
         """Cards are written as they are typed, which a screen reader can also say."""
-        line = "".join(span.text.translate(_LETTERS) for span in spans(text))
-        if self.look.ascii:
-            line = "\n".join("".join(map(in_ascii, cells(part))) for part in line.split("\n"))
-        (tell if self.look.json else say)(line)
+        for paragraph in paragraphs:
+            text = unstyled(paragraph).translate(_LETTERS)
+            if self.look.ascii:
+                text = "\n".join(map(as_ascii, text.split("\n")))
+            (tell if self.look.json else say)(text)
 
     def bell(self) -> None:
         if self.typed and sys.stderr.isatty():
@@ -59,7 +60,8 @@ class Console:
                 news = self.news.get(timeout=WAKE_S)
             except queue.Empty:
                 continue
-            self._asked &= not isinstance(news, str | EndOfInput)
+            if isinstance(news, str | EndOfInput):
+                self._asked = False
             return news
 
     def ask(self, question: str = "") -> str | None:
@@ -82,7 +84,7 @@ class Console:
 
 def _lines() -> Iterator[str]:
     # Not through sys.stdin: a thread that holds its lock when Python exits would abort the process.
-    encoding = (sys.stdin and os.device_encoding(0)) or "utf-8"
+    encoding = os.device_encoding(0) or "utf-8"
     pending = b""
     while chunk := _read_some():
         *whole, pending = (pending + chunk).split(b"\n")
@@ -94,7 +96,7 @@ def _lines() -> Iterator[str]:
 
 def _read_some() -> bytes:
     try:
-        return os.read(0, MAX_LINE_BYTES) if sys.stdin else b""
+        return os.read(0, MAX_LINE_BYTES)
     except OSError:
         return b""
 

@@ -44,16 +44,14 @@ def _rules(visit: PlainVisit, which: str) -> None:
         visit.write(rules_text(GAMES[variant.game], variant))
         return
     now = visit.narrator.scene(status).rules_now() if status else []
-    for line in [*primer(variant), *now]:
-        visit.write(line)
+    visit.write(*primer(variant), *now)
 
 
 def _hands(visit: PlainVisit, _: str) -> None:
     status = visit.snapshot.game
     scene = visit.narrator.scene(status) if status else None
     variant = _variant(visit)
-    for line in text_of(variant.game).hands_chart(variant, scene if scene and scene.turn else None):
-        visit.write(line)
+    visit.write(*text_of(variant.game).hands_chart(variant, scene if scene and scene.turn else None))
 
 
 def _sort(visit: PlainVisit, _: str) -> None:

@@ -110,9 +110,8 @@ class PlainHome:
         if seen.advice:
             self.write(seen.advice)
         listing = [(f"{it.banner.table}: {table_summary(it)}", str(it.address)) for it in seen.nearby]
-        address = self._choose("Which table?", [*listing, ("Type an address", "")]) or self._ask(
-            "Its address?"
-        )
+        chosen = self._choose("Which table?", [*listing, ("Type an address", "")])
+        address = chosen or self._ask("Its address?")
         watch = self._choose("Play or watch?", [("Play", False), ("Watch", True)])
         self._sit(Join(address or None, watch=watch))
 
@@ -154,5 +153,7 @@ class PlainHome:
         finally:
             visit.session.close()
         last = visit.session.last
-        for line in [last.error] if last.error else farewell(last, resigned=visit.session.resigned):
-            self.write(line)
+        if last.error:
+            self.write(last.error)
+        else:
+            self.write(*farewell(last, resigned=visit.session.resigned))

@@ -4,7 +4,7 @@ import threading
 from contextlib import suppress
 from enum import Enum
 
-from cli.plain.typed import lobby_of
+from cli.plain.typed import first_word, lobby_of
 from cli.plain.visit import PlainVisit
 from cli.present import drafting, proposals
 from cli.present.drafting import Draft, Offer
@@ -36,12 +36,12 @@ def run_playtest(visit: PlainVisit, card: Section) -> None:
             visit.playtest = None
             visit.write("\n".join(lines))
 
-    visit.write(
-        "Bots are playing the same deals with and without it." + " Enter stops them." * visit.console.typed
-    )
+    begun = "Bots are playing the same deals with and without it."
     if visit.console.typed:
+        visit.write(f"{begun} Enter stops them.")
         threading.Thread(target=work, daemon=True).start()
     else:
+        visit.write(begun)
         work()
 
 
@@ -74,14 +74,12 @@ class LineEditor:
 
     def takes(self, line: str, *, is_a_command: bool) -> bool:
         """Handle a line, unless it is one of the table's commands. Raises ValueError, which says why."""
-        word, rest, *_ = *line.split(maxsplit=1), "", ""
-        word = as_typed(word)
         if as_typed(line) == "close":
             self.close()
             self.write("Your draft is kept. `invent` opens it again.")
         elif self.step is Step.TITLE and as_typed(line) not in ("quit", "accept", "refuse"):
             self._take_title(line)
-        elif self.step is Step.SENTENCES and self._obey(word, rest):
+        elif self.step is Step.SENTENCES and self._obey(*first_word(line)):
             pass
         elif is_a_command:
             return False
@@ -92,6 +90,7 @@ class LineEditor:
         return True
 
     def _obey(self, word: str, rest: str) -> bool:
+        """Carry out one of the editor's own commands. Returns whether the word is one."""
         match word:
             case "propose" | "playtest":
                 if fault := self.draft.fault(self.variant):
@@ -130,36 +129,31 @@ class LineEditor:
     def _prompt(self) -> None:
         self.begun, self.offers = "", []
         if self.step is Step.CARD:
-            names = (
-                "a rank such as K, or a card such as Qh"
-                if self.schema.titled
-                else either(open_names(self.variant))
-            )
-            self.write(
-                f"Which {'card' if self.schema.titled else 'hand'}? Type {names}. `close` stops inventing."
-            )
+            if self.schema.titled:
+                question = "Which card? Type a rank such as K, or a card such as Qh."
+            else:
+                question = f"Which hand? Type {either(open_names(self.variant))}."
+            self.write(f"{question} `close` stops inventing.")
         elif self.step is Step.TITLE:
             self.write(f'What is it called? An empty line keeps "{self._card().title}".')
         elif not self.draft.sentences:
             self.write("What does it do? Type a sentence, any word of one, or a number.")
             self._list(drafting.offers(self.schema.grammar, ""))
         else:
-            self.write("\n".join(["Your draft:", *proposals.printed(self.variant, self._card())]))
-            more = "another sentence (`list` shows them), " * (len(self.draft.sentences) < MAX_SENTENCES)
+            self.write("Your draft:", *proposals.printed(self.variant, self._card()))
+            has_room = len(self.draft.sentences) < MAX_SENTENCES
+            more = "another sentence (`list` shows them), " if has_room else ""
             parts = "`title TEXT`, `card NAME`" if self.schema.titled else "`hand NAME`"
             self.write(f"Type {more}`playtest` or `propose`.\nAlso: `remove N`, {parts}, `afresh`, `close`.")
 
     def _take_card(self, typed: str) -> None:
         names = drafting.names_like(self.variant, typed) if typed else []
         if not names:
-            self.step = self.step if self.draft.name else Step.CARD
             raise ValueError(
                 f"{quoted(typed)} is not {self.schema.names.label} of this game. Type another, or `close`."
             )
         self.draft.name = names[0]
-        self.write(
-            "\n".join(["Now:", *proposals.printed(self.variant, self.schema.section(self.variant, names[0]))])
-        )
+        self.write("Now:", *proposals.printed(self.variant, self.schema.section(self.variant, names[0])))
         self.step = Step.TITLE if self.schema.titled and not self.draft.sentences else Step.SENTENCES
         self._prompt()
 
@@ -202,6 +196,4 @@ class LineEditor:
         self.offers = offers
         lines = [f"  {number}. {it.text}{it.rest}" for number, it in enumerate(offers[:limit], 1)]
         more = f" `list` shows all {len(offers)}." if len(lines) < len(offers) else ""
-        self.write(
-            "\n".join([*lines, f"Type a number or words. An empty line begins the sentence again.{more}"])
-        )
+        self.write(*lines, f"Type a number or words. An empty line begins the sentence again.{more}")

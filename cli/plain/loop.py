@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 
 from cli.plain.console import EndOfInput
 from cli.plain.proposal_commands import tell_proposals
-from cli.plain.typed import NotNow, TypedCommand, choice
+from cli.plain.typed import NotNow, TypedCommand, choice, first_word
 from cli.plain.variant_commands import tell_new_variant
 from cli.plain.visit import PlainVisit
 from cli.present.games import text_of
@@ -19,7 +19,8 @@ from engine.game import Move
 from p2p.client.changes import Changes
 from p2p.client.commands import Pick, Play, Rematch, Start
 from p2p.client.model import GameStatus, Snapshot
-from p2p.text import as_typed, for_parsing
+from p2p.errors import UserError
+from p2p.text import for_parsing
 
 MAX_SPARE_LINES = 10_000
 ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table"}
@@ -81,7 +82,7 @@ class InputLoop:
             if not self.console.typed and not self._needs_input():
                 return
             self.visit.write(str(why))
-        except ValueError as why:
+        except (ValueError, UserError) as why:
             self.visit.write(str(why))
         self.held = None
 
@@ -110,8 +111,8 @@ class InputLoop:
         return asks and (self.console.typed or self.picked != snapshot)
 
     def _handle(self, line: str) -> None:
-        word, rest, *_ = *line.split(maxsplit=1), "", ""
-        word = as_typed(word).removeprefix("/")
+        word, rest = first_word(line)
+        word = word.removeprefix("/")
         if playtest := self.visit.playtest:
             playtest.cancel()
             self.visit.playtest = None
@@ -120,29 +121,26 @@ class InputLoop:
         if self.visit.editor and self.visit.editor.takes(line, is_a_command=is_a_command):
             return
         word = ALIASES.get(word, word)
-        if line and self.visit.snapshot.needs_code and self._asks_which() and word not in ("help", "quit"):
+        snapshot = self.visit.snapshot
+        if line and snapshot.needs_code and self._asks_which() and word not in ("help", "quit"):
             self._pick(line)  # A code may begin with the name of a command, such as "clock".
         elif word == "help":
             for command in self.commands.values():
                 self.visit.write(f"  {command.usage}: {command.help}")
             self.visit.write("On your move, type the move or its number.")
         elif word in self.commands:
-            self.commands[word].run(self.visit, rest.strip())
-        elif line and (
-            self._asks_which() or (self.console.typed and self.visit.snapshot.phase == "searching")
-        ):
+            self.commands[word].run(self.visit, rest)
+        elif line and (self._asks_which() or (self.console.typed and snapshot.phase == "searching")):
             self._pick(line)
         elif line:
             self._play(line)
 
     def _pick(self, line: str) -> None:
-        self.picked, tables = (
-            self.visit.snapshot,
-            self.visit.narrator.table_numbers.of(self.visit.snapshot.nearby),
-        )
-        if self.visit.snapshot.needs_code:
+        self.picked = snapshot = self.visit.snapshot
+        if snapshot.needs_code:
             self.visit.session.send(Pick(code=line))
         else:
+            tables = self.visit.narrator.table_numbers.of(snapshot.nearby)
             numbered = {str(number): str(table.address) for number, table in tables.items()}
             self.visit.session.send(Pick(numbered.get(for_parsing(line), line)))
 
@@ -165,7 +163,8 @@ class InputLoop:
         if caution and self.console.typed and play != self.cautioned:
             self.cautioned = play
             raise ValueError(f"{caution} To do it anyway, type it again.")
-        self.visit.played, self.visit.narrator.unanswered = (status.game_id, status.position), ()
+        self.visit.played = (status.game_id, status.position)
+        self.visit.narrator.unanswered = ()
         self.visit.session.send(play)
 
     def _read_move(self, status: GameStatus, line: str) -> Move:

@@ -73,19 +73,15 @@ class Narrator:
         for line in changes.lines:
             self.write(chat_line(line))
             if line.kind == "nudge":
-                self._ring()
+                self.ring()
 
     def tell_table(self, status: GameStatus) -> None:
         scene = self.scene(status)
-        for line in text_of(status.view.game.name).in_lines(scene) if scene.turn else ():
-            self.write(line)
+        if scene.turn:
+            self.write(*text_of(status.view.game.name).in_lines(scene))
         if status.view.seat is not None:
-            self.write(
-                [
-                    Span("Your hand: "),
-                    *(labels(in_order(status.view.hand, scene.sort), named) or [Span("empty")]),
-                ]
-            )
+            hand = labels(in_order(status.view.hand, scene.sort), named) or [Span("empty")]
+            self.write([Span("Your hand: "), *hand])
         if status.view.choice and status.view.choice.source != status.view.seat:
             self.write([Span("You see: "), *labels(status.view.source, named)])
 
@@ -98,18 +94,20 @@ class Narrator:
 
     def tell_seats(self, lobby: Lobby, *, fingerprints: bool = True) -> None:
         self.write(f"Seats: {len(lobby.members)} of {lobby.seats}.")
-        for line in [*_seats(lobby, fingerprints=fingerprints), *evening.cautions(lobby)]:
-            self.write(line)
+        self.write(*_seats(lobby, fingerprints=fingerprints), *evening.cautions(lobby))
 
-    def _ring(self) -> None:
+    def ring(self) -> None:
         if self.preferences.now.bell:
             self.console.bell()
 
-    def _follow_search(self, snapshot: Snapshot) -> None:
-        if self._said.is_new("finding", text := search_status(self.plan, snapshot)):
+    def _say_once(self, topic: str, text: str) -> None:
+        """Say it, unless it is empty or is what was last said on the topic."""
+        if self._said.is_new(topic, text):
             self.write(text)
-        if self._said.is_new("advice", snapshot.advice):
-            self.write(snapshot.advice or "")
+
+    def _follow_search(self, snapshot: Snapshot) -> None:
+        self._say_once("finding", search_status(self.plan, snapshot))
+        self._say_once("advice", snapshot.advice or "")
         if self._said.is_new("nearby", snapshot.nearby if len(snapshot.nearby) > 1 else None):
             for number, table in self.table_numbers.of(snapshot.nearby).items():
                 self.write(f"  {number}. {table.banner.table}: {table_summary(table)}")
@@ -118,30 +116,22 @@ class Narrator:
             self.write(ASK_CODE)
 
     def _follow_lobby(self, lobby: Lobby) -> None:
-        if self._said.is_new("terms", text := f"{lobby.table}: {settings_summary(lobby)}."):
-            self.write(text)
+        self._say_once("terms", f"{lobby.table}: {settings_summary(lobby)}.")
         if self._said.is_new("invitation", lines := invitation(lobby)):
-            for line in lines:
-                self.write(line)
+            self.write(*lines)
         if self._said.is_new("seats", _seats(lobby, fingerprints=False)):
             self.tell_seats(lobby, fingerprints=False)
-        if self._said.is_new("suggestion", text := suggestion_at(lobby, "type `variant {name}`")):
-            self.write(text)
+        self._say_once("suggestion", suggestion_at(lobby, "type `variant {name}`"))
         self._follow_match(lobby)
 
     def _follow_match(self, lobby: Lobby) -> None:
         """Between games: the score, and what happens next."""
-        score = f"{match_state(lobby)}: {score_line(lobby)}." * bool(lobby.games_played)
         if self._said.is_new("champions", lobby.champions and match_headline(lobby)):
             self.write([Span(f"*** {match_headline(lobby)} ***", "accent")])
-        if self._said.is_new("score", score):
-            self.write(score)
+        self._say_once("score", f"{match_state(lobby)}: {score_line(lobby)}." if lobby.games_played else "")
         if may_propose(lobby) and self._said.is_new("inventing", thing := a_thing(lobby.settings.variant)):
             self.write(f"Type `invent` to propose {thing} of your own.")
-        if self._said.is_new(
-            "next", text := evening.next_step(lobby, "Type `rematch`", "Type `start`", "Type `newmatch`")
-        ):
-            self.write(text)
+        self._say_once("next", evening.next_step(lobby, "Type `rematch`", "Type `start`", "Type `newmatch`"))
 
     def _follow_clock(self, changes: Changes) -> None:
         snapshot = changes.after
@@ -150,7 +140,7 @@ class Narrator:
         if evening.time_ran_out(changes):
             self.write(evening.OUT_OF_TIME)
         elif evening.time_grew_short(changes):
-            self._ring()
+            self.ring()
             self.write(f"{snapshot.clock_left_s} s left, then a bot moves for you. `pause` stops the clock.")
         slow = evening.chooser(snapshot)
         if self._said.is_new("thinking", snapshot.thinking_s // THINKING_TOLD_EVERY_S) and slow:
@@ -162,12 +152,8 @@ class Narrator:
             self._said, self._events, self.unanswered = SaidOnce(), self._first_event, ()
             self.write(f"{game.title}: {listed(scene.names)}.")
             self.write(f"{text_of(game.name).pitch} Type `rules` or `help` at any time.".lstrip())
-            if (
-                lobby
-                and lobby.offline
-                and game.name in LESSONS
-                and self.preferences.note_guide_offered(game.name)
-            ):
+            may_be_guided = lobby and lobby.offline and game.name in LESSONS
+            if may_be_guided and self.preferences.note_guide_offered(game.name):
                 self.write("New to this game? On your move, type `guide` for a three-minute guided game.")
         self._follow_events(scene)
         if self.leaving:
@@ -178,43 +164,38 @@ class Narrator:
         if self._said.is_new("shuffling", status.is_shuffling):
             self.write("Everyone shuffles in turn, and proves it.")
         others_choose = status.is_choosing and status.view.seat not in status.awaited and status.awaited
-        if self._said.is_new("waiting", others_choose) and not all(
-            status.seats[seat].local for seat in status.awaited
-        ):
+        are_elsewhere = not all(status.seats[seat].local for seat in status.awaited)
+        if self._said.is_new("waiting", others_choose) and are_elsewhere:
             self.write(fairness.waiting(status, scene.names))
-        if self._said.is_new(
-            "choice", status.view.choice and not evening.is_away(changes.after) and status.position
-        ):
-            moves = self.moves(status)
-            self.renumbered, self.unanswered = bool(self.unanswered) and moves != self.unanswered, moves
-            self._ring()
-            self.tell_table(status)
-            for title, action in text_of(game.name).new_cards(status.view):
-                self._explain(title, action)
-            if news := self._said.news("done to me", meanwhile.reports(scene)):
-                self.write([Span("Meanwhile: ", "bad"), *scene.words(Words.joined(it.words for it in news))])
-            clock = evening.clock_face(changes.after)
-            self.write([Span(f"Your move{f' ({clock})' * bool(clock)}. "), *scene.prompt()])
-            self.tell_moves(status)
+        user_chooses = status.view.choice and not evening.is_away(changes.after)
+        if self._said.is_new("choice", user_chooses and status.position):
+            self._ask_for_a_move(status, scene, evening.clock_face(changes.after))
         if changes.game_ended:
             self.write(f"Game over: {result_headline(status, scene.names)}")
-        if (
-            status.result
-            and lobby
-            and self._said.is_new("standing", (status.result.final, status.result.disputed))
-        ):
+        result = status.result
+        if result and lobby and self._said.is_new("standing", (result.final, result.disputed)):
             self.write(alerts.standing(status, scene.names) or "Everyone has acknowledged the result.")
-        helped = assistance.summary(changes.after) if status.result and status.result.final else ""
+        helped = assistance.summary(changes.after) if result and result.final else ""
         if self._said.is_new("help", helped):
             self.write(f"Help in this game: {helped}")
         for warning in self._said.news("warnings", status.warnings):
             self.write([Span("Warning: ", "bad"), Span(warning)])
-        if lobby and status.result and lobby.games_played:
-            if self._said.is_new(
-                "terms", text := " ".join([f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)])
-            ):
-                self.write(text)
+        if lobby and result and lobby.games_played:
+            self._say_once("terms", " ".join([f"Next: {settings_summary(lobby)}.", *evening.cautions(lobby)]))
             self._follow_match(lobby)
+
+    def _ask_for_a_move(self, status: GameStatus, scene: Scene, clock: str) -> None:
+        moves = self.moves(status)
+        self.renumbered = bool(self.unanswered) and moves != self.unanswered
+        self.unanswered = moves
+        self.ring()
+        self.tell_table(status)
+        for title, action in text_of(status.view.game.name).new_cards(status.view):
+            self._explain(title, action)
+        if news := self._said.news("done to me", meanwhile.reports(scene)):
+            self.write([Span("Meanwhile: ", "bad"), *scene.words(Words.joined(it.words for it in news))])
+        self.write([Span(f"Your move ({clock}). " if clock else "Your move. "), *scene.prompt()])
+        self.tell_moves(status)
 
     def _explain(self, title: str, action: str) -> None:
         """Tell what a variant's card does, the first time in a game that it is held or played."""
@@ -244,5 +225,5 @@ def _seats(lobby: Lobby, *, fingerprints: bool) -> list[str]:
         notes = member_notes(member, lobby)
         if member.new_key or (fingerprints and not member.bot):
             notes.append(f"fingerprint {fingerprint(member.key)}")
-        lines.append(f"  {member.name}" + f" ({', '.join(notes)})" * bool(notes))
+        lines.append(f"  {member.name} ({', '.join(notes)})" if notes else f"  {member.name}")
     return lines

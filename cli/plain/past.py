@@ -1,6 +1,6 @@
 """Past games and standings, line by line."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
 from typing import Any
@@ -12,7 +12,6 @@ from cli.present.luck import LuckText
 from cli.present.preferences import Preferences
 from cli.present.scene import shown_names
 from cli.present.standings import recap, sheet, sheets
-from cli.present.text import Text
 from cli.present.transcript import log_in_lines
 from cli.web import link, page
 from p2p.audit.replay import Replay
@@ -26,6 +25,8 @@ from p2p.store.standings import AllStandings
 GAMES_LISTED = 20
 COLUMNS = 79
 PROGRESS_EVERY_S = 5
+_LEAVE = object()
+"""An action's answer when the list is out of date, so that it is not offered again."""
 
 Action = Callable[[], object]
 Chooser = Callable[[str, Sequence[tuple[str, Any]]], Any]
@@ -40,6 +41,7 @@ class PlainPast:
         interface: str | None = None,
     ) -> None:
         self.console = console
+        self.write = console.write
         self.choose = choose
         self.resume = resume
         self.interface = interface
@@ -47,24 +49,26 @@ class PlainPast:
         self.record = AllStandings.of(self.index.games)
 
     def run(self) -> None:
-        self._write(map(str, self.index.problems.values()))
+        self.write(*map(str, self.index.problems.values()))
         if not self.index.games:
-            self._write([] if self.index.problems else ["You have played no games yet."])
+            if not self.index.problems:
+                self.write("You have played no games yet.")
             return
-        self._write(recap(self.record))
-        while action := self.choose("Past games:", [("Back", None), *self.choices()]):
+        self.write(*recap(self.record))
+        choices = [("Back", None), *self.choices()]
+        while action := self.choose("Past games:", choices):
             try:
                 if action() is _LEAVE:
                     return
             except UserError as error:
-                self.console.write(str(error))
+                self.write(str(error))
 
     def choices(self) -> list[tuple[str, Action]]:
         shown = {title: totals for title, totals in sheets(self.record).items() if totals.games}
         return [
             ("Games", self._pick_game),
-            *((title, partial(self._write, sheet(totals, COLUMNS))) for title, totals in shown.items()),
-            ("Recap for a chat", partial(self._write, recap(self.record) or ["No game has a result."])),
+            *((title, partial(self.write, *sheet(totals, COLUMNS))) for title, totals in shown.items()),
+            ("Recap for a chat", partial(self.write, *(recap(self.record) or ["No game has a result."]))),
             *([("Luck of the deal", self._tell_luck)] if self.index.played else []),
         ]
 
@@ -73,30 +77,29 @@ class PlainPast:
         return [
             ("Replay it", partial(self._replay, game)),
             ("Review it", lambda: review_log(game.log, self.console, Preferences())),
-            ("Verify it", lambda: self._write(past.checked(game, self._progress()))),
+            ("Verify it", lambda: self.write(*past.checked(game, self._progress()))),
             *([("Resume it", partial(self._resume, game))] if game.resumable else []),
             ("Show it in browsers", partial(self._serve, game)),
         ]
 
     def _serve(self, game: PastGame) -> None:
         replay = Replay(read_log(game.log), self._progress())
-        reviewing = Meter("Reviewing the game", self.console.write, PROGRESS_EVERY_S)
+        reviewing = Meter("Reviewing the game", self.write, PROGRESS_EVERY_S)
         with closing(page.serve(replay, None, self.interface, reviewing)) as server:
             link.announce(server, link.REPLAY, self.console.look)
             self.console.ask("Press Enter to stop.")
 
     def _replay(self, game: PastGame) -> None:
         replay = Replay(read_log(game.log), self._progress())
-        self._write(
-            log_in_lines(replay, None, shown_names(replay.terms.names, ascii=self.console.look.ascii))
-        )
+        names = shown_names(replay.terms.names, ascii=self.console.look.ascii)
+        self.write(*log_in_lines(replay, None, names))
 
     def _tell_luck(self) -> None:
-        self._write(LuckText.of_own_games(self.index, self._progress()).paragraphs(picture=False))
+        self.write(*LuckText.of_own_games(self.index, self._progress()).paragraphs(picture=False))
 
     def _progress(self) -> Progress:
         """Progress as an occasional new line, since a screen reader cannot follow one that is redrawn."""
-        return Meter("Checking signatures and proofs", self.console.write, PROGRESS_EVERY_S)
+        return Meter("Checking signatures and proofs", self.write, PROGRESS_EVERY_S)
 
     def _pick_game(self, first: int = 0) -> object:
         games, last = self.index.games, first + GAMES_LISTED
@@ -108,7 +111,7 @@ class PlainPast:
         return self._ask("Which game?", [*listing, *older])
 
     def _offer(self, game: PastGame) -> object:
-        self._write([past.summary(game), f"Its signed log: {game.log}"])
+        self.write(past.summary(game), f"Its signed log: {game.log}")
         return self._ask("What would you like to do with it?", self.game_choices(game))
 
     def _ask(self, question: str, choices: Sequence[tuple[str, Action]]) -> object:
@@ -117,11 +120,3 @@ class PlainPast:
     def _resume(self, game: PastGame) -> object:
         self.resume(game)
         return _LEAVE
-
-    def _write(self, lines: Iterable[Text]) -> None:
-        for line in lines:
-            self.console.write(line)
-
-
-_LEAVE = object()
-"""An action's answer when the list is out of date, so that it is not offered again."""

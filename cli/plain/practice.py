@@ -35,8 +35,8 @@ def _play(narrator: Narrator, game: PracticeGame, commands: Mapping[str, TypedCo
     InputLoop(visit, commands).run()
     if visit.outside:
         narrator.console.news.put(visit.outside)
-    for paragraph in game.closing() if game.is_over else ():
-        narrator.write(paragraph)
+    if game.is_over:
+        narrator.write(*game.closing())
 
 
 class _PracticeVisit(PlainVisit):
@@ -73,6 +73,5 @@ class _Coach(Narrator):
     def tell_moves(self, status: GameStatus, limit: int | None = None) -> None:
         scene = self.scene(status)
         self.write(scene.words(with_cards(f"{self.guide.progress}. {self.guide.step.idea}")))
-        for line in describe_move(scene, self.guide.wanted()):
-            self.write(line)
+        self.write(*describe_move(scene, self.guide.wanted()))
         self.write(f"To do that, type `{self.guide.step.move}`.")

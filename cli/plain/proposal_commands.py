@@ -30,12 +30,12 @@ def tell_proposals(visit: PlainVisit, changes: Changes) -> None:
         if was is None and not it.mine:
             _print(visit, lobby, it)
         if it.asks_me and not (was and was.asks_me):
-            visit.amended |= {it.id} if it.author in unanswered else set()
+            if it.author in unanswered:
+                visit.amended.add(it.id)
             visit.write(
                 f"Type `accept`, `refuse` or `playtest`, within {it.left_s} s. It goes in if all accept."
             )
-            if visit.narrator.preferences.now.bell:
-                visit.console.bell()
+            visit.narrator.ring()
         elif it.standing is Standing.OPEN and not (was and proposals.tally(was) == proposals.tally(it)):
             visit.write(proposals.tally(it))
         elif it.mine and it.standing is Standing.REFUSED and not (was and was.standing is it.standing):
@@ -46,7 +46,7 @@ def tell_proposals(visit: PlainVisit, changes: Changes) -> None:
 
 def _print(visit: PlainVisit, lobby: Lobby, proposal: Proposal) -> None:
     card, now = (proposals.printed(lobby.settings.variant, it) for it in (proposal.card, proposal.replaces))
-    visit.write("\n".join(["Now:", *now, "Proposed:", *card]))
+    visit.write("Now:", *now, "Proposed:", *card)
 
 
 def _invent(visit: PlainVisit, card: str) -> None:
@@ -62,7 +62,9 @@ def _named(open_ones: list[Proposal], author: str, verb: str) -> Proposal:
     authors = [it.author for it in open_ones]
     if not open_ones:
         raise NotNow(f"There is no proposal to {verb}. `invent` makes one.")
-    if (at := find_name(author, authors) if author else None if authors[1:] else 0) is None:
+    if not author and len(open_ones) == 1:
+        return open_ones[0]
+    if not author or (at := find_name(author, authors)) is None:
         raise ValueError(f"Say whose: {either([f'`{verb} {name}`' for name in authors])}.")
     return open_ones[at]
 

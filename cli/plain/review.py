@@ -45,8 +45,7 @@ def review_in_lines(
     text = ReviewText(replay, review_of(replay, progress or unwatched, sketch), console.look.ascii)
     if progress:
         progress.clear()
-    for line in [*text.caveats(), POINTS, PARTS]:
-        write(line)
+    write(*text.caveats(), POINTS, PARTS)
     numbered: list[JudgedChoice] = []
     for seat in seats:
         write("")

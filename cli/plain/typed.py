@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cli.plain.visit import PlainVisit
 from cli.present.lobby import own_member
 from p2p.client.model import GameStatus, Lobby
+from p2p.text import as_typed
 
 
 class NotNow(Exception):
@@ -20,6 +21,12 @@ class TypedCommand(NamedTuple):
 
 def by_name(*commands: TypedCommand) -> dict[str, TypedCommand]:
     return {command.usage.split()[0]: command for command in commands}
+
+
+def first_word(line: str) -> tuple[str, str]:
+    """A line's first word, as a command is spelled, and the rest of the line."""
+    word, *rest = line.split(maxsplit=1) or [""]
+    return as_typed(word), "".join(rest).strip()
 
 
 def status_of(visit: PlainVisit) -> GameStatus:

@@ -10,7 +10,6 @@ from engine.variants.model import Variant
 from p2p.client.card_news import took_a_card
 from p2p.client.changes import Changes
 from p2p.client.commands import Configure, Shown
-from p2p.errors import UserError
 from p2p.store import variants
 from p2p.text import as_typed
 
@@ -26,8 +25,7 @@ def tell_new_variant(visit: PlainVisit, changes: Changes) -> None:
     me = own_member(lobby)
     is_new = before is None or (before.settings.variant != variant and not took_a_card(before, lobby))
     if is_new or (me and me.facts.reading and variant != visit.printed):
-        for line in [*variant_page(variant), "`variant` shows this again, and `save` keeps it."]:
-            visit.write(line)
+        visit.write(*variant_page(variant), "`variant` shows this again, and `save` keeps it.")
         visit.printed = variant
         visit.session.send(Shown(variant))
 
@@ -36,27 +34,18 @@ def _variant(visit: PlainVisit, name: str) -> None:
     settings = lobby_of(visit, as_opener=bool(name)).settings
     if not name:
         known = [it.name for it in variants.listed() if it.variant.game == settings.game]
-        for line in variant_page(settings.variant):
-            visit.write(line)
+        visit.write(*variant_page(settings.variant))
         if known:
             visit.write(f"This computer has the variant{'s' * (len(known) > 1)} {listed(known)}.")
         return
-    try:
-        chosen = (
-            Variant(settings.game) if as_typed(name) in ("none", "off") else variants.find(name.strip("\"'"))
-        )
-    except UserError as error:
-        raise ValueError(str(error)) from None
+    chosen = Variant(settings.game) if as_typed(name) in ("none", "off") else variants.find(name.strip("\"'"))
     visit.session.send(Configure(settings._replace(game=chosen.game, house_rules=signed_form(chosen))))
 
 
 def _save(visit: PlainVisit, name: str) -> None:
     if not (variant := lobby_of(visit).settings.variant).rewritten:
         raise ValueError("This table has no variant to save. The game itself is saved after every move.")
-    try:
-        visit.write(saved(variants.save(variant, name)[0]))
-    except UserError as error:
-        raise ValueError(str(error)) from None
+    visit.write(saved(variants.save(variant, name)[0]))
 
 
 VARIANT_COMMANDS = by_name(

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from cli.present import alerts
-from cli.present.text import Spans, Text, cells, in_ascii
+from cli.present.text import Spans, Text, as_ascii
 from cli.present.wording import styled
 from engine import notation
 from engine.cards import Card, Cards, plain_spelling
@@ -157,7 +157,7 @@ def shown_names(names: Sequence[str], *, ascii: bool) -> tuple[str, ...]:
         return tuple(map(printable, names))
     shown: list[str] = []
     for number, name in enumerate(names, 1):
-        folded = "".join(map(in_ascii, cells(name)))
+        folded = as_ascii(name)
         shown.append(distinct(folded if folded.strip("? ") else f"Player {number}", shown))
     return tuple(shown)
 

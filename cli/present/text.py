@@ -61,6 +61,10 @@ def in_ascii(cell: str) -> str:
     return letter if letter and letter.isascii() else "?"
 
 
+def as_ascii(line: str) -> str:
+    return "".join(map(in_ascii, cells(line)))
+
+
 def width(text: Text) -> int:
     return len(cells(text)) if isinstance(text, str) else sum(len(cells(span.text)) for span in text)
 

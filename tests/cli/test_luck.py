@@ -178,5 +178,6 @@ def test_past_games_has_it_on_the_screen_and_line_by_line_with_the_users_own_sec
     assert "Past games" in stage.text
 
     said = []
-    dict(PlainPast(SimpleNamespace(write=said.append), None, None).choices())["Luck of the deal"]()
+    console = SimpleNamespace(write=lambda *paragraphs: said.extend(paragraphs))
+    dict(PlainPast(console, None, None).choices())["Luck of the deal"]()
     assert "were expected; p " in (words := "".join(map(unstyled, said))) and "█" not in words
