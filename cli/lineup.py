@@ -18,10 +18,7 @@ Bot = str | UserBot
 
 
 def read_bots(text: str) -> list[Bot]:
-    """Split a list of bots.
-
-    A name may hold commas, so each ends at the first comma that gives a valid bot.
-    """
+    """Split a list of bots. A name may hold commas, so each ends at the first comma that gives a bot."""
     commas = [at for at, char in enumerate(text) if for_parsing(char) == ","]
     if len(commas) > MAX_COMMAS:
         raise UserError(f"--bots has more than {MAX_COMMAS} commas.")

@@ -33,9 +33,8 @@ def loss(series: Series, number: int, dealer: PlainDealer) -> Loss | None:
         f"{full_title(variant)}: game {number + 1} of seed {series.seed}. Every card is shown.",
     ]
     lines += [*map(str, changes(variant)), *(f"Bot {n} is {bot}." for n, bot in enumerate(series.levels, 1))]
-    return Loss(
-        number, "\n".join([*lines, "", *transcript(dealer.game, dealer.events, names(series, number))])
-    )
+    lines += ["", *transcript(dealer.game, dealer.events, names(series, number))]
+    return Loss(number, "\n".join(lines))
 
 
 class LossFolder:
@@ -66,5 +65,5 @@ class LossFolder:
 
     def __str__(self) -> str:
         which = f"The first {MAX_FILES:,} are" if self._lost > MAX_FILES else "Each is a file"
-        where = f" {which} in {self._path}" * bool(self._lost)
+        where = f" {which} in {self._path}" if self._lost else ""
         return f"The first bot lost {count_of(self._lost, 'game')}.{where}"

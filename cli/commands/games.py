@@ -57,7 +57,8 @@ def _say_games(games: Sequence[PastGame], *, everything: bool) -> None:
 
 
 def _say_standings(record: AllStandings, *, everything: bool) -> None:
-    columns, most = shutil.get_terminal_size().columns - 1, None if everything else SHOWN_OF_EACH_LIST
+    columns = shutil.get_terminal_size().columns - 1
+    most = None if everything else SHOWN_OF_EACH_LIST
     for title, totals in sheets(record).items():
         # After a first evening, the all-time sheet would only repeat tonight's.
         if totals.games and not (totals is record.all_time and totals == record.night):
@@ -66,8 +67,7 @@ def _say_standings(record: AllStandings, *, everything: bool) -> None:
 
 def _emit_all(index: Index, record: AllStandings) -> None:
     for game in index.played:
-        own = {"me": game.me, "resumable": game.resumable}
-        emit({"event": "game", **_line(game), **own})
+        emit({"event": "game", **_line(game), "me": game.me, "resumable": game.resumable})
     for standing in standings(index.played, record.all_time.names):
         emit({"event": "standing", **dataclasses.asdict(standing)})
     for game in index.games:
@@ -80,10 +80,10 @@ def _emit_all(index: Index, record: AllStandings) -> None:
 
 def _line(game: PastGame) -> dict[str, object]:
     fields = ("game", "table", "players", "outcome", "winners", "silent", "disputed")
-    sure = {"final": game.result.final, "counted": is_decided(game)}
     return {
         **{name: getattr(game, name) for name in fields},
-        **sure,
+        "final": game.result.final,
+        "counted": is_decided(game),
         "time": int(game.time),
         "log": str(game.log),
     }

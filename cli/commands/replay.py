@@ -57,11 +57,8 @@ def run(args: argparse.Namespace) -> int:
     if args.html is not None:
         return code
 
-    if (
-        not (args.json or args.plain or args.log == STANDARD_INPUT)
-        and sys.stdout.isatty()
-        and sys.stdin.isatty()
-    ):
+    at_a_terminal = sys.stdout.isatty() and sys.stdin.isatty()
+    if at_a_terminal and not (args.json or args.plain or args.log == STANDARD_INPUT):
         from cli.launch import step_through
 
         return step_through(replay, seat, look.Look.from_args(args), args.interface) or code

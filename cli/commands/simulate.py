@@ -73,7 +73,8 @@ def run(args: argparse.Namespace) -> int:
         raise UserError(f"--games must be from 1 to {MAX_GAMES:,}.")
     if args.jobs is not None and not 1 <= args.jobs <= MAX_JOBS:
         raise UserError(f"--jobs must be from 1 to {MAX_JOBS}.")
-    everyone, games = tuple(range(len(bots))), args.games + args.games % 2 * series.paired
+    games = args.games + args.games % 2 if series.paired else args.games  # A paired deal is played twice.
+    everyone = tuple(range(len(bots)))
     lineups: list[Lineup] = [*combinations(everyone, 2)] if series.paired else [everyone]
     counts: dict[Lineup, Counts] = {lineup: Counter() for lineup in lineups}
     total, done, began_s = games * len(lineups), 0, time.monotonic()
@@ -142,7 +143,7 @@ def _close_programs() -> None:
 def _batches(
     series: Series, bots: Sequence[Bot], lineups: Sequence[Lineup], games: int, jobs: int, with_losses: bool
 ) -> Generator[Played, None, None]:
-    size = min(GAMES_PER_BATCH.get(level, 1 + series.paired) for level in series.levels)
+    size = min(GAMES_PER_BATCH.get(level, 2 if series.paired else 1) for level in series.levels)
     starts = range(0, games, size)
     batches = ((lineup, range(start, min(start + size, games))) for start in starts for lineup in lineups)
     supervising = any(isinstance(bot, UserBot) for bot in bots)
@@ -180,17 +181,15 @@ def _cross_table(figures: Mapping[str, Any]) -> Iterator[str]:
     yield f"{_title(figures)}: {games:,} games a pair, each deal from both sides, seed {figures['seed']}"
     yield "Each row's share of the points against each column (95% interval). A shared win is half a point.\n"
     rows = [["", *(f"against {number + 1}" for number in range(len(bots))), "overall"]]
-    for number, (bot, scores, overall) in enumerate(
-        zip(bots, figures["scores"], figures["overall"], strict=True)
-    ):
-        rows.append([f"{number + 1}. {bot}", *(_share(it) if it else "-" for it in scores), f"{overall:.1%}"])
+    results = zip(bots, figures["scores"], figures["overall"], strict=True)
+    for number, (bot, scores, overall) in enumerate(results, 1):
+        rows.append([f"{number}. {bot}", *(_share(it) if it else "-" for it in scores), f"{overall:.1%}"])
     yield columns(rows)
 
 
 def _title(figures: Mapping[str, Any]) -> str:
-    return ", ".join(
-        filter(None, [GAMES[figures["game"]].title, figures["variant"], *figures["house_rules"]])
-    )
+    parts = [GAMES[figures["game"]].title, figures["variant"], *figures["house_rules"]]
+    return ", ".join(filter(None, parts))
 
 
 def _share(rate: Mapping[str, float] | None) -> str:

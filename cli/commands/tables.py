@@ -25,13 +25,13 @@ def run(args: argparse.Namespace) -> int:
         for address, banner in seen.nearby:
             emit({"address": str(address), **{name: getattr(banner, name) for name in JSON_FIELDS}})
     elif seen.nearby:
-        say(columns([("Table", "Game", "Seats", "Address", ""), *map(row, seen.nearby)]))
+        say(columns([("Table", "Game", "Seats", "Address", ""), *map(_row, seen.nearby)]))
     if seen.advice:
         tell(seen.advice)
     return 0
 
 
-def row(found: FoundTable) -> tuple[str, ...]:
+def _row(found: FoundTable) -> tuple[str, ...]:
     table = found.banner
     notes = ", ".join(
         word for word, holds in (("private", table.private), ("playing", table.playing)) if holds

@@ -65,13 +65,15 @@ def run(args: argparse.Namespace) -> int:
     checked: list[_Checked] = []
     with ProgressLine(f"Checking {count_of(len(paths), 'log')}") as progress:
         for path, item in zip(paths, verify_each(paths, digest, progress), strict=True):
-            heading = [*[""] * bool(checked), "(standard input)" if path == STANDARD_INPUT else path]
+            name = "(standard input)" if path == STANDARD_INPUT else path
+            heading = ["", name] if checked else [name]
             progress.clear()
             _write(write, item.lines if args.json else heading + item.lines)
             checked.append(replace(item, path=path, lines=[]))
 
     for one, other in itertools.combinations(checked, 2):
-        _write(write, _compare(one, other))
+        if lines := _compare(one, other):
+            _write(write, lines)
     statuses = [item.verdict.status for item in checked]
     matches = MatchLogs(item.place for item in checked)
     if args.json:

@@ -6,6 +6,7 @@ from cli.present import evening
 from cli.present.alerts import Alert, Trouble, problems
 from cli.present.once import SaidOnce
 from engine.changes import full_title
+from engine.phrases import count_of
 from p2p.client.changes import Changes
 from p2p.client.model import GameStatus, Lobby, Snapshot
 from p2p.wordlist import fingerprint
@@ -48,11 +49,8 @@ class Commentary:
         if lobby and between and lobby.games_played and lobby.settings.first_to and not lobby.champions:
             # Seats with no screen are ready in a moment, and would fill the output between games.
             seated = [member for member in lobby.members if member.connected]
-            if (
-                lobby.wait
-                or len(seated) < 2
-                or any(not (member.ready or member.stand_in) for member in seated)
-            ):
+            all_ready = all(member.ready or member.stand_in for member in seated)
+            if lobby.wait or len(seated) < 2 or not all_ready:
                 yield evening.awaited(lobby)
         if lobby and lobby.other_match:
             yield "The table has gone on to a match that began without this seat. Only a person can join it."
@@ -66,10 +64,11 @@ class Commentary:
                 yield f"{seat.name} was dropped {'by vote' if seat.out == 'silent' else 'for cheating'}."
         for problem in problems(status, [seat.name for seat in status.seats]):
             may_vote = problem.kind is Trouble.LOST and status.may_drop(problem.seats)
-            hint = " With --drop-after, the rest can go on without them."
-            yield problem._replace(
-                what=problem.what + hint * (may_vote and not (self._may_drop or status.result))
-            )
+            if may_vote and not (self._may_drop or status.result):
+                hint = "With --drop-after, the rest can go on without them."
+                yield problem._replace(what=f"{problem.what} {hint}")
+            else:
+                yield problem
 
 
 def _of_lobby(lobby: Lobby) -> Iterator[str]:
@@ -86,6 +85,6 @@ def _of_lobby(lobby: Lobby) -> Iterator[str]:
     if lobby.games_played and lobby.settings.first_to:
         return
     if free > 0 and opener and opener.me:
-        yield f"Waiting for {free} more player{'s' * (free > 1)}."
+        yield f"Waiting for {count_of(free, 'more player')}."
     elif opener and not opener.me:
         yield f"Waiting for {opener.name}'s next game to start."

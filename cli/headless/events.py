@@ -91,7 +91,4 @@ def in_words(line: JsonLine) -> str:
 def _match(lobby: Lobby | None) -> JsonLine:
     if lobby is None or (lobby.settings.first_to is None and lobby.games_played < 2):
         return {}
-    return {
-        "score": dict(lobby.score),
-        "champions": list(lobby.champions),
-    }
+    return {"score": dict(lobby.score), "champions": list(lobby.champions)}

@@ -120,9 +120,8 @@ def problems(status: GameStatus, names: Sequence[str]) -> Iterator[Alert]:
             yield Alert(Trouble.CHEAT, f"{names[number]} {seat.cheat.rstrip('.')}.", (number,))
         if seat.resigned:
             yield Alert(Trouble.RESIGNED, f"{names[number]} resigned.", (number,))
-    for drop in sorted(
-        status.drops, key=lambda drop: (bool(set(gone) & set(drop.awaited)), me in drop.backers)
-    ):
+    # First come the votes that can end, and among them those that the user has yet to answer.
+    for drop in sorted(status.drops, key=lambda it: (bool(set(gone) & set(it.awaited)), me in it.backers)):
         if me not in drop.leavers and not all(status.seats[seat].resigned for seat in drop.leavers):
             backers, leavers = _who(status, names, drop.backers), _who(status, names, drop.leavers)
             grace = f" They have {drop.grace_s} s to move." if drop.grace_s else ""
@@ -171,7 +170,7 @@ def alert(status: GameStatus, names: Sequence[str], drop_key: str, quit_key: str
 def if_saved(status: GameStatus, names: Sequence[str]) -> list[str]:
     """What becomes of the other people at the table if the user leaves with the game saved."""
     others = [names[number] for number, seat in enumerate(status.seats) if not (seat.local or seat.out)]
-    vote = ", or may vote to go on without you" * (status.view.seat in status.droppable)
+    vote = ", or may vote to go on without you" if status.view.seat in status.droppable else ""
     return [f"If you save, {listed(others)} must wait for you{vote}."] if others else []
 
 

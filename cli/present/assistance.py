@@ -14,7 +14,7 @@ def hints_allowed(snapshot: Snapshot) -> bool:
 
 def cautions(lobby: Lobby) -> Iterator[str]:
     if old := [member.name for member in lobby.members if member.facts.release < 3 and not member.bot]:
-        even = " even here" * (not lobby.settings.hints)
+        even = "" if lobby.settings.hints else " even here"
         yield f"{listed(old)} can take hints unseen{even}, with an older release."
 
 

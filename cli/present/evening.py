@@ -54,7 +54,8 @@ def awaited(lobby: Lobby) -> str:
     willing = [it for it in lobby.members if it.connected and not (opener if it.bot else it).sitting_out]
     if len(willing) < least:
         who = f"{gone} to come back, or for a friend to join" if gone else "a friend to join"
-        return f"Waiting for {who}.{' Or add a bot.' * (opener.me and not opener.sitting_out)}"
+        bot = " Or add a bot." if opener.me and not opener.sitting_out else ""
+        return f"Waiting for {who}.{bot}"
     return f"Waiting for {gone} to come back." if gone else "The next game is about to start."
 
 
@@ -91,9 +92,12 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str, new_key: str = "Pres
         if readers := _readers(lobby):
             have = "have" if readers[1:] else "has"
             return f"{start_key} to start once {_names(readers)} {have} read the variant."
-        return f"{start_key} to start{', or wait for more players' * (len(lobby.members) < lobby.seats)}."
+        more = ", or wait for more players" if len(lobby.members) < lobby.seats else ""
+        return f"{start_key} to start{more}."
     waits = any(not (it.connected and it.ready) and not it.sitting_out for it in lobby.members)
-    return awaited(lobby) + f" {start_key} to start without them." * (waits and may_start(lobby))
+    if waits and may_start(lobby):
+        return f"{awaited(lobby)} {start_key} to start without them."
+    return awaited(lobby)
 
 
 def new_match_offer(lobby: Lobby) -> str:
@@ -102,8 +106,8 @@ def new_match_offer(lobby: Lobby) -> str:
     if me is None or lobby.playing or me.facts.wants_new_match:
         return ""
     if opener and opener.facts.release < 3:
-        return "to play on regardless" * bool(lobby.wait or lobby.differences)
-    return "for a new match" * bool(lobby.wait or (me.opener and lobby.differences))
+        return "to play on regardless" if lobby.wait or lobby.differences else ""
+    return "for a new match" if lobby.wait or (me.opener and lobby.differences) else ""
 
 
 def cautions(lobby: Lobby) -> Iterator[str]:
@@ -176,7 +180,8 @@ def time_grew_short(changes: Changes) -> bool:
 
 
 def time_ran_out(changes: Changes) -> bool:
-    return is_short_of_time(changes.after) and changes.after.clock_left_s == 0 != changes.before.clock_left_s
+    reached_zero = changes.after.clock_left_s == 0 and changes.before.clock_left_s != 0
+    return reached_zero and is_short_of_time(changes.after)
 
 
 def _standstill(wait: Wait) -> str:

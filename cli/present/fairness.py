@@ -14,11 +14,9 @@ def seal(status: GameStatus) -> Spans:
     """The title bar's note of how many proofs were checked, or that a cheat was caught."""
     if any(seat.cheat for seat in status.seats):
         return [Span("a cheat was caught", "bad")]
-    return (
-        [Span(f"✓ {count_of(status.proofs_checked, 'proof')} checked", "good")]
-        if status.proofs_checked
-        else []
-    )
+    if not status.proofs_checked:
+        return []
+    return [Span(f"✓ {count_of(status.proofs_checked, 'proof')} checked", "good")]
 
 
 def waiting(status: GameStatus, names: Sequence[str]) -> Spans:

@@ -71,7 +71,8 @@ class GuidedGame(PracticeGame):
         return [self.lesson.closing]
 
     def play(self, move: Move) -> None:
-        self.done += self.bot_view() is None
+        if self.bot_view() is None:
+            self.done += 1
         super().play(move)
 
 

@@ -23,7 +23,7 @@ def moments(totals: Totals) -> Iterator[str]:
     """The greatest of each feat in each kind of game, among the games that count. The earlier wins a tie."""
     for kind in totals.by_game:
         games = [game for game in reversed(totals.games) if game.game == kind and is_decided(game)]
-        where = f" in {title_of(kind)}" * (len(totals.by_game) > 1)
+        where = f" in {title_of(kind)}" if len(totals.by_game) > 1 else ""
         for feat in _SENTENCES:
             if found := [(it, game) for game in games for it in game.highlights if it.feat == feat]:
                 best, game = max(found, key=lambda pair: pair[0].merit)

@@ -12,7 +12,7 @@ ASK_CODE = "Type the words that the table's lobby shows."
 def table_summary(found: FoundTable) -> str:
     table = found.banner
     state = "playing" if table.playing else f"{table.seated} of {table.seats}"
-    return f"{title_of(table.game)}, {state}{', private' * table.private}"
+    return f"{title_of(table.game)}, {state}{', private' if table.private else ''}"
 
 
 def search_status(plan: Plan, snapshot: Snapshot) -> str:
@@ -60,14 +60,13 @@ def invitation(lobby: Lobby) -> list[Text]:
 
 
 def member_notes(member: Member, lobby: Lobby) -> list[str]:
+    is_unready = member.connected and not (member.ready or member.sitting_out or lobby.playing)
     notes = {
         "new key!": member.new_key,
         "you": member.me,
         "has left" if member.has_left else "not here": not member.connected,
         "sits out": member.sitting_out,
-        "not ready": member.connected
-        and not (member.ready or member.sitting_out or lobby.playing)
-        and lobby.games_played,
+        "not ready": is_unready and lobby.games_played,
         "reading the variant": member.connected and member.facts.reading,
         "inventing a card": member.connected and member.facts.writing,
         "a bot plays": member.stand_in,

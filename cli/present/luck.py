@@ -21,6 +21,7 @@ HALF_SCALE = 10
 COLUMNS_PER_DEVIATION = 2.5
 USUAL = 0.95
 VARIANTS = "Under a variant, only jokers and first turns count, since other cards may be strong there."
+PICTURE_KEY = "░ marks what chance gives 19 times in 20, │ the middle of it, and █ this player. "
 _NORMAL = NormalDist()
 
 
@@ -45,7 +46,7 @@ class LuckText:
         lines: list[Text] = [self.verdict()]
         for game, same_game in groupby(self.luck.findings, lambda finding: finding.game):
             lines += self._game(game, list(same_game), picture)
-        key = "░ marks what chance gives 19 times in 20, │ the middle of it, and █ this player. " * picture
+        key = PICTURE_KEY if picture else ""
         return [
             *lines,
             "",
@@ -78,18 +79,17 @@ class LuckText:
                 ),
             ]
         secret = any(it.unknown for it in self.luck.findings if it.measure is JOKERS)
-        but = " Some hands stayed secret, and nothing can be said of those." * secret
+        but = " Some hands stayed secret, and nothing can be said of those." if secret else ""
         return [
             Span("Nothing suspicious. ", "good"),
             Span(f"In {games}, chance explains what was dealt.{but}"),
         ]
 
     def left_out(self) -> list[str]:
-        repeats = [f"Counted once: {count_of(self.deals.repeats, 'log')} of a game that another log has."]
-        return [
-            *repeats * bool(self.deals.repeats),
-            *(f"Left out: {p}: {why}" for p, why in self.deals.left_out),
-        ]
+        lines = [f"Left out: {path}: {why}" for path, why in self.deals.left_out]
+        if repeats := self.deals.repeats:
+            lines.insert(0, f"Counted once: {count_of(repeats, 'log')} of a game that another log has.")
+        return lines
 
     def _game(self, game: str, findings: list[Finding], picture: bool) -> Iterator[Text]:
         yield from ("", [Span(GAMES[game].title, "accent")])
@@ -99,7 +99,7 @@ class LuckText:
             yield [Span(player, "strong"), Span(f", in {count_of(known + secret, 'game')}")]
             yield from (self._row(finding, picture) for finding in own if finding.known)
             if secret:
-                bias = " If they open only when it suits them, the rest are no fair sample." * bool(known)
+                bias = " If they open only when it suits them, the rest are no fair sample." if known else ""
                 yield [Span(f"  - Not opened, so not counted: {count_of(secret, 'hand')}.{bias}", "quiet")]
         notes = [*dict.fromkeys(finding.measure.meaning for finding in findings), self._reach(findings)]
         if any(it.game == game and it.hand and not it.standard for it in self.deals.first_hands):

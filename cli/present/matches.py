@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from cli.present.text import at_most
 from engine.phrases import count_of, listed, who_won
 from p2p.audit.match import GameResult, Score
 from p2p.audit.match_logs import minority_games
@@ -47,14 +48,14 @@ def match_receipt(games: Sequence[GameResult]) -> Iterator[str]:
     people = {player.key for game in games for player in game.players if not player.bot}
     for game in games:
         names = [player.name for player in game.players]
-        outcome = who_won(game.winners).plain(names) + " (provisional)" * (not game.final)
+        outcome = who_won(game.winners).plain(names) + ("" if game.final else " (provisional)")
         line = f"  {f'Game {game.stamp.number}' if game.stamp else 'A game'}, of {listed(names)}: "
         line += "disputed, and not counted." if game.disputed else f"{outcome}."
         # Anyone can play alone against bots as often as they like, under any stamp.
         signers = [player.name for player in game.players if not player.bot]
-        yield line + f" WARNING: it rests on the word of {listed(signers)} alone." * (
-            len(signers) == 1 < len(people)
-        )
+        if len(signers) == 1 and len(people) > 1:
+            line += f" WARNING: it rests on the word of {signers[0]} alone."
+        yield line
     if score.split:
         yield "  Logs cannot show which side is the match. `dealerless games` has the score that you saw."
     elif score.missing:
@@ -68,9 +69,7 @@ def _rows(score: Score) -> str:
 
 
 def _numbered(games: Sequence[int]) -> str:
-    numbers = list(map(str, games))
-    if len(numbers) > MAX_NUMBERS:
-        numbers[MAX_NUMBERS - 1 :] = [f"{len(numbers) - MAX_NUMBERS + 1} more"]
+    numbers = at_most(list(map(str, games)), MAX_NUMBERS)
     return f"{'games' if numbers[1:] else 'game'} {listed(numbers)}"
 
 

@@ -50,7 +50,7 @@ def in_rows(scene: Scene, columns: int, rows: int) -> list[Spans]:
     badge = Span(" Meanwhile ", "alarm" if ranked[0].kind >= Kind.LOSS else "badge")
     for count in range(len(found), 0, -1):
         shown = Words.joined(it.words for it in found if it in ranked[:count])
-        more = f" And {len(found) - count} more: press l." * (count < len(found))
+        more = f" And {len(found) - count} more: press l." if count < len(found) else ""
         lines = wrap([badge, Span(" "), *scene.words(shown, "strong"), Span(more, "quiet")], columns)
         if len(lines) <= rows:
             return lines

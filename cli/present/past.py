@@ -23,10 +23,7 @@ def title(game: PastGame) -> str:
 
 
 def outcome(game: PastGame) -> Span:
-    """A game's outcome for a list.
-
-    Any doubt comes first, so that long names cannot push it off the screen.
-    """
+    """A game's outcome for a list. Any doubt comes first, so that long names cannot hide it."""
     if game.disputed:
         return Span("Disputed", "bad")
     if game.outcome == "finished":
@@ -34,7 +31,7 @@ def outcome(game: PastGame) -> Span:
         won = who_won(range(len(game.winners)), you=me, past=True).plain(game.winners)
         if game.weight != "counted":
             return Span(f"Not counted: {won}", "quiet")
-        return Span("Provisional: " * game.provisional + won, "" if me is None else "good")
+        return Span(f"Provisional: {won}" if game.provisional else won, "" if me is None else "good")
     if game.outcome != "unfinished":
         return Span("You resigned" if game.outcome == "resigned" else "You were dropped")
     if game.presence != "played":
@@ -45,15 +42,15 @@ def outcome(game: PastGame) -> Span:
 def outcome_in_full(game: PastGame) -> str:
     told = game.outcome == "unfinished" and game.presence == "played"
     silent = f" {listed(game.silent)} went silent." if game.silent and not told else ""
-    advice = " See `dealerless verify`." if game.disputed else " It can be resumed." * game.resumable
+    resume = " It can be resumed." if game.resumable else ""
+    advice = " See `dealerless verify`." if game.disputed else resume
     return f"{outcome(game).text}.{silent}{_WHY_NOT.get(game.weight, '')}{advice}"
 
 
 def summary(game: PastGame) -> str:
     """A game's full description, which its row in the list may have cut, and its place in its match."""
-    place = (
-        f" Game {game.stamp[2]} of a match, first to {game.stamp[3]}." if game.stamp and game.stamp[3] else ""
-    )
+    stamp = game.stamp
+    place = f" Game {stamp.number} of a match, first to {stamp.first_to}." if stamp and stamp.first_to else ""
     table = "" if game.is_practice or not game.table else f", at {game.table}"
     return f"{title(game)}{table}. {outcome_in_full(game)}{place}"
 
@@ -75,7 +72,7 @@ def checked(game: PastGame, progress: Progress) -> list[str]:
 
 
 def day(game: PastGame) -> str:
-    """With the year, unless it is this one."""
+    """The day on which a game was played, with the year unless it is this one."""
     then = time.localtime(game.time)
     return f"{then.tm_mday} " + time.strftime("%b" if _is_this_year(then) else "%b %Y", then)
 

@@ -49,7 +49,7 @@ def method(comparison: Comparison) -> str:
     plan, games = comparison.plan, comparison.games
     played = f"{games:,} game{'s' * (games != 1)}"
     beside = "" if is_standard(plan) else ", and the same deals with the standard rules"
-    few = " So few games can show only large effects." * (games < FEW_GAMES)
+    few = " So few games can show only large effects." if games < FEW_GAMES else ""
     return (
         f"{plan.players} {plan.level} bots played {played}{beside} (seed {plan.seed}). "
         f"People may play it differently.{few}"
@@ -95,12 +95,12 @@ def in_lines(comparison: Comparison) -> Iterator[str]:
         for rows in zip(*cards.values(), strict=True)
     ]
     table = [("", *(it.label for it in figures)), *zip(names, *pairs, strict=True)]
-    yield "\nIn percent" + (
-        ":" if is_standard(plan) else ", with the variant and then with the standard rules:"
-    )
+    order = "" if is_standard(plan) else ", with the variant and then with the standard rules"
+    yield f"\nIn percent{order}:"
     yield columns(table) + "\n"
     notes = [f"{it.label}: {MEANINGS[it.name]}." for it in figures]
-    notes += ["* marks a clear difference from the standard rules."] * bool(found.differing)
+    if found.differing:
+        notes.append("* marks a clear difference from the standard rules.")
     yield from (textwrap.fill(note, WIDTH) for note in [*notes, CHANCE])
 
 
@@ -115,7 +115,8 @@ def _short(it: Estimate, figure: Figure) -> str:
         return "-"
     if figure.name == PLAYS.name:
         return f"{100 * it.value:.1f}\u00b1{ceil(10 * reach) / 10}"
-    return f"{100 * it.value:{'+' * (it.unit == 'points')}z.0f}\u00b1{ceil(reach)}"
+    sign = "+" if it.unit == "points" else ""
+    return f"{100 * it.value:{sign}z.0f}\u00b1{ceil(reach)}"
 
 
 def in_brief(comparison: Comparison) -> list[str]:
@@ -124,7 +125,7 @@ def in_brief(comparison: Comparison) -> list[str]:
     lines = [it.text for it in found.own] or ["No clear fault was found."]
     for figure, new, old, _ in comparison.rows():
         if new and old and (figure.card or figure == TURNS_EACH):
-            points = " points of winning chance" * (figure.unit == "points")
+            points = " points of winning chance" if figure.unit == "points" else ""
             lines.append(f"{figure.label}: {in_full(new)}{points}; before, {shown(old.value, old.unit)}.")
     games = count_of(comparison.games, "game")
     return [*lines, f"{plan.players} bots played {games}. A short test shows only large effects."]

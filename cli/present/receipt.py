@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from cli.present.wording import in_plain_text
 from engine.changes import changes, full_title
+from engine.phrases import count_of
 from p2p.audit import facts
 from p2p.audit.caveats import caveats, who
 from p2p.audit.report import Report
@@ -128,8 +129,9 @@ def _players(machine: Machine) -> Iterator[str]:
     for seat, (name, player) in enumerate(zip(machine.terms.names, machine.terms.players, strict=True)):
         signed = machine.tip.number > 0 or seat in machine.filed
         holder = machine.terms.names[facts.run_by(machine.terms, seat)]
-        remark = f" (a bot, on {holder}'s machine)" * player.bot + " (NEVER SIGNED the terms)" * (not signed)
-        yield f"{name}{remark}: {fingerprint(player.key)}"
+        bot = f" (a bot, on {holder}'s machine)" if player.bot else ""
+        unsigned = "" if signed else " (NEVER SIGNED the terms)"
+        yield f"{name}{bot}{unsigned}: {fingerprint(player.key)}"
 
 
 def _result(report: Report, machine: Machine) -> Iterator[str]:
@@ -157,7 +159,7 @@ def _commitments(machine: Machine) -> Iterator[str]:
 def _shuffles(machine: Machine) -> Iterator[str]:
     for done in facts.rounds(machine):
         names = ", then ".join(machine.terms.names[seat] for seat in done.seats)
-        yield f"Step {done.step}: {done.cards} card{'s' * (done.cards != 1)}, by {names}."
+        yield f"Step {done.step}: {count_of(done.cards)}, by {names}."
 
 
 def _dropped(machine: Machine, drop: facts.Dropped) -> str:

@@ -23,7 +23,8 @@ class Retry(PracticeGame):
         self._tried = choice.played
 
     def play(self, move: Move) -> None:
-        self._tried = self._tried if self.moves_made else move
+        if not self.moves_made:
+            self._tried = move
         super().play(move)
 
     def closing(self) -> list[Text]:

@@ -93,7 +93,8 @@ class ReviewText:
         account = self.review.accounts[seat]
         start, end = round(100 * account.start), in_points(account.result)
         parts = {"cards": round(100 * account.cards), "mistakes": round(100 * account.mistakes)}
-        parts |= {"leaving": round(100 * account.leaving)} if account.leaving else {}
+        if account.leaving:
+            parts["leaving"] = round(100 * account.leaving)
         parts["unexplained"] = end - start - sum(parts.values())
         outcome = {0: "lost", 100: "won"}.get(end, "shared the win")
         result = outcome if self.review.finished else f"stands at {end}%"

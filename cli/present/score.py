@@ -18,7 +18,7 @@ def result_headline(status: GameStatus, names: Sequence[str]) -> str:
 
 
 def match_state(lobby: Lobby) -> str:
-    doubt = f" ({lobby.provisional} provisional)" * bool(lobby.provisional)
+    doubt = f" ({lobby.provisional} provisional)" if lobby.provisional else ""
     if lobby.champions:
         return _match_won(lobby.champions) + doubt
     goal = f", first to {lobby.settings.first_to}" if lobby.settings.first_to else ""
@@ -38,7 +38,8 @@ def short_score(lobby: Lobby, columns: int) -> str:
     rows = ranked(lobby)
     named = [(name, wins) for name, wins in rows if wins or len(rows) <= FEW_PLAYERS]
     parts = [f"{cut(name, columns)} ({wins})" for name, wins in named]
-    parts += ["others (0)" if named else "no wins yet"] * (len(named) < len(rows))
+    if len(named) < len(rows):
+        parts.append("others (0)" if named else "no wins yet")
     return ", ".join(part.replace(" ", "\N{NO-BREAK SPACE}") for part in parts)
 
 
@@ -57,12 +58,12 @@ def score_in_brief(lobby: Lobby) -> list[Text]:
     if not lobby.match_games or lobby.champions:
         return [f"First to {goal}, game 1"] if goal else []
     score = short_score(lobby, 16 if sum(wins > 0 for _, wins in lobby.score) <= 2 else 7)
-    doubt = f"; {lobby.provisional} provisional" * bool(lobby.provisional)
+    doubt = f"; {lobby.provisional} provisional" if lobby.provisional else ""
     lines: list[Text] = [[Span(f"First to {goal}: " if goal else "Score: ", "quiet"), Span(score + doubt)]]
     most = max((wins for _, wins in lobby.score), default=0)
     if is_match_point(lobby):
         first, *others = (name for name, wins in lobby.score if wins == most)
-        lines.append([Span("Match point" + f": {cut(first, 8)}" * (not others), "accent")])
+        lines.append([Span("Match point" if others else f"Match point: {cut(first, 8)}", "accent")])
     return lines
 
 
@@ -75,7 +76,7 @@ def match_headline(lobby: Lobby) -> str:
 
 def _match_won(champions: Sequence[str], you: int | None = None) -> str:
     won = who_won(range(len(champions)), you=you).plain(champions)
-    return f"{won} {'of ' * bool(champions[1:])}the match"
+    return f"{won} of the match" if len(champions) > 1 else f"{won} the match"
 
 
 def saved_match(lobby: Lobby | None) -> list[str]:
@@ -97,8 +98,8 @@ def _parting_words(snapshot: Snapshot, *, resigned: bool) -> list[str]:
         return saved_match(snapshot.lobby)
     me = status.view.seat
     if status.result:
-        first = result_headline(status, [seat.name for seat in status.seats]).rstrip("!") + "."
-        first = f"{first} {standing(status, [seat.name for seat in status.seats])}".rstrip()
+        names = [seat.name for seat in status.seats]
+        first = f"{result_headline(status, names).rstrip('!')}. {standing(status, names)}".rstrip()
     elif resigned:
         first = "You resigned."
     elif me is None or status.seats[me].out:

@@ -32,10 +32,8 @@ def sheets(record: AllStandings) -> dict[str, Totals]:
 
 def sheet(totals: Totals, columns: int, most: int | None = None) -> list[Text]:
     """The tables fit in `columns`; the sentences are left to wrap. `most` shortens the longer lists."""
-    lines = [
-        *_players(totals, columns) * bool(totals.rows),
-        *([Span(note, "quiet")] for note in _notes(totals)),
-    ]
+    lines = _players(totals, columns) if totals.rows else []
+    lines += [[Span(note, "quiet")] for note in _notes(totals)]
     played = [
         " ".join([f"  {day(last):6} ", match_sentence(score), *match_doubts(score)])
         for score, last in totals.matches
@@ -82,12 +80,12 @@ def _players(totals: Totals, columns: int) -> list[Text]:
         for kind, rows in totals.by_game.items()
         if len(totals.by_game) > 1
     }
-    table = [["Player", "Won", "Rate", *kinds, *["Matches"] * bool(totals.matches)]]
+    table = [["Player", "Won", "Rate", *kinds, *(["Matches"] if totals.matches else [])]]
     for row in totals.rows:
         rate = f"{row.wins / row.played:.0%}" if row.played else "-"
         parts = (rows.get(row.name) for rows in kinds.values())
         each = [f"{part.wins} of {part.played}" if part else "-" for part in parts]
-        won = [str(totals.matches_won(row.name) or "-")] * bool(totals.matches)
+        won = [str(totals.matches_won(row.name) or "-")] if totals.matches else []
         table.append([_name(totals, row), _won(totals, row), rate, *each, *won])
     heading, *rows = _lined_up(table, columns)
     return [[Span(heading, "strong")], *rows]

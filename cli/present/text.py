@@ -76,6 +76,11 @@ def cut(text: str, columns: int) -> str:
     return _split(text, columns - 1)[0] + "…" if columns > 0 else ""
 
 
+def at_most(items: list[str], most: int) -> list[str]:
+    """The items of a list in a sentence. If they are too many, the last is a count of the rest."""
+    return items if len(items) <= most else [*items[: most - 1], f"{len(items) - most + 1} more"]
+
+
 def padded(text: str, columns: int) -> str:
     short = cut(text, columns)
     return short + " " * (columns - width(short))

@@ -1,6 +1,6 @@
 """Sentences about choosing and saving a variant."""
 
-from cli.present.text import Span, Text, hanging
+from cli.present.text import Span, Text, at_most, hanging
 from engine.changes import changes, full_title
 from engine.games import GAMES, too_small
 from engine.phrases import listed
@@ -26,10 +26,7 @@ def gist(variant: Variant) -> str:
     """A short description of a variant, for a list to choose from."""
     best = f"Best for {variant.best_for_in_words} players. " if variant.best_for else ""
     names = [change.name for change in changes(variant)]
-    shown = (
-        names if len(names) <= MAX_NAMED else [*names[: MAX_NAMED - 1], f"{len(names) - MAX_NAMED + 1} more"]
-    )
-    return f"{best}What differs: {listed(shown) or 'nothing'}."
+    return f"{best}What differs: {listed(at_most(names, MAX_NAMED)) or 'nothing'}."
 
 
 def suggested(now: Variant, players: int) -> Named | None:
@@ -43,7 +40,7 @@ def players_in_words(variant: Variant) -> str:
     game = GAMES[variant.game]
     fitting = [it for it in range(game.min_players, game.max_players + 1) if not too_small(variant, it)]
     best = f", best for {variant.best_for_in_words}" if variant.best_for else ""
-    return f"{fitting[0]}{f' to {fitting[-1]}' * (len(fitting) > 1)}{best}"
+    return f"{fitting[0]} to {fitting[-1]}{best}" if len(fitting) > 1 else f"{fitting[0]}{best}"
 
 
 def saved(name: str) -> str:
