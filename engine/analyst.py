@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from engine.belief import Belief, Worlds, pile_sizes
 from engine.cards import Card, Cards
 from engine.endgame import Endgame, Prospect
-from engine.evaluation import Evaluator, Odds, Outlook, share
+from engine.evaluation import Evaluator, Odds, Outlook, Search, share
 from engine.game import AnyGame, Choose, Event, Move, Seat
 from engine.lookahead import Playout, Policy, best_move, finish, play_on, redealt
 from engine.masks import EVERY_CARD, mask
@@ -21,8 +21,6 @@ MAX_MOVES = 150
 """Of more moves than this, only those that the game thinks worth a look are rated."""
 CLOSER_LOOKS = 4
 """So many of the best moves are followed to the end of the mover's turn."""
-EFFORT = 500
-"""About how many moves are simulated to settle a close choice."""
 HEAD_START = 15
 """The network's opinion of a move counts for as much as this many playouts."""
 NOISE = 0.05
@@ -95,13 +93,15 @@ class NetworkAnalyst:
 
     def choose(self, view: View, rng: Random) -> Move:
         """The best move. Those that the network cannot tell apart are played on for a round in many deals."""
-        close, players = self._contenders(view), len(view.seating.playing)
+        players = len(view.seating.playing)
+        search = self.evaluator.search(players)
+        close = self._contenders(view, search)
         best = self._opinions(view)[next(iter(close))]
-        if len(close) == 1 or best.prospect.mean is not None or players < self.evaluator.plays_on_from:
+        if len(close) == 1 or best.prospect.mean is not None:
             return next(iter(close))
         playout = Playout(self._policy, players, self._estimator(view))
         candidates = [(move, HEAD_START * chance) for move, chance in close.items()]
-        return best_move(view, self._worlds_of(view), playout, candidates, EFFORT, rng)
+        return best_move(view, self._worlds_of(view), playout, candidates, search.effort, rng)
 
     def hint(self, view: View, rng: Random) -> tuple[Move, Words]:
         """The best move, with its reason and its chance."""
@@ -225,17 +225,17 @@ class NetworkAnalyst:
                 wins[move] += share(finish(dealer, self._policy), view.seat)
         return [won / (LAST_ROUND_DEALS + LAST_ROUND_GUESS) for won in wins.values()]
 
-    def _contenders(self, view: View) -> dict[Move, float]:
+    def _contenders(self, view: View, search: Search) -> dict[Move, float]:
         """The moves that may be the best, with their chances."""
         chances = self.rate(view)
         top = max(chances.values())
         close = [
             (move, chance)
             for move, chance in chances.items()
-            if top - chance < _noise((top + chance) / 2)
+            if top - chance < search.doubt * _noise((top + chance) / 2)
             and self.evaluator.in_effect(view.state, move) == move
         ]
-        return dict(close[:CLOSER_LOOKS])
+        return dict(close[: search.moves])
 
     def _can_win(self, view: View, rng: Random) -> bool:
         moves = list(self.rate(view))[: 2 * CLOSER_LOOKS]

@@ -78,6 +78,16 @@ class Correction(NamedTuple):
 BETWEEN_TWO = Correction(1, 1.22)
 
 
+class Search(NamedTuple):
+    """How `expert` settles a choice between moves that the network rates much alike: by playing them on."""
+
+    moves: int = 4
+    doubt: float = 1
+    """How far behind the best a move may be, as a multiple of the network's usual error."""
+    effort: int = 500
+    """About how many moves are simulated."""
+
+
 @dataclass(frozen=True)
 class Evaluator:
     """What a game supplies so that its positions can be rated."""
@@ -100,8 +110,7 @@ class Evaluator:
     """Fitted to `python -m benchmarks.judging calibration`, on other games than those that check it."""
     calibrated: Collection[int]
     """The sizes of table at which docs/measurements.md shows that its chances come true."""
-    plays_on_from: int = 2
-    """At tables of this size or more, `expert` settles a close choice by playing on."""
+    search: Callable[[int], Search] = lambda players: Search()
     in_effect: Callable[[Any, Move], Move] = lambda state, move: move
     """Maps a move that can have no effect in this position to a pass. Other moves are unchanged."""
     last_round: Callable[[Any, Move | None], bool] = lambda state, move: False

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 
 from engine.cards import BLACK_JOKER, JOKER, Cards
-from engine.evaluation import ODDS_STEPS, Correction, Evaluator, Odds, grouped
+from engine.evaluation import ODDS_STEPS, Correction, Evaluator, Odds, Search, grouped
 from engine.game import Move, Seat
 from engine.hands import STRAIGHTS
 from engine.masks import EVERY_CARD, JOKERS, RANK_MASKS, SUIT_MASKS, mask
@@ -251,6 +251,11 @@ def _turn_ups(state: State, pool: Cards, count: int) -> dict[Cards, int]:
     return {pool[:count]: 1}
 
 
+def _search(players: int) -> Search:
+    """Between two, the network is enough. A larger game is so short that playing on often knows better."""
+    return Search(moves=1) if players <= 2 else Search(moves=16, doubt=6, effort=2400)
+
+
 EVALUATOR = Evaluator(
     INPUTS,
     features,
@@ -262,5 +267,5 @@ EVALUATOR = Evaluator(
     "engine.pokeruno",
     Correction(1.08, 1.27),
     calibrated=(2, 3, 4),
-    plays_on_from=3,
+    search=_search,
 )
