@@ -112,9 +112,10 @@ def _parse(argv: list[str]) -> argparse.Namespace:
     }
     module = importlib.import_module(f"cli.commands.{chosen}")
     module.add_arguments(parsers.get(chosen, parser))
+    if chosen == "home" and (early := parser.parse_known_args(argv)[0]).command and not early.version:
+        argv.remove(early.command)  # Options came before it, as in `dealerless --plain join`.
+        return _parse([early.command, *argv])
     args = parser.parse_args(argv)
-    if chosen == "home" and args.command and not args.version:
-        parser.error(f"options go after the command: dealerless {args.command} [OPTION ...]")
     args.run = _show_version if args.version else module.run
     return args
 

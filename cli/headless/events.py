@@ -84,7 +84,7 @@ def in_words(line: JsonLine) -> str:
     if "score" in line:
         text.append("Score: " + ", ".join(f"{wins} for {name}" for name, wins in line["score"].items()) + ".")
     if line.get("champions"):
-        text.append(f"The match goes to {' and '.join(line['champions'])}.")
+        text.append(f"The match goes to {listed(line['champions'])}.")
     return "\n".join([" ".join(text), f"Head: {line['head']}", f"Log:  {line['log']}"])
 
 

@@ -34,6 +34,8 @@ class Console:
         """A person is typing, as opposed to a pipe that holds all its lines already."""
         self.signalled: int | None = None
         self.news: queue.SimpleQueue[News] = queue.SimpleQueue()
+        self.put_back: Snapshot | None = None
+        """It is the next news, since any snapshot in the queue is newer."""
         self._wanted = threading.Semaphore(0)
         self._asked = False
         threading.Thread(target=self._read, daemon=True).start()
@@ -52,6 +54,9 @@ class Console:
 
     def next(self, *, reading: bool = True) -> News:
         """Wait for news. Lines are read one at a time, and only when wanted, so an endless pipe is fine."""
+        if snapshot := self.put_back:
+            self.put_back = None
+            return snapshot
         if reading and not self._asked:
             self._asked = True
             self._wanted.release()

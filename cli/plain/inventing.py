@@ -70,6 +70,7 @@ class LineEditor:
 
     def close(self) -> None:
         self.visit.editor = None
+        self.visit.drafts[self.game] = self.draft  # It was dropped if an earlier form has just gone in.
         self.visit.session.send(Declare("writing", False))
 
     def takes(self, line: str, *, is_a_command: bool) -> bool:

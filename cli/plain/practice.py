@@ -33,8 +33,7 @@ def _play(narrator: Narrator, game: PracticeGame, commands: Mapping[str, TypedCo
     narrator.write(f"{game.title.capitalize()}: nothing is signed or kept. Type `quit` to go back.")
     visit = _PracticeVisit(narrator, game)
     InputLoop(visit, commands).run()
-    if visit.outside:
-        narrator.console.news.put(visit.outside)
+    narrator.console.put_back = visit.outside
     if game.is_over:
         narrator.write(*game.closing())
 

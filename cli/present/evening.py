@@ -1,6 +1,7 @@
 """Sentences about an evening at a table: what the next game waits for, stepping away, and the clock."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from cli.present import assistance
 from cli.present.alerts import duration
@@ -72,7 +73,8 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str, new_key: str = "Pres
         )
         return f"{opener.name} {what}. {ready_key} to join it, and give up this score."
     if lobby.wait and not me.facts.wants_new_match:
-        return f"{awaited(lobby)} {new_key} {new_match_offer(lobby)}."
+        offer = new_match_offer(lobby)
+        return f"{awaited(lobby)} {new_key} {offer.purpose}." if offer else awaited(lobby)
     if me.sitting_out:
         return f"You sit out the next game. {ready_key} to be dealt in after all."
     if me.facts.reading:
@@ -100,14 +102,33 @@ def next_step(lobby: Lobby, ready_key: str, start_key: str, new_key: str = "Pres
     return awaited(lobby)
 
 
-def new_match_offer(lobby: Lobby) -> str:
+class MatchOffer(NamedTuple):
+    label: str
+    purpose: str
+    """It follows "Press n"."""
+    consequence: str
+
+
+_NEW_MATCH = MatchOffer(
+    "new match",
+    "for a new match",
+    "Those who are here start from nothing. The present match is left unfinished, and its games are kept.",
+)
+_PLAY_ON = MatchOffer(
+    "play on regardless",
+    "to play on regardless",
+    "An older release runs the table. If the absent play on too, the match can get two champions.",
+)
+
+
+def new_match_offer(lobby: Lobby) -> MatchOffer | None:
     """What the command NewMatch would do, if it is worth offering now."""
     me, opener = own_member(lobby), lobby.opener
     if me is None or lobby.playing or me.facts.wants_new_match:
-        return ""
+        return None
     if opener and opener.facts.release < 3:
-        return "to play on regardless" if lobby.wait or lobby.differences else ""
-    return "for a new match" if lobby.wait or (me.opener and lobby.differences) else ""
+        return _PLAY_ON if lobby.wait or lobby.differences else None
+    return _NEW_MATCH if lobby.wait or (me.opener and lobby.differences) else None
 
 
 def cautions(lobby: Lobby) -> Iterator[str]:

@@ -86,7 +86,8 @@ def invitation_to_invent(lobby: Lobby, how: str) -> str:
     if not may_propose(lobby):
         return ""
     if proposal := to_look_at(lobby):
-        return f"{how} to see {'your' if proposal.mine else f'{proposal.author}{chr(39)}s'} proposal."
+        whose = "your" if proposal.mine else f"{proposal.author}'s"
+        return f"{how} to see {whose} proposal."
     return f"{how} to invent {a_thing(lobby.settings.variant)}."
 
 

@@ -14,10 +14,6 @@ from p2p.client.commands import NewMatch, Pause, SitOut, StandIn
 BOT_RUNS_HERE = (
     "The bot runs on this computer, which must stay on. Everyone is told, and z takes your seat back."
 )
-GIVES_UP = (
-    "Those who are here start from nothing. The present match is left unfinished, and its games are kept."
-)
-MAY_SPLIT = "An older release runs the table. If the absent play on too, the match can get two champions."
 
 
 class StandingQuestion(Question):
@@ -40,10 +36,9 @@ def new_match_keys(page: Page) -> list[Key]:
     lobby = page.visit.snapshot.lobby
     if not (lobby and (offer := new_match_offer(lobby))):
         return []
-    label = offer.removeprefix("for a ").removeprefix("to ")
-    why = GIVES_UP if label == "new match" else MAY_SPLIT
     items = [Item("y", "Yes", partial(page.visit.send, NewMatch())), Item("n", "No, wait", lambda: None)]
-    return [key("n", label, partial(page.open, partial(Question, f"{label.capitalize()}?", [why], items)))]
+    question = partial(Question, f"{offer.label.capitalize()}?", [offer.consequence], items)
+    return [key("n", offer.label, partial(page.open, question))]
 
 
 def bot_item(visit: Visit) -> list[Item]:

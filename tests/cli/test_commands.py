@@ -49,7 +49,7 @@ def test_games_are_named_as_people_name_them(typed, game):
         ("play dvorak --bots 0", "from 1 to 7"),
         ("host dvorak --port 70000", "from 0 to 65535"),
         ("host dvorak --private --code x", "not allowed with"),
-        ("--plain join", "options go after the command"),
+        ("--plain --ascii play dvorak --bots 0", "from 1 to 7"),
     ],
 )
 def test_a_mistyped_option_is_explained(typed, why, capsys):
