@@ -1,12 +1,17 @@
 """Make the pictures in docs/ from real games: `python scripts/screenshot.py [FOLDER]`.
 
-Needs the `dev` extra, a pseudo-terminal, and the font DejaVu Sans Mono.
+Needs the `dev` extra, a pseudo-terminal, and the font DejaVu Sans Mono. The live page also needs Chromium and
+Linux's network namespaces.
 """
 
+import base64
+import contextlib
+import io
 import re
 import sys
 import tempfile
 from pathlib import Path
+from random import Random
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -17,6 +22,7 @@ MARGIN = 14
 DARK = ("#dadada", "#171717")
 LIGHT = ("#1c1c1c", "#ffffff")
 MAX_KEYS = 300
+GUESTS = ("Alexandra", "Bob", "Cy", "Dee", "Bartholomew", "Finn", "Gus", "Hal")
 
 
 def picture(screen, theme=DARK):
@@ -98,8 +104,32 @@ def photograph(out, size, ready, *arguments):
     sys.exit("These games offered no good picture. Try again.")
 
 
+def photograph_page(out):
+    """Bots play a game of eight up to a late theft, which a browser on a private LAN is then shown."""
+    from engine import bots
+    from tests.support import broadcast
+    from tests.support.browser import chromium
+    from tests.support.lan import Lan
+    from tests.support.stage import deal
+
+    dealer, rng = deal("dvorak", len(GUESTS), seed=4), Random(1)
+    while dealer.state.turn < 30 or not any(event.kind == "moved" for event in dealer.events[-3:]):
+        dealer.play(bots.choose("normal", dealer.view(dealer.need.seat), rng))
+    score = tuple(zip(GUESTS, (2, 1, 0, 1, 0, 0, 1, 0), strict=True))
+    with contextlib.ExitStack() as stack:
+        lan, profile = Lan(stack), stack.enter_context(tempfile.TemporaryDirectory())
+        laptop = stack.enter_context(broadcast.laptop(lan.host(1)))
+        browser = stack.enter_context(chromium(lan.host(2), profile))
+        laptop.show(broadcast.snapshot(dealer, 0, GUESTS, score=score, games_played=5, match_games=5))
+        browser.open(laptop.link, (1280, 720), scheme="dark")
+        browser.shows("#played", ".")
+        shot = base64.b64decode(browser.call("Page.captureScreenshot")["data"])
+    Image.open(io.BytesIO(shot)).convert("RGB").quantize(256).save(out, optimize=True)
+
+
 if __name__ == "__main__":
     sys.path.insert(0, str(ROOT))
     folder = Path(sys.argv[1]) if sys.argv[1:] else ROOT / "docs"
     photograph(folder / "table.png", (126, 38), pokeruno, "pokeruno")
     photograph(folder / "dvorak.png", (80, 24), dvorak, "dvorak", "--bots", "2")
+    photograph_page(folder / "page.png")
