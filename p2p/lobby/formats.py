@@ -59,10 +59,8 @@ class Note(NamedTuple):
         author, kind, serial, body, signature = wire.array(value, "a note", 5)
         if len(wire.blob(body, "a note's body")) > MAX_BODY_BYTES:
             raise ProtocolError("a note is too long")
-        kind, serial = (
-            wire.string(kind, "a note's kind"),
-            wire.integer(serial, "a serial", high=MAX_NOTE_SERIAL),
-        )
+        kind = wire.string(kind, "a note's kind")
+        serial = wire.integer(serial, "a serial", high=MAX_NOTE_SERIAL)
         return cls(wire.blob(author, "an author", KEY_BYTES), kind, serial, body, signature)
 
     def check(self, table: bytes) -> None:
@@ -126,9 +124,8 @@ def write_roster(roster: Roster) -> tuple[object, ...]:
     rules: tuple[object, ...] = house_rules
     needed = release_needed(roster.settings)
     # Leave out a finished game's terms if they would turn away a release that could play the next game.
-    latest = (
-        terms.encode() if terms and not (roster.scored and terms.rules_version > min(needed, 2)) else None
-    )
+    is_left_out = terms and roster.scored and terms.rules_version > min(needed, 2)
+    latest = terms.encode() if terms and not is_left_out else None
     if needed > 2:  # A variant is sent once, and packed, so that an older release reads as far as this rule.
         unsaid = None if latest and terms and terms.house_rules == rules else rules
         rules, latest = (PACKED_RULES, zlib.compress(wire.pack((unsaid, latest)))), None
@@ -138,14 +135,8 @@ def write_roster(roster: Roster) -> tuple[object, ...]:
         first_to = min(most + 1, MAX_FIRST_TO)
     members = tuple(member[:6] for member in roster.members)
     lobby = roster.salt, roster.table, game, rules, roster.seats, members, roster.first, first_to
-    return (
-        *lobby,
-        roster.games_played,
-        latest,
-        roster.scored,
-        roster.called_off,
-        roster.refusals[-MAX_LISTED:],
-    )
+    games = roster.games_played, latest, roster.scored, roster.called_off
+    return *lobby, *games, roster.refusals[-MAX_LISTED:]
 
 
 def read_roster(value: object) -> Roster:
@@ -219,9 +210,8 @@ def _read_here(value: object) -> dict[str, Any]:
 
 def _read_attendance(value: object) -> dict[str, Any]:
     fields = wire.array(value, "an attendance")
-    origin, held, runs_table, first_to, clock_s, away, out, pauses = wire.array(
-        fields[:8], "an attendance", 8
-    )
+    release_2_part = wire.array(fields[:8], "an attendance", 8)
+    origin, held, runs_table, first_to, clock_s, away, out, pauses = release_2_part
     older = None, (("release", 2), ("stand_in", away), ("unattended", away), ("sitting_out", out)), (), ()
     outcomes, facts, settings, excuses = wire.array(fields[8:12] or older, "an attendance's additions", 4)
     count, rest = divmod(len(wire.blob(held, "the games held")), _HELD.size)
@@ -234,14 +224,13 @@ def _read_attendance(value: object) -> dict[str, Any]:
             game._replace(number=number, winners=tuple(n for n in range(won.bit_length()) if won >> n & 1))
             for game, (number, won) in zip(games, numbered, strict=True)
         ]
+    is_opener = wire.flag(runs_table, "runs_table")
     return {
         "origin": wire.blob(origin, "a table id", wire.TABLE_ID_BYTES),
         "held": tuple(games),
         "excuses": tuple(map(_excuse, _some(excuses, MAX_EXCUSES))),
         "facts": Facts(**_named(facts, Facts()._asdict())),
-        "settings": _read_settings(first_to, clock_s, settings)
-        if wire.flag(runs_table, "runs_table")
-        else (),
+        "settings": _read_settings(first_to, clock_s, settings) if is_opener else (),
         "pauses": wire.integer(pauses, "the pauses"),
     }
 

@@ -82,17 +82,15 @@ class LobbyHost:
 
     def open_with(self, players: int | None, bots: int, level: str) -> None:
         """Seat the first bots, and refuse a table at which no game could be played as asked."""
-        self._limit, self._first = (
-            players,
-            self.roster.members[0].name if folded(self._first) == "me" else self._first,
-        )
+        self._limit = players
+        if folded(self._first) == "me":
+            self._first = self.roster.members[0].name
         self.configure(self.roster.settings, {})
         rules, seats = GAMES[self.roster.settings.game], self.roster.seats
         if players is not None and not rules.min_players <= players <= rules.max_players:
             raise UserError(f"{rules.title} takes {rules.min_players} to {rules.max_players} players.")
-        if reason := too_small(
-            self.roster.settings.variant, max(players or 0, min(bots + 1, rules.max_players))
-        ):
+        at_least = max(players or 0, min(bots + 1, rules.max_players))
+        if reason := too_small(self.roster.settings.variant, at_least):
             raise UserError(reason)
         if not 0 <= bots < seats:
             raise UserError(f"A table of {seats} has room for at most {count_of(seats - 1, 'bot')}.")
@@ -202,18 +200,21 @@ class LobbyHost:
         return (status.is_agreeing and late) or game.has_backed_out(present)
 
     def _admit(self, present: Present, keeper: Scorekeeper, now_s: float) -> None:
-        """List who is there. Someone who is away stays listed if they are expected, or played last.
-
-        If they have a stake in a match with a goal, their seat is not given to a newcomer either.
-        """
+        """List who is there, with their wins, and who goes first."""
         self._expected = self._expected.difference(present) if now_s < self._expected_until_s else set()
-        roster, members, refusals = self.roster, [], []
-        staked = keeper.stakeholders
-        listed = {
-            *self._expected,
-            *staked,
-            *(it.key for it in (roster.terms.players if roster.terms else ())),
-        }
+        self._review_members(present, keeper.stakeholders)
+        self._seat_newcomers(present, keeper.stakeholders)
+        if self.roster.games_played and not self._named_first():
+            self._first = ""  # Whose turn it was to go first has left, so a coin decides.
+        score = keeper.score(playing=self.roster.playing is not None)
+        scored = (it._replace(wins=score.wins(it.key, it.name, bool(it.bot))) for it in self.roster.members)
+        first = self._named_first() or self._first or None
+        self.roster = replace(self.roster, members=tuple(scored), first=first)
+
+    def _review_members(self, present: Present, staked: frozenset[bytes]) -> None:
+        """Someone who is away stays listed if they are expected, have a stake, or played last."""
+        roster, members = self.roster, []
+        kept = {*self._expected, *staked, *(it.key for it in (roster.terms.players if roster.terms else ()))}
         free, needed = roster.seats - self._seated(), release_needed(roster.settings)
         for member in roster.members:
             here, returning = present.get(member.key), not self._holds_seat(member)
@@ -224,24 +225,23 @@ class LobbyHost:
             if member.bot or (here and (not returning or free > 0)):
                 free -= returning
                 members.append(member._replace(connected=True, ready=here is None or self._is_ready(here)))
-            elif not here and member.key in listed:
+            elif not here and member.key in kept:
                 members.append(member._replace(connected=False, ready=False))
         self.roster = replace(roster, members=tuple(members))
+
+    def _seat_newcomers(self, present: Present, staked: frozenset[bytes]) -> None:
+        """The seats of those with a stake in a match are kept for them, even while they are away."""
+        needed, refusals = release_needed(self.roster.settings), []
         for key, here in present.items():
             if here.purpose == "watch" or self.roster.member(key) or here.facts.release < needed:
                 continue
-            if key in self._turned_away or self._seated(() if key in staked else staked) >= roster.seats:
-                refusals.append(
-                    Refusal(key, here.nonce, "turned-away" if key in self._turned_away else "full")
-                )
+            if key in self._turned_away:
+                refusals.append(Refusal(key, here.nonce, "turned-away"))
+            elif self._seated(() if key in staked else staked) >= self.roster.seats:
+                refusals.append(Refusal(key, here.nonce, "full"))
             else:
                 self._add(key, here.name, None, ready=self._is_ready(here))
-        if roster.games_played and not self._named_first():
-            self._first = ""  # Whose turn it was to go first has left, so a coin decides.
-        score = keeper.score(playing=roster.playing is not None)
-        scored = (it._replace(wins=score.wins(it.key, it.name, bool(it.bot))) for it in self.roster.members)
-        first = self._named_first() or self._first or None
-        self.roster = replace(self.roster, members=tuple(scored), first=first, refusals=tuple(refusals))
+        self.roster = replace(self.roster, refusals=tuple(refusals))
 
     def _due(self, present: Present, keeper: Scorekeeper, now_s: float) -> list[Member]:
         """Who should play now, if anyone. All first get time to see the lobby and to fetch the score."""
@@ -249,35 +249,40 @@ class LobbyHost:
         ready = [it for it in roster.members if it.connected and it.ready]
         people = {it.key: present[it.key] for it in roster.people if it.connected}
         behind = {key for key, here in people.items() if Stamp.read(here.nonce) not in (None, keeper.stamp)}
-        if roster.games_played or (self._eager and self._is_inherited):
-            slow = [key for key, here in people.items() if key not in behind and self._holds_up(here)]
-            all_here = not (self._expected or slow)
-        else:
-            all_here = self._eager and len(ready) == roster.seats
         possible = not roster.playing and len(ready) >= least
         self._start_asked &= possible
-        if not possible or not (self._start_asked or all_here) or now_s < self._not_before_s:
+        wanted = self._start_asked or self._starts_by_itself(len(ready), people, behind)
+        if not (possible and wanted) or now_s < self._not_before_s:
             self._wanted_since_s = math.inf
             return []
         self._wanted_since_s = min(self._wanted_since_s, now_s)
-        outline = roster.outline()
-        unseen = any(people[it.key].seen != outline for it in ready if not it.bot and it.key != self._key)
-        patience_s = CATCHING_UP_TIMEOUT_S if behind else SHOWING_TIMEOUT_S * unseen
-        readers = {it.key for it in ready if not it.bot and people[it.key].facts.reading}
-        if not all(people[key].facts.stand_in for key in readers):
-            patience_s = READING_TIMEOUT_S
-        if self.awaits_a_card and not self._start_asked:
-            patience_s = max(patience_s, INVENTING_TIMEOUT_S)
-        # Release 2 signs whatever the stamp. Bots play only beside the opener, so that a log shows whose
-        # computer held their cards.
-        keys = {
-            it.key
-            for it in ready
-            if not it.bot and (it.key not in behind or people[it.key].facts.release < 3)
-        } - readers
+        keen = {it.key: people[it.key] for it in ready if not it.bot}
+        if now_s - self._wanted_since_s < self._patience_s(keen, someone_is_behind=bool(behind)):
+            return []
+        # Release 2 signs whatever the stamp, and so need not have caught up.
+        caught_up = {key for key, here in keen.items() if key not in behind or here.facts.release < 3}
+        keys = {key for key in caught_up if not keen[key].facts.reading}
+        # Bots play only beside the opener, so that a log shows whose computer held their cards.
         players = [it for it in ready if (self._key if it.bot else it.key) in keys]
-        due = now_s - self._wanted_since_s >= patience_s and len(players) >= least and keeper.allows(keys)
-        return players if due else []
+        return players if len(players) >= least and keeper.allows(keys) else []
+
+    def _starts_by_itself(self, ready: int, people: Present, behind: set[bytes]) -> bool:
+        """A later game starts when nobody holds it up. A first one does only at a full and eager table."""
+        if self.roster.games_played or (self._eager and self._is_inherited):
+            slow = (self._holds_up(here) for key, here in people.items() if key not in behind)
+            return not (self._expected or any(slow))
+        return self._eager and ready == self.roster.seats
+
+    def _patience_s(self, keen: Present, *, someone_is_behind: bool) -> float:
+        """How long a game that is wanted waits for those who are ready, but cannot sign yet."""
+        outline = self.roster.outline()
+        reasons = (
+            (SHOWING_TIMEOUT_S, any(here.seen != outline for key, here in keen.items() if key != self._key)),
+            (CATCHING_UP_TIMEOUT_S, someone_is_behind),
+            (READING_TIMEOUT_S, any(it.facts.reading and not it.facts.stand_in for it in keen.values())),
+            (INVENTING_TIMEOUT_S, self.awaits_a_card and not self._start_asked),
+        )
+        return max((timeout_s for timeout_s, applies in reasons if applies), default=0)
 
     def _propose(self, members: list[Member], present: Present, now_s: float, unix_s: int) -> None:
         game, house_rules, *_ = self.roster.settings
@@ -296,10 +301,8 @@ class LobbyHost:
 
     def _holds_up(self, here: Here) -> bool:
         # Release 1 cannot leave a game that ended while it was away, and would be waited for in vain.
-        stuck = here.facts.release == 1 and here.game not in (
-            None,
-            self.roster.terms and self.roster.terms.id,
-        )
+        latest = self.roster.terms.id if self.roster.terms else None
+        stuck = here.facts.release == 1 and here.game not in (None, latest)
         return not (self._is_ready(here) or here.facts.sitting_out or stuck)
 
     def _named_first(self) -> str | None:

@@ -115,11 +115,8 @@ class Proposals:
 
     def give_up(self) -> None:
         """The user wants to play, and so will not amend a card that was refused."""
-        if (
-            (own := self._counts.get(self._key))
-            and own.standing is Standing.REFUSED
-            and own.fact == self._own
-        ):
+        own = self._counts.get(self._key)
+        if own and own.standing is Standing.REFUSED and own.fact == self._own:
             self.withdraw()
 
     def answer(self, proposal: bytes, *, agrees: bool) -> None:
@@ -150,13 +147,10 @@ class Proposals:
 
     def agreed_variant(self) -> Variant | None:
         """For the opener: the table's variant with a card that everyone has now accepted."""
+        if self._variant is None or self._obstacle:
+            return None
         for count in self._counts.values():
-            if (
-                self._variant
-                and count.standing is Standing.OPEN
-                and count.is_unanimous
-                and not self._obstacle
-            ):
+            if count.standing is Standing.OPEN and count.is_unanimous:
                 try:
                     return amended(self._variant, count.section)
                 except VariantError:  # Other cards have filled the variant meanwhile.
@@ -206,10 +200,13 @@ class Proposals:
 
     def _hear(self, key: bytes, fact: tuple[object, ...], answers: tuple[object, ...], now: Variant) -> None:
         """Open a person's proposal if it is new and sound, and is the card that they themselves accept."""
-        is_known = self._read.get(key) == (fact, now) or (
-            key in self._counts and self._counts[key].fact == fact
-        )
-        if not fact or is_known or not self._buckets[key].allows(self._now_s):
+        is_counted = key in self._counts and self._counts[key].fact == fact
+        if (
+            not fact
+            or is_counted
+            or self._read.get(key) == (fact, now)
+            or not self._buckets[key].allows(self._now_s)
+        ):
             return
         self._read[key], name = (fact, now), self._people[key].name
         with suppress(VariantError):
@@ -231,14 +228,14 @@ class Proposals:
     def _standing_of(self, count: _Count, *, is_withdrawn: bool) -> Standing:
         is_late = self._now_s >= count.until_s
         if count.standing is Standing.ENTERED:
-            return (
-                Standing.AGREED if count.is_unanimous else Standing.IMPOSED if is_late else Standing.ENTERED
-            )
+            if count.is_unanimous:
+                return Standing.AGREED
+            return Standing.IMPOSED if is_late else Standing.ENTERED
         if is_withdrawn:
             return Standing.WITHDRAWN
-        return (
-            Standing.REFUSED if count.names(agreeing=False) else Standing.LAPSED if is_late else Standing.OPEN
-        )
+        if count.names(agreeing=False):
+            return Standing.REFUSED
+        return Standing.LAPSED if is_late else Standing.OPEN
 
     def _follow_variant(self, now: Variant) -> None:
         before, self._variant = self._variant, now
