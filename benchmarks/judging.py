@@ -1,6 +1,6 @@
 """The figures on advice in docs/measurements.md: python -m benchmarks.judging QUESTION GAME [OPTIONS]
 
-strength      the first bot's share of the wins, as a multiple of a fair share
+strength      the share of the wins of each bot of the first level, as a multiple of a fair share
 calibration   chances against outcomes
 mistakes      how many of the review's mistakes hold up when other players play both moves to the end
 cards         whether the review's measure of the cards is unbiased, and how much of the result it explains
@@ -73,8 +73,11 @@ def margin(values: Sequence[float]) -> float:
 
 
 def strength(args: argparse.Namespace) -> None:
-    """A shared win counts as its part."""
-    shares = [played.results[played.first_bot] * len(args.bots) for played in games(args)]
+    """A shared win counts as its part. The more seats the level has, the fewer games are needed."""
+    shares = []
+    for played in games(args):
+        own = (won for level, won in zip(played.levels, played.results, strict=True) if level == args.bots[0])
+        shares.append(fmean(own) * len(args.bots))
     print(f"{fmean(shares):.2f} ± {margin(shares):.2f} times a fair share")
 
 
