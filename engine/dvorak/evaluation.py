@@ -399,7 +399,7 @@ EVALUATOR = Evaluator(
     endgame.turn_ups,
     "engine.dvorak",
     Correction(1.25, 1.7),
-    calibrated=(2, 3, 4, 6),
+    calibrated=(2,),
     in_effect=endgame.in_effect,
     last_round=endgame.last_round,
 )
