@@ -149,3 +149,11 @@ def test_at_a_big_table_a_showdown_is_given_the_chance_that_fresh_deals_bear_out
             gaps.append(abs(analyst.rate(view)[showdown] - won))
         dealer.play_legal(bots.choose("normal", view, rng))
     assert len(gaps) > 3 and fmean(gaps) < 0.06
+
+
+@pytest.mark.parametrize(
+    ("name", "players", "is_rough"), [("dvorak", 2, False), ("dvorak", 3, True), ("pokeruno", 4, False)]
+)
+def test_a_chance_is_called_rough_where_it_was_not_found_to_come_true(name, players, is_rough):
+    why = hinted(PlainDealer.start(GAMES[name], Setup(players, 0), Random(0)))[1]
+    assert "Your chance: " in why and ("Your chance: roughly" in why) == is_rough
