@@ -109,8 +109,14 @@ class Ledger:
 
     def names(self, match: int) -> dict[bytes, str]:
         """All the people who have played in a match, with the names that they last played under."""
-        latest = self._latest_games.get(match, {}).items()
-        return {key: player.name for key, game in latest for player in game.players if player.key == key}
+        return self._names.get(match, {})
+
+    @cached_property
+    def _names(self) -> dict[int, dict[bytes, str]]:
+        return {
+            match: {key: it.name for key, game in latest.items() for it in game.players if it.key == key}
+            for match, latest in self._latest_games.items()
+        }
 
     @cached_property
     def _latest_games(self) -> dict[int, dict[bytes, GameResult]]:

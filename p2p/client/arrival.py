@@ -74,7 +74,8 @@ class ArrivalBuilder:
         `taken` holds those of our keys that are in use there already, by a copy of this home folder.
         """
         banner, hints, taken = contact.found.banner, (contact.found.address,), {contact.key, *taken}
-        seats, code = saved.seats_at(contact.origin, banner.table_id), contact.keys.code
+        index = mended_index()
+        seats, code = saved.seats_at(index, contact.origin, banner.table_id), contact.keys.code
         # Any table can claim an evening's origin, which is announced. Only the code proves that it is ours.
         if any(seat.code and normal_code(seat.code) != normal_code(code or "") for seat in seats):
             raise UserError(
@@ -99,10 +100,10 @@ class ArrivalBuilder:
             signer, lock = identity.free_identity(contact.origin, taken)
             self._cleanup.callback(lock.release)
         player = self._player(signer, self._options.name, watches=watch)
-        ledger = saved.ledger_of(contact.origin)
+        ledger = saved.ledger_of(index, contact.origin)
         peer = LobbyPeer(player, banner.table_id, ledger, self._tell, time.time, met=contact.key)
         table = SavedTable(ledger, b"" if watch else peer.key, player.name, peer.id, banner.table, code)
-        return Arrival(peer, replace(table, order=mended_index().next_order), contact.keys, logs, hints)
+        return Arrival(peer, replace(table, order=index.next_order), contact.keys, logs, hints)
 
     async def resume(self, plan: Resume) -> Arrival:
         seats = saved.to_resume(plan.log, plan.key)

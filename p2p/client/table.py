@@ -37,6 +37,7 @@ from p2p.net.mesh import LAST_RETRY_S
 from p2p.net.tasks import Signal
 from p2p.store import saved
 from p2p.store.logs import LogNames
+from p2p.store.mend import mended_index
 from p2p.store.people import People
 from p2p.store.stored_game import StoredGame
 from p2p.store.tables import SavedTable
@@ -211,7 +212,7 @@ class TableDriver:
     def _save(self) -> None:
         peer, table, endpoint, latest = self.peer, self._bookmark.table, self.endpoint, self.router.latest
         origin = peer.keeper.ledger.origin
-        if origin != table.ledger.origin and saved.seats_at(origin, b""):
+        if origin != table.ledger.origin and saved.seats_at(mended_index(), origin, b""):
             raise UserError(
                 "This table goes on with an evening that you have saved. Use `dealerless resume`."
             )

@@ -36,12 +36,10 @@ def to_resume(log: Path | None, key: bytes | None = None) -> list[SavedTable]:
     return [table for table in own if table.evening == latest[0].evening and (table.game or table.in_a_match)]
 
 
-def seats_at(origin: bytes, table_id: bytes) -> list[SavedTable]:
+def seats_at(index: Index, origin: bytes, table_id: bytes) -> list[SavedTable]:
     """This home folder's seats at an evening that goes on at a table, those with a game to finish first."""
     evening = origin[:EVENING_BYTES]
-    seats = [
-        it for it in mended_index().tables if it.key and (it.evening == evening or it.table_id == table_id)
-    ]
+    seats = [it for it in index.tables if it.key and (it.evening == evening or it.table_id == table_id)]
     seats.sort(key=lambda seat: seat.game is None)
     return [replace(seat, ledger=older.at_origin(seat.ledger, origin)) for seat in seats]
 
@@ -63,9 +61,9 @@ def claim(seats: Sequence[SavedTable], name: str) -> tuple[SavedTable, BaseFileL
     return None
 
 
-def ledger_of(origin: bytes) -> Ledger:
+def ledger_of(index: Index, origin: bytes) -> Ledger:
     """What has counted at an evening, for a spectator or for a seat that is new to it."""
-    known = (table.ledger for table in read_index().tables if table.evening == origin[:EVENING_BYTES])
+    known = (table.ledger for table in index.tables if table.evening == origin[:EVENING_BYTES])
     return replace(older.at_origin(next(known, Ledger(origin)), origin), begun=None)
 
 

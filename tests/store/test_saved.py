@@ -70,7 +70,7 @@ def test_a_game_that_the_ledger_lacks_is_listed_but_neither_counted_nor_resumed(
     first, _, third = map(finished, (1, 2, 3))
     saved_table(first, third)
     assert wins() == len(first.winners + third.winners)
-    assert saved.ledger_of(ORIGIN).results.keys() == {first.game_id, third.game_id}
+    assert saved.ledger_of(mended_index(), ORIGIN).results.keys() == {first.game_id, third.game_id}
     main(["games", "--json"])
     assert [json.loads(line)["counted"] for line in capsys.readouterr().out.splitlines()[:3]] == [
         True,
@@ -85,7 +85,7 @@ def test_a_game_that_the_ledger_lacks_is_listed_but_neither_counted_nor_resumed(
 def test_a_kill_between_a_result_and_its_ledger_loses_nothing():
     saved_table(first := finished())
     second = finished(2)
-    assert saved.ledger_of(ORIGIN).results.keys() == {first.game_id, second.game_id}
+    assert saved.ledger_of(mended_index(), ORIGIN).results.keys() == {first.game_id, second.game_id}
 
 
 def test_two_seats_on_the_two_sides_of_a_split_are_not_added_up(capsys):
@@ -186,5 +186,5 @@ def test_verify_gives_the_tables_score_beside_games_that_a_minority_played(few):
 
 def test_a_table_that_claims_a_similar_origin_does_not_change_the_saved_one():
     table, similar = saved_table(finished()), ORIGIN[:-1] + b"?"
-    assert [seat.ledger for seat in saved.seats_at(similar, b"its id")] == [table.ledger]
-    assert saved.ledger_of(similar) == table.ledger
+    assert [seat.ledger for seat in saved.seats_at(mended_index(), similar, b"its id")] == [table.ledger]
+    assert saved.ledger_of(mended_index(), similar) == table.ledger
