@@ -24,7 +24,7 @@ from engine.dvorak.scoring import completers
 from engine.dvorak.state import State
 from engine.game import DECK, Choose, Move, Seat
 from engine.hands import NO_HAND, RABBIT, hand_name, kind, strength
-from engine.phrases import listed, percent, spoken
+from engine.phrases import in_points, listed, percent, spoken
 from engine.words import Phrase, Words
 
 _FROM_THE_DECK = {
@@ -49,8 +49,10 @@ def reason(case: Case) -> Phrase:
     assert view.choice
     if view.choice.ask == "declare":
         other = Move("showdown" if move.kind == "draw" else "draw")
+        if in_points(case.chances[other]) >= in_points(case.chances[move]):
+            return "Neither a Showdown now nor waiting is clearly better."
         instead = "A Showdown now" if move.kind == "draw" else "Waiting"
-        return f"{instead} rates only {percent(case.chances[other])}."
+        return f"{instead} rates only about {percent(case.chances[other])}."
     same = _merits(case, case.instead) if case.instead else []
     merits = [merit for merit in _merits(case, move) if merit not in same]
     return Words("It {}.", listed(merits[:2])) if merits else NO_PLAIN_REASON
