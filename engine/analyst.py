@@ -10,7 +10,7 @@ from engine.cards import Card, Cards
 from engine.endgame import Endgame, Prospect
 from engine.evaluation import Evaluator, Odds, Outlook, Search, share
 from engine.game import AnyGame, Choose, Event, Move, Seat
-from engine.lookahead import Playout, Policy, best_move, finish, play_on, redealt
+from engine.lookahead import Playout, Policy, best_move, play_on, redealt
 from engine.masks import EVERY_CARD, mask
 from engine.phrases import percent
 from engine.plain import PlainDealer
@@ -29,10 +29,10 @@ NETWORK_MOVE = 12
 """A move that the network chooses costs about as much as this many by rules of thumb."""
 MAX_TURNS = 60
 """No playout is longer. The network rates the rare game that is still going."""
-LAST_ROUND_MOVES, LAST_ROUND_DEALS = 6, 32
+LAST_ROUND_MOVES, LAST_ROUND_DEALS = 6, 24
 """In a last round, so many of the likeliest moves are played out, each in so many deals."""
-LAST_ROUND_GUESS = 2
-"""There, the network's opinion of a move counts for as much as this many deals."""
+STRAYING = 0.25
+"""There, this share of the rivals' moves are random. Those who cannot win may do anything, and it matters."""
 NO_PLAIN_REASON = "It rates best, though no one reason stands out."
 SLIM, HOPES = 0.25, 50
 """A hint gives a chance below SLIM only if one of the likeliest moves wins in one of HOPES deals."""
@@ -143,10 +143,11 @@ class NetworkAnalyst:
 
     def play_to_the_end(self, view: View, moves: Sequence[Move], rng: Random) -> tuple[list[float], int]:
         """Each move's result when rules of thumb finish the game in one deal, and the effort spent."""
+        assert view.seat is not None
         dealers = redealt(view, self._worlds_of(view), len(moves), rng)
-        playouts = [Playout(self._policy, MAX_TURNS, self._estimator(view))] * len(moves)
-        results, made = zip(*map(play_on, dealers, moves, playouts), strict=True)
-        return list(results), sum(made)
+        playout = Playout(self._policy, MAX_TURNS, self._estimator(view))
+        played = [play_on(dealer, view.seat, it, playout) for dealer, it in zip(dealers, moves, strict=True)]
+        return [result for result, _ in played], sum(made for _, made in played)
 
     def outlook(self, view: View) -> Outlook:
         assert view.seat is not None
@@ -210,20 +211,28 @@ class NetworkAnalyst:
         return [(move, chances[stand_in]) for move, stand_in in stand_ins.items() if stand_in in chances]
 
     def _is_last_round(self, view: View, move: Move | None = None) -> bool:
-        """The network knows one rival well. Among more, it thinks many a hopeless last round worth a try."""
+        """The network knows one rival well. Among more, it needs a second opinion of a last round."""
         return len(view.seating.playing) > 2 and self.evaluator.last_round(view.state, move)
 
     def _played_out(self, view: View, guesses: Mapping[Move | None, float]) -> list[float]:
-        """The chance after each move, or with none, when rules of thumb finish the game in the same deals."""
+        """The chance after each move, or with none: midway between the network's guess and some playouts.
+
+        Against real Showdowns, that foretold the winner better than either did alone.
+        """
         assert view.seat is not None
-        rng = Random(len(view.history))
-        wins = {move: LAST_ROUND_GUESS * guess for move, guess in guesses.items()}
-        for _ in range(LAST_ROUND_DEALS):
+        rng, whims = Random(len(view.history)), Random()
+
+        def policy(state: Any, choice: Choose, hand: list[Card], source: list[Card]) -> Move:
+            if choice.seat != view.seat and whims.random() < STRAYING:
+                return whims.choice(view.game.moves(state, tuple(source)))
+            return self._policy(state, choice, hand, source)
+
+        playout, wins = Playout(policy, 1, self._estimator(view)), dict.fromkeys(guesses, 0.0)
+        for deal in range(LAST_ROUND_DEALS):
             for move, dealer in zip(wins, redealt(view, self._worlds_of(view), len(wins), rng), strict=True):
-                if move:
-                    dealer.play_legal(move)
-                wins[move] += share(finish(dealer, self._policy), view.seat)
-        return [won / (LAST_ROUND_DEALS + LAST_ROUND_GUESS) for won in wins.values()]
+                whims.seed(deal)
+                wins[move] += play_on(dealer, view.seat, move, playout)[0]
+        return [(guesses[move] + won / LAST_ROUND_DEALS) / 2 for move, won in wins.items()]
 
     def _contenders(self, view: View, search: Search) -> dict[Move, float]:
         """The moves that may be the best, with their chances."""

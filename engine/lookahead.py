@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from engine.belief import Worlds
 from engine.cards import Card
 from engine.evaluation import share
-from engine.game import Choose, Move, Over, Seat
+from engine.game import Choose, Move, Seat
 from engine.plain import PlainDealer
 from engine.view import View
 
@@ -37,13 +37,14 @@ def best_move(
 
     `effort` is about how many moves are played in all. Candidates meet the same deals, so luck cancels out.
     """
+    assert view.seat is not None
     wins = dict(candidates)
     rounds = (len(wins) - 1).bit_length()
     for _ in range(rounds):
         spent = 0
         while spent < effort // rounds:
             for move, dealer in zip(wins, redealt(view, worlds, len(wins), rng), strict=True):
-                result, moves = play_on(dealer, move, playout)
+                result, moves = play_on(dealer, view.seat, move, playout)
                 wins[move] += result
                 spent += moves
         better = sorted(wins, key=lambda move: -wins[move])[: (len(wins) + 1) // 2]
@@ -71,23 +72,14 @@ class SharedLuck:
         items.sort(key=Random(self.seed).randbytes(54).__getitem__)
 
 
-def finish(dealer: PlainDealer, policy: Policy) -> Over:
-    """Only for a game that is sure to end."""
+def play_on(dealer: PlainDealer, seat: Seat, move: Move | None, playout: Playout) -> tuple[float, int]:
+    """A seat's share of the win, after a move if one is given, and how many moves it took to find out."""
+    last_turn, moves = dealer.game.turn(dealer.state) + playout.turns, 0
     while isinstance(need := dealer.need, Choose):
-        dealer.play_legal(policy(dealer.state, need, dealer.hands[need.seat], dealer.pile(need.source)))
-    return need
-
-
-def play_on(dealer: PlainDealer, move: Move, playout: Playout) -> tuple[float, int]:
-    """The mover's share of the win, and how many moves it took to find out."""
-    assert isinstance(dealer.need, Choose)
-    seat, last_turn, moves = dealer.need.seat, dealer.game.turn(dealer.state) + playout.turns, 0
-    while True:
-        dealer.play_legal(move)
-        moves += 1
-        need: Choose | Over = dealer.need
-        if isinstance(need, Over):
-            return share(need, seat), moves
         if dealer.game.turn(dealer.state) >= last_turn:
             return playout.estimate(dealer.state, seat, dealer.hands[seat]), moves
-        move = playout.policy(dealer.state, need, dealer.hands[need.seat], dealer.pile(need.source))
+        dealer.play_legal(
+            move or playout.policy(dealer.state, need, dealer.hands[need.seat], dealer.pile(need.source))
+        )
+        move, moves = None, moves + 1
+    return share(need, seat), moves

@@ -38,12 +38,15 @@ def read_weights(text: str) -> Weights:
 
 
 class Network:
-    """Two layers of rectified units, and a logistic output. The last row of a later layer is its bias."""
+    """Two layers of rectified units, and a logistic output. The last row of a later layer is its bias.
+
+    An input without weights is ignored.
+    """
 
     def __init__(self, inputs: Sequence[Input], weights: Weights) -> None:
         self._tables = []
         for name, top, ordered in inputs:
-            rows = [0, *map(_pack, weights[name])]
+            rows = [0, *map(_pack, weights.get(name, [[0]] * top))]
             rows = list(accumulate(rows)) if ordered else rows
             self._tables.append(rows + [rows[top]] * (MAX_VALUE - top))
         *middle, middle_bias = weights["middle"]

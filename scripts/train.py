@@ -6,9 +6,10 @@ It goes on from the game's weights unless told to start afresh, and rewrites the
 Two players have one network, and larger tables another, which `--tables` chooses.
 Games are played by the very network that the program uses; numpy only fits the weights.
 
-A file of weights begins with the commands that made it. At larger tables, `--mixed` should give most seats to
-`normal`, because self-play alone learns a truce that anyone else exploits. A change to a game's inputs needs
-`--fresh`. New weights change every review, and every figure on advice in docs/measurements.md.
+A file of weights begins with the commands that made it. At larger tables, `--mixed` should give some seats to
+`normal`, because self-play alone learns a truce that anyone else exploits. A long run needs a low `--decay`,
+or it forgets as fast as it learns. A new input starts at zero, but a changed one needs `--fresh`. New weights
+change every review, and every figure on advice in docs/measurements.md.
 """
 
 import argparse
@@ -123,6 +124,7 @@ class Learner:
         self.tops = np.array([each.top for each in inputs], np.uint8)
         self.slope = np.array([3 / each.top * (each.ordered and each.top > 2) for each in inputs], np.float32)
         if weights:
+            weights = {each.name: np.zeros((each.top, FIRST)) for each in inputs} | weights
             first = np.array([row for each in inputs for row in weights[each.name]]) / SCALE
             trend = np.array([np.mean(weights[each.name], 0) for each in inputs]) / SCALE
             trend *= (self.slope > 0)[:, None]

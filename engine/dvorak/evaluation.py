@@ -25,7 +25,7 @@ from engine.dvorak.kinds import highest
 from engine.dvorak.scoring import completers
 from engine.dvorak.state import State
 from engine.dvorak.tactics import rate
-from engine.evaluation import ODDS_STEPS, Correction, Evaluator, Odds
+from engine.evaluation import ODDS_STEPS, Correction, Evaluator, Odds, Search
 from engine.game import DECK, Choose, Move, Seat
 from engine.hands import ALL_RANKS, strength
 from engine.masks import EVERY_CARD, JOKERS, RANK_MASKS, SUIT_MASKS, mask
@@ -88,6 +88,19 @@ def _bank_inputs(who: str) -> tuple[Input, ...]:
     )
 
 
+# At a table of two these are all 0. "The target" is the rival, if any, whom an Action is about to befall.
+_AMONG_MANY = (
+    Input("rivals-with-five", 4),
+    Input("rivals-who-beat-me", 3),
+    Input("rivals-who-beat-my-thing", 3),
+    Input("rivals-hand-cards", 10),
+    Input("i-top-all-by-king"),
+    Input("kings-that-top-all", 16),
+    Input("target-step-due", len(set(_DUE.values())), ordered=False),
+    Input("target-hand-cards", 5),
+    Input("target-has-king-or-joker", ODDS_STEPS),
+    Input("target-helps-me", ODDS_STEPS),
+)
 # "The rival" is the other player whose Bank is the greatest threat. To "lead" is to have the stronger cards,
 # whether or not there are five of them.
 INPUTS = (
@@ -134,6 +147,7 @@ INPUTS = (
     Input("others-aces-aside", 3),
     Input("second-rival-kind", 7),
     Input("second-rival-cards", 5),
+    *_AMONG_MANY,
 )
 _FIVE_CARDS = 1 << 30
 """Added to a strength of five cards or more, which alone counts in a Showdown."""
@@ -286,6 +300,34 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
             bank.counted(bank.with_two) > against.counted(against.with_two),
         )
 
+    def among_many() -> tuple[int, ...]:
+        rivals, step = (rival, *others), state.steps[0]
+        shown = {each: bank.counted(bank.now) for each, bank in banks.items()}
+        ranking = tuple(sorted(seats, key=shown.__getitem__, reverse=True))
+
+        def tops_all_by_king(who: Seat) -> bool:
+            bank, (first, second, *_) = banks[who], without(ranking, (who,))
+            leader = banks[first]
+            robbery = zip(leader.cards, leader.less, strict=True) if first in within_reach else ()
+            return bank.counted(bank.best(reach & ~mask(bank.cards)), 1) > shown[first] or any(
+                bank.counted(bank.plus[card], 1) > max(leader.counted(less, -1), shown[second])
+                for card, less in robbery
+            )
+
+        targeted = step.seat in rivals and step.seat != state.seat
+        return (
+            sum([banks[each].count >= 5 for each in rivals]),
+            sum([shown[each] > my_now for each in rivals]),
+            sum([shown[each] > my_best for each in rivals]),
+            2 * sum([state.hands[each] for each in rivals]) // len(rivals),
+            tops_all_by_king(seat),
+            sum([holds(each, robbers) for each in answering if tops_all_by_king(each)]),
+            targeted and _DUE.get(step.name, 0),
+            targeted and state.hands[step.seat],
+            targeted and holds(step.seat, robbers),
+            targeted and holds(step.seat, unseen & mine.improvers),
+        )
+
     thing = max(hand, key=mine.plus.__getitem__, default=None)
     can_bank = thing is not None and (not showdown or seat in state.to_play)
     with_thing = mine.plus[thing] if thing is not None and can_bank else mine.now
@@ -346,6 +388,7 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
         sum([len(state.aces[other]) for other in answering if other != rival]),
         second.now >> 26 if second else 0,
         second.count if second else 0,
+        *(among_many() if others else [0] * len(_AMONG_MANY)),
     )
 
 
@@ -398,8 +441,9 @@ EVALUATOR = Evaluator(
     endgame.near_end,
     endgame.turn_ups,
     "engine.dvorak",
-    Correction(1.25, 1.7),
+    Correction(0.9, 1.15),
     calibrated=(2,),
+    search=lambda players: Search() if players <= 2 else Search(moves=6, doubt=2, effort=2000),
     in_effect=endgame.in_effect,
     last_round=endgame.last_round,
 )

@@ -2,11 +2,12 @@
 
 from copy import copy
 from random import Random
-from statistics import fmean
 
 import pytest
 
 from engine import bots
+from engine.analyst import Case
+from engine.dvorak.reasons import reason
 from engine.endgame import Endgame
 from engine.evaluation import share
 from engine.game import Choose, Move, Setup
@@ -138,17 +139,22 @@ def test_a_hint_gives_no_figure_where_no_way_to_win_was_found():
     assert hinted(game)[1] == "None of the likeliest moves won in any of 50 deals that were tried."
 
 
-def test_at_a_big_table_a_showdown_is_given_the_chance_that_fresh_deals_bear_out():
-    rng, showdown, gaps = Random(1), Move("showdown"), []
-    dealer = PlainDealer.start(GAMES["dvorak"], Setup(6, 0), rng)
-    while isinstance(dealer.need, Choose):
-        view = dealer.view(dealer.need.seat)
-        if showdown in view.moves():
-            analyst = view.analyst()
-            won = fmean(analyst.play_to_the_end(view, [showdown], rng)[0][0] for _ in range(40))
-            gaps.append(abs(analyst.rate(view)[showdown] - won))
-        dealer.play_legal(bots.choose("normal", view, rng))
-    assert len(gaps) > 3 and fmean(gaps) < 0.06
+@pytest.mark.parametrize(("theirs", "result"), [("Kc Kd Kh Ks 2c", 0), ("Kc Kd 8h 6s 2c", 1)])
+def test_at_a_big_table_a_showdown_that_no_rival_can_answer_is_rated_near_its_result(theirs, result):
+    game = dvorak_turn("3h", "", "", banks=("Ah Ad As 7c 4d", "5c", theirs), start=True)
+    view = game.view(0)
+    assert view.analyst().rate(view)[Move("showdown")] == pytest.approx(result, abs=0.1)
+    assert hinted(game)[0] == ("showdown" if result else "draw")
+
+
+@pytest.mark.parametrize(("waiting", "why"), [(0.3, "Waiting rates only about 30%."), (0.47, "Neither ")])
+def test_waiting_is_said_to_rate_low_only_if_it_rates_below_the_showdown(waiting, why):
+    view, showdown = (
+        dvorak_turn("3h", "9d", banks=("Ah Ad As 7c 4d", "5c"), start=True).view(0),
+        Move("showdown"),
+    )
+    chances = {showdown: 0.45, Move("draw"): waiting}
+    assert reason(Case(view, showdown, None, chances, view.analyst().outlook(view))).startswith(why)
 
 
 @pytest.mark.parametrize(
