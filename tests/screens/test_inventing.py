@@ -219,6 +219,14 @@ def test_the_plain_mode_builds_a_card_from_numbers_and_words_and_amends_it(monke
     assert "'zz' is not a rank or a card" in out and "Type `invent` to amend" in out
 
 
+def test_the_plain_mode_keeps_a_draft_whose_earlier_form_goes_in_while_it_is_open(monkeypatch):
+    waiting = REFUSED._replace(card=card(by="Ann"), standing=Standing.OPEN)
+    first = "invent king", "Ransom", "draw 2 cards", "propose", (waiting,)
+    went_in = (waiting._replace(standing=Standing.AGREED),)
+    commands = plainly(monkeypatch, *first, "invent", went_in, "title Toll", "close", "invent", "propose")
+    assert sent(commands, Propose) == [Propose(card(title=it, by="Ann")) for it in ("Ransom", "Toll")]
+
+
 def test_the_plain_mode_proposes_an_effect(monkeypatch):
     commands = plainly(monkeypatch, "invent pair", "discard up to nine", "propose", game="pokeruno")
     assert sent(commands, Propose) == [Propose(effect(by="Ann"))]

@@ -7,6 +7,9 @@ import pytest
 
 from cli import launch
 from cli.look import Look
+from cli.plain.console import Console
+from cli.plain.practice import play_guide
+from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
 from p2p.client.commands import Drop, Leave, Pick, Rematch, Say
@@ -101,6 +104,14 @@ def test_a_number_typed_for_a_list_that_has_changed_makes_no_move(monkeypatch, c
     assert not typed_by_a_person(monkeypatch, before, table.router.visit.snapshot, "2")
     assert "numbered afresh" in capsys.readouterr().out
     assert len(typed_by_a_person(monkeypatch, before, table.router.visit.snapshot, "2", "2")) == 1
+
+
+def test_after_a_guided_game_the_waiting_games_snapshots_come_in_order():
+    console, older, newer = Console(Look()), Snapshot("connecting"), Snapshot("searching")
+    for news in older, "quit", newer:
+        console.news.put(news)
+    play_guide(console, Preferences(), "pokeruno")
+    assert [console.next(reading=False) for _ in range(2)] == [older, newer]
 
 
 def test_a_console_that_cannot_be_driven_falls_back_to_lines(monkeypatch, capsys):
