@@ -101,7 +101,7 @@ class Rows:
         """A home folder in which the game of eight stopped just before its last move."""
         sitting, os.environ["DEALERLESS_HOME"] = self._sitting, str(self.scratch / "resumed")
         last = max(at for at, record in enumerate(sitting.machine.kept) if record.task == "move")
-        stored = StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), "Benchmark", 0)
+        stored = StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), "Benchmark", 0, 1)
         stored.close()
         stored.log.write_bytes(log_of(sitting.terms, sitting.machine.kept[:last]))
         return shutil.copytree(self.scratch / "resumed", self.scratch / "saved")

@@ -43,11 +43,10 @@ class StoredGame:
         logs: LogNames,
         table: str,
         now_s: float,
-        order: float = 0,
+        order: float,
     ) -> "StoredGame":
-        """If `order` is not given, every past game is read to find it, and the deal waits for that."""
+        """The caller supplies `order`, because reading every past game to find it would hold up the deal."""
         own = next(local for local in seats if local.bot is None)
-        order = order or read_index().next_order
         game = PastGame.of(terms, own.signer.key, logs.take(terms.game), table, order)
         game = replace(game, keep_secret=own.keep_secret)
         log, keys = _files(game)

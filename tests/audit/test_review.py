@@ -91,7 +91,7 @@ def test_a_seat_that_kept_its_cards_secret_can_review_them_here_but_never_passes
     with pytest.raises(UserError, match="Nobody opened"):
         review_of(own_replay(sitting.log()))
     seats = [replace(sitting.seats[0], keep_secret=True), replace(sitting.seats[1], bot="expert")]
-    StoredGame.begin(sitting.terms, seats, LogNames(None), "Friday", 0).close()
+    StoredGame.begin(sitting.terms, seats, LogNames(None), "Friday", 0, 1).close()
     assert list(own_replay(sitting.log()).seeds) == [0]
     replace(entry := past_games()[0], settled=True, outcome="finished").save()
     mended_index()
@@ -182,7 +182,7 @@ def test_the_command_says_what_it_cannot_do(capsys, tmp_path):
 
 def test_by_default_the_command_tells_the_latest_game_in_words(toy, capsys):
     sitting = thrown("dvorak")[0]
-    StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), "Friday", 0).close()
+    StoredGame.begin(sitting.terms, sitting.seats[:1], LogNames(None), "Friday", 0, 1).close()
     past_games()[0].log.write_bytes(sitting.log())
     code, out, _ = run(capsys)
     assert code == 0

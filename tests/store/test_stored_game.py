@@ -9,7 +9,7 @@ from tests.support.sitting import seats_and_terms
 
 def begin():
     seats, terms = seats_and_terms()
-    return StoredGame.begin(terms, seats[:1], LogNames(None), "Friday", 0)
+    return StoredGame.begin(terms, seats[:1], LogNames(None), "Friday", 0, 1)
 
 
 def games_files(home):

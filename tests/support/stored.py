@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from p2p.audit.ledger import Ledger
 from p2p.audit.match import Stamp
+from p2p.store.index import read_index
 from p2p.store.logs import LogNames
 from p2p.store.stored_game import StoredGame
 from p2p.store.tables import SavedTable
@@ -24,7 +25,7 @@ def sitting(players=3, number=1):
 
 
 def begin(table, log=None):
-    return StoredGame.begin(table.terms, table.seats[:1], LogNames(log), "Friday", 0)
+    return StoredGame.begin(table.terms, table.seats[:1], LogNames(log), "Friday", 0, read_index().next_order)
 
 
 def catch_up(stored, table, unheard=(), delivered=False):
