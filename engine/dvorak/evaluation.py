@@ -57,7 +57,7 @@ EVALUATOR = Evaluator(
     endgame.turn_ups,
     "engine.dvorak",
     Correction(0.9, 1.15),
-    calibrated=(2,),
+    calibrated=(2, 3, 4),
     search=lambda players: Search() if players <= 2 else Search(moves=6, doubt=2, effort=2000),
     in_effect=endgame.in_effect,
     last_round=endgame.last_round,

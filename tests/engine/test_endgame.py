@@ -158,7 +158,7 @@ def test_waiting_is_said_to_rate_low_only_if_it_rates_below_the_showdown(waiting
 
 
 @pytest.mark.parametrize(
-    ("name", "players", "is_rough"), [("dvorak", 2, False), ("dvorak", 3, True), ("pokeruno", 4, False)]
+    ("name", "players", "is_rough"), [("dvorak", 4, False), ("dvorak", 5, True), ("pokeruno", 4, False)]
 )
 def test_a_chance_is_called_rough_where_it_was_not_found_to_come_true(name, players, is_rough):
     why = hinted(PlainDealer.start(GAMES[name], Setup(players, 0), Random(0)))[1]
