@@ -208,6 +208,22 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
             bank.counted(bank.with_two) > against.counted(against.with_two),
         )
 
+    thing = max(hand, key=mine.plus.__getitem__, default=None)
+    can_bank = thing is not None and (not showdown or seat in state.to_play)
+    with_thing = mine.plus[thing] if thing is not None and can_bank else mine.now
+    my_best, my_now = mine.counted(with_thing, can_bank), mine.counted(mine.now)
+    whole = strength_of(mine.all + hand, state.twos)
+    loot = max(theirs.cards, key=mine.plus.__getitem__, default=None)
+    finds = 0
+    for card in hand:
+        if card >> 2 == EIGHT:
+            finds |= (SUIT_MASKS[card & 3] | RANK_MASKS[EIGHT]) & unseen
+    if state.steps[0].name == "search" and state.seat == seat and state.action >> 2 == EIGHT:
+        finds = (SUIT_MASKS[state.action & 3] | RANK_MASKS[EIGHT]) & unseen
+    answering = [other for other in (rival, *others) if not showdown or other in state.to_play]
+    holds, reds, robbers = odds.holds, (held & _RED).bit_count(), unseen & (_KINGS | JOKERS)
+    second = banks[others[0]] if others else None
+
     def among_many() -> tuple[int, ...]:
         rivals, step = (rival, *others), state.steps[0]
         shown = {each: bank.counted(bank.now) for each, bank in banks.items()}
@@ -236,21 +252,6 @@ def features(state: State, seat: Seat, hand: Cards, odds: Odds) -> Sequence[int]
             targeted and holds(step.seat, unseen & mine.improvers),
         )
 
-    thing = max(hand, key=mine.plus.__getitem__, default=None)
-    can_bank = thing is not None and (not showdown or seat in state.to_play)
-    with_thing = mine.plus[thing] if thing is not None and can_bank else mine.now
-    my_best, my_now = mine.counted(with_thing, can_bank), mine.counted(mine.now)
-    whole = strength_of(mine.all + hand, state.twos)
-    loot = max(theirs.cards, key=mine.plus.__getitem__, default=None)
-    finds = 0
-    for card in hand:
-        if card >> 2 == EIGHT:
-            finds |= (SUIT_MASKS[card & 3] | RANK_MASKS[EIGHT]) & unseen
-    if state.steps[0].name == "search" and state.seat == seat and state.action >> 2 == EIGHT:
-        finds = (SUIT_MASKS[state.action & 3] | RANK_MASKS[EIGHT]) & unseen
-    answering = [other for other in (rival, *others) if not showdown or other in state.to_play]
-    holds, reds, robbers = odds.holds, (held & _RED).bit_count(), unseen & (_KINGS | JOKERS)
-    second = banks[others[0]] if others else None
     return (
         len(others),
         state.rules.seven_matches_bank,
