@@ -149,10 +149,8 @@ def test_at_a_big_table_a_showdown_that_no_rival_can_answer_is_rated_near_its_re
 
 @pytest.mark.parametrize(("waiting", "why"), [(0.3, "Waiting rates only about 30%."), (0.47, "Neither ")])
 def test_waiting_is_said_to_rate_low_only_if_it_rates_below_the_showdown(waiting, why):
-    view, showdown = (
-        dvorak_turn("3h", "9d", banks=("Ah Ad As 7c 4d", "5c"), start=True).view(0),
-        Move("showdown"),
-    )
+    view = dvorak_turn("3h", "9d", banks=("Ah Ad As 7c 4d", "5c"), start=True).view(0)
+    showdown = Move("showdown")
     chances = {showdown: 0.45, Move("draw"): waiting}
     assert reason(Case(view, showdown, None, chances, view.analyst().outlook(view))).startswith(why)
 

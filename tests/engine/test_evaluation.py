@@ -1,4 +1,5 @@
 from dataclasses import replace
+from importlib.resources import files
 from itertools import islice
 from random import Random
 
@@ -8,7 +9,7 @@ import pytest
 from engine import bots
 from engine.belief import Belief
 from engine.cards import parse_cards
-from engine.evaluation import ODDS_STEPS, Odds
+from engine.evaluation import ODDS_STEPS, Odds, weights_file
 from engine.game import DECK, Choose, Event, Move, Setup
 from engine.games import GAMES
 from engine.masks import mask
@@ -55,6 +56,17 @@ def test_every_seat_has_a_chance_and_every_choice_a_legal_hint_with_a_reason(nam
             move, why = bots.hint(view)
             assert view.refusal(move) is None
             assert why.plain(NAMES).endswith(("%.", "tried.")) and len(why.plain(NAMES)) < 140
+
+
+@pytest.mark.parametrize(("name", "players"), TABLES)
+def test_an_input_has_weights_unless_it_is_always_zero_at_that_table(name, players):
+    evaluator = GAMES[name].analyst(Variant(name)).evaluator
+    weights = read_weights((files(evaluator.package) / weights_file(players)).read_text())
+    assert weights.keys() <= {each.name for each in evaluator.inputs} | {"bias", "middle", "output"}
+    for dealer in positions(name, players, 0):
+        view = dealer.view(dealer.need.seat)
+        values = evaluator.features(view.state, view.seat, view.hand, Odds({}))
+        assert all(it.name in weights for it, value in zip(evaluator.inputs, values, strict=True) if value)
 
 
 @pytest.mark.parametrize("name", GAMES)
