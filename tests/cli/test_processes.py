@@ -24,7 +24,13 @@ def test_two_seats_with_one_home_find_each_other_and_play_a_match(start):
     agreed(ann, bob)
     results = [line for line in bob.lines() if line["event"] == "result"]
     assert len({line["log"] for line in results}) == len(results) >= 2
-    assert max(results[-1]["score"].values()) == 2 and results[-1]["champions"]
+    # The deals are truly random, so a shared win can leave both at the goal, and then they play a decider.
+    wins = {"Ann": 0, "Ann 2": 0}
+    for line in results:
+        wins = {name: won + (name in line["winners"]) for name, won in wins.items()}
+        champions = [name for name, won in wins.items() if won >= 2 and won > min(wins.values())]
+        assert (line["score"], line["champions"]) == (wins, champions)
+        assert bool(champions) == (line is results[-1])
     assert [line["player"] for line in bob.lines() if line.get("turn") == 1][:2] == ["Ann", "Ann 2"]
     assert "zeroconf" in bob.text["err"] and "prompt_toolkit" not in bob.text["err"]
 
