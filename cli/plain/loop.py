@@ -20,7 +20,7 @@ from p2p.client.changes import Changes
 from p2p.client.commands import Pick, Play, Rematch, Start
 from p2p.client.model import GameStatus, Snapshot
 from p2p.errors import UserError
-from p2p.text import for_parsing
+from p2p.text import as_typed, for_parsing
 
 MAX_SPARE_LINES = 10_000
 ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table"}
@@ -122,15 +122,20 @@ class InputLoop:
             return
         word = ALIASES.get(word, word)
         snapshot = self.visit.snapshot
-        if line and snapshot.needs_code and self._asks_which() and word not in ("help", "quit"):
-            self._pick(line)  # A code may begin with the name of a command, such as "clock".
+        may_pick = line and (self._asks_which() or (self.console.typed and snapshot.phase == "searching"))
+        # A code or a table's name may begin with the name of a command, as "game night" does.
+        names = (as_typed(found.banner.table) for found in snapshot.nearby)
+        is_a_name = rest and any(name.startswith(as_typed(line)) for name in names)
+        is_a_code = snapshot.needs_code and word not in ("help", "quit")
+        if may_pick and (is_a_name or is_a_code):
+            self._pick(line)
         elif word == "help":
             for command in self.commands.values():
                 self.visit.write(f"  {command.usage}: {command.help}")
             self.visit.write("On your move, type the move or its number.")
         elif word in self.commands:
             self.commands[word].run(self.visit, rest)
-        elif line and (self._asks_which() or (self.console.typed and snapshot.phase == "searching")):
+        elif may_pick:
             self._pick(line)
         elif line:
             self._play(line)

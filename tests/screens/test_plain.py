@@ -13,7 +13,9 @@ from cli.present.preferences import Preferences
 from cli.tui.kit import terminal
 from p2p.audit.replay import Replay
 from p2p.client.commands import Drop, Leave, Pick, Rematch, Say
-from p2p.client.model import Facts, Lobby, Snapshot, TableSettings
+from p2p.client.model import Facts, FoundTable, Lobby, Snapshot, TableSettings
+from p2p.net.addresses import Address
+from p2p.net.banner import Banner
 from tests.support.past import past_games
 from tests.support.screens import QUICK, piped, typed_by_a_person
 from tests.support.sitting import Sitting
@@ -78,6 +80,17 @@ def test_a_code_may_begin_with_the_name_of_a_command(monkeypatch):
     asked = Snapshot("connecting", needs_code=True)
     sent = typed_by_a_person(monkeypatch, asked, "clock apple banjo", "help", "game night", "q")
     assert sent == [Pick(code="clock apple banjo"), Pick(code="game night"), Leave()]
+
+
+def test_a_tables_name_may_begin_with_the_name_of_a_command(monkeypatch, capsys):
+    nearby = tuple(
+        FoundTable(Address("10.0.0.5", port), Banner(b"", b"", name, "dvorak", False, False, True, 1, 8))
+        for port, name in enumerate(("Game night", "Help desk", "Quit while ahead"), 1)
+    )
+    lines = "game  NIGHT", "help d", "game dvorak", "help", "quit"
+    sent = typed_by_a_person(monkeypatch, Snapshot("searching", nearby), *lines)
+    assert sent == [Pick("game  NIGHT"), Pick("help d"), Leave()]
+    assert capsys.readouterr().out.count("On your move") == 1
 
 
 def test_the_seats_and_the_score_can_be_asked_for_in_a_game(monkeypatch, capsys):
