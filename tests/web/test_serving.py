@@ -5,11 +5,11 @@ import json
 import re
 import shutil
 import signal
-import socket
 import subprocess
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import psutil
 import pytest
 
 from cli.tui.kit.screen import Screen
@@ -43,9 +43,10 @@ def frames(url):
         yield from (json.loads(line[5:]) for line in feed if line.startswith(b"data: {"))
 
 
-def is_listening(url):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", urlsplit(url).port)) == 0
+def is_listening(url, pid=None):
+    """Only this process is asked, by default the test's own, since another test may take the freed port."""
+    sockets = psutil.Process(pid).net_connections("tcp")
+    return any((it.status, it.laddr.port) == (psutil.CONN_LISTEN, urlsplit(url).port) for it in sockets)
 
 
 def decoded(cells, folder):
@@ -74,9 +75,10 @@ def test_the_code_on_a_small_screen_leads_to_the_lobby_until_it_is_stopped(tmp_p
         rows = ([ann.screen.buffer[y][x] for x in range(80)] for y in range(24))
         cells = [[(it.data, it.fg != "ffffff", it.bg != "ffffff") for it in row] for row in rows]
         assert decoded(cells, tmp_path) == url
+        assert is_listening(url, ann.process.pid)
         ann.click("stop showing")
         ann.expect("w web")
-        assert not is_listening(url)
+        assert not is_listening(url, ann.process.pid)
         ann.click("w web")
         ann.expect("stop showing")
         assert re.search(LINK, ann.text)[0] != url
@@ -119,7 +121,7 @@ def test_the_word_in_the_plain_mode_and_a_friend_with_release_2_is_told(start, r
         start("join", address, "--auto", "easy", home=tmp_path / "b", tree=release2).says("I am showing")
         ann.send("web off\n")
         ann.expect("Ann no longer shows this table")
-        assert not is_listening(url)
+        assert not is_listening(url, ann.process.pid)
 
 
 def test_a_replay_is_served_until_it_is_interrupted(start):
