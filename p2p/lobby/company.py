@@ -130,7 +130,7 @@ class Company:
         if text := tidy_chat(text, MAX_CHAT_CHARS):
             if not self._buckets["chat"].allows(now_s):
                 raise UserError("That was not sent: too many lines at once. Wait a moment.")
-            self._gossip.post("chat", text)
+            self._gossip.post("chat", text, now_s)
             self._tell("chat", text, self.name_of(self._signer.key))
 
     def nudge(self, awaited: Iterable[SeatStatus], now_s: float) -> None:
@@ -138,7 +138,7 @@ class Company:
             raise UserError("There is nobody to nudge.")
         if not self._buckets["nudge"].allows(now_s):
             raise UserError("You have only just nudged. Give them a moment.")
-        self._gossip.post("nudge", tuple(seat.key for seat in slow))
+        self._gossip.post("nudge", tuple(seat.key for seat in slow), now_s)
         self._tell("notice", f"You nudged {', '.join(seat.name for seat in slow)}.", None)
 
     # How things stand.

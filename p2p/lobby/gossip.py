@@ -18,6 +18,7 @@ ABSENT_AFTER_S = 16
 RECONNECT_GRACE_S = 2
 """A lost connection may only be giving way to a new one."""
 MAX_AUTHORS = 64
+MAX_JUST_SAID = 32
 
 # Each kind's rate a second, and its burst.
 RATES = {"here": (4, 40), "attendance": (4, 40), "roster": (20, 200), "chat": (1, 10), "nudge": (0.2, 2)}
@@ -52,6 +53,8 @@ class LobbyGossip:
         self._posted: dict[str, tuple[object, object, float]] = {}
         self._guest_chat = TokenBucket(*GUEST_CHAT_RATE)
         self._outbox: list[tuple[bytes, Note]] = []
+        self._just_said: deque[tuple[Note, float]] = deque(maxlen=MAX_JUST_SAID)
+        """Chat and nudges, with their times. A connection that gives way loses those still on their way."""
 
     def outbox(self) -> list[tuple[bytes, Note]]:
         taken, self._outbox = self._outbox, []
@@ -64,6 +67,7 @@ class LobbyGossip:
             for author, known in self._authors.items():
                 if kind in known.notes and (kind == "roster" or author in (*present, key, self._signer.key)):
                     self._outbox.append((key, known.notes[kind]))
+        self._outbox += ((key, note) for note, at_s in self._just_said if now_s - at_s < RECONNECT_GRACE_S)
 
     def disconnect(self, key: bytes, now_s: float) -> None:
         self.connected.discard(key)
@@ -81,11 +85,11 @@ class LobbyGossip:
             if not here.leaving and (key in self.connected or now_s < self._authors[key].present_until_s)
         }
 
-    def post(self, kind: str, body: object) -> None:
+    def post(self, kind: str, body: object, now_s: float) -> None:
         self._serial = min(self._serial + 1, MAX_NOTE_SERIAL)
         note = Note.sign(self._signer, self._table, kind, self._serial, body)
         self._authors[note.author].notes[kind] = note
-        self._outbox += ((key, note) for key in self.connected)
+        self._send(note, self.connected, now_s)
 
     def keep_posted(self, kind: str, value: T, write: Callable[[T], object], now_s: float) -> None:
         """Post a lasting note if it has changed, or is due to be repeated."""
@@ -96,7 +100,7 @@ class LobbyGossip:
         )
         self._posted[kind] = value, written, now_s if is_due else at_s
         if is_due:
-            self.post(kind, written)
+            self.post(kind, written, now_s)
 
     def receive(self, sender: bytes, note: Note, now_s: float) -> Content | None:
         """What the note says, if it is news. Raises ProtocolError if no honest peer would send it."""
@@ -124,8 +128,13 @@ class LobbyGossip:
         if note.kind == "here":
             author.present_until_s = now_s + ABSENT_AFTER_S
         served = author.here.linked if author.here and note.kind in LASTING else ()
-        self._outbox += ((key, note) for key in self.connected.difference(served, (sender, note.author)))
+        self._send(note, self.connected.difference(served, (sender, note.author)), now_s)
         return content if note.kind not in LASTING or not last or last.body != note.body else None
+
+    def _send(self, note: Note, keys: set[bytes], now_s: float) -> None:
+        self._outbox += ((key, note) for key in keys)
+        if note.kind not in LASTING:
+            self._just_said.append((note, now_s))
 
     def _accepts(self, sender: bytes, note: Note, now_s: float) -> bool:
         """A stranger may speak for itself, but cannot bring in a crowd."""

@@ -224,10 +224,11 @@ class LobbyPeer:
         keeper.follow(results)
         keeper.note_excuses(company.heard)
         for key, here in company.heard.items():
-            me.notice_once(key, self._parting_news(key, here) if here.leaving else None)
+            me.notice_once(key, self._parting_news(key, here) if key not in company.present else None)
 
     def _parting_news(self, key: bytes, here: Here) -> str | None:
-        if here.game and self.game.can_be_resumed_by(key):
+        """Of someone who has gone. A goodbye can be lost, so an older release's is not waited for."""
+        if here.leaving and here.game and self.game.can_be_resumed_by(key):
             return f"{self.company.name_of(key)} has left, and can resume the game."
         return older.must_update([here], self.company.roster.settings) if self.company.roster else None
 

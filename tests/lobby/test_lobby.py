@@ -115,7 +115,7 @@ def test_a_declared_fact_reaches_everyone_and_one_of_a_later_release_is_passed_o
     assert bob.lobby.shown_by == ("Eve",)
     *fields, facts, settings, excuses = write_attendance(eve.table.company._posted)
     eve.table.company._gossip.post(
-        "attendance", (*fields, (("juggling", 3), *facts), settings, excuses, "more")
+        "attendance", (*fields, (("juggling", 3), *facts), settings, excuses, "more"), room.now_s
     )
     [(_, note)] = eve.table.company.outbox()
     assert Note.read(note).open(room.table_id)["facts"] == eve.table.facts

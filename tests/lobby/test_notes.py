@@ -10,6 +10,7 @@ from p2p import wire, wordlist
 from p2p.audit.ledger import Excuse, Held
 from p2p.errors import ProtocolError
 from p2p.lobby import gossip
+from p2p.lobby.commands import Declare
 from p2p.lobby.formats import Note, write_attendance, write_here, write_roster
 from p2p.lobby.notes import Here
 from p2p.log.signing import Signer
@@ -31,6 +32,32 @@ def test_chat_is_relayed_once_and_stays_text():
         assert person.lines == [("chat", "good ]0;xluck", "Bob"), ("chat", "hello", "(watching) Ann")]
 
 
+def test_what_was_just_said_outlasts_a_connection_that_gives_way_to_another():
+    """That happens when two peers dial each other at once, as they often do when one of them arrives."""
+    room = Room(eager=True, players=3)
+    ann, bob, cy = room.opener, room.enter("Bob"), room.enter("Cy")
+    room.progress("move", awaited=(1,))
+    ann.say("heard")
+    del room.people[bob.key]  # What is sent to Bob is lost.
+    ann.say("lost")
+    cy.say("relayed")
+    ann.nudge()
+    room.people[bob.key] = bob
+    room.link(ann, bob)
+    assert bob.said("chat") == ["heard", "lost", "relayed"] and len(bob.said("nudge")) == 1
+    room.wait(gossip.RECONNECT_GRACE_S)
+    assert not room.enter("Dee", watches=True).said("chat")
+
+
+def test_the_opener_is_told_who_must_update_even_if_their_goodbye_is_lost():
+    room = Room(game="dvorak", house_rules=("locked-banks",))
+    bob = room.enter("Bob")
+    bob.do(Declare("release", 1))
+    room.vanish(bob)
+    room.wait(10)
+    assert room.opener.said("notice") == ["Bob must update Dealerless to play with locked-banks."]
+
+
 def test_chat_is_rationed_by_its_author_and_by_its_hearers():
     room = Room()
     bob, burst = room.enter("Bob"), gossip.RATES["chat"][1]
@@ -38,7 +65,7 @@ def test_chat_is_rationed_by_its_author_and_by_its_hearers():
         bob.say("spam")
     assert len(room.opener.said("chat")) == len(bob.said("chat")) == 50 - len(bob.said("refused")) < burst
     for _ in range(50):
-        bob.table.company._gossip.post("chat", "from a changed program")
+        bob.table.company._gossip.post("chat", "from a changed program", room.now_s)
     room.settle()
     assert len(room.opener.said("chat")) == burst
 
