@@ -18,9 +18,9 @@ from cli.signals import caught
 from engine.game import Move
 from p2p.client.changes import Changes
 from p2p.client.commands import Pick, Play, Rematch, Start
-from p2p.client.model import GameStatus, Snapshot
+from p2p.client.model import GameStatus, Snapshot, tables_called
 from p2p.errors import UserError
-from p2p.text import as_typed, for_parsing
+from p2p.text import for_parsing
 
 MAX_SPARE_LINES = 10_000
 ALIASES = {"?": "help", "q": "quit", "exit": "quit", "hand": "table", "look": "table"}
@@ -124,8 +124,7 @@ class InputLoop:
         snapshot = self.visit.snapshot
         may_pick = line and (self._asks_which() or (self.console.typed and snapshot.phase == "searching"))
         # A code or a table's name may begin with the name of a command, as "game night" does.
-        names = (as_typed(found.banner.table) for found in snapshot.nearby)
-        is_a_name = rest and any(name.startswith(as_typed(line)) for name in names)
+        is_a_name = rest and tables_called(line, snapshot.nearby)
         is_a_code = snapshot.needs_code and word not in ("help", "quit")
         if may_pick and (is_a_name or is_a_code):
             self._pick(line)

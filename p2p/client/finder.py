@@ -8,7 +8,7 @@ import trio
 
 from p2p.client.commands import Leave, Pick
 from p2p.client.mailbox import Mailbox
-from p2p.client.model import Snapshot
+from p2p.client.model import Snapshot, tables_called
 from p2p.client.plans import Join, Options
 from p2p.client.publisher import Publisher
 from p2p.errors import UserError
@@ -152,10 +152,8 @@ class TableFinder:
         raise AssertionError("the search ends only by returning")
 
     def _fitting(self, tables: list[FoundTable]) -> list[FoundTable]:
-        if wanted := normal_code(self._target) or self._target:
-            names = [(normal_code(found.banner.table) or found.banner.table, found) for found in tables]
-            exact = [found for name, found in names if name == wanted]
-            return exact or [found for name, found in names if name.startswith(wanted)]
+        if self._target:
+            return tables_called(self._target, tables)
         return [
             found
             for found in tables

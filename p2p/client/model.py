@@ -3,6 +3,7 @@
 The types that a snapshot is made of are offered here too, so that a front end needs no lower layer.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -23,6 +24,7 @@ from p2p.lockstep.status import GameStatus as GameStatus
 from p2p.lockstep.status import Result as Result
 from p2p.lockstep.status import SeatStatus as SeatStatus
 from p2p.net.banner import FoundTable as FoundTable
+from p2p.wordlist import normal_code
 
 if TYPE_CHECKING:
     from p2p.client.commands import Command
@@ -71,3 +73,11 @@ class Snapshot:
     """At the end: the names under which variants with cards that were never played have been saved."""
     error: str | None = None
     """Why the session ended, unless it ended well."""
+
+
+def tables_called(typed: str, tables: Iterable[FoundTable]) -> list[FoundTable]:
+    """Those with this name, or else those whose names begin so. Case, spaces and marks do not count."""
+    wanted = normal_code(typed) or typed
+    names = [(normal_code(found.banner.table) or found.banner.table, found) for found in tables]
+    exact = [found for name, found in names if name == wanted]
+    return exact or [found for name, found in names if name.startswith(wanted)]

@@ -87,9 +87,9 @@ def test_a_tables_name_may_begin_with_the_name_of_a_command(monkeypatch, capsys)
         FoundTable(Address("10.0.0.5", port), Banner(b"", b"", name, "dvorak", False, False, True, 1, 8))
         for port, name in enumerate(("Game night", "Help desk", "Quit while ahead"), 1)
     )
-    lines = "game  NIGHT", "help d", "game dvorak", "help", "quit"
+    lines = "game  NIGHT", "help d", "quit while-ahead!", "game dvorak", "help", "quit"
     sent = typed_by_a_person(monkeypatch, Snapshot("searching", nearby), *lines)
-    assert sent == [Pick("game  NIGHT"), Pick("help d"), Leave()]
+    assert sent == [Pick("game  NIGHT"), Pick("help d"), Pick("quit while-ahead!"), Leave()]
     assert capsys.readouterr().out.count("On your move") == 1
 
 
